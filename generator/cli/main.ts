@@ -1,0 +1,58 @@
+import { Command, CommanderError } from "commander";
+import { InputError } from "../errors.js";
+import { VERSION } from "../installation.js";
+
+type CommandModule = { command(): Command };
+
+const COMMANDS = new Map<string, () => Promise<CommandModule>>([
+  ["generate", () => import("./generate.js")],
+  ["validate", () => import("./validate.js")],
+  ["diff", () => import("./diff.js")],
+  ["convert", () => import("./convert.js")],
+  ["docs", () => import("./docs.js")],
+  ["init", () => import("./init.js")],
+  ["update", () => import("./update.js")],
+]);
+
+/** Runs the command line and sets the exit code: 0 fine, 1 a finding, 2 bad usage or input. */
+export async function main(args: string[]): Promise<void> {
+  // A reader that stops early, such as `head`, is not a failure.
+  process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+    if (error.code !== "EPIPE") throw error;
+  });
+  try {
+    await (await programFor(args[0] ?? "")).parseAsync(args, { from: "user" });
+  } catch (error) {
+    if (error instanceof CommanderError) {
+      process.exitCode = error.exitCode === 0 ? 0 : 2;
+      return;
+    }
+    console.error(`error: ${describeFailure(error)}`);
+    process.exitCode = 2;
+  }
+}
+
+/** Loads only the command that will run, unless help has to list them all. */
+async function programFor(firstArgument: string): Promise<Command> {
+  const program = new Command("crd-gen")
+    .description("Turns Kubernetes CRDs and OpenAPI schemas into TypeScript interfaces, builders and validators.")
+    .version(VERSION)
+    .enablePositionalOptions()
+    .showHelpAfterError("Add --help to see the usage.")
+    .exitOverride();
+  const listsAll = ["help", "--help", "-h"].includes(firstArgument);
+  const wanted = COMMANDS.has(firstArgument) ? firstArgument : "generate";
+  for (const [name, load] of COMMANDS) {
+    if (!listsAll && name !== wanted) continue;
+    program.addCommand((await load()).command().copyInheritedSettings(program), { isDefault: name === "generate" });
+  }
+  return program;
+}
+
+function describeFailure(error: unknown): string {
+  if (!(error instanceof Error)) return String(error);
+  const isExpected = error instanceof InputError || "syscall" in error;
+  if (process.env["CRD_GEN_DEBUG"]) return error.stack ?? error.message;
+  if (isExpected) return error.message;
+  return `${error.message}\n  This is a fault in crd-gen. Set CRD_GEN_DEBUG=1 for a stack trace to report.`;
+}

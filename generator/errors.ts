@@ -1,0 +1,24 @@
+/** Where an input is wrong, and what to do about it. */
+export interface InputErrorDetails {
+  file?: string | undefined;
+  line?: number | undefined;
+  column?: number | undefined;
+  /** The place in the document, such as `spec.names.kind`. */
+  path?: string | undefined;
+  hint?: string | undefined;
+}
+
+/** A fault in what the user gave us. The CLI prints its message, with no stack trace, and exits 2. */
+export class InputError extends Error {
+  override readonly name: string = "InputError";
+  readonly problem: string;
+  readonly details: InputErrorDetails;
+
+  constructor(problem: string, details: InputErrorDetails = {}) {
+    const { file, line, column, path, hint } = details;
+    const place = file && [file, line, line && column].filter(Boolean).join(":");
+    super([place, path, problem].filter(Boolean).join(": ") + (hint ? `\n  ${hint}` : ""));
+    this.problem = problem;
+    this.details = details;
+  }
+}

@@ -1,0 +1,65 @@
+// What a family's conventions add to a schema. Dialects set these; none of them changes a verdict.
+
+export interface KindFacts {
+  /** The family's display name, such as "Config Connector". */
+  family?: string;
+  /** The annotations that the family's controller understands. */
+  annotations?: Annotation[];
+}
+
+export interface Annotation {
+  key: string;
+  description: string;
+  /** The only values that it takes, when they are few. */
+  values?: string[];
+}
+
+export interface FieldFacts {
+  /** Who refuses a change: a rule of the schema, or only the controller, which makes it a warning. */
+  immutable?: "schema" | "controller";
+  /** Why it is deprecated, or what to use instead. */
+  deprecated?: string;
+  /** A rule, not `required`, demands this field. The sentence says when. */
+  requiredByRule?: string;
+  /** Sentences that documentation shows after the description. */
+  notes?: string[];
+}
+
+export interface ObjectFacts {
+  reference?: Reference;
+  /** Builders set it as one value and do not enter it. */
+  setWhole?: true;
+}
+
+export interface ListFacts {
+  /** A list of at most one object that stands for that object, so builders can set it directly. */
+  block?: true;
+}
+
+export interface StringFacts {
+  /** What the controller needs of a string that the schema leaves free. A mismatch is a warning. */
+  expects?: "cidr" | "ipv4-cidr" | "ipv6-cidr";
+}
+
+/** An object that points at another resource. */
+export interface Reference {
+  /** By name; by name and a `kind` field; by labels; or at a Secret. */
+  by: "name" | "kind" | "selector" | "secret";
+  /** The kinds it may point at. Empty when they are unknown or not among the loaded kinds. */
+  targets: GroupKind[];
+}
+
+export interface GroupKind {
+  group: string;
+  kind: string;
+}
+
+/** A user's word on what a reference points at, from `crd-gen.yaml`. */
+export interface ReferenceFact {
+  /** `<group>/<Kind>` of the kind that holds the reference. */
+  kind: string;
+  /** Its path without indexes, such as `spec.healthChecks.httpHealthCheckRef`. */
+  field: string;
+  /** `<group>/<Kind>` of what it points at. */
+  target: string;
+}

@@ -1,0 +1,100 @@
+import type { Definition, Field, NamedRef, ObjectType, Type } from "./types.js";
+
+type Identity = Pick<Definition, "group" | "version" | "kind">;
+
+export type ResolvedType = Exclude<Type, NamedRef>;
+
+/** The group as paths and globs spell it. */
+export function groupName(group: string): string {
+  return group || "core";
+}
+
+/** `<group>/<version>/<Kind>`: what `--include` matches, and the sort key of a model. */
+export function definitionId({ group, version, kind }: Identity): string {
+  return `${groupName(group)}/${version}/${kind}`;
+}
+
+export function apiVersionOf({ group, version }: Pick<Definition, "group" | "version">): string {
+  return group ? `${group}/${version}` : version;
+}
+
+/** Follows `$ref`s. The result is the shared target: read the description and default from `type` first. */
+export function resolve(type: Type, definition: Pick<Definition, "named">): ResolvedType {
+  let current = type;
+  while (current.type === "named") {
+    const target = definition.named.get(current.id);
+    if (!target) throw new Error(`The model has no type named ${current.id}`);
+    current = target.type;
+  }
+  return current;
+}
+
+/** The object that a type is, or that its lists and maps hold. */
+export function objectWithin(type: Type, definition: Pick<Definition, "named">): ObjectType | undefined {
+  const seen = new Set<Type>();
+  let current = resolve(type, definition);
+  while ((current.type === "list" || current.type === "map") && !seen.has(current)) {
+    seen.add(current);
+    current = resolve(current.type === "list" ? current.items : current.values, definition);
+  }
+  return current.type === "object" ? current : undefined;
+}
+
+export function fieldOf(type: Type | undefined, name: string): Field | undefined {
+  return type?.type === "object" ? type.fields.find((field) => field.name === name) : undefined;
+}
+
+/** Required, with no default to fill it in. */
+export function mustBeGiven(field: Field): boolean {
+  return field.required === true && field.type.default === undefined;
+}
+
+/** The types directly inside a type. A `named` type has none. */
+export function childTypes(type: Type): Type[] {
+  switch (type.type) {
+    case "list":
+      return [type.items];
+    case "map":
+      return [type.values];
+    case "union":
+      return type.members;
+    case "object":
+      return [...type.fields.map((field) => field.type), ...(type.additional ? [type.additional] : [])];
+    default:
+      return [];
+  }
+}
+
+/**
+ * Visits every field of a definition, parents first. `path` holds field names alone, with no step for a list or map.
+ * A named type is entered once, on the first path that reaches it.
+ */
+export function visitFields(
+  definition: Pick<Definition, "root" | "named">,
+  visit: (field: Field, path: string[], parent: ObjectType) => void,
+): void {
+  const entered = new Set<string>();
+  const enter = (type: Type, path: string[]): void => {
+    if (type.type === "named") {
+      const target = definition.named.get(type.id);
+      if (!target || entered.has(type.id)) return;
+      entered.add(type.id);
+      enter(target.type, path);
+    } else if (type.type === "object") {
+      for (const field of type.fields) {
+        const fieldPath = [...path, field.name];
+        visit(field, fieldPath, type);
+        enter(field.type, fieldPath);
+      }
+      if (type.additional) enter(type.additional, path);
+    } else {
+      for (const child of childTypes(type)) enter(child, path);
+    }
+  };
+  enter(definition.root, []);
+}
+
+/** Orders by code unit, so that output is the same in every locale. */
+export function compareText(a: string, b: string): number {
+  return a < b ? -1 : a > b ? 1 : 0;
+}

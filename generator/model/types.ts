@@ -1,0 +1,193 @@
+import type { Json } from "../../templates/runtime/schema.js";
+import type { FieldFacts, KindFacts, ListFacts, ObjectFacts, StringFacts } from "./facts.js";
+
+export type { Json };
+
+/** Everything that was loaded, sorted by `definitionId`. */
+export interface Model {
+  definitions: Definition[];
+}
+
+/** One generated module: a served version of a kind, or a named schema of a plain OpenAPI document. */
+export interface Definition extends KindFacts {
+  /** Empty for the core group. A plain document's group is made from its title. */
+  group: string;
+  version: string;
+  kind: string;
+  /** Who judges its objects: the CRD handler, a kind's own Go code, or JSON Schema alone. */
+  flavor: "custom" | "builtin" | "plain";
+  /** Absent exactly when the flavor is `plain`. */
+  resource?: Resource;
+  /** For a resource, an object whose first fields are `apiVersion`, `kind` and `metadata`. */
+  root: Type;
+  /** The targets of `named` types. Definitions from one document may share this map and its contents. */
+  named: Map<string, NamedType>;
+  /** Undeclared fields are kept everywhere, as v1beta1 CRDs and plain OpenAPI do. Types stay closed. */
+  keepsUnknownFields?: true;
+  origin: Origin;
+}
+
+export interface Resource {
+  plural: string;
+  singular: string;
+  listKind: string;
+  shortNames: string[];
+  categories: string[];
+  scope: "Namespaced" | "Cluster";
+  /** Every served version that the same document declares, this one included. */
+  servedVersions: string[];
+  storage?: true;
+  statusSubresource?: true;
+  scale?: { specReplicasPath: string; statusReplicasPath: string; labelSelectorPath?: string };
+  /** The deprecation warning, when this version is deprecated. */
+  deprecated?: string;
+}
+
+export interface Origin {
+  /** The file, as messages name it. */
+  file: string;
+  format: "crd" | "openapi3" | "openapi2";
+  source: SourceInfo;
+}
+
+/** The input that a file came from, for package READMEs and docs. Never holds credentials or an absolute path. */
+export interface SourceInfo {
+  name: string;
+  version?: string;
+  license?: string;
+}
+
+/** The target of a `$ref`. */
+export interface NamedType {
+  /** Its own name, without the package: `PodSpec`. */
+  name: string;
+  type: Type;
+  /** Set when it is a definition of its own, beside the one that uses it: that definition's `kind`. */
+  definedBy?: string;
+}
+
+/** Types form a tree. Only `named` types are shared or recursive. */
+export type Type = StringType | ScalarType | UnknownType | ListType | MapType | ObjectType | UnionType | NamedRef;
+
+export interface TypeBase {
+  description?: string;
+  nullable?: true;
+  default?: Json;
+  constraints?: Constraints;
+  rules?: Rule[];
+  /** What the schema demands here that cannot be checked offline, a sentence each. */
+  unchecked?: string[];
+}
+
+export interface StringType extends TypeBase, StringFacts {
+  type: "string";
+}
+
+export interface ScalarType extends TypeBase {
+  /** A quantity is any number or a string such as `500m`. */
+  type: "integer" | "number" | "boolean" | "intOrString" | "quantity";
+}
+
+/** Any JSON value. */
+export interface UnknownType extends TypeBase {
+  type: "unknown";
+  /** Without this the server prunes the keys of any object given here. */
+  preserveUnknown?: true;
+}
+
+export interface ListType extends TypeBase, ListFacts {
+  type: "list";
+  items: Type;
+  listType?: "set" | "map";
+  mapKeys?: string[];
+  preserveUnknown?: true;
+}
+
+export interface MapType extends TypeBase {
+  type: "map";
+  values: Type;
+  preserveUnknown?: true;
+}
+
+export interface ObjectType extends TypeBase, ObjectFacts {
+  type: "object";
+  fields: Field[];
+  preserveUnknown?: true;
+  /** The type of undeclared keys, where a schema has both fields and `additionalProperties`. */
+  additional?: Type;
+  /** `additionalProperties: false`, which overrides `keepsUnknownFields`. */
+  closed?: true;
+  embeddedResource?: true;
+  /** Kubernetes' ObjectMeta or ListMeta. `fields` then holds only what the schema adds, such as a pattern for `name`. */
+  metadata?: "object" | "list";
+  /** Set when the object's `oneOf`, `anyOf` and `not` say which fields go together. */
+  choice?: Choice;
+}
+
+/** Alternatives of different types, which only plain OpenAPI has. */
+export interface UnionType extends TypeBase {
+  type: "union";
+  members: Type[];
+  /** `oneOf` rather than `anyOf`. */
+  exclusive?: true;
+}
+
+/** A `$ref`. Its own description, default and nullability override the target's. */
+export interface NamedRef extends TypeBase {
+  type: "named";
+  id: string;
+}
+
+export interface Field extends FieldFacts {
+  name: string;
+  type: Type;
+  /** Listed in `required`. One with a default may still be left out: see `mustBeGiven`. */
+  required?: true;
+}
+
+/** An object must fit at least one alternative. */
+export interface Choice {
+  alternatives: { present: string[]; absent: string[] }[];
+}
+
+export interface Constraints {
+  enum?: Json[];
+  format?: string;
+  pattern?: string;
+  minLength?: number;
+  maxLength?: number;
+  minimum?: number;
+  maximum?: number;
+  exclusiveMinimum?: true;
+  exclusiveMaximum?: true;
+  multipleOf?: number;
+  minItems?: number;
+  maxItems?: number;
+  uniqueItems?: true;
+  minProperties?: number;
+  maxProperties?: number;
+  /** Required keys that are not declared fields. */
+  required?: string[];
+  allOf?: Branch[];
+  anyOf?: Branch[];
+  oneOf?: Branch[];
+  not?: Branch;
+}
+
+/** A schema under `allOf`, `anyOf`, `oneOf` or `not`: it tests a value, and neither prunes nor defaults. */
+export interface Branch extends Constraints {
+  type?: "string" | "integer" | "number" | "boolean" | "array" | "object";
+  nullable?: true;
+  properties?: { name: string; branch: Branch }[];
+  items?: Branch;
+}
+
+/** An `x-kubernetes-validations` entry. Its CEL is known to parse. */
+export interface Rule {
+  rule: string;
+  message?: string;
+  messageExpression?: string;
+  reason?: "Invalid" | "Forbidden" | "Required" | "Duplicate";
+  fieldPath?: string;
+  optionalOldSelf?: true;
+}

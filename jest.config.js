@@ -1,0 +1,23 @@
+const common = {
+  testEnvironment: "node",
+  extensionsToTreatAsEsm: [".ts"],
+  moduleNameMapper: { "^(\\.{1,2}/.*)\\.js$": "$1" },
+  modulePathIgnorePatterns: ["<rootDir>/generated/(?!samples)", "<rootDir>/test/fixtures/"],
+  transform: { "\\.ts$": ["@swc/jest", { jsc: { target: "es2022" } }] },
+};
+
+// These need more than Node and npm, so each has a command of its own.
+const suites = ["corpus", "apiserver", "browser", "tools"];
+
+export default {
+  testTimeout: 300_000,
+  projects: [
+    {
+      ...common,
+      displayName: "unit",
+      testMatch: ["<rootDir>/test/**/*.test.ts"],
+      testPathIgnorePatterns: ["/node_modules/", ...suites.map((suite) => `<rootDir>/test/${suite}/`)],
+    },
+    ...suites.map((suite) => ({ ...common, displayName: suite, testMatch: [`<rootDir>/test/${suite}/**/*.test.ts`] })),
+  ],
+};

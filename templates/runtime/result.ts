@@ -1,0 +1,48 @@
+export type Path = (string | number)[];
+
+/** The API server's word for a fault, or `UnknownField`. */
+export type Reason =
+  | "Required"
+  | "Invalid"
+  | "TypeInvalid"
+  | "NotSupported"
+  | "TooLong"
+  | "TooMany"
+  | "Duplicate"
+  | "Forbidden"
+  | "UnknownField";
+
+export interface Issue {
+  /** Such as `spec.rules[0].name`. Empty for the object itself. */
+  field: string;
+  path: Path;
+  reason: Reason;
+  message: string;
+}
+
+/** Something the server accepts, or may, that deserves a look. */
+export interface Warning extends Omit<Issue, "reason"> {
+  reason: Reason | "Unchecked" | "Deprecated" | "Immutable";
+}
+
+export type ValidationResult<T> =
+  { valid: true; value: T; issues: []; warnings: Warning[] } | { valid: false; issues: Issue[]; warnings: Warning[] };
+
+export interface ValidateOptions {
+  /** The stored object. Giving it makes this an update. */
+  old?: unknown;
+  /** What an undeclared field is. The default, `"error"`, is kubectl's strict validation. */
+  unknownFields?: "error" | "warn" | "ignore" | undefined;
+}
+
+/** Thrown by `parse` and `build`. */
+export class ValidationError extends Error {
+  override readonly name: string = "ValidationError";
+  readonly issues: Issue[];
+
+  constructor(subject: string, issues: Issue[]) {
+    const lines = issues.map(({ field, message }) => `\n  ${field ? `${field}: ` : ""}${message}`);
+    super(`Invalid ${subject}:${lines.join("")}`);
+    this.issues = issues;
+  }
+}

@@ -1,0 +1,77 @@
+import type { CelRule } from "./cel/rule.js";
+import type { Pattern } from "./pattern.js";
+
+export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
+
+/** A kind's constraints as data. A type name stands for a node with that type alone; a function allows recursion. */
+export type Schema = SchemaType | SchemaNode | (() => Schema);
+
+export type SchemaType = "string" | "integer" | "number" | "boolean" | "array" | "object" | "intOrString" | "quantity";
+
+export interface SchemaNode {
+  type?: SchemaType;
+  nullable?: true;
+  default?: Json;
+  enum?: Json[];
+
+  format?: string;
+  pattern?: Pattern;
+  minLength?: number;
+  maxLength?: number;
+
+  minimum?: number;
+  maximum?: number;
+  exclusiveMinimum?: true;
+  exclusiveMaximum?: true;
+  multipleOf?: number;
+
+  items?: Schema;
+  minItems?: number;
+  maxItems?: number;
+  uniqueItems?: true;
+  listType?: "set" | "map";
+  mapKeys?: string[];
+
+  properties?: { [name: string]: Schema };
+  additionalProperties?: Schema;
+  required?: string[];
+  minProperties?: number;
+  maxProperties?: number;
+  preserveUnknown?: true;
+  /** Undeclared keys are unknown even where the kind keeps unknown fields. */
+  closed?: true;
+  embeddedResource?: true;
+  /** ObjectMeta or ListMeta. `properties` then holds only what the schema adds. */
+  metadata?: "object" | "list";
+
+  allOf?: Schema[];
+  anyOf?: Schema[];
+  oneOf?: Schema[];
+  not?: Schema;
+  /** The `oneOf` or `anyOf` holds whole schemas, and the member that fits is the one to prune and default by. */
+  union?: true;
+
+  rules?: CelRule[];
+  /** What the server checks here and this table cannot. Each becomes a warning. */
+  unchecked?: string[];
+
+  /** Fields that the controller refuses to change. Changing one is a warning. */
+  immutable?: string[];
+  /** Deprecated fields. Setting one is a warning. */
+  deprecated?: string[];
+  /** What the controller needs of this string. A mismatch is a warning. */
+  expects?: "cidr" | "ipv4-cidr" | "ipv6-cidr";
+
+  /** Builders set this object as one value. */
+  setWhole?: true;
+  /** Builders treat this list as its one item. */
+  block?: true;
+}
+
+const bareNodes: { [type: string]: SchemaNode } = {};
+
+/** The node that a schema stands for. The same schema always gives the same object. */
+export function nodeOf(schema: Schema): SchemaNode {
+  if (typeof schema === "function") return nodeOf(schema());
+  return typeof schema === "string" ? (bareNodes[schema] ??= { type: schema }) : schema;
+}

@@ -1,0 +1,28 @@
+import type { Part } from "./validate/part.js";
+import type { Schema } from "./schema.js";
+
+/** All that the engine knows of a kind, or of a plain OpenAPI schema. */
+export interface Table {
+  schema: Schema;
+  /** The optional pieces of the engine that the schema needs. Only these reach a bundle. */
+  parts?: Part[];
+  /** Undeclared fields are kept everywhere, and draw a warning. */
+  keepsUnknownFields?: true;
+}
+
+export interface KindTable extends Table {
+  /** Empty for the core group. */
+  group: string;
+  version: string;
+  kind: string;
+  plural: string;
+  scope: "Namespaced" | "Cluster";
+  /** Only when it is not `<kind>List`. */
+  listKind?: string;
+  /** Served by Go code rather than from a CRD. */
+  builtin?: true;
+  statusSubresource?: true;
+  scale?: { specReplicasPath: string; statusReplicasPath: string; labelSelectorPath?: string };
+  /** The warning that the server gives for a deprecated version. */
+  deprecated?: string;
+}
