@@ -1,0 +1,66 @@
+/** What a reference needs of the object that it points at. */
+interface Referable {
+  apiVersion?: string | undefined;
+  kind?: string | undefined;
+  metadata?: { name?: string | undefined; namespace?: string | undefined } | undefined;
+}
+
+export interface RefOptions {
+  /**
+   * By default a reference has the object's namespace, if the object has one. Pass `false` for a field that has no
+   * `namespace`, and `true` for one that requires it.
+   */
+  namespace?: boolean;
+}
+
+export interface KindRefOptions extends RefOptions {
+  /** Also names the object's API group, under the key that the field has for it. */
+  groupAs?: "apiVersion" | "apiGroup" | "group";
+}
+
+/** A reference by name. `~target` exists only for the compiler, which matches it with the field's. */
+export type Ref<Resource, Options = unknown> = { name: string; "~target"?: TargetOf<Resource> } & NamespaceOf<Options>;
+
+/** A reference by kind and name. */
+export type KindRef<Resource, Options = unknown> = Ref<Resource, Options> & {
+  kind: Resource extends { kind: infer Kind extends string } ? Kind : string;
+} & (Options extends { groupAs: infer Key extends string } ? { [Name in Key]: string } : unknown);
+
+/** `<group>/<Kind>`. An object whose type does not say what it is fits every field. */
+type TargetOf<Resource> = Resource extends { apiVersion: infer ApiVersion; kind: infer Kind extends string }
+  ? string extends ApiVersion | Kind
+    ? never
+    : `${ApiVersion extends `${infer Group}/${string}` ? Group : "core"}/${Kind}`
+  : never;
+
+type NamespaceOf<Options> = Options extends { namespace: true }
+  ? { namespace: string }
+  : Options extends { namespace: false }
+    ? unknown
+    : { namespace?: string };
+
+/** `{ name }`, with `namespace` if the object has one. It compiles only in a field that may point at that kind. */
+export function refTo<const Resource extends Referable, const Options extends RefOptions = RefOptions>(
+  resource: Resource,
+  options?: Options,
+): NoInfer<Ref<Resource, Options>> {
+  const { name, namespace } = resource.metadata ?? {};
+  const subject = resource.kind ?? "object";
+  if (!name) throw new TypeError(`Cannot refer to this ${subject}: it has no metadata.name.`);
+  if (!namespace && options?.namespace === true) {
+    throw new TypeError(`Cannot refer to ${subject} "${name}" with a namespace: it has no metadata.namespace.`);
+  }
+  return (namespace && options?.namespace !== false ? { name, namespace } : { name }) as Ref<Resource, Options>;
+}
+
+/** As `refTo`, with `kind` too, for a field that may point at several kinds. */
+export function kindRefTo<const Resource extends Referable, const Options extends KindRefOptions = RefOptions>(
+  resource: Resource,
+  options?: Options,
+): NoInfer<KindRef<Resource, Options>> {
+  const { apiVersion, kind } = resource;
+  if (!apiVersion || !kind) throw new TypeError("Cannot refer to this object by kind: it lacks apiVersion or kind.");
+  const group = apiVersion.slice(0, Math.max(apiVersion.indexOf("/"), 0));
+  const groupField = options?.groupAs && { [options.groupAs]: options.groupAs === "apiVersion" ? apiVersion : group };
+  return { ...groupField, kind, ...refTo(resource, options) } as KindRef<Resource, Options>;
+}
