@@ -11,3 +11,23 @@ export interface SourceFile {
   explicit: boolean;
   source: SourceInfo;
 }
+
+export interface SourceOptions {
+  /** The folder that relative inputs start from. The default is the working folder. */
+  cwd?: string | undefined;
+  /** Takes remote inputs from the cache, and fails when they are not there. */
+  offline?: boolean | undefined;
+  /** Values for Helm charts: files, or the values themselves. Later ones win. */
+  values?: (string | Record<string, unknown>)[] | undefined;
+  /** Values for Helm charts, each as `key=value`. They win over `values`. */
+  set?: string[] | undefined;
+  /** Receives progress and warnings, one line at a time. */
+  log?: ((line: string) => void) | undefined;
+}
+
+/** What one input holds. */
+export interface Snapshot {
+  files: SourceFile[];
+  /** The commit that a git ref stood for, or a cluster's version. */
+  resolved?: string | undefined;
+}

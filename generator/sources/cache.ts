@@ -1,0 +1,13 @@
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+
+/** `$CRD_GEN_CACHE_DIR`, or else crd-gen's folder in the platform's cache. It may not exist yet. */
+export function cacheFolder(): string {
+  const { CRD_GEN_CACHE_DIR, XDG_CACHE_HOME, LOCALAPPDATA } = process.env;
+  if (CRD_GEN_CACHE_DIR) return resolve(CRD_GEN_CACHE_DIR);
+  if (XDG_CACHE_HOME) return resolve(XDG_CACHE_HOME, "crd-gen");
+  if (process.platform === "darwin") return join(homedir(), "Library", "Caches", "crd-gen");
+  if (process.platform === "win32")
+    return join(LOCALAPPDATA ?? join(homedir(), "AppData", "Local"), "crd-gen", "Cache");
+  return join(homedir(), ".cache", "crd-gen");
+}

@@ -1,0 +1,70 @@
+import { existsSync, readdirSync, realpathSync, statSync, type Stats } from "node:fs";
+import { join } from "node:path";
+import type { SourceInfo } from "../model/types.js";
+import { unreadable } from "./read.js";
+import type { SourceFile, SourceOptions } from "./types.js";
+
+export const DOCUMENT_FILE = /\.(ya?ml|json)$/i;
+
+/** A file or folder on disk, and what messages call it. */
+export interface Place {
+  path: string;
+  name: string;
+}
+
+export function isSkipped(entryName: string): boolean {
+  return entryName.startsWith(".") || entryName === "node_modules";
+}
+
+/** The YAML and JSON files under a folder, in sorted order. A Helm chart gives what it renders. */
+export async function readFolder(root: Place, source: SourceInfo, options: SourceOptions): Promise<SourceFile[]> {
+  const files: SourceFile[] = [];
+  const visited = new Set<string>();
+
+  async function visit(folder: Place): Promise<void> {
+    const realPath = realpathSync(folder.path);
+    if (visited.has(realPath)) return;
+    visited.add(realPath);
+    if (existsSync(join(folder.path, "Chart.yaml"))) {
+      const { readChart } = await import("./helm.js");
+      files.push(...(await readChart(folder, source, options)));
+      return;
+    }
+    for (const entryName of entriesOf(folder)) {
+      const entry = inside(folder, entryName);
+      const stats = statEntry(entry);
+      if (stats?.isDirectory()) await visit(entry);
+      else if (stats?.isFile() && DOCUMENT_FILE.test(entryName)) {
+        files.push({ name: entry.name, content: { path: entry.path }, size: stats.size, explicit: false, source });
+      }
+    }
+  }
+
+  await visit(root);
+  return files;
+}
+
+export function inside(folder: Place, entryName: string): Place {
+  const prefix = folder.name === "." ? "" : folder.name.replace(/(?<![:/\\])$/, "/");
+  return { path: join(folder.path, entryName), name: prefix + entryName };
+}
+
+function entriesOf(folder: Place): string[] {
+  try {
+    return readdirSync(folder.path)
+      .filter((entryName) => !isSkipped(entryName))
+      .sort();
+  } catch (error) {
+    throw unreadable(folder.name, error);
+  }
+}
+
+/** A broken link matters only when it stands where a document should be. */
+function statEntry(entry: Place): Stats | undefined {
+  try {
+    return statSync(entry.path);
+  } catch (error) {
+    if (DOCUMENT_FILE.test(entry.path)) throw unreadable(entry.name, error);
+    return undefined;
+  }
+}

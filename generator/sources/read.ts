@@ -1,0 +1,48 @@
+import { readFileSync } from "node:fs";
+import { getSystemErrorMap } from "node:util";
+import { InputError } from "../errors.js";
+import { LIMITS } from "../limits.js";
+import type { SourceFile } from "./types.js";
+
+export function readSource(file: SourceFile): Uint8Array {
+  if (file.size > LIMITS.fileBytes) throw tooLarge(file.name);
+  if ("bytes" in file.content) return file.content.bytes;
+  try {
+    return readFileSync(file.content.path);
+  } catch (error) {
+    throw unreadable(file.name, error);
+  }
+}
+
+/** Reads a pipe to its end. A pipe can be read only once, so it cannot wait until it is needed. */
+export async function readStream(stream: AsyncIterable<Buffer>, name: string): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  try {
+    for await (const chunk of stream) {
+      size += chunk.length;
+      if (size > LIMITS.fileBytes) throw tooLarge(name);
+      chunks.push(chunk);
+    }
+  } catch (error) {
+    throw error instanceof InputError ? error : unreadable(name, error);
+  }
+  return Buffer.concat(chunks);
+}
+
+export function unreadable(name: string, error: unknown): InputError {
+  const { errno, message } = error as NodeJS.ErrnoException;
+  const cause = getSystemErrorMap().get(errno ?? 0)?.[1] ?? message;
+  return new InputError(`cannot be read: ${cause}`, { file: name, hint: "Check the path and its permissions." });
+}
+
+export function mebibytes(bytes: number): string {
+  return `${Number((bytes / 2 ** 20).toPrecision(4))} MiB`;
+}
+
+function tooLarge(name: string): InputError {
+  return new InputError(`is larger than the limit of ${mebibytes(LIMITS.fileBytes)}`, {
+    file: name,
+    hint: "Split it into several files.",
+  });
+}
