@@ -1,0 +1,55 @@
+import type { Expression } from "./rule.js";
+import type { CelError, Value } from "./values.js";
+
+/** Functions and macros that rules can call. A bundle holds only the libraries that its rules use. */
+export interface CelLibrary {
+  /** By signature: `size(string)`, `string.charAt(int)`, `+(int, int)`. The type `any` takes every value. */
+  functions: { [signature: string]: Implementation | Priced };
+  /** By name and number of arguments, a method's target included: `.all/3`. */
+  macros?: { [form: string]: Macro };
+}
+
+export type Implementation = (...args: never[]) => Value;
+
+/** A function that costs more than one unit. */
+export interface Priced {
+  run: Implementation;
+  /** Takes the arguments, then the result, which is null after an error. */
+  cost: (...argsAndResult: never[]) => number;
+}
+
+/** A call that controls how its arguments are evaluated. */
+export interface Macro {
+  /** How many of the arguments after the target name variables, which the later ones can read. */
+  variables: number;
+  build(args: Expression[], compiler: Compiler): Evaluate;
+}
+
+/** The variables' values, by slot. One that failed to evaluate is an error only for those who read it. */
+export type Frame = (Value | CelError)[];
+
+export type Evaluate = (frame: Frame) => Value;
+
+export interface Compiler {
+  /** The variables in scope. The last one of a name hides the others, and its index is its slot. */
+  variables: string[];
+  compile(expression: Expression | undefined): Evaluate;
+  /** A compiler for an inner scope, whose new variables take the next slots. */
+  declare(names: string[]): Compiler;
+}
+
+export interface Signature {
+  /** As a `Call` has it: a method's starts with a dot. */
+  name: string;
+  parameters: string[];
+}
+
+const RECEIVER = /^(any|string|bytes|list|timestamp|duration|[A-Z]\w*)(\.\w+)$/;
+
+/** Receivers are told from namespaces by their spelling: `IP.family()` is a method, `ip.isCanonical(string)` is not. */
+export function parseSignature(signature: string): Signature {
+  const [head = "", list] = signature.slice(0, -1).split("(");
+  const parameters = list ? list.split(", ") : [];
+  const [, receiver, method] = RECEIVER.exec(head) ?? [];
+  return receiver && method ? { name: method, parameters: [receiver, ...parameters] } : { name: head, parameters };
+}
