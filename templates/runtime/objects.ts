@@ -1,0 +1,54 @@
+import type { Path } from "./result.js";
+
+export type PlainObject = { [key: string]: unknown };
+
+/** Whether a value is an object other than an array. */
+export function isObject(value: unknown): value is PlainObject {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** An object's own value for a key, so never the `constructor` that it inherits. */
+export function getOwn<T>(object: { readonly [key: string]: T }, key: string): T | undefined;
+export function getOwn(object: unknown, key: string | number): unknown;
+export function getOwn(object: unknown, key: string | number): unknown {
+  const isOwn = typeof object === "object" && object !== null && Object.hasOwn(object, key);
+  return isOwn ? (object as PlainObject)[key] : undefined;
+}
+
+/** Sets a key. Plain assignment to `__proto__` would change the prototype instead. */
+export function setOwn(object: object, key: string | number, value: unknown): void {
+  if (key !== "__proto__") (object as PlainObject)[key] = value;
+  else Object.defineProperty(object, key, { value, enumerable: true, writable: true, configurable: true });
+}
+
+/** What stands for a value in JSON: the result of its `toJSON`, as for a Date, or else the value itself. */
+export function serialized(value: unknown): unknown {
+  if (typeof value !== "object" || value === null) return value;
+  const { toJSON } = value as { toJSON?: unknown };
+  return typeof toJSON === "function" ? toJSON.call(value) : value;
+}
+
+/** A deep copy made of plain objects and arrays. It drops `undefined` fields and turns a Date into its ISO string. */
+export function toPlain(value: unknown): unknown {
+  const source = serialized(value);
+  if (Array.isArray(source)) return Array.from(source, (item) => toPlain(item) ?? null);
+  if (!isObject(source)) return source;
+  const copy: PlainObject = {};
+  for (const [key, child] of Object.entries(source)) {
+    if (child !== undefined) setOwn(copy, key, toPlain(child));
+  }
+  return copy;
+}
+
+/** A text that two plain values share exactly when they are equal, whatever the order of their keys. */
+export function fingerprint(value: unknown): string {
+  if (Array.isArray(value)) return `[${value.map(fingerprint).join()}]`;
+  if (!isObject(value)) return typeof value === "string" ? JSON.stringify(value) : String(value);
+  const entries = Object.keys(value).map((key) => `${JSON.stringify(key)}:${fingerprint(value[key])}`);
+  return `{${entries.sort().join()}}`;
+}
+
+/** A path as the API server writes it: `spec.rules[0].name`. */
+export function fieldName(path: Readonly<Path>): string {
+  return path.map((step, index) => (typeof step === "number" ? `[${step}]` : index ? `.${step}` : step)).join("");
+}
