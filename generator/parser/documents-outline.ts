@@ -1,0 +1,107 @@
+import { EVENT_ID, getScalarValue } from "js-yaml";
+import type { Path } from "../../templates/runtime/result.js";
+import { parse } from "../../templates/yaml/events.js";
+import { keyText } from "../../templates/yaml/scalars.js";
+import { lineStarts, positionAt, type Position, type Source } from "../../templates/yaml/source.js";
+import { isMergeKey, resolveScalar, startOf } from "../../templates/yaml/values.js";
+import { LIMITS } from "../limits.js";
+
+/** Where a value is written, as offsets into the text of its source. */
+export interface Place {
+  /** Where its key starts; for an item of a list and for the root, where it starts itself. */
+  start: number;
+  /** The text of a scalar or alias, quotes included. That of a block scalar starts on the line after its `|`. */
+  scalar?: { start: number; end: number };
+  /** By key, or by index as text. Those that an alias or `<<` brings in lie at their anchor. */
+  children?: Map<string, Place>;
+}
+
+/** The places of a readable document's values. It parses the text again, so make one only when it is needed. */
+export class Outline {
+  readonly source: Source;
+  readonly root: Place;
+  private readonly lineStarts: number[];
+
+  constructor(source: Source) {
+    this.source = source;
+    this.root = readPlaces(source);
+    this.lineStarts = lineStarts(source.text);
+  }
+
+  /** The place of a path, or of its nearest ancestor that is written. */
+  find(path: Path): { place: Place; exact: boolean } {
+    let place = this.root;
+    for (const step of path) {
+      const child = place.children?.get(String(step));
+      if (!child) return { place, exact: false };
+      place = child;
+    }
+    return { place, exact: true };
+  }
+
+  /** The line and column of an offset in the file. */
+  position(offset: number): Position {
+    return positionAt(this.source, offset, this.lineStarts);
+  }
+
+  /** The offsets of the line that holds an offset, its line break included. */
+  lineAround(offset: number): { start: number; end: number } {
+    const index = this.position(offset).line - this.source.line;
+    return { start: this.lineStarts[index] ?? 0, end: this.lineStarts[index + 1] ?? this.source.text.length };
+  }
+}
+
+function readPlaces(source: Source): Place {
+  const { text, events, originalOffset } = parse(source, LIMITS);
+  const anchors = new Map<string, Place>();
+  let index = 1;
+  // An empty scalar has no text, so it takes the offset of the node before it.
+  let latest = 0;
+  return readPlace();
+
+  function readPlace(): Place {
+    const event = events[index++];
+    if (!event || event.type === EVENT_ID.POP || event.type === EVENT_ID.DOCUMENT) return { start: latest };
+    const offset = startOf(event);
+    if (offset !== -1) latest = originalOffset(offset);
+    const place: Place = { start: latest };
+    const anchor = text.slice(event.anchorStart, event.anchorEnd);
+    if (event.type === EVENT_ID.ALIAS) {
+      return { ...anchors.get(anchor), ...place, scalar: { start: latest, end: originalOffset(event.anchorEnd) } };
+    }
+    if (anchor) anchors.set(anchor, place);
+    if (event.type !== EVENT_ID.SCALAR) {
+      place.children = event.type === EVENT_ID.MAPPING ? readEntries() : readItems();
+      index++;
+    } else if (offset !== -1) {
+      const closingQuote = event.valueStart - offset;
+      place.scalar = { start: latest, end: originalOffset(event.valueEnd + closingQuote) };
+    }
+    return place;
+  }
+
+  function readItems(): Map<string, Place> {
+    const items = new Map<string, Place>();
+    while (events[index]?.type !== EVENT_ID.POP) items.set(String(items.size), readPlace());
+    return items;
+  }
+
+  function readEntries(): Map<string, Place> {
+    const entries = new Map<string, Place>();
+    for (let event = events[index]; event?.type !== EVENT_ID.POP; event = events[index]) {
+      const { start } = readPlace();
+      const isList = events[index]?.type === EVENT_ID.SEQUENCE;
+      const value = readPlace();
+      if (event?.type !== EVENT_ID.SCALAR) continue;
+      const written = getScalarValue(text, event);
+      if (written === "<<" && isMergeKey(text, event)) {
+        const merged = isList ? [...(value.children?.values() ?? [])].reverse() : [value];
+        for (const { children } of merged) children?.forEach((place, key) => entries.set(key, place));
+      } else {
+        value.start = start;
+        entries.set(keyText(resolveScalar(text, event, written) ?? written, written), value);
+      }
+    }
+    return entries;
+  }
+}

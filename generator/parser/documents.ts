@@ -1,0 +1,97 @@
+import { isObject } from "../../templates/runtime/objects.js";
+import type { Path } from "../../templates/runtime/result.js";
+import { readValue } from "../../templates/yaml/read.js";
+import { YamlError, type Position, type Source } from "../../templates/yaml/source.js";
+import { splitDocuments } from "../../templates/yaml/split.js";
+import { InputError } from "../errors.js";
+import { LIMITS } from "../limits.js";
+import type { SourceFile } from "../sources/types.js";
+import { Outline } from "./documents-outline.js";
+import { readText } from "./documents-text.js";
+
+/** One value of a file: a YAML or JSON document, or an item of a List or of a top-level array. */
+export interface Document {
+  value: unknown;
+  file: string;
+  /** Where a path's key or item starts, or else its nearest ancestor that is written. */
+  locate(path: Path): Position;
+  /** The text that it was read from, which the items of one List share. */
+  source: Source;
+  /** Its path in that text: empty, or such as `["items", 3]`. */
+  prefix: Path;
+  /** The places of all values in that text, worked out on first use. */
+  outline(): Outline;
+}
+
+/** A file's documents as kubectl reads them, with Lists unwrapped and empty ones dropped. Throws `InputError`. */
+export function readDocuments(file: SourceFile): Document[] {
+  return Array.from(streamDocuments(file), (document) => {
+    if (document instanceof InputError) throw document;
+    return document;
+  });
+}
+
+/** Like `readDocuments`, but one at a time, and with an error in the place of each that cannot be read. */
+export function* streamDocuments(file: SourceFile): Generator<Document | InputError, void> {
+  try {
+    for (const source of splitDocuments(readText(file))) yield* documentsOf(source, file.name);
+  } catch (error) {
+    yield asInputError(error, file.name);
+  }
+}
+
+function documentsOf(source: Source, file: string): (Document | InputError)[] {
+  const documents: Document[] = [];
+  let cached: Outline | undefined;
+  const outline = (): Outline => (cached ??= new Outline(source));
+  const add = (value: unknown, prefix: Path): void => {
+    const locate = (path: Path): Position => outline().position(outline().find([...prefix, ...path]).place.start);
+    documents.push({ value, file, locate, source, prefix, outline });
+  };
+  try {
+    unwrap(readValue(source, LIMITS), [], add);
+    return documents;
+  } catch (error) {
+    return [asInputError(error, file)];
+  }
+}
+
+function unwrap(value: unknown, prefix: Path, add: (value: unknown, prefix: Path) => void): void {
+  if (Array.isArray(value)) {
+    value.forEach((item, index) => unwrap(item, [...prefix, index], add));
+  } else if (isList(value)) {
+    value.items?.forEach((item, index) => unwrap(withKindOf(value, item), [...prefix, "items", index], add));
+  } else if (value !== null) {
+    add(value, prefix);
+  }
+}
+
+interface List {
+  apiVersion?: unknown;
+  kind: string;
+  items?: unknown[] | null;
+}
+
+/** A custom kind may be called `AllowList`, so the name alone does not decide. */
+function isList(value: unknown): value is List {
+  if (!isObject(value)) return false;
+  const { kind, items, metadata } = value;
+  if (kind === "List") return items === undefined || items === null || Array.isArray(items);
+  if (typeof kind !== "string" || !kind.endsWith("List")) return false;
+  if (isObject(metadata) && metadata["name"] !== undefined) {
+    return Array.isArray(items) && items.some((item) => isObject(item) && isObject(item["metadata"]));
+  }
+  return items === null || Array.isArray(items);
+}
+
+/** The server leaves the kind out of the items of a typed list. */
+function withKindOf(list: List, item: unknown): unknown {
+  if (list.kind === "List" || !isObject(item) || item["kind"] !== undefined) return item;
+  return { apiVersion: list.apiVersion, kind: list.kind.slice(0, -"List".length), ...item };
+}
+
+function asInputError(error: unknown, file: string): InputError {
+  if (error instanceof InputError) return error;
+  if (!(error instanceof YamlError)) throw error;
+  return new InputError(error.problem, { file, line: error.line, column: error.column, hint: error.hint });
+}

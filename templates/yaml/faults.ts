@@ -1,0 +1,91 @@
+import { positionAt, YamlError, type Limits, type Source } from "./source.js";
+
+export interface Fault {
+  problem: string;
+  hint: string;
+}
+
+/** Signs that a text is something other than YAML. They explain a failure better than the parser can. */
+const IMPOSTORS: (Fault & { sign: RegExp })[] = [
+  {
+    sign: /^version https:\/\/git-lfs\./,
+    problem: "this is a Git LFS pointer, not the file that it stands for",
+    hint: "Run `git lfs pull` to fetch the file.",
+  },
+  {
+    sign: /^\s*<(?:!doctype|!--|\?xml|[a-z][a-z\d]*[\s>])/i,
+    problem: "this is an HTML or XML page, not YAML or JSON",
+    hint: "A download may have saved an error or sign-in page. Fetch the raw file instead.",
+  },
+  {
+    sign: /\0/,
+    problem: "this is binary data, not text",
+    hint: "Give a YAML or JSON file, saved as UTF-8, or as UTF-16 with a byte order mark.",
+  },
+  {
+    sign: /^(?:<{7}|>{7})(?: |$)|^={7}$/m,
+    problem: "this is the marker of an unresolved merge conflict",
+    hint: "Resolve the conflict and remove its markers.",
+  },
+];
+
+const TEMPLATE: Fault = {
+  problem: "this looks like an unrendered Helm template",
+  hint: "Render it first with `helm template`, or quote the value if its braces are meant as text.",
+};
+const HELM_ACTION = /\{\{[^}\n]{0,200}(?:\.Values|\.Release|\.Chart|include ")/;
+
+const TABS: Fault = {
+  problem: "a tab is used for indentation, which YAML forbids",
+  hint: "Indent with spaces.",
+};
+
+export const UNCLOSED: Fault = {
+  problem: "the quote or bracket that opens here is never closed",
+  hint: "Close it. If the file was cut short (truncated), copy or download it again.",
+};
+
+export function tooDeep({ nesting }: Limits): Fault {
+  return {
+    problem: `nesting is deeper than the limit of ${nesting} levels`,
+    hint: "Flatten the document.",
+  };
+}
+
+/** What a text that is not a YAML object is instead, when that can be told. */
+export function impostorError(source: Source): YamlError | undefined {
+  for (const { sign, problem, hint } of IMPOSTORS) {
+    const offset = source.text.search(sign);
+    if (offset !== -1) return new YamlError(problem, hint, positionAt(source, offset));
+  }
+  return undefined;
+}
+
+/** The error for a fault at an offset, or for its likelier cause. */
+export function syntaxError(source: Source, offset: number, fault: Fault): YamlError {
+  const { text } = source;
+  const errorAt = (at: number, { problem, hint }: Fault): YamlError =>
+    new YamlError(problem, hint, positionAt(source, at));
+  const impostor = impostorError(source);
+  if (impostor) return impostor;
+
+  const lineStart = offset === 0 ? 0 : text.lastIndexOf("\n", offset - 1) + 1;
+  const line = /.*/.exec(text.slice(lineStart))?.[0] ?? "";
+  const action = /(?<=^|[\s[])\{\{/.exec(line);
+  if (action) return errorAt(lineStart + action.index, TEMPLATE);
+  if (/^ *\t/.test(line) && !/^\s*[[{]/.test(text)) return errorAt(lineStart + line.indexOf("\t"), TABS);
+  if (HELM_ACTION.test(text)) return errorAt(text.indexOf("{{"), TEMPLATE);
+  return errorAt(offset, fault);
+}
+
+/** js-yaml's reason as a fault, without the piece of the input that some reasons end with. */
+export function parserFault(reason: string): Fault {
+  const cause = reason.replace(/(?<=such characters): .*|(?<=tag handle) ".*/s, "");
+  const isAboutTag = /\btag\b|anchor|alias/.test(cause);
+  return {
+    problem: `invalid YAML or JSON: ${cause}`,
+    hint: isAboutTag
+      ? "Quote a value that starts with `!`, `&` or `*`."
+      : "Check the indentation and punctuation here and on the line before. A value that holds `: ` needs quotes.",
+  };
+}

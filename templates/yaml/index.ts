@@ -1,0 +1,15 @@
+import { readValue } from "./read.js";
+import { splitDocuments } from "./split.js";
+
+export { YamlError } from "./source.js";
+
+const LIMITS = { nesting: 256, aliasNodes: 1_000_000 };
+
+/**
+ * The documents of a YAML or JSON text, read as kubectl reads them. Empty ones are left out, and an integer beyond 2^53
+ * is a bigint. Throws `YamlError`.
+ */
+export function fromYaml(text: string): unknown[] {
+  const sources = splitDocuments([text.replace(/^\uFEFF/, "")]);
+  return Array.from(sources, (source) => readValue(source, LIMITS)).filter((value) => value !== null);
+}
