@@ -4,7 +4,7 @@ import { parse } from "../../templates/yaml/events.js";
 import { keyText } from "../../templates/yaml/scalars.js";
 import { lineStarts, positionAt, type Position, type Source } from "../../templates/yaml/source.js";
 import { isMergeKey, resolveScalar, startOf } from "../../templates/yaml/values.js";
-import { LIMITS } from "../limits.js";
+import { READ_SETTINGS } from "./documents-settings.js";
 
 /** Where a value is written, as offsets into the text of its source. */
 export interface Place {
@@ -52,7 +52,7 @@ export class Outline {
 }
 
 function readPlaces(source: Source): Place {
-  const { text, events, originalOffset } = parse(source, LIMITS);
+  const { text, events, originalOffset } = parse(source, READ_SETTINGS);
   const anchors = new Map<string, Place>();
   let index = 1;
   // An empty scalar has no text, so it takes the offset of the node before it.

@@ -4,7 +4,7 @@ import { readValue } from "../../templates/yaml/read.js";
 import { YamlError, type Position, type Source } from "../../templates/yaml/source.js";
 import { splitDocuments } from "../../templates/yaml/split.js";
 import { InputError } from "../errors.js";
-import { LIMITS } from "../limits.js";
+import { READ_SETTINGS } from "./documents-settings.js";
 import type { SourceFile } from "../sources/types.js";
 import { Outline } from "./documents-outline.js";
 import { readText } from "./documents-text.js";
@@ -49,7 +49,7 @@ function documentsOf(source: Source, file: string): (Document | InputError)[] {
     documents.push({ value, file, locate, source, prefix, outline });
   };
   try {
-    unwrap(readValue(source, LIMITS), [], add);
+    unwrap(readValue(source, READ_SETTINGS), [], add);
     return documents;
   } catch (error) {
     return [asInputError(error, file)];

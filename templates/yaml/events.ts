@@ -1,7 +1,12 @@
-import { EVENT_ID, parseEvents, YAMLException, type Event } from "js-yaml";
+import { EVENT_ID, type Event, type parseEvents, type YAMLException } from "js-yaml";
 import { parserFault, syntaxError, tooDeep, UNCLOSED, type Fault } from "./faults.js";
 import { rewriteLeniently } from "./lenient.js";
 import type { Limits, Source } from "./source.js";
+
+export interface ReadSettings extends Limits {
+  /** js-yaml's parser. The caller picks the build, as they differ in speed. */
+  parseEvents: typeof parseEvents;
+}
 
 /** A parsed document. The offsets in its events are into `text`, which may differ from the source's. */
 export interface Parsed {
@@ -21,9 +26,9 @@ const AFTER_END: Fault = {
   hint: "Separate documents with `---`.",
 };
 
-export function parse(source: Source, limits: Limits): Parsed {
+export function parse(source: Source, settings: ReadSettings): Parsed {
   if (/^\uFEFF?---(?!\s*?(?:#|[\r\n]|$))/.test(source.text)) throw syntaxError(source, 0, BAD_SEPARATOR);
-  const parsed = parseLeniently(source, limits);
+  const parsed = parseLeniently(source, settings);
   const [first] = parsed.events;
   const hasEndMarker = first?.type === EVENT_ID.DOCUMENT && first.explicitEnd;
   if (hasEndMarker && parsed.events.some((event) => event.type === EVENT_ID.DOCUMENT && event !== first)) {
@@ -32,26 +37,26 @@ export function parse(source: Source, limits: Limits): Parsed {
   return parsed;
 }
 
-function parseLeniently(source: Source, limits: Limits): Parsed {
-  const strict = tryParse(source.text, limits);
+function parseLeniently(source: Source, settings: ReadSettings): Parsed {
+  const strict = tryParse(source.text, settings);
   if (Array.isArray(strict)) return { source, text: source.text, events: strict, originalOffset: (offset) => offset };
 
   const { text, originalOffset, unclosedAt } = rewriteLeniently(source.text);
-  const lenient = text === source.text ? strict : tryParse(text, limits);
+  const lenient = text === source.text ? strict : tryParse(text, settings);
   if (Array.isArray(lenient)) return { source, text, events: lenient, originalOffset };
 
   const offset = originalOffset(lenient.mark?.position ?? 0);
-  if (lenient.reason.startsWith("nesting exceeded")) throw syntaxError(source, offset, tooDeep(limits));
+  if (lenient.reason.startsWith("nesting exceeded")) throw syntaxError(source, offset, tooDeep(settings));
   if (unclosedAt !== undefined && unclosedAt <= offset) throw syntaxError(source, unclosedAt, UNCLOSED);
   throw syntaxError(source, offset, parserFault(lenient.reason));
 }
 
-function tryParse(text: string, limits: Limits): Event[] | YAMLException {
+function tryParse(text: string, settings: ReadSettings): Event[] | YAMLException {
   try {
     // js-yaml counts the scalar at the bottom as a level, and a flow collection at the top as two.
-    return parseEvents(text, { maxDepth: limits.nesting + 2 });
+    return settings.parseEvents(text, { maxDepth: settings.nesting + 2 });
   } catch (error) {
-    if (error instanceof YAMLException) return error;
+    if ((error as Error).name === "YAMLException") return error as YAMLException;
     throw error;
   }
 }

@@ -1,9 +1,12 @@
+import { parseEvents } from "js-yaml";
+import type { ReadSettings } from "./events.js";
 import { readValue } from "./read.js";
 import { splitDocuments } from "./split.js";
 
 export { YamlError } from "./source.js";
+export { toYaml } from "./write.js";
 
-const LIMITS = { nesting: 256, aliasNodes: 1_000_000 };
+const SETTINGS: ReadSettings = { nesting: 256, aliasNodes: 1_000_000, parseEvents };
 
 /**
  * The documents of a YAML or JSON text, read as kubectl reads them. Empty ones are left out, and an integer beyond 2^53
@@ -11,5 +14,5 @@ const LIMITS = { nesting: 256, aliasNodes: 1_000_000 };
  */
 export function fromYaml(text: string): unknown[] {
   const sources = splitDocuments([text.replace(/^\uFEFF/, "")]);
-  return Array.from(sources, (source) => readValue(source, LIMITS)).filter((value) => value !== null);
+  return Array.from(sources, (source) => readValue(source, SETTINGS)).filter((value) => value !== null);
 }

@@ -1,4 +1,4 @@
-import { parse } from "./events.js";
+import { parse, type ReadSettings } from "./events.js";
 import { impostorError } from "./faults.js";
 import type { Limits, Source } from "./source.js";
 import { ValueBuilder } from "./values.js";
@@ -7,12 +7,12 @@ const DIRECTIVE = /^%(?:YAML|TAG) /m;
 const CONTENT = /^[ \t]*[^\s#%]/m;
 
 /** The value of one YAML or JSON document, as kubectl reads it; null when it is empty. Throws `YamlError`. */
-export function readValue(source: Source, limits: Limits): unknown {
-  const json = readJson(source.text, limits);
+export function readValue(source: Source, settings: ReadSettings): unknown {
+  const json = readJson(source.text, settings);
   if (json !== undefined) return json;
   // A directive such as `%YAML 1.1` comes before `---`, so it is cut off from its document.
   if (!CONTENT.test(source.text) && DIRECTIVE.test(source.text)) return null;
-  const value = new ValueBuilder(parse(source, limits), limits).build();
+  const value = new ValueBuilder(parse(source, settings), settings).build();
   // Almost any text is a YAML string.
   const impostor = typeof value === "string" || /^\s*</.test(source.text) ? impostorError(source) : undefined;
   if (impostor) throw impostor;
