@@ -1,22 +1,50 @@
-import { existsSync } from "node:fs";
-import { resolve } from "node:path";
-import { GLOB_SYNTAX, globBase, readGlob, readPath, readPipe } from "./local.js";
-import type { SourceFile, SourceOptions } from "./types.js";
+import { basename, resolve } from "node:path";
+import { placeOf, readGlob, readPath, readPipe } from "./local.js";
+import { globBase, parseLocation, type Location } from "./location.js";
+import type { OpenOptions, Snapshot, SourceFile, SourceOptions } from "./types.js";
 
 export type { SourceFile, SourceOptions } from "./types.js";
 
 /** The files that the inputs stand for, in the order of the inputs. */
 export async function resolveSources(inputs: string[], options: SourceOptions = {}): Promise<SourceFile[]> {
-  const files: SourceFile[][] = [];
-  for (const input of new Set(inputs)) {
-    if (input === "-") files.push([await readPipe(process.stdin, "<stdin>")]);
-    else if (!existsSync(input) && GLOB_SYNTAX.test(input)) files.push(await readGlob(input, options));
-    else files.push(await readPath(input, options));
+  const locations = [...new Set(inputs)].map((input) => parseLocation(input, options.cwd));
+  const snapshots: Snapshot[] = [];
+  for (const location of locations) snapshots.push(await openSource(location, options));
+  return snapshots.flatMap(({ files }) => files);
+}
+
+/** Each kind of input loads its own code, so a run on local files loads none of the rest. */
+export async function openSource(location: Location, options: OpenOptions): Promise<Snapshot> {
+  switch (location.type) {
+    case "stdin":
+      return { files: [await readPipe(process.stdin, "<stdin>")] };
+    case "path":
+      return { files: await readPath(location.path, options) };
+    case "glob":
+      return { files: await readGlob(location.pattern, options) };
+    case "archive": {
+      const { readArchive } = await import("./archive.js");
+      const source = { name: basename(location.file) };
+      return { files: await readArchive(placeOf(location.file, options), location.path, source, options) };
+    }
+    case "url":
+      return { files: await (await import("./url.js")).readUrl(location.url, location.path, options) };
+    case "git":
+      return (await import("./git/index.js")).readGit(location, options);
+    case "revision":
+      return { files: await (await import("./git/revision.js")).readRevision(location, options) };
+    case "cluster":
+      return { files: await (await import("./cluster.js")).readCluster(location.context, options) };
   }
-  return files.flat();
 }
 
 /** The local files and folders whose changes can change what the inputs hold. */
-export function watchPaths(inputs: string[]): string[] {
-  return inputs.filter((input) => input !== "-").map((input) => resolve(existsSync(input) ? input : globBase(input)));
+export function watchPaths(inputs: string[], { cwd = "", values = [] }: SourceOptions = {}): string[] {
+  const paths = inputs.flatMap((input) => {
+    const location = parseLocation(input, cwd);
+    if (location.type === "path") return [location.path];
+    if (location.type === "glob") return [globBase(location.pattern)];
+    return location.type === "archive" ? [location.file] : [];
+  });
+  return [...new Set([...paths, ...values].map((path) => resolve(cwd, path)))];
 }

@@ -1,30 +1,37 @@
 import { createReadStream, statSync, type Stats } from "node:fs";
-import { basename, dirname, isAbsolute, resolve } from "node:path";
+import { basename, dirname, isAbsolute, relative, resolve } from "node:path";
 import { InputError } from "../errors.js";
+import type { SourceInfo } from "../model/types.js";
 import { DOCUMENT_FILE, readFolder, type Place } from "./folder.js";
 import { licenseNear } from "./license.js";
+import { ARCHIVE_FILE, globBase } from "./location.js";
 import { readStream, unreadable } from "./read.js";
-import type { SourceFile, SourceOptions } from "./types.js";
-
-export const ARCHIVE_FILE = /\.(tar\.gz|tgz|tar|xpkg)$/i;
-export const GLOB_SYNTAX = /[*?[{]|[!+@]\(/;
+import type { OpenOptions, SourceFile, SourceOptions } from "./types.js";
 
 export async function readPath(input: string, options: SourceOptions): Promise<SourceFile[]> {
   const place = placeOf(input, options);
+  const license = statPlace(place).isDirectory() ? licenseNear(place.path) : undefined;
+  return readPlace(place, { name: basename(place.path), ...(license && { license }) }, options);
+}
+
+/** Reads whatever is at a place: a folder, a chart, an archive, a file or a pipe. */
+export async function readPlace(place: Place, source: SourceInfo, options: OpenOptions): Promise<SourceFile[]> {
   const stats = statPlace(place);
   if (stats.isDirectory()) {
-    const license = licenseNear(place.path);
-    const files = await readFolder(place, { name: basename(place.path), ...(license && { license }) }, options);
-    if (files.length > 0) return files;
-    throw new InputError("holds no .yaml, .yml or .json files", {
-      file: place.name,
-      hint: "Hidden files and node_modules are skipped. To read a file with another ending, name the file itself.",
-    });
+    const files = await readFolder(place, source, options);
+    if (files.length === 0) throw noDocuments(place.name);
+    return files;
   }
   if (!stats.isFile()) return [await readPipe(createReadStream(place.path), place.name)];
-  if (ARCHIVE_FILE.test(input)) return (await import("./archive.js")).readArchive(place, "", options);
-  const source = { name: basename(place.path) };
+  if (ARCHIVE_FILE.test(place.path)) return (await import("./archive.js")).readArchive(place, "", source, options);
   return [{ name: place.name, content: { path: place.path }, size: stats.size, explicit: true, source }];
+}
+
+export function noDocuments(folderName: string): InputError {
+  return new InputError("holds no .yaml, .yml or .json files", {
+    file: folderName,
+    hint: "Hidden files and node_modules are skipped. To read a file with another ending, name the file itself.",
+  });
 }
 
 export async function readPipe(stream: AsyncIterable<Buffer>, name: string): Promise<SourceFile> {
@@ -45,7 +52,7 @@ export async function readGlob(pattern: string, options: SourceOptions): Promise
   const source = { name: basename(placeOf(base, options).path) };
   const files = new Map<string, SourceFile>();
   for (const match of matches.sort()) {
-    const place = placeOf(base + match, options);
+    const place = placeOf(base + match.replace(/\/$/, ""), options);
     let found: SourceFile[] = [];
     if (statPlace(place).isDirectory()) found = await readFolder(place, source, options);
     // `crds/*` does not mean the README, but `crds/*.txt` means what it says.
@@ -59,14 +66,9 @@ export async function readGlob(pattern: string, options: SourceOptions): Promise
   });
 }
 
-/** The folders that a glob starts with, including the last slash. */
-export function globBase(pattern: string): string {
-  return pattern.slice(0, pattern.lastIndexOf("/", pattern.search(GLOB_SYNTAX)) + 1);
-}
-
 export function placeOf(input: string, { cwd }: SourceOptions): Place {
   const path = resolve(cwd ?? "", input);
-  return { path, name: input };
+  return { path, name: cwd === undefined || isAbsolute(input) ? input : relative("", path) || "." };
 }
 
 export function statPlace(place: Place): Stats {

@@ -17,17 +17,27 @@ export interface SourceOptions {
   cwd?: string | undefined;
   /** Takes remote inputs from the cache, and fails when they are not there. */
   offline?: boolean | undefined;
-  /** Values for Helm charts: files, or the values themselves. Later ones win. */
-  values?: (string | Record<string, unknown>)[] | undefined;
-  /** Values for Helm charts, each as `key=value`. They win over `values`. */
+  /** Files of values for Helm charts. Later ones win. */
+  values?: string[] | undefined;
+  /** Values for Helm charts. They win over the files. */
+  inlineValues?: Record<string, unknown> | undefined;
+  /** Values for Helm charts, each as `key=value`. They win over all others. */
   set?: string[] | undefined;
   /** Receives progress and warnings, one line at a time. */
   log?: ((line: string) => void) | undefined;
 }
 
+/** What a lock adds to the options of one input. */
+export interface OpenOptions extends SourceOptions {
+  /** Reads this commit of a git input, wherever its ref points now. */
+  commit?: string | undefined;
+  /** Distrusts what the cache holds. */
+  refresh?: boolean | undefined;
+}
+
 /** What one input holds. */
 export interface Snapshot {
   files: SourceFile[];
-  /** The commit that a git ref stood for, or a cluster's version. */
-  resolved?: string | undefined;
+  /** The commit that a git ref stood for. */
+  commit?: string | undefined;
 }

@@ -1,0 +1,155 @@
+import { existsSync, statSync } from "node:fs";
+import { InputError } from "../errors.js";
+import { silenceLimit } from "./limits.js";
+import { runProgram, type ProgramResult } from "./program.js";
+import { TransientError, withRetries } from "./retry.js";
+import { bytesPath, NotCachedError, recall, remember, storeBytes } from "./store.js";
+import type { SourceFile, SourceOptions } from "./types.js";
+
+interface Cluster {
+  name: string;
+  context: string | undefined;
+  options: SourceOptions;
+}
+
+interface Copy {
+  version: string;
+  /** The hash of each file, by name. */
+  files: [name: string, hash: string][];
+}
+
+interface Crd {
+  metadata: { name: string };
+  spec: { group: string; conversion?: unknown; versions: { name: string }[] };
+}
+
+const CRDS = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions";
+const TRANSIENT = /timed out|timeout|deadline|refused|reset|EOF|no such host|TooManyRequests|InternalError/i;
+const PARALLEL_REQUESTS = 4;
+
+/** Reads a cluster's CRDs, and the OpenAPI documents of its other kinds, through the user's kubectl. */
+export async function readCluster(context: string | undefined, options: SourceOptions): Promise<SourceFile[]> {
+  const cluster = { name: `cluster:${context ?? ""}`, context, options };
+  const key = ["cluster", await identify(cluster)];
+  const copy = options.offline ? recall<Copy>(key) : await copyCluster(cluster);
+  if (!copy?.files.every(([, hash]) => existsSync(bytesPath(hash)))) throw new NotCachedError(cluster.name);
+  if (!options.offline) await remember(key, copy);
+  const source = { name: "cluster", version: copy.version };
+  return copy.files.map(([name, hash]) => {
+    const path = bytesPath(hash);
+    const fullName = `${cluster.name}${context ? "/" : ""}${name}`;
+    return { name: fullName, content: { path }, size: statSync(path).size, explicit: false, source };
+  });
+}
+
+/** Tells clusters apart without contacting them, since the current context can change between runs. */
+async function identify(cluster: Cluster): Promise<string> {
+  const format = "--output=jsonpath={.current-context} {.clusters[0].cluster.server}";
+  const { succeeded, output, complaint } = await kubectl(cluster, ["config", "view", "--minify", format]);
+  if (succeeded) return output.toString();
+  // In a pod, kubectl needs no kubeconfig.
+  const podServer = process.env["KUBERNETES_SERVICE_HOST"];
+  if (podServer && !cluster.context) return podServer;
+  throw new InputError(`kubectl: ${complaint}`, {
+    file: cluster.name,
+    hint: "Name one of `kubectl config get-contexts`, as in cluster:staging.",
+  });
+}
+
+async function copyCluster(cluster: Cluster): Promise<Copy> {
+  cluster.options.log?.(`Reading ${cluster.name}`);
+  const { gitVersion } = await getJson<{ gitVersion: string }>(cluster, "/version");
+  const crds = await listCrds(cluster);
+  const files: Copy["files"] = [];
+  for (const crd of crds) files.push([`crds/${crd.metadata.name}.json`, await storeBytes(printCrd(crd))]);
+
+  // A CRD says more about its kinds than the OpenAPI document that is made from it.
+  const covered = new Set(crds.flatMap(({ spec }) => spec.versions.map(({ name }) => `apis/${spec.group}/${name}`)));
+  const paths = await openApiPaths(cluster, covered);
+  for (let start = 0; start < paths.length; start += PARALLEL_REQUESTS) {
+    const batch = paths.slice(start, start + PARALLEL_REQUESTS).map(async (path): Promise<Copy["files"]> => {
+      const document = await getUnless(/ServiceUnavailable|NotFound/, cluster, `/${path}`);
+      if (document) return [[`${path}.json`, await storeBytes(document)]];
+      cluster.options.log?.(`warning: ${cluster.name} lists /${path} but does not serve it, so its kinds are left out`);
+      return [];
+    });
+    files.push(...(await Promise.all(batch)).flat());
+  }
+  return { version: gitVersion, files };
+}
+
+async function listCrds(cluster: Cluster): Promise<Crd[]> {
+  const crds: Crd[] = [];
+  let next: string | undefined = "";
+  do {
+    const path = `${CRDS}?limit=200&continue=${encodeURIComponent(next)}`;
+    const answer = await getUnless(/Forbidden/, cluster, path);
+    if (!answer) {
+      cluster.options.log?.(
+        `warning: ${cluster.name} forbids listing CRDs, so their kinds come from its OpenAPI documents`,
+      );
+      return [];
+    }
+    const page = parseJson<{ items: Crd[]; metadata: { continue?: string } }>(answer, cluster, CRDS);
+    crds.push(...page.items);
+    next = page.metadata.continue;
+  } while (next);
+  return crds;
+}
+
+/** Leaves out what changes while the schema stays the same: status, versions, times and webhook certificates. */
+function printCrd({ metadata, spec }: Crd): Buffer {
+  const crd = {
+    apiVersion: "apiextensions.k8s.io/v1",
+    kind: "CustomResourceDefinition",
+    metadata: { name: metadata.name },
+    spec: { ...spec, conversion: undefined },
+  };
+  return Buffer.from(JSON.stringify(crd, null, 1));
+}
+
+async function openApiPaths(cluster: Cluster, covered: Set<string>): Promise<string[]> {
+  const index = await getUnless(/NotFound/, cluster, "/openapi/v3");
+  if (!index) return ["openapi/v2"];
+  return Object.keys(parseJson<{ paths: object }>(index, cluster, "/openapi/v3").paths)
+    .filter((path) => /^(api|apis\/[\w.-]+)\/v\w+$/.test(path) && !covered.has(path))
+    .sort()
+    .map((path) => `openapi/v3/${path}`);
+}
+
+async function getJson<T>(cluster: Cluster, path: string): Promise<T> {
+  return parseJson<T>(await getUnless(undefined, cluster, path), cluster, path);
+}
+
+/** Gives nothing when the server refuses in the expected way. */
+function getUnless(expected: RegExp | undefined, cluster: Cluster, path: string): Promise<Buffer | undefined> {
+  return withRetries(async () => {
+    const args = ["get", `--raw=${path}`, `--request-timeout=${silenceLimit() * 2}ms`];
+    const { succeeded, output, complaint } = await kubectl(cluster, args);
+    if (succeeded) return output;
+    if (expected?.test(complaint)) return undefined;
+    if (TRANSIENT.test(complaint)) throw new TransientError(`kubectl: ${complaint}`, cluster.name);
+    throw new InputError(`kubectl: ${complaint}`, {
+      file: cluster.name,
+      hint: "Check that `kubectl get crds` works with this context.",
+    });
+  }, cluster.options);
+}
+
+function parseJson<T>(answer: Buffer | undefined, cluster: Cluster, path: string): T {
+  try {
+    return JSON.parse(String(answer)) as T;
+  } catch {
+    throw new InputError(`the answer to ${path} is not JSON`, {
+      file: cluster.name,
+      hint: "Check that the context points at a Kubernetes API server.",
+    });
+  }
+}
+
+function kubectl({ name, context }: Cluster, args: string[]): Promise<ProgramResult> {
+  return runProgram("kubectl", [...args, ...(context ? [`--context=${context}`] : [])], {
+    name,
+    whenMissing: "Install kubectl, or give the CRDs as files.",
+  });
+}

@@ -1,0 +1,51 @@
+import { posix } from "node:path";
+import { redact, type GitLocation } from "../location.js";
+import { NotCachedError, recall, remember } from "../store.js";
+import type { OpenOptions, Snapshot, SourceOptions } from "../types.js";
+import { readPacked, type Unpacked } from "../unpack.js";
+import { Remote } from "./remote.js";
+
+/** Reads a path at a ref of a remote repository. */
+export async function readGit(location: GitLocation, options: OpenOptions): Promise<Snapshot> {
+  const { ref, path } = location;
+  const name = redact(location.repository) + (ref ? `@${ref}` : "");
+  const commit = options.commit ?? (await resolveRef(location, name, options));
+
+  function unpack(): Promise<Unpacked> {
+    if (options.offline) throw new NotCachedError(name);
+    options.log?.(`Fetching ${name}`);
+    return Remote.use(location, options, (remote) => remote.unpack(commit, path));
+  }
+
+  const key = ["git", redact(location.url), commit, path];
+  const source = { name: repositoryName(location), version: ref ?? commit };
+  return { files: await readPacked({ key, name, source, unpack }, options), commit };
+}
+
+export async function listTags(location: GitLocation, options: SourceOptions): Promise<string[]> {
+  const refs = await Remote.use(location, options, (remote) => remote.refs());
+  return [...refs.keys()]
+    .filter((name) => name.startsWith("refs/tags/"))
+    .map((name) => name.slice("refs/tags/".length));
+}
+
+/** Such as `github.com/owner/repo`. It holds no credentials and no path of this machine. */
+export function repositoryName({ url }: GitLocation): string {
+  const address = redact(url).replace(/(\/?\.git)?\/?$/, "");
+  if (url.startsWith("file:")) return posix.basename(address);
+  return address.includes("://") ? address.replace(/^\w+:\/\/([^/]*@)?/, "") : address.replace(/^.*?@(.*?):/, "$1/");
+}
+
+async function resolveRef(location: GitLocation, name: string, options: SourceOptions): Promise<string> {
+  const { ref = "HEAD" } = location;
+  if (/^[\da-f]{40}$/i.test(ref)) return ref.toLowerCase();
+  const key = ["ref", redact(location.url), ref];
+  if (options.offline) {
+    const commit = recall<string>(key);
+    if (commit === undefined) throw new NotCachedError(name);
+    return commit;
+  }
+  const commit = await Remote.use(location, options, (remote) => remote.resolve(ref));
+  await remember(key, commit);
+  return commit;
+}

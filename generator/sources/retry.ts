@@ -1,0 +1,36 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { InputError } from "../errors.js";
+import type { SourceOptions } from "./types.js";
+
+const ATTEMPTS = 3;
+const FIRST_PAUSE = 500;
+const LONGEST_PAUSE = 10_000;
+
+/** A failure that may not happen again. */
+export class TransientError extends InputError {
+  /** How many milliseconds the server asked us to wait. */
+  readonly pause: number;
+
+  constructor(problem: string, name: string, pause = 0) {
+    super(problem, { file: name });
+    this.pause = pause;
+  }
+}
+
+export async function withRetries<T>(attempt: () => Promise<T>, { log }: SourceOptions): Promise<T> {
+  for (let count = 1; ; count++) {
+    try {
+      return await attempt();
+    } catch (error) {
+      if (!(error instanceof TransientError)) throw error;
+      if (count === ATTEMPTS) {
+        throw new InputError(`${error.problem} (tried ${ATTEMPTS} times)`, {
+          file: error.details.file,
+          hint: "Check the address, the network and HTTPS_PROXY. CRD_GEN_TIMEOUT allows more seconds, and --offline uses the cache.",
+        });
+      }
+      log?.(`${error.message}; trying again`);
+      await sleep(Math.min(Math.max(error.pause, FIRST_PAUSE * 2 ** (count - 1)), LONGEST_PAUSE));
+    }
+  }
+}

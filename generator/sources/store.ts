@@ -1,0 +1,93 @@
+// The cache's layout. Everything appears by a rename, so runs can share it and a killed run leaves it sound.
+import { createHash } from "node:crypto";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { InputError } from "../errors.js";
+import { cacheFolder } from "./cache.js";
+
+export class NotCachedError extends InputError {
+  constructor(name: string) {
+    super("is not in the cache, and --offline forbids fetching it", {
+      file: name,
+      hint: "Run once without --offline, or read it from a local copy with --override.",
+    });
+  }
+}
+
+export function sha256(content: string | Uint8Array): string {
+  return createHash("sha256").update(content).digest("hex");
+}
+
+/** Where the cache keeps what a key names. Keys are hashed, so a token in one never reaches the disk. */
+export function storedPath(key: string[]): string {
+  return join(storeFolder(), sha256(JSON.stringify(key)));
+}
+
+/** Lends out an empty, private folder on the cache's own disk. */
+export async function withScratch<T>(use: (folder: string) => T | Promise<T>): Promise<T> {
+  let folder: string;
+  try {
+    mkdirSync(storeFolder(), { recursive: true });
+    folder = mkdtempSync(join(storeFolder(), "scratch-"));
+  } catch (error) {
+    throw new InputError(`the cache cannot be written (${(error as NodeJS.ErrnoException).code})`, {
+      file: cacheFolder(),
+      hint: "Set CRD_GEN_CACHE_DIR to a folder that you can write to.",
+    });
+  }
+  try {
+    return await use(folder);
+  } finally {
+    rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+  }
+}
+
+/** Keeps a folder whose content its key fully decides. */
+export async function storeFolderAs(key: string[], fill: (folder: string) => void): Promise<void> {
+  await withScratch((scratch) => {
+    const folder = join(scratch, "content");
+    mkdirSync(folder);
+    fill(folder);
+    try {
+      renameSync(folder, storedPath(key));
+    } catch (error) {
+      // Another run may have finished first.
+      if (!existsSync(storedPath(key))) throw error;
+    }
+  });
+}
+
+/** Keeps bytes under their hash, and returns the hash. */
+export async function storeBytes(bytes: Uint8Array): Promise<string> {
+  const hash = sha256(bytes);
+  await storeFile(bytesPath(hash), bytes);
+  return hash;
+}
+
+export function bytesPath(hash: string): string {
+  return storedPath(["bytes", hash]);
+}
+
+/** Notes the latest answer to a question whose answer can change, such as where a branch points. */
+export async function remember(key: string[], answer: unknown): Promise<void> {
+  await storeFile(storedPath(key), JSON.stringify(answer));
+}
+
+export function recall<T>(key: string[]): T | undefined {
+  try {
+    return JSON.parse(readFileSync(storedPath(key), "utf8")) as T;
+  } catch {
+    return undefined;
+  }
+}
+
+function storeFile(path: string, content: string | Uint8Array): Promise<void> {
+  return withScratch((scratch) => {
+    writeFileSync(join(scratch, "content"), content);
+    renameSync(join(scratch, "content"), path);
+  });
+}
+
+function storeFolder(): string {
+  return join(cacheFolder(), "sources-v1");
+}

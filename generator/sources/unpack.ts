@@ -1,0 +1,62 @@
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import type { SourceInfo } from "../model/types.js";
+import { identifyLicense } from "./license.js";
+import { overSizeLimit, sizeLimit } from "./limits.js";
+import { noDocuments, readPlace } from "./local.js";
+import { storedPath, storeFolderAs } from "./store.js";
+import type { Selection } from "./tree.js";
+import type { OpenOptions, SourceFile } from "./types.js";
+
+/** A selection, and the content of its files and its licence by id. */
+export interface Unpacked {
+  selection: Selection;
+  contents: Map<string, Buffer>;
+}
+
+export interface Packed {
+  /** Decides the content, so that the cache can answer for it. */
+  key: string[];
+  /** The archive or commit, as messages name it. */
+  name: string;
+  source: SourceInfo;
+  unpack(): Unpacked | Promise<Unpacked>;
+}
+
+interface About {
+  root: string;
+  license: string | undefined;
+}
+
+/** Reads part of an archive or a commit from the cache, where it is unpacked the first time. */
+export async function readPacked(packed: Packed, options: OpenOptions): Promise<SourceFile[]> {
+  const folder = storedPath(packed.key);
+  const aboutFile = join(folder, "about.json");
+  if (options.refresh || !existsSync(aboutFile)) {
+    const unpacked = await packed.unpack();
+    // Checked again, as another run may have stored it in the meantime and be reading it.
+    if (options.refresh || !existsSync(aboutFile)) rmSync(folder, { recursive: true, force: true });
+    await storeFolderAs(packed.key, (staging) => writeUnpacked(unpacked, staging, packed.name));
+  }
+  const { root, license } = JSON.parse(readFileSync(aboutFile, "utf8")) as About;
+  const place = { path: join(folder, "files", root), name: `${packed.name}:${root}` };
+  return readPlace(place, { ...packed.source, ...(license && { license }) }, options);
+}
+
+function writeUnpacked({ selection, contents }: Unpacked, folder: string, name: string): void {
+  const { root, files } = selection;
+  if (files.size === 0) throw noDocuments(root ? `${name}:${root}` : name);
+  // Links can repeat one file many times, so the limit applies to what is written.
+  let room = sizeLimit();
+  for (const [path, id] of files) {
+    const bytes = contents.get(id);
+    if (!bytes) throw new Error(`${name}: the content of ${path} was not unpacked`);
+    room -= bytes.length;
+    if (room < 0) throw overSizeLimit(name);
+    const target = join(folder, "files", path);
+    mkdirSync(dirname(target), { recursive: true });
+    writeFileSync(target, bytes, { flag: "wx" });
+  }
+  const about: About = { root, license: identifyLicense(contents.get(selection.license ?? "")?.toString() ?? "") };
+  writeFileSync(join(folder, "about.json"), JSON.stringify(about));
+}

@@ -1,0 +1,66 @@
+// A Crossplane package is a container image, saved as a tar archive, with a package.yaml in one of its layers.
+import { parseAllDocuments } from "yaml";
+import { InputError } from "../errors.js";
+import type { SourceInfo } from "../model/types.js";
+import { readTar } from "./tar.js";
+import type { SourceFile } from "./types.js";
+
+interface Descriptor {
+  digest: string;
+  annotations?: Record<string, string>;
+}
+
+type Files = Map<string, Buffer>;
+
+export function readCrossplanePackage(archive: Buffer, name: string, source: SourceInfo): SourceFile {
+  const { files } = readTar(archive, name);
+  // A later layer hides the files of earlier ones.
+  for (const path of layerPaths(files, name).reverse()) {
+    const layer = files.get(path);
+    if (!layer) throw notAPackage(name, `its layer ${path} is missing`);
+    const layerFiles = readTar(layer, `${name}:${path}`).files;
+    const bytes = layerFiles.get("package.yaml") ?? layerFiles.get("/package.yaml");
+    if (!bytes) continue;
+    return {
+      name: `${name}:package.yaml`,
+      content: { bytes },
+      size: bytes.length,
+      explicit: true,
+      source: { ...source, ...describePackage(bytes) },
+    };
+  }
+  throw notAPackage(name, "no layer holds a package.yaml");
+}
+
+/** The layers that may hold the package, in an OCI layout or in what `docker save` writes. */
+function layerPaths(files: Files, name: string): string[] {
+  const readJson = <T>(path: string): T => JSON.parse(files.get(path)?.toString() ?? "") as T;
+  const blobPath = ({ digest }: Descriptor): string => `blobs/${digest.replace(":", "/")}`;
+  try {
+    if (!files.has("index.json")) return readJson<[{ Layers: string[] }]>("manifest.json")[0].Layers.map(String);
+    let manifest = readJson<{ manifests?: [Descriptor]; layers: Descriptor[] }>("index.json");
+    for (let depth = 0; manifest.manifests && depth < 4; depth++) manifest = readJson(blobPath(manifest.manifests[0]));
+    const base = manifest.layers.filter(({ annotations }) => annotations?.["io.crossplane.xpkg"] === "base");
+    return (base.length > 0 ? base : manifest.layers).map(blobPath);
+  } catch {
+    throw notAPackage(name, "it has no image manifest that can be read");
+  }
+}
+
+/** The name and licence in the package's own document, which comes first. */
+function describePackage(bytes: Buffer): Partial<SourceInfo> {
+  const opening = bytes.toString("utf8", 0, 64 * 1024);
+  const meta = parseAllDocuments(opening).find((document) =>
+    String(document.get("apiVersion")).startsWith("meta.pkg.crossplane.io/"),
+  );
+  const name = meta?.getIn(["metadata", "name"]);
+  const license = meta?.getIn(["metadata", "annotations", "meta.crossplane.io/license"]);
+  return { ...(typeof name === "string" && { name }), ...(typeof license === "string" && { license }) };
+}
+
+function notAPackage(name: string, cause: string): InputError {
+  return new InputError(`is not a Crossplane package: ${cause}`, {
+    file: name,
+    hint: "Give the file that `crossplane xpkg build` writes, or a package image saved with `docker save`.",
+  });
+}
