@@ -16,3 +16,10 @@ export function kindIndex(kinds: GroupKind[]): KindIndex {
   }
   return { named: (kind) => byName.get(kind.toLowerCase()) ?? [] };
 }
+
+/** Reads `<group>/<Kind>`, where the core group is `core`. */
+export function parseGroupKind(text: string): GroupKind {
+  const slash = text.lastIndexOf("/");
+  const group = text.slice(0, Math.max(slash, 0));
+  return { group: group === "core" ? "" : group, kind: text.slice(slash + 1) };
+}

@@ -1,0 +1,46 @@
+// The Kubernetes API conventions. They hold for every kind, whatever its family.
+
+import { fieldOf } from "../model/query.js";
+import type { Definition, Rule } from "../model/types.js";
+import { deprecationIn } from "./deprecation.js";
+import { addNote, hasFields, type FieldSite } from "./dialect.js";
+
+export function readKindConventions({ resource, root, kind }: Definition): void {
+  const deprecated = deprecationIn(root.description, kind);
+  if (resource && deprecated) resource.deprecated ??= deprecated;
+}
+
+export function readFieldConventions(site: FieldSite): void {
+  const { field } = site;
+  const deprecated = deprecationIn(field.type.description, field.name);
+  if (deprecated) field.deprecated ??= deprecated;
+  if (isFrozenByRule(site)) field.immutable = "schema";
+  const note = noteOnShape(site);
+  if (note) addNote(field, note);
+}
+
+function isFrozenByRule({ field, parent }: FieldSite): boolean {
+  const freezes = (rules: Rule[] | undefined, suffix: string): boolean =>
+    rules?.some(({ rule }) => {
+      const text = rule.replace(/\s/g, "");
+      return text === `self${suffix}==oldSelf${suffix}` || text === `oldSelf${suffix}==self${suffix}`;
+    }) ?? false;
+  return freezes(field.type.rules, "") || freezes(parent.rules, `.${field.name}`);
+}
+
+function noteOnShape({ field, object, parent }: FieldSite): string | undefined {
+  if (field.name === "conditions" && hasFields(object, "type", "status", "lastTransitionTime")) {
+    return "Read one with `condition(object, type)`, and `Ready` with `isReady(object)`.";
+  }
+  if (hasFields(object, "matchLabels", "matchExpressions")) {
+    return "A label selector: every label and expression must match, so `{}` matches everything.";
+  }
+  if (hasFields(object, "nodeSelectorTerms")) {
+    return "A node selector: a node must meet all of any one term, and an empty term matches no node.";
+  }
+  if (field.name === "matchExpressions" && hasFields(object, "key", "operator", "values")) {
+    const rule = "`In` and `NotIn` need `values`, and `Exists` and `DoesNotExist` take none.";
+    return fieldOf(parent, "matchFields") ? `${rule} \`Gt\` and \`Lt\` take one integer.` : rule;
+  }
+  return undefined;
+}
