@@ -1,0 +1,49 @@
+import { Command, Option } from "commander";
+import { diff, reportDiff, type DiffReporter } from "../diff/index.js";
+import { InputError } from "../errors.js";
+import { loadFiles } from "../load.js";
+import type { Model } from "../model/types.js";
+import type { LoadOptions } from "../options.js";
+import { resolveSources, type SourceFile } from "../sources/index.js";
+import { addFilterOptions } from "./options.js";
+import { addSourceOptions, type SourceFlags } from "./source-options.js";
+
+interface DiffFlags extends SourceFlags, LoadOptions {
+  failOn: "breaking" | "any" | "none";
+  reporter: DiffReporter;
+}
+
+export function command(): Command {
+  const failOn = new Option("--fail-on <changes>", "which changes make it exit 1").choices(["breaking", "any", "none"]);
+  const reporter = new Option("--reporter <name>", "the form of the report").choices(["text", "markdown", "json"]);
+  const diffCommand = new Command("diff")
+    .description("List what changed between two sets of schemas, whom it breaks, and the semver bump")
+    .argument("<old>", "any input, such as a folder, a URL or git:main:crds")
+    .argument("<new>", "the input to compare it with")
+    .addOption(failOn.default("breaking"))
+    .addOption(reporter.default("text"));
+  return addSourceOptions(addFilterOptions(diffCommand)).action(run);
+}
+
+async function run(oldInput: string, newInput: string, flags: DiffFlags): Promise<void> {
+  if (oldInput === "-" && newInput === "-") {
+    throw new InputError("only one side can come from standard input", {
+      hint: "Name a file or folder for the other.",
+    });
+  }
+  const [oldFiles, newFiles] = [await resolveSources([oldInput], flags), await resolveSources([newInput], flags)];
+  // A filter may match on one side only, where a kind came or went.
+  const isFiltered = flags.include !== undefined || flags.exclude !== undefined;
+  const load = (files: SourceFile[], allowEmpty: boolean): Model => {
+    const model = loadFiles(files, { ...flags, allowEmpty });
+    // An input with no schemas at all is a mistake, which loading it whole reports.
+    if (model.definitions.length === 0) loadFiles(files);
+    return model;
+  };
+  const before = load(oldFiles, isFiltered);
+  const result = diff(before, load(newFiles, isFiltered && before.definitions.length > 0));
+
+  process.stdout.write(reportDiff(result, flags.reporter));
+  const fails = { breaking: result.bump === "major", any: result.bump !== "none", none: false };
+  if (fails[flags.failOn]) process.exitCode = 1;
+}
