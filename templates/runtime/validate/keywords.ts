@@ -1,0 +1,139 @@
+// The keywords that nearly every kind uses. The rest are in parts.
+import { fingerprint, getOwn, isObject } from "../objects.js";
+import type { SchemaNode, SchemaType } from "../schema.js";
+import type { Check, Flavor } from "./part.js";
+import type { Compiler } from "./reader.js";
+import { suggestion } from "./run.js";
+
+// The sorts of JSON value, as bits.
+export const STRING: number = 1;
+export const BOOLEAN: number = 2;
+export const INTEGER: number = 4;
+export const FLOAT: number = 8;
+export const ARRAY: number = 16;
+export const OBJECT: number = 32;
+export const NULL: number = 64;
+
+const INT64_LIMIT = 2 ** 63;
+const LONGEST_ENUM_SHOWN = 20;
+
+/** The sort that Go reads a value's JSON as, or 0 when it has no JSON. */
+export function sortOf(value: unknown): number {
+  if (typeof value === "string") return STRING;
+  if (typeof value === "object") return value === null ? NULL : Array.isArray(value) ? ARRAY : OBJECT;
+  if (typeof value === "boolean") return BOOLEAN;
+  if (typeof value === "bigint") return BigInt.asIntN(64, value) === value ? INTEGER : FLOAT;
+  if (!Number.isFinite(value)) return 0;
+  return Number.isInteger(value) && Math.abs(value as number) < INT64_LIMIT ? INTEGER : FLOAT;
+}
+
+function describeType(type: SchemaType | undefined): [sorts: number, name: string] {
+  switch (type) {
+    case "string":
+      return [STRING, "a string"];
+    case "boolean":
+      return [BOOLEAN, "a boolean"];
+    case "integer":
+      return [INTEGER, "an integer"];
+    case "number":
+      return [INTEGER | FLOAT, "a number"];
+    case "array":
+      return [ARRAY, "a list"];
+    case "object":
+      return [OBJECT, "an object"];
+    case "intOrString":
+      return [INTEGER | STRING, "an integer or a string"];
+    case "quantity":
+      return [INTEGER | FLOAT | STRING, "a quantity"];
+    default:
+      return [STRING | BOOLEAN | INTEGER | FLOAT | ARRAY | OBJECT | NULL, "a JSON value"];
+  }
+}
+
+/** The sorts of value that a node takes. */
+export function sortsOf(node: SchemaNode, compiler: Compiler): number {
+  let [sorts] = describeType(node.type);
+  // Where a CRD names a format, the server's type check lets strings and lists by, and needs a type for all else.
+  if (compiler.flavor === "custom" && compiler.formatOf(node)) {
+    if (!node.type) sorts = STRING | ARRAY | NULL;
+    else if (!(sorts & INTEGER)) sorts |= STRING | ARRAY;
+  }
+  return node.nullable || compiler.flavor === "builtin" ? sorts | NULL : sorts;
+}
+
+/** The server takes a positive number a hair above a whole one for that whole number. */
+export function isNearlyWhole(number: number): boolean {
+  const whole = Math.trunc(number);
+  if (Math.abs(number) > Number.MAX_SAFE_INTEGER) return false;
+  return number === whole || (whole > 0 && (number - whole) / (number + whole) < 1e-9);
+}
+
+export function typeCheck(node: SchemaNode, compiler: Compiler): Check {
+  const { flavor } = compiler;
+  const sorts = sortsOf(node, compiler);
+  return (value, run) => {
+    const sort = sortOf(value);
+    if (sort & sorts) return true;
+    if (sort === FLOAT && sorts & INTEGER && flavor !== "builtin") {
+      if ((flavor === "custom" ? isNearlyWhole : Number.isInteger)(Number(value))) return true;
+    }
+    if (!run) return false;
+    const [, expected] = describeType(node.type ?? (sorts & OBJECT ? undefined : "string"));
+    const isScalar = (sort & (STRING | BOOLEAN | INTEGER | FLOAT)) !== 0;
+    const given =
+      sort === ARRAY ? "a list" : sort === OBJECT ? "an object" : sort ? `a ${typeof value}` : nameOf(value);
+    const message = `must be ${expected}, not ${sort === NULL ? "null" : given}`;
+    const shown = isScalar ? run.got(value).replace(/^, got (.*)/s, " ($1)") : "";
+    return run.report(flavor === "builtin" || !sort ? "decoding" : "schema", "TypeInvalid", message + shown);
+  };
+}
+
+function nameOf(notJson: unknown): string {
+  return typeof notJson === "number" ? String(notJson) : `a ${typeof notJson}`;
+}
+
+export function requiredCheck({ required }: SchemaNode): Check | undefined {
+  if (!required?.length) return undefined;
+  return (value, run) => {
+    let passes = true;
+    if (!isObject(value)) return passes;
+    for (const key of required) {
+      if (Object.hasOwn(value, key)) continue;
+      if (!run) return false;
+      passes = run.report("schema", "Required", "is required", key);
+    }
+    return passes;
+  };
+}
+
+export function enumCheck({ enum: members }: SchemaNode, { flavor }: Compiler): Check | undefined {
+  if (!members?.length) return undefined;
+  const scalars = new Set<unknown>(members);
+  return (value, run) => {
+    if (value === null ? flavor !== "custom" && scalars.has(null) : scalars.has(value)) return true;
+    if (value === null ? flavor === "builtin" : isAlike(value, members, flavor)) return true;
+    if (!run) return false;
+    const shown = members.slice(0, LONGEST_ENUM_SHOWN).map((member) => JSON.stringify(member));
+    if (members.length > shown.length) shown.push(`or ${members.length - shown.length} more`);
+    const words = members.filter((member) => typeof member === "string");
+    const demand = `must be ${members.length > 1 ? "one of " : ""}${shown.join(", ")}`;
+    return run.report("schema", "NotSupported", demand + run.got(value) + suggestion(value, words));
+  };
+}
+
+/** Whether a value counts as a member of an enum that does not hold that very value. */
+function isAlike(value: unknown, members: unknown[], flavor: Flavor): boolean {
+  if (typeof value === "object") return members.map(fingerprint).includes(fingerprint(value));
+  // Go cannot tell an empty string from an absent one.
+  if (typeof value !== "number" && typeof value !== "bigint") return flavor === "builtin" && value === "";
+  const number = Number(value);
+  if (flavor !== "custom") return members.includes(number);
+  // The server converts the value to each member's Go type: 1.5 becomes 1, and 65 becomes "A".
+  const isCodePoint = sortOf(value) === INTEGER && number >= 0 && number <= 0x10ffff;
+  return members.includes(Math.trunc(number)) || (isCodePoint && members.includes(String.fromCodePoint(number)));
+}
+
+/** The schema of an object's key, declared or not. */
+export function schemaOfKey(node: SchemaNode, key: string): SchemaNode["additionalProperties"] {
+  return (node.properties && getOwn(node.properties, key)) ?? node.additionalProperties;
+}

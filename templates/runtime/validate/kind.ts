@@ -1,0 +1,192 @@
+// The server's steps for one object, in its order.
+import type { RuleChecker } from "../cel/rule.js";
+import { getOwn, isObject, serialized, type PlainObject } from "../objects.js";
+import type { Issue, ValidateOptions, ValidationResult, Warning } from "../result.js";
+import { nodeOf, type SchemaNode } from "../schema.js";
+import type { KindTable } from "../table.js";
+import { INTEGER, sortOf } from "./keywords.js";
+import { checkMetadata, checkMetadataUpdate, pathSegmentRule, refuse, subdomainRule } from "./metadata.js";
+import type { NameRule } from "./metadata.js";
+import type { Check, Part } from "./part.js";
+import { ANYTHING, Compiler, type Reader } from "./reader.js";
+import { quote, Run, type Finding, type Stage } from "./run.js";
+import { isRatcheted, isUnchanged, markChanged, type Pair } from "./updates.js";
+
+const IDENTITY = ["apiVersion", "kind", "metadata"];
+
+/** The faults after which the server evaluates no rule. */
+const BLOCKS_RULES = ["Required", "NotSupported", "TooLong", "TooMany", "TypeInvalid"];
+
+/** An update keeps its name, so the prefix that the name came from no longer has to make a good one. */
+const updatedNameRule: NameRule = (name, isPrefix) => (isPrefix ? pathSegmentRule : subdomainRule)(name, isPrefix);
+
+/** A kind's table, made ready. It copies what the hot path needs, because tables differ in shape. */
+export class KindValidator {
+  private readonly root: SchemaNode;
+  private readonly parts: Part[];
+  private readonly reader: Reader;
+  private readonly checks: Check[];
+  private readonly metadataConstraints: Reader | undefined;
+  private readonly checkRules: RuleChecker | undefined;
+  private readonly apiVersion: string;
+  private readonly kind: string;
+  private readonly isBuiltin: boolean;
+  private readonly isNamespaced: boolean;
+  private readonly discardsStatus: boolean;
+  private readonly scale: KindTable["scale"];
+  /** The warnings that every object of the kind draws. */
+  private readonly notices: [Warning["reason"], string][] = [];
+
+  constructor(table: KindTable) {
+    const { builtin, deprecated, parts = [] } = table;
+    const undeclared = table.keepsUnknownFields ? "kept with a warning" : "pruned";
+    const compiler = new Compiler(builtin ? "builtin" : "custom", parts, undeclared);
+    const root = nodeOf(table.schema);
+    const { properties = {}, required = [] } = root;
+    const identity = { apiVersion: ANYTHING, kind: ANYTHING, metadata: { metadata: "object" } } as const;
+    this.root = root;
+    this.parts = parts;
+    this.reader = compiler.readerOf({ ...root, properties: { ...properties, ...identity } });
+    this.checks = compiler.checksOf({ ...root, required: required.filter((key) => !IDENTITY.includes(key)) });
+    this.metadataConstraints = compiler.metadataConstraints(nodeOf(properties["metadata"] ?? "object"));
+    this.checkRules = parts.find((part) => part.checkRules)?.checkRules;
+    this.apiVersion = apiVersionOf(table);
+    this.kind = table.kind;
+    this.isBuiltin = builtin === true;
+    this.isNamespaced = table.scope === "Namespaced";
+    this.discardsStatus = table.statusSubresource === true;
+    this.scale = builtin ? undefined : table.scale;
+    if (deprecated) this.notices.push(["Deprecated", deprecated]);
+    if (builtin)
+      this.notices.push(["Unchecked", `the server's hand-written checks of a ${table.kind} cannot be run offline`]);
+  }
+
+  validate(input: unknown, options: ValidateOptions | undefined): ValidationResult<unknown> {
+    const run = new Run(options?.unknownFields, this.kind === "Secret");
+    const source = serialized(input);
+    const stored = serialized(options?.old ?? undefined);
+    if (!isObject(source) || (stored !== undefined && !isObject(stored))) {
+      run.report("decoding", "TypeInvalid", `${isObject(source) ? "options.old " : ""}must be an object`);
+      return run.result(source);
+    }
+
+    const value = this.decode(source, run);
+    checkIdentity("apiVersion", value["apiVersion"], this.apiVersion, run);
+    checkIdentity("kind", value["kind"], this.kind, run);
+    let judged = value;
+    if (this.discardsStatus && value["status"] !== undefined) {
+      const { status: _discarded, ...rest } = value;
+      judged = rest;
+      run.findings = run.findings.filter((finding) => finding.stage === "decoding" || !isInStatus(finding));
+    }
+
+    if (stored) this.judgeUpdate({ ...judged }, stored, run);
+    else this.applyRules((judged = this.judge(judged, undefined, run)), undefined, run);
+    for (let index = 0; index < this.notices.length; index++) run.report("warning", ...this.notices[index]!);
+    return run.result(value);
+  }
+
+  private decode(source: PlainObject, run: Run): PlainObject {
+    const value = this.reader.readFields(source, run);
+    // The server ignores the namespace of a cluster-scoped object.
+    if (!this.isNamespaced && getOwn(value["metadata"], "namespace") !== undefined) {
+      delete (value["metadata"] as PlainObject)["namespace"];
+    }
+    return value;
+  }
+
+  /** Checks the metadata and the root itself. Gives the object as rules see it, which always has a name. */
+  private judge(value: PlainObject, old: PlainObject | undefined, run: Run): PlainObject {
+    let judged = value;
+    const given = value["metadata"] ?? {};
+    // Reviews and token requests are answered, not stored, so they need no name.
+    if (isObject(given) && !(this.isBuiltin && /^auth(entic|oriz)ation\./.test(this.apiVersion))) {
+      let metadata = given;
+      const { name, generateName } = given;
+      if (!name && !old && generateName && typeof generateName === "string") {
+        metadata = { ...given, name: `${generateName.slice(0, 58)}bcdfg` };
+        judged = { ...value, metadata };
+      } else if (name === undefined || name === "") {
+        refuse(run, ["name"], old ? "is required" : "is required, unless generateName is given", "Required");
+      }
+      checkMetadata(metadata, this.isBuiltin ? pathSegmentRule : old ? updatedNameRule : subdomainRule, run);
+      this.metadataConstraints?.readAt("metadata", metadata, run);
+      if (old && isObject(old["metadata"])) checkMetadataUpdate(metadata, old["metadata"], run);
+    }
+    for (let index = 0; index < this.checks.length; index++) this.checks[index]!(judged, run);
+    if (this.scale) checkScale(judged, this.scale, run);
+    return judged;
+  }
+
+  private judgeUpdate(value: PlainObject, stored: PlainObject, run: Run): void {
+    const oldRun = new Run("ignore", run.hidesValues);
+    const old = this.decode(stored, oldRun);
+    if (this.discardsStatus && old["status"] !== undefined) {
+      value["status"] = old["status"];
+      run.findings.push(...oldRun.findings.filter((finding) => finding.stage === "schema" && isInStatus(finding)));
+    }
+    this.judge(value, old, run);
+
+    // The server's own metadata has no schema, so neither it nor the root ever counts as unchanged.
+    markChanged(value);
+    if (isObject(value["metadata"])) markChanged(value["metadata"]);
+    const root: Pair = [this.root, value, old];
+    const oldHasBadList = oldRun.findings.some(({ stage }) => stage === "lists");
+    for (const finding of run.findings) {
+      if (finding.stage === "lists" ? oldHasBadList : finding.stage === "schema" && isRatcheted(root, finding)) {
+        finding.stage = "warning";
+        finding.message += " (let through, as the stored object is at fault too)";
+      }
+    }
+    this.applyRules(value, old, run);
+    for (const part of this.parts) part.compare?.(this.root, value, old, run);
+  }
+
+  private applyRules(value: PlainObject, old: PlainObject | undefined, run: Run): void {
+    if (!this.checkRules) return;
+    const unchanged = (...pair: Pair): boolean => isUnchanged(pair);
+    const found = this.checkRules({ schema: this.root, value, old, parts: this.parts, isResource: true, unchanged });
+    // The server would stop here. Rules about the sound parts of the object still have something to say.
+    const broken = run.findings.filter(({ stage, reason }) => stage !== "warning" && BLOCKS_RULES.includes(reason));
+    const isAboveBroken = ({ path }: Issue): boolean =>
+      broken.some((finding) => path.every((step, index) => step === finding.path[index]));
+    const record = (stage: Stage, { reason, message, path }: Warning): false =>
+      run.report(stage, reason, message, ...path);
+    for (const issue of found.issues) if (!isAboveBroken(issue)) record("object", issue);
+    for (const warning of found.warnings) record("warning", warning);
+    if (found.issues.some(isAboveBroken)) {
+      run.report("warning", "Unchecked", "some rules cannot be judged until the other faults are corrected");
+    }
+  }
+}
+
+export function apiVersionOf({ group, version }: KindTable): string {
+  return group ? `${group}/${version}` : version;
+}
+
+export function checkIdentity(key: "apiVersion" | "kind", given: unknown, expected: string, run: Run): void {
+  if (given === expected) return;
+  if (given === undefined) run.report("object", "Required", `is required, and must be ${quote(expected)}`, key);
+  else run.report("object", "Invalid", `must be ${quote(expected)}${run.got(given)}`, key);
+}
+
+function isInStatus({ path }: Finding): boolean {
+  return path[0] === "status";
+}
+
+function checkScale(object: PlainObject, scale: NonNullable<KindTable["scale"]>, run: Run): void {
+  for (const [role, jsonPath] of Object.entries(scale)) {
+    const path = jsonPath.split(".").slice(1);
+    // Anything but an object on the way is handed down, to be refused in place of the value.
+    const value = path.reduce<unknown>(
+      (parent, key) =>
+        isObject(parent) ? getOwn(parent, key) : parent === null || parent === undefined ? undefined : [],
+      object,
+    );
+    const isSelector = role === "labelSelectorPath";
+    const isCount = sortOf(value) === INTEGER && Number(value) >= 0 && Number(value) < 2 ** 31;
+    if (value === undefined || (isSelector ? typeof value === "string" : isCount)) continue;
+    const demand = isSelector ? "a string" : "an integer from 0 to 2147483647";
+    run.report("object", "Invalid", `must be ${demand}, as the scale subresource reads it${run.got(value)}`, ...path);
+  }
+}

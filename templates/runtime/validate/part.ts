@@ -1,0 +1,28 @@
+import type { CelLibrary, RuleChecker } from "../cel/rule.js";
+import type { Format } from "../formats/format.js";
+import type { SchemaNode } from "../schema.js";
+import type { Compiler } from "./reader.js";
+import type { Run } from "./run.js";
+
+/** Who judges an object: the CRD handler, a kind's own Go code, or JSON Schema alone. */
+export type Flavor = "custom" | "builtin" | "plain";
+
+/** Tests a pruned, defaulted value, and is truthy when it passes. Without a run it only answers, and builds no message. */
+export type Check = (value: unknown, run?: Run) => boolean | undefined;
+
+/** Gives the pruned, defaulted copy of a value, and reports what is wrong with it. */
+export type Read = (value: unknown, run: Run) => unknown;
+
+/** An optional piece of the engine. A table lists the parts it needs, so that a bundle holds no others. */
+export interface Part {
+  /** The check for this part's keywords, where a node has any. */
+  check?: (node: SchemaNode, compiler: Compiler) => Check | undefined;
+  /** Takes over the reading of the nodes that it gives a function for. */
+  read?: (node: SchemaNode, compiler: Compiler) => Read | undefined;
+  /** Looks over a whole update. */
+  compare?: (node: SchemaNode, value: unknown, old: unknown, run: Run) => void;
+  /** By name, without dashes. */
+  formats?: { [name: string]: Format };
+  checkRules?: RuleChecker;
+  celLibrary?: CelLibrary;
+}

@@ -1,0 +1,21 @@
+import { isCidr } from "../../formats/addresses.js";
+import type { Part } from "../part.js";
+
+const EXPECTED = {
+  cidr: "a CIDR range such as 10.0.0.0/16",
+  "ipv4-cidr": "an IPv4 CIDR range such as 10.0.0.0/16",
+  "ipv6-cidr": "an IPv6 CIDR range such as fd00::/64",
+};
+
+/** What a controller needs of a string that the schema leaves free. */
+export const expectations: Part = {
+  check: ({ expects }) =>
+    expects &&
+    ((value, run) => {
+      if (typeof value !== "string" || value === "") return true;
+      const isRightFamily = expects === "cidr" || value.includes(":") === (expects === "ipv6-cidr");
+      if (!isRightFamily || !isCidr(value))
+        run?.report("warning", "Invalid", `should be ${EXPECTED[expects]}${run.got(value)}`);
+      return true;
+    }),
+};

@@ -1,0 +1,91 @@
+import { fieldName } from "../objects.js";
+import type { Issue, Path, ValidateOptions, ValidationResult, Warning } from "../result.js";
+import { nearest } from "../suggest.js";
+
+/**
+ * The step in which the server meets a fault, which decides when it is overlooked. `decoding` always counts. `schema`
+ * is forgiven where an update changes nothing, and `lists` when the stored object has such a fault too. `object` counts
+ * unless it lies in a status that the server discards.
+ */
+export type Stage = "decoding" | "schema" | "lists" | "object" | "warning";
+
+export interface Finding {
+  stage: Stage;
+  reason: Warning["reason"];
+  message: string;
+  /** Grows at the front as reading returns to the root, so that valid input builds no paths. */
+  path: Path;
+  /** How many of the path's last steps lie below the node whose keyword failed. */
+  below: number;
+  /** A step that the server leaves out of the field's name, counted from the end. */
+  unnamedStep?: number;
+}
+
+const LONGEST_QUOTE = 80;
+
+/** What one call of `validate` has found so far. */
+export class Run {
+  findings: Finding[] = [];
+  readonly unknownFields: ValidateOptions["unknownFields"];
+  readonly hidesValues: boolean;
+
+  constructor(unknownFields: ValidateOptions["unknownFields"], hidesValues: boolean) {
+    this.unknownFields = unknownFields;
+    this.hidesValues = hidesValues;
+  }
+
+  /** Records a finding at the node being read, or at a path below it. Gives `false`, for a check to return. */
+  report(stage: Stage, reason: Finding["reason"], message: string, ...path: Path): false {
+    this.findings.push({ stage, reason, message, path, below: path.length });
+    return false;
+  }
+
+  /** Records that a value breaks one of its schema's keywords. */
+  reject(reason: Finding["reason"], demand: string, value: unknown): false {
+    return this.report("schema", reason, demand + this.got(value));
+  }
+
+  /** Puts a step in front of the paths of the findings from `start` on. */
+  nest(start: number, step: string | number): void {
+    for (let index = start; index < this.findings.length; index++) this.findings[index]!.path.unshift(step);
+  }
+
+  /** The end of a message: the scalar that was given, unless it may be secret. */
+  got(value: unknown): string {
+    if (this.hidesValues || (typeof value === "object" && value !== null)) return "";
+    return `, got ${typeof value === "string" ? quote(value) : String(value)}`;
+  }
+
+  result(value: unknown): ValidationResult<unknown> {
+    const issues: Issue[] = [];
+    const warnings: Warning[] = [];
+    for (const { stage, reason, message, path, unnamedStep } of this.findings) {
+      const field = fieldName(unnamedStep ? path.filter((_, index) => index !== path.length - unnamedStep) : path);
+      const list: Warning[] = stage === "warning" ? warnings : issues;
+      list.push({ field, path, reason, message });
+    }
+    return issues.length > 0 ? { valid: false, issues, warnings } : { valid: true, value, issues: [], warnings };
+  }
+}
+
+export function quote(text: string): string {
+  return JSON.stringify(text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE)}…` : text);
+}
+
+/** The end of a message: the word behind a typo, if there is one. */
+export function suggestion(word: unknown, candidates: Iterable<string>): string {
+  const meant = typeof word === "string" ? nearest(word, candidates) : undefined;
+  return meant === undefined ? "" : `; did you mean ${quote(meant)}?`;
+}
+
+/** The result for a value that threw while it was being read. */
+export function unreadable(error: unknown): ValidationResult<never> {
+  let message = "cannot be read";
+  try {
+    const cause = String((error as Error).message ?? error);
+    message += /call stack|recursion/i.test(cause) ? ": it contains itself, or is nested too deeply" : `: ${cause}`;
+  } catch {
+    // What was thrown cannot be read either.
+  }
+  return { valid: false, issues: [{ field: "", path: [], reason: "Invalid", message }], warnings: [] };
+}
