@@ -29,7 +29,7 @@ export function* readManifests(
       onSkip("kustomize patch");
       continue;
     }
-    for (const document of streamDocuments(file)) {
+    for (const document of streamDocuments(file, { strict: true })) {
       if (document instanceof InputError) yield document;
       else if (isKustomization(document)) onSkip("kustomization");
       else if (!file.explicit && !resemblesManifest(document.value)) onSkip("not a manifest");

@@ -1,5 +1,6 @@
 import { isObject } from "../../templates/runtime/objects.js";
 import type { Path } from "../../templates/runtime/result.js";
+import type { ReadSettings } from "../../templates/yaml/events.js";
 import { readValue } from "../../templates/yaml/read.js";
 import { YamlError, type Position, type Source } from "../../templates/yaml/source.js";
 import { splitDocuments } from "../../templates/yaml/split.js";
@@ -31,16 +32,20 @@ export function readDocuments(file: SourceFile): Document[] {
   });
 }
 
-/** Like `readDocuments`, but one at a time, and with an error in the place of each that cannot be read. */
-export function* streamDocuments(file: SourceFile): Generator<Document | InputError, void> {
+/**
+ * Like `readDocuments`, but one at a time, and with an error in the place of each that cannot be read. `strict` also
+ * refuses the valid YAML that kubectl refuses.
+ */
+export function* streamDocuments(file: SourceFile, { strict = false } = {}): Generator<Document | InputError, void> {
+  const settings = { strict, ...READ_SETTINGS };
   try {
-    for (const source of splitDocuments(readText(file))) yield* documentsOf(source, file.name);
+    for (const source of splitDocuments(readText(file))) yield* documentsOf(source, file.name, settings);
   } catch (error) {
     yield asInputError(error, file.name);
   }
 }
 
-function documentsOf(source: Source, file: string): (Document | InputError)[] {
+function documentsOf(source: Source, file: string, settings: ReadSettings): (Document | InputError)[] {
   const documents: Document[] = [];
   let cached: Outline | undefined;
   const outline = (): Outline => (cached ??= new Outline(source));
@@ -49,7 +54,7 @@ function documentsOf(source: Source, file: string): (Document | InputError)[] {
     documents.push({ value, file, locate, source, prefix, outline });
   };
   try {
-    unwrap(readValue(source, READ_SETTINGS), [], add);
+    unwrap(readValue(source, settings), [], add);
     return documents;
   } catch (error) {
     return [asInputError(error, file)];

@@ -6,6 +6,8 @@ import type { Limits, Source } from "./source.js";
 export interface ReadSettings extends Limits {
   /** js-yaml's parser. The caller picks the build, as they differ in speed. */
   parseEvents: typeof parseEvents;
+  /** Also refuses valid YAML that kubectl refuses. A manifest must pass kubectl, but an OpenAPI document need not. */
+  strict?: boolean;
 }
 
 /** A parsed document. The offsets in its events are into `text`, which may differ from the source's. */
@@ -38,11 +40,14 @@ export function parse(source: Source, settings: ReadSettings): Parsed {
 }
 
 function parseLeniently(source: Source, settings: ReadSettings): Parsed {
-  const strict = tryParse(source.text, settings);
-  if (Array.isArray(strict)) return { source, text: source.text, events: strict, originalOffset: (offset) => offset };
+  const direct = tryParse(source.text, settings);
+  // js-yaml does not refuse `[C:]`, but takes it for a map.
+  if (Array.isArray(direct) && !/:[,\]}]/.test(source.text)) {
+    return { source, text: source.text, events: direct, originalOffset: (offset) => offset };
+  }
 
   const { text, originalOffset, unclosedAt } = rewriteLeniently(source.text);
-  const lenient = text === source.text ? strict : tryParse(text, settings);
+  const lenient = text === source.text ? direct : tryParse(text, settings);
   if (Array.isArray(lenient)) return { source, text, events: lenient, originalOffset };
 
   const offset = originalOffset(lenient.mark?.position ?? 0);

@@ -30,9 +30,13 @@ const INDENTATION = / *(?=[ \t]*(\S)?)/y;
  *
  * - quoted text, `[...]` and `{...}` that continue on lines with too little indentation;
  * - a comment with no space before it, after a quote, a bracket, a comma or `|`;
- * - `\'` between double quotes.
+ * - `\'` between double quotes;
+ * - a lone `-`, or text that ends in `:`, just before the `,`, `]` or `}` of a flow collection;
+ * - a tab before or inside a flow collection;
+ * - a `|` on a line of its own, as far left as its key;
+ * - an alias as a key, with no space before its colon.
  *
- * This mends them all in one pass. Call it only for a document that js-yaml has refused.
+ * This mends them all in one pass. It is for the few documents that need it.
  */
 export function rewriteLeniently(text: string): Rewritten {
   const edits: Edit[] = [];
@@ -44,6 +48,10 @@ export function rewriteLeniently(text: string): Rewritten {
     const [head = "", indentation = "", dashes = "", key] = matchAt(LINE_HEAD, text, at) ?? [];
     if (key) ownerColumn = indentation.length + dashes.length;
     else if (dashes) ownerColumn = indentation.length + dashes.trimEnd().length - 1;
+    if (key?.startsWith("*")) edits.push({ at: at + ownerColumn + key.indexOf(":"), remove: 0, insert: " " });
+    for (let index = key ? head.lastIndexOf(":") : head.length; index < head.length; index++) {
+      if (head[index] === "\t") edits.push({ at: at + index, remove: 1, insert: " " });
+    }
     const isMarker = text.startsWith("---", at);
     at += head.length;
 
@@ -55,8 +63,9 @@ export function rewriteLeniently(text: string): Rewritten {
       if (end === undefined || ranOn) unclosedAt = at;
       else at = nextLine(text, end);
     } else {
-      const header = matchAt(/[|>][-+\d]*(?=#)/y, text, at);
-      if (header) edits.push({ at: at + header[0].length, remove: 0, insert: " " });
+      const [header, comment] = matchAt(/[|>][-+\d]*(?=(#)?)/y, text, at) ?? [];
+      if (header && head === indentation && head.length === ownerColumn) edits.push({ at, remove: 0, insert: " " });
+      if (header && comment) edits.push({ at: at + header.length, remove: 0, insert: " " });
       at = skipDeeperLines(text, nextLine(text, at), ownerColumn);
     }
   }
@@ -67,10 +76,11 @@ export function rewriteLeniently(text: string): Rewritten {
 function mendFlow(text: string, start: number, indentation: string, edits: Edit[]): number | undefined {
   let depth = 0;
   let quote = "";
-  let inPlain = false;
+  let plainStart: number | undefined;
   for (let at = start; at < text.length; at++) {
     const character = text.charAt(at);
     const next = text.charAt(at + 1);
+    const inPlain = plainStart !== undefined;
     if (character === "\n") {
       if (!text.startsWith(indentation, at + 1)) edits.push({ at: at + 1, remove: 0, insert: indentation });
     } else if (quote === '"' && character === "\\") {
@@ -80,6 +90,9 @@ function mendFlow(text: string, start: number, indentation: string, edits: Edit[
       if (character !== quote) continue;
       if (quote === "'" && next === "'") at++;
       else quote = "";
+    } else if (character === "\t") {
+      const isInsideText = inPlain && !matchAt(/[ \t]*(?:[,\]}#]|$)/my, text, at);
+      if (!isInsideText) edits.push({ at, remove: 1, insert: " " });
     } else if (character === "#" && (!inPlain || /\s/.test(text.charAt(at - 1)))) {
       edits.push({ at, remove: 0, insert: " " });
       at += (matchAt(/#[^\r\n]*/y, text, at)?.[0].length ?? 1) - 1;
@@ -90,9 +103,12 @@ function mendFlow(text: string, start: number, indentation: string, edits: Edit[
     } else if (",[]{}".includes(character) || (character === ":" && (!inPlain || /\s/.test(next)))) {
       if ("[{".includes(character)) depth++;
       if ("]}".includes(character)) depth--;
-      inPlain = false;
+      if (plainStart !== undefined && /^(?:-|[^'\n\t]*:)[,\]}]$/.test(text.slice(plainStart, at + 1))) {
+        edits.push({ at: plainStart, remove: 0, insert: "'" }, { at, remove: 0, insert: "'" });
+      }
+      plainStart = undefined;
     } else if (/\S/.test(character)) {
-      inPlain = true;
+      plainStart ??= at;
     }
     if (depth > 0 || quote) continue;
     if (text[at + 1] === "#") edits.push({ at: at + 1, remove: 0, insert: " " });

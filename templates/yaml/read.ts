@@ -1,9 +1,12 @@
 import { parse, type ReadSettings } from "./events.js";
-import { impostorError } from "./faults.js";
+import { impostorError, syntaxError } from "./faults.js";
 import type { Limits, Source } from "./source.js";
+import { startsJsonObject } from "./split.js";
+import { refuseWhatKubectlDoes } from "./strict.js";
 import { ValueBuilder } from "./values.js";
 
 const DIRECTIVE = /^%(?:YAML|TAG) /m;
+const DIRECTIVE_FAULT = { problem: "kubectl refuses YAML directives", hint: "Remove this line." };
 const CONTENT = /^[ \t]*[^\s#%]/m;
 
 /** The value of one YAML or JSON document, as kubectl reads it; null when it is empty. Throws `YamlError`. */
@@ -11,11 +14,16 @@ export function readValue(source: Source, settings: ReadSettings): unknown {
   const json = readJson(source.text, settings);
   if (json !== undefined) return json;
   // A directive such as `%YAML 1.1` comes before `---`, so it is cut off from its document.
-  if (!CONTENT.test(source.text) && DIRECTIVE.test(source.text)) return null;
-  const value = new ValueBuilder(parse(source, settings), settings).build();
+  if (!CONTENT.test(source.text) && DIRECTIVE.test(source.text)) {
+    if (settings.strict) throw syntaxError(source, source.text.search(DIRECTIVE), DIRECTIVE_FAULT);
+    return null;
+  }
+  const parsed = parse(source, settings);
+  const value = new ValueBuilder(parsed, settings).build();
   // Almost any text is a YAML string.
   const impostor = typeof value === "string" || /^\s*</.test(source.text) ? impostorError(source) : undefined;
   if (impostor) throw impostor;
+  if (settings.strict && !startsJsonObject(source.text, 0)) refuseWhatKubectlDoes(parsed);
   return value;
 }
 

@@ -78,7 +78,8 @@ function decodeBinary(base64: string): string | undefined {
 
 /** The JSON key that a scalar becomes: `on` is "true", `010` is "8" and `1.10` is "1.1". */
 export function keyText(value: Exclude<Scalar, null>, written: string): string {
-  if (typeof value !== "number" || INTEGER.test(written.replaceAll("_", ""))) return String(value);
+  const isInteger = Number.isSafeInteger(value) && INTEGER.test(written.replaceAll("_", ""));
+  if (typeof value !== "number" || isInteger) return String(value);
   const single = Math.fround(value);
   if (!Number.isFinite(single)) return Number.isNaN(single) ? ".nan" : single < 0 ? "-.inf" : ".inf";
   // Go prints the fewest digits that identify the 32-bit float, with an exponent outside 1e-4 to 1e6.

@@ -34,17 +34,20 @@ function documentEnd(text: string, start: number): number | undefined {
   const objectEnd = startsJsonObject(text, start) ? jsonObjectEnd(text, start) : undefined;
   if (objectEnd !== undefined && startsJsonObject(text, objectEnd)) return text.indexOf("{", objectEnd);
 
+  // Joining files leaves byte order marks between them, on either side of the `---`.
+  SEPARATOR_BEFORE_MARK.lastIndex = start;
+  if (SEPARATOR_BEFORE_MARK.test(text)) return SEPARATOR_BEFORE_MARK.lastIndex;
   for (let at = text.indexOf("---", start + 1); at !== -1; at = text.indexOf("---", at + 3)) {
-    // Joining files leaves byte order marks between them.
     const lineStart = text[at - 1] === "\uFEFF" ? at - 1 : at;
     if (lineStart > start && (text[lineStart - 1] === "\n" || text[lineStart - 1] === "\r")) return lineStart;
   }
   return undefined;
 }
 
+const SEPARATOR_BEFORE_MARK = /---.*\r?\n(?=\uFEFF)/y;
 const JSON_OBJECT_START = /\s*\{\s*["}]/y;
 
-function startsJsonObject(text: string, offset: number): boolean {
+export function startsJsonObject(text: string, offset: number): boolean {
   JSON_OBJECT_START.lastIndex = offset;
   return JSON_OBJECT_START.test(text);
 }
