@@ -1,13 +1,14 @@
 // The Kubernetes API conventions. They hold for every kind, whatever its family.
 
-import { fieldOf } from "../model/query.js";
+import { apiVersionOf, fieldOf } from "../model/query.js";
 import type { Definition, Rule } from "../model/types.js";
 import { deprecationIn } from "./deprecation.js";
 import { addNote, hasFields, type FieldSite } from "./dialect.js";
 
-export function readKindConventions({ resource, root, kind }: Definition): void {
-  const deprecated = deprecationIn(root.description, kind);
-  if (resource && deprecated) resource.deprecated ??= deprecated;
+export function readKindConventions(definition: Definition): void {
+  const { resource, root, kind } = definition;
+  const advice = deprecationIn(root.description, kind);
+  if (resource && advice) resource.deprecated ??= `${apiVersionOf(definition)} ${kind} is deprecated. ${advice}`;
 }
 
 export function readFieldConventions(site: FieldSite): void {

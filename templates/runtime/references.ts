@@ -50,7 +50,9 @@ export function refTo<const Resource extends Referable, const Options extends Re
   if (!namespace && options?.namespace === true) {
     throw new TypeError(`Cannot refer to ${subject} "${name}" with a namespace: it has no metadata.namespace.`);
   }
-  return (namespace && options?.namespace !== false ? { name, namespace } : { name }) as Ref<Resource, Options>;
+  // Crossplane looks for a ProviderConfig beside the resource, and its references have no such field.
+  const hasNamespace = options?.namespace ?? resource.kind !== "ProviderConfig";
+  return (namespace && hasNamespace ? { name, namespace } : { name }) as Ref<Resource, Options>;
 }
 
 /** As `refTo`, with `kind` too, for a field that may point at several kinds. */

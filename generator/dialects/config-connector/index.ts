@@ -32,9 +32,9 @@ export const configConnector: Dialect = {
 
 function readResourceId({ field }: FieldSite): void {
   const description = field.type.description ?? "";
-  if (/(?:service|server)-generated/i.test(description)) {
+  if (/(?:service|server)-generated|generated via/i.test(description)) {
     addNote(field, "Google Cloud chooses this ID. Set it only to take over a resource that exists.");
-  } else if (!description.includes("metadata.name")) {
+  } else if (!/metadata\.name|not provided|acquisition/.test(description)) {
     addNote(field, "The resource's ID in Google Cloud. It defaults to `metadata.name`.");
   }
 }

@@ -4,6 +4,8 @@ import { fieldOf } from "../../model/query.js";
 import { isUnder, type FieldSite } from "../dialect.js";
 import { DOMAIN } from "./annotations.js";
 
+const SERVICE_DIRECTORY = { serviceRef: "ServiceDirectoryService" };
+
 const MEMBER_SOURCES = {
   bigQueryConnectionConnectionRef: "BigQueryConnectionConnection",
   logSinkRef: "LoggingLogSink",
@@ -13,7 +15,8 @@ const MEMBER_SOURCES = {
 };
 
 /** Targets that the CRDs omit or mistake, by kind and by the name of the field, wherever it is. */
-const FACTS: { [kind: string]: { [field: string]: string } } = {
+const FACTS: { [kind: string]: { [field: string]: string | string[] } } = {
+  CloudBuildConnection: SERVICE_DIRECTORY,
   ComputeInstance: {
     instanceTemplateRef: "ComputeInstanceTemplate",
     kmsKeyRef: "KMSCryptoKey",
@@ -32,8 +35,13 @@ const FACTS: { [kind: string]: { [field: string]: string } } = {
     securityPolicyRef: "ComputeSecurityPolicy",
   },
   ComputeURLMap: { backendBucketRef: "ComputeBackendBucket", backendServiceRef: "ComputeBackendService" },
+  // The field is about sole-tenant node groups, and its prose names node pools.
+  DataprocCluster: { nodeGroupRef: ["ComputeNodeGroup", "ContainerNodePool"] },
+  DevConnectConnection: SERVICE_DIRECTORY,
+  EventarcChannel: { providerRef: [] },
   IAMPartialPolicy: MEMBER_SOURCES,
   IAMPolicyMember: MEMBER_SOURCES,
+  NetworkServicesServiceBinding: SERVICE_DIRECTORY,
 };
 
 /** What prose calls a kind, where that is not its name. */
@@ -64,7 +72,7 @@ export function targetsOf({ field, object, definition, kinds }: FieldSite): Grou
     [...new Set(names.flatMap((name) => kinds.named(name)))].filter(({ group }) => isUnder(group, DOMAIN));
 
   const fact = getOwn(getOwn(FACTS, definition.kind) ?? {}, field.name);
-  if (fact) return resolve([fact]);
+  if (fact) return resolve([fact].flat());
   // Where there is a `kind`, the prose of `external` may name only the most usual one.
   if (fieldOf(object, "kind")) return resolve(kindsNamedIn(prose("kind")));
   const byExternal = resolve(kindsNamedIn(prose("external")));
