@@ -111,8 +111,13 @@ function explain(apiVersion: string, kind: string, known: Definition[]): Missing
   const match = nearestOf(known);
   const mayBeBuiltIn = BUILT_IN_GROUP.test(group) && !known.some((definition) => definition.flavor === "builtin");
   if (!mayBeBuiltIn)
-    return match ? suggest(match) : { field: "kind", message: `${problem}; give its CRD with --schema` };
+    return match
+      ? suggest(match)
+      : { field: "kind", message: `${problem}; give its CRD with --schema, or use --skip-unknown-kinds` };
   // Many providers have a Service or a Deployment, which is seldom what `apps/v1` means.
   const aside = match ? ` (the nearest is ${match.kind} in ${apiVersionOf(match)})` : "";
-  return { field: "kind", message: `${problem}${aside}; for built-in kinds, give a cluster's OpenAPI with --schema` };
+  return {
+    field: "kind",
+    message: `${problem}${aside}; for built-in kinds, add --schema cluster: or an OpenAPI file, or use --skip-unknown-kinds`,
+  };
 }

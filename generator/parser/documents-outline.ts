@@ -14,6 +14,8 @@ export interface Place {
   scalar?: { start: number; end: number };
   /** By key, or by index as text. Those that an alias or `<<` brings in lie at their anchor. */
   children?: Map<string, Place>;
+  /** Where the same key was written before, in the same mapping. */
+  replaces?: number;
 }
 
 /** The places of a readable document's values. It parses the text again, so make one only when it is needed. */
@@ -88,6 +90,7 @@ function readPlaces(source: Source): Place {
 
   function readEntries(): Map<string, Place> {
     const entries = new Map<string, Place>();
+    const writtenKeys = new Map<string, number>();
     for (let event = events[index]; event?.type !== EVENT_ID.POP; event = events[index]) {
       const { start } = readPlace();
       const isList = events[index]?.type === EVENT_ID.SEQUENCE;
@@ -98,8 +101,10 @@ function readPlaces(source: Source): Place {
         const merged = isList ? [...(value.children?.values() ?? [])].reverse() : [value];
         for (const { children } of merged) children?.forEach((place, key) => entries.set(key, place));
       } else {
-        value.start = start;
-        entries.set(keyText(resolveScalar(text, event, written) ?? written, written), value);
+        const key = keyText(resolveScalar(text, event, written) ?? written, written);
+        const replaces = writtenKeys.get(key);
+        writtenKeys.set(key, start);
+        entries.set(key, replaces === undefined ? { ...value, start } : { ...value, start, replaces });
       }
     }
     return entries;

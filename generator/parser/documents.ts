@@ -1,6 +1,5 @@
 import { isObject } from "../../templates/runtime/objects.js";
 import type { Path } from "../../templates/runtime/result.js";
-import type { ReadSettings } from "../../templates/yaml/events.js";
 import { readValue } from "../../templates/yaml/read.js";
 import { YamlError, type Position, type Source } from "../../templates/yaml/source.js";
 import { splitDocuments } from "../../templates/yaml/split.js";
@@ -22,6 +21,8 @@ export interface Document {
   prefix: Path;
   /** The places of all values in that text, worked out on first use. */
   outline(): Outline;
+  /** Whether the outline is worth searching for keys that are written twice. Only a strict reading tells. */
+  mayRepeatKeys: boolean;
 }
 
 /** A file's documents as kubectl reads them, with Lists unwrapped and empty ones dropped. Throws `InputError`. */
@@ -37,21 +38,22 @@ export function readDocuments(file: SourceFile): Document[] {
  * refuses the valid YAML that kubectl refuses.
  */
 export function* streamDocuments(file: SourceFile, { strict = false } = {}): Generator<Document | InputError, void> {
-  const settings = { strict, ...READ_SETTINGS };
   try {
-    for (const source of splitDocuments(readText(file))) yield* documentsOf(source, file.name, settings);
+    for (const source of splitDocuments(readText(file))) yield* documentsOf(source, file.name, strict);
   } catch (error) {
     yield asInputError(error, file.name);
   }
 }
 
-function documentsOf(source: Source, file: string, settings: ReadSettings): (Document | InputError)[] {
+function documentsOf(source: Source, file: string, strict: boolean): (Document | InputError)[] {
   const documents: Document[] = [];
+  let mayRepeatKeys = false;
+  const settings = strict ? { strict, onReplacedKey: () => (mayRepeatKeys = true), ...READ_SETTINGS } : READ_SETTINGS;
   let cached: Outline | undefined;
   const outline = (): Outline => (cached ??= new Outline(source));
   const add = (value: unknown, prefix: Path): void => {
     const locate = (path: Path): Position => outline().position(outline().find([...prefix, ...path]).place.start);
-    documents.push({ value, file, locate, source, prefix, outline });
+    documents.push({ value, file, locate, source, prefix, outline, mayRepeatKeys });
   };
   try {
     unwrap(readValue(source, settings), [], add);

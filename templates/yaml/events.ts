@@ -8,6 +8,8 @@ export interface ReadSettings extends Limits {
   parseEvents: typeof parseEvents;
   /** Also refuses valid YAML that kubectl refuses. A manifest must pass kubectl, but an OpenAPI document need not. */
   strict?: boolean;
+  /** Called when a key of a YAML document replaces an earlier or a merged one. */
+  onReplacedKey?: () => void;
 }
 
 /** A parsed document. The offsets in its events are into `text`, which may differ from the source's. */

@@ -1,8 +1,7 @@
 import { EVENT_ID, getScalarValue, SCALAR_STYLE, type AliasEvent, type Event, type ScalarEvent } from "js-yaml";
-import type { Parsed } from "./events.js";
+import type { Parsed, ReadSettings } from "./events.js";
 import { syntaxError, tooDeep, type Fault } from "./faults.js";
 import { keyText, resolvePlain, resolveTagged, type Scalar } from "./scalars.js";
-import type { Limits } from "./source.js";
 
 type Mapping = Record<string, unknown>;
 
@@ -29,15 +28,15 @@ const FAULTS = {
 /** Turns a document's events into the JSON value that kubectl would send. */
 export class ValueBuilder {
   private readonly parsed: Parsed;
-  private readonly limits: Limits;
+  private readonly settings: ReadSettings;
   private readonly anchors = new Map<string, unknown>();
   private aliasNodes = 0;
   /** The next event. The first only opens the document. */
   private index = 1;
 
-  constructor(parsed: Parsed, limits: Limits) {
+  constructor(parsed: Parsed, settings: ReadSettings) {
     this.parsed = parsed;
-    this.limits = limits;
+    this.settings = settings;
   }
 
   build(): unknown {
@@ -56,7 +55,7 @@ export class ValueBuilder {
         return this.copy(this.target(event), depth);
       case EVENT_ID.MAPPING:
       case EVENT_ID.SEQUENCE: {
-        if (depth >= this.limits.nesting) this.fail(tooDeep(this.limits));
+        if (depth >= this.settings.nesting) this.fail(tooDeep(this.settings));
         const anchor = event.anchorStart === -1 ? undefined : this.anchorName(event);
         if (anchor) this.anchors.set(anchor, UNFINISHED);
         const value = event.type === EVENT_ID.MAPPING ? this.mapping(depth + 1) : this.sequence(depth + 1);
@@ -85,6 +84,8 @@ export class ValueBuilder {
     const mapping: Mapping = {};
     while (!this.closes()) {
       const key = this.key();
+      if (key !== undefined && this.settings.onReplacedKey && Object.hasOwn(mapping, key))
+        this.settings.onReplacedKey();
       if (key === undefined) this.merge(mapping, depth);
       else setEntry(mapping, key, this.value(depth));
     }
@@ -127,14 +128,14 @@ export class ValueBuilder {
   /** Aliases are expanded, so that the result is a tree, which is safe to walk and to change. */
   private copy(value: unknown, depth: number): unknown {
     this.aliasNodes += typeof value === "string" ? Math.ceil((value.length + 1) / CHARACTERS_PER_NODE) : 1;
-    if (this.aliasNodes > this.limits.aliasNodes) {
+    if (this.aliasNodes > this.settings.aliasNodes) {
       this.fail({
-        problem: `aliases expand beyond the limit of ${this.limits.aliasNodes} nodes`,
+        problem: `aliases expand beyond the limit of ${this.settings.aliasNodes} nodes`,
         hint: "Remove the aliases that repeat other aliases.",
       });
     }
     if (typeof value !== "object" || value === null) return value;
-    if (depth >= this.limits.nesting) this.fail(tooDeep(this.limits));
+    if (depth >= this.settings.nesting) this.fail(tooDeep(this.settings));
     if (Array.isArray(value)) return value.map((item) => this.copy(item, depth + 1));
     const mapping: Mapping = {};
     for (const [key, item] of Object.entries(value)) setEntry(mapping, key, this.copy(item, depth + 1));

@@ -1,0 +1,68 @@
+import { isAbsolute, relative, sep } from "node:path";
+import type { Finding, ManifestResult } from "../../validate/index.js";
+
+export interface Summary {
+  valid: number;
+  invalid: number;
+  unreadable: number;
+  warnings: number;
+  /** How many documents got no result, by their kind or by what they are instead. */
+  skipped: Map<string, number>;
+}
+
+/** Turns results into text as they come, so that a long run holds none of them. */
+export interface Reporter {
+  start?(): string;
+  result(result: ManifestResult): string;
+  end(summary: Summary): string;
+}
+
+export type Severity = "error" | "warning";
+
+export function findingsOf({ issues, warnings }: ManifestResult): [Severity, Finding][] {
+  return [
+    ...issues.map((issue): [Severity, Finding] => ["error", issue]),
+    ...warnings.map((warning): [Severity, Finding] => ["warning", warning]),
+  ];
+}
+
+/** Such as `Gateway shop/web`. It is empty for a document that cannot be read. */
+export function subjectOf({ kind, namespace, name }: ManifestResult): string {
+  return `${kind} ${namespace && name && `${namespace}/`}${name}`.trim();
+}
+
+export function sentenceOf({ field, message }: Finding): string {
+  return field ? `${field}: ${message}` : message;
+}
+
+export function describeSummary({ valid, invalid, unreadable, warnings, skipped }: Summary): string {
+  const skips = Array.from(skipped, ([what, count]) => `${printable(what)} (${count})`);
+  const parts = [
+    `${counted(valid + invalid, "manifest")}: ${valid} valid`,
+    invalid > 0 && `${invalid} invalid`,
+    warnings > 0 && counted(warnings, "warning"),
+  ];
+  const sentences = [
+    parts.filter(Boolean).join(", "),
+    unreadable > 0 && `${counted(unreadable, "document")} could not be read`,
+    skips.length > 0 && `Skipped: ${skips.join(", ")}`,
+  ];
+  return `${sentences.filter(Boolean).join(". ")}.`;
+}
+
+function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** Spells out the characters that would break a line, steer a terminal or reverse the text. */
+export function printable(text: string): string {
+  return text.replace(/[\p{Cc}\p{Bidi_Control}\p{Surrogate}\p{Zl}\p{Zp}\uFFFE\uFFFF]/gu, (character) =>
+    character === "\n" ? "\\n" : `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+}
+
+/** A path as GitHub looks for it: from the root of the checkout, with slashes. One outside it stays as it is. */
+export function checkoutPath(file: string): string {
+  const path = relative(process.env["GITHUB_WORKSPACE"] || ".", file);
+  return (path.split(sep)[0] === ".." || isAbsolute(path) ? file : path).replaceAll(sep, "/");
+}

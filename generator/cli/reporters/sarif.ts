@@ -1,0 +1,64 @@
+import { isAbsolute } from "node:path";
+import { pathToFileURL } from "node:url";
+import { VERSION } from "../../installation.js";
+import type { FindingReason } from "../../validate/types.js";
+import { checkoutPath, findingsOf, sentenceOf, subjectOf, type Reporter } from "./reporter.js";
+
+const RULES: Record<FindingReason, string> = {
+  Required: "A required field is missing.",
+  Invalid: "A value breaks a constraint or a rule of its schema.",
+  TypeInvalid: "A value has the wrong type or format.",
+  NotSupported: "A value is not one of those allowed.",
+  TooLong: "A string is too long.",
+  TooMany: "A list or map has too many entries.",
+  Duplicate: "A value or key occurs twice.",
+  Forbidden: "A value or change is not allowed.",
+  UnknownField: "The schema does not declare a field.",
+  UnknownKind: "No schema defines a kind in this version.",
+  MissingReference: "A reference names an object that is not among the manifests.",
+  Unreadable: "A document cannot be read as YAML or JSON.",
+  Unchecked: "Something that the schema demands cannot be checked offline.",
+  Deprecated: "A version or field is deprecated.",
+  Immutable: "An update changes a field that the controller holds immutable.",
+};
+
+/** SARIF 2.1.0, with the properties that GitHub code scanning requires. */
+export function sarifReporter(): Reporter {
+  let separator = "";
+  return {
+    start() {
+      const rules = Object.entries(RULES).map(([id, text]) => ({
+        id,
+        shortDescription: { text },
+        fullDescription: { text },
+        help: { text },
+      }));
+      const tool = JSON.stringify({ driver: { name: "crd-gen", semanticVersion: VERSION, rules } });
+      const format = '"$schema":"https://json.schemastore.org/sarif-2.1.0.json","version":"2.1.0"';
+      return `{${format},"runs":[{"tool":${tool},"columnKind":"utf16CodeUnits","results":[`;
+    },
+    result(result) {
+      let text = "";
+      for (const [level, finding] of findingsOf(result)) {
+        const message = escapeMessage([subjectOf(result), sentenceOf(finding)].filter(Boolean).join(": "));
+        const region = { startLine: finding.line, startColumn: finding.column };
+        const locations = [{ physicalLocation: { artifactLocation: { uri: uriOf(result.file) }, region } }];
+        const entry = { ruleId: finding.reason, level, message: { text: message }, locations };
+        text += `${separator}\n${JSON.stringify(entry)}`;
+        separator = ",";
+      }
+      return text;
+    },
+    end: () => "\n]}]}\n",
+  };
+}
+
+/** In a SARIF message, `{0}` is a placeholder and `[text](target)` is a link. */
+function escapeMessage(text: string): string {
+  return text.replace(/[{}]/g, "$&$&").replace(/\\*\](?=\()/g, (bracket) => `${bracket.slice(0, -1)}\\${bracket}`);
+}
+
+function uriOf(file: string): string {
+  const path = checkoutPath(file);
+  return isAbsolute(path) ? pathToFileURL(path).href : path.split("/").map(encodeURIComponent).join("/");
+}

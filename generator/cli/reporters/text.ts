@@ -1,0 +1,33 @@
+import { styleText } from "node:util";
+import type { Finding } from "../../validate/index.js";
+import { describeSummary, findingsOf, printable, sentenceOf, subjectOf, type Reporter } from "./reporter.js";
+
+type Style = "red" | "yellow" | "bold" | "dim";
+
+/** For people. Each finding starts with `file:line:column`, which editors and terminals turn into a link. */
+export function textReporter(): Reporter {
+  const hasColors = process.stdout.isTTY && process.stdout.hasColors();
+  const paint = (style: Style, text: string): string => (hasColors ? styleText(style, text) : text);
+
+  const excerptOf = ({ excerpt, line }: Finding, color: Style): string => {
+    if (!excerpt) return "";
+    const show = (from: number, to?: number): string => printable(excerpt.text.slice(from, to).replaceAll("\t", " "));
+    const carets = "^".repeat(Math.max(1, show(excerpt.start, excerpt.end).length));
+    const gutter = (label: string): string => paint("dim", `  ${label.padStart(String(line).length)} |`);
+    const indentation = " ".repeat(show(0, excerpt.start).length);
+    return `${gutter(String(line))} ${show(0)}\n${gutter("")} ${indentation}${paint(color, carets)}\n`;
+  };
+
+  return {
+    result(result) {
+      const blocks = findingsOf(result).map(([severity, finding]) => {
+        const color = severity === "error" ? "red" : "yellow";
+        const place = paint("bold", `${printable(result.file)}:${finding.line}:${finding.column}:`);
+        const sentence = printable([subjectOf(result), sentenceOf(finding)].filter(Boolean).join(": "));
+        return `${place} ${paint(color, `${severity}:`)} ${sentence}\n${excerptOf(finding, color)}\n`;
+      });
+      return blocks.join("");
+    },
+    end: (summary) => `${describeSummary(summary)}\n`,
+  };
+}

@@ -1,0 +1,62 @@
+import { Command, Option } from "commander";
+import { InputError } from "../errors.js";
+import { definitionsAmong } from "../manifests/index.js";
+import { resolveSources, type SourceFile } from "../sources/index.js";
+import { validateFiles } from "../validate/index.js";
+import type { CheckOptions } from "../validate/types.js";
+import { addFilterOptions, repeatable } from "./options.js";
+import { describeSummary, report, REPORTERS } from "./reporters/index.js";
+import { addSourceOptions, schemaFiles, type SourceFlags } from "./source-options.js";
+
+interface Flags extends SourceFlags, CheckOptions {
+  schema?: string[];
+  old?: string[];
+  reporter: keyof typeof REPORTERS;
+}
+
+export function command(): Command {
+  const validate = new Command("validate")
+    .description("give the API server's verdict on manifests, offline")
+    .argument("<manifest...>", "files, folders, globs, Helm charts, or - for standard input")
+    .option("--schema <input>", "CRDs or OpenAPI (repeatable; default: the sources of crd-gen.yaml)", repeatable)
+    .option("--old <input>", "the stored objects, to validate as updates of them (repeatable)", repeatable)
+    .addOption(new Option("--reporter <name>", "the output format").choices(Object.keys(REPORTERS)).default("text"))
+    .addOption(
+      new Option("--unknown-fields <level>", "what a field is that the schema does not declare")
+        .choices(["error", "warn", "ignore"])
+        .default("error"),
+    )
+    .option("--skip-unknown-kinds", "pass over kinds that have no schema")
+    .option("--check-references", "report references to objects that are not among the manifests");
+  return addSourceOptions(addFilterOptions(validate)).action(run);
+}
+
+async function run(inputs: string[], { schema = [], old = [], ...flags }: Flags): Promise<void> {
+  if ([inputs, schema, old].filter((list) => list.includes("-")).length > 1) {
+    throw new InputError("standard input can be read only once", { hint: "Give a file in the place of one `-`." });
+  }
+  const manifests = await resolveSources(inputs, flags);
+  const { files: schemas, references } = await schemasFor(manifests, schema, flags);
+  const files = { manifests, schemas, old: await resolveSources(old, flags) };
+  const skipped = new Map<string, number>();
+  const onSkip = (what: string): void => void skipped.set(what, (skipped.get(what) ?? 0) + 1);
+  const results = validateFiles(files, { ...flags, references, onSkip });
+  const summary = await report(results, REPORTERS[flags.reporter](), skipped);
+  if (flags.reporter !== "text") console.error(describeSummary(summary));
+  process.exitCode = summary.unreadable > 0 ? 2 : summary.invalid > 0 ? 1 : 0;
+}
+
+/** Those of `--schema`, or else of the config. Manifests that bring their own CRDs need neither. */
+async function schemasFor(
+  manifests: SourceFile[],
+  inputs: string[],
+  flags: SourceFlags,
+): ReturnType<typeof schemaFiles> {
+  if (inputs.length > 0 || flags.config) return schemaFiles(inputs, flags);
+  const { CONFIG_NAME, configIn, findUpwards } = await import("../config/config.js");
+  if (findUpwards(".", configIn)) return schemaFiles(inputs, flags);
+  if (definitionsAmong(manifests).length > 0) return { files: [], references: [] };
+  throw new InputError(`no --schema was given, and there is no ${CONFIG_NAME} in this folder or above it`, {
+    hint: "Name the CRDs, as in `crd-gen validate manifests --schema crds`.",
+  });
+}
