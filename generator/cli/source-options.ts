@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { InputError } from "../errors.js";
 import type { ReferenceFact } from "../model/facts.js";
 import { resolveSources, type SourceFile, type SourceOptions } from "../sources/index.js";
 import { repeatable } from "./options.js";
@@ -10,12 +11,16 @@ export interface SourceFlags extends SourceOptions {
 }
 
 export function addSourceOptions(command: Command): Command {
+  return addConfigOptions(command)
+    .option("--values <file>", "values for Helm charts (repeatable)", repeatable)
+    .option("--set <key=value>", "one value for Helm charts (repeatable)", repeatable);
+}
+
+export function addConfigOptions(command: Command): Command {
   return command
-    .option("--config <file>", "the config to read when no input is given (default: the nearest crd-gen.yaml)")
+    .option("--config <file>", "the config to read (default: the nearest crd-gen.yaml)")
+    .option("--override <source=path>", "read a source of the config from a local copy (repeatable)", repeatable)
     .option("--offline", "take remote inputs from the cache only")
-    .option("--override <source=path>", "read a source of the config from a local folder or archive", repeatable)
-    .option("--values <file>", "values for Helm charts", repeatable)
-    .option("--set <key=value>", "a value for Helm charts", repeatable)
     .hook("preAction", (self) => void self.setOptionValue("log", (line: string) => console.error(line)));
 }
 
@@ -24,11 +29,15 @@ export async function schemaFiles(
   inputs: string[],
   flags: SourceFlags,
 ): Promise<{ files: SourceFile[]; references: ReferenceFact[] }> {
-  if (inputs.length > 0) return { files: await resolveSources(inputs, flags), references: [] };
-  const { resolveOutputs } = await import("../config/index.js");
-  const { outputs } = await resolveOutputs(flags);
-  return {
-    files: [...new Set(outputs.flatMap(({ files }) => files))],
-    references: outputs.flatMap(({ options }) => options.references ?? []),
-  };
+  if (inputs.length === 0) return (await import("../config/index.js")).configuredSchemas(flags);
+  return { files: await inputFiles(inputs, flags), references: [] };
+}
+
+/** The files of inputs on the command line, to which the config's flags do not apply. */
+export function inputFiles(inputs: string[], flags: SourceFlags): Promise<SourceFile[]> {
+  const flag = (["config", "override"] as const).find((name) => flags[name] !== undefined);
+  if (!flag) return resolveSources(inputs, flags);
+  throw new InputError(`--${flag} applies only when the inputs come from crd-gen.yaml`, {
+    hint: `Leave out either --${flag} or the inputs.`,
+  });
 }

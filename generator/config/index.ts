@@ -1,21 +1,52 @@
-import { InputError } from "../errors.js";
-import type { OutputOptions } from "../options.js";
-import type { SourceFile, SourceOptions } from "../sources/types.js";
+import type { ReferenceFact } from "../model/facts.js";
+import type { SourceFile } from "../sources/types.js";
+import { changedLock, type Pin } from "./lock.js";
+import { filesOf, resolveOutput, type FilesBySource, type ResolvedOutput } from "./outputs.js";
+import { openProject, readSourceOf, type Project } from "./project.js";
+import { saveFiles } from "./save.js";
+import type { ConfigOptions } from "./types.js";
 
-export interface ConfigOptions extends SourceOptions {
-  config?: string | undefined;
-  override?: string[] | undefined;
-  frozen?: boolean | undefined;
-}
+export type { ResolvedOutput } from "./outputs.js";
+export type { ConfigOptions } from "./types.js";
 
-export interface ResolvedOutput {
-  files: SourceFile[];
-  options: OutputOptions;
-  watch: string[];
-}
-
+/**
+ * Reads `crd-gen.yaml` and its sources, checks them against the lock, and pins those that are new to it.
+ * With `frozen`, a source without a pin is an error and the lock is never written.
+ */
 export async function resolveOutputs(
-  options: ConfigOptions,
+  options: ConfigOptions & { frozen?: boolean | undefined } = {},
 ): Promise<{ configPath: string; outputs: ResolvedOutput[] }> {
-  throw new InputError(`no input was given, and there is no ${options.config ?? "crd-gen.yaml"}`);
+  const project = openProject(options);
+  const { config, lock } = project;
+  const { read, pins } = await readAll(project);
+  const outputs = config.outputs.map((output) => resolveOutput(config, output, read));
+  if (!options.frozen) {
+    saveFiles(changedLock(lock, pins));
+    for (const [name, pin] of pins) if (pin !== lock.pins.get(name)) options.log?.(`Pinned ${name} to ${pin.from}`);
+  }
+  return { configPath: config.file.path, outputs };
+}
+
+/** The schema files of every output together. They are checked against the lock, which is left as it is. */
+export async function configuredSchemas(
+  options: ConfigOptions,
+): Promise<{ files: SourceFile[]; references: ReferenceFact[] }> {
+  const project = openProject(options);
+  const { config } = project;
+  const { read } = await readAll(project);
+  return {
+    files: [...new Set(config.outputs.flatMap((output) => filesOf(config, output, read)))],
+    references: config.outputs.flatMap((output) => output.options.references ?? []),
+  };
+}
+
+async function readAll(project: Project): Promise<{ read: FilesBySource; pins: Map<string, Pin> }> {
+  const read: FilesBySource = new Map();
+  const pins = new Map<string, Pin>();
+  for (const source of project.config.sources) {
+    const { files, pin } = await readSourceOf(project, source);
+    read.set(source, files);
+    if (pin) pins.set(source.name, pin);
+  }
+  return { read, pins };
 }

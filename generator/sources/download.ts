@@ -129,7 +129,7 @@ function refusal({ status, statusText, headers }: Response, url: URL): InputErro
   const problem = `the server answered ${status} ${statusText}`.trim();
   const name = redact(url.href);
   if (status >= 500 || status === 408 || status === 429) {
-    return new TransientError(problem, name, Number(headers.get("retry-after")) * 1000 || 0);
+    return new TransientError(problem, name, { pause: Number(headers.get("retry-after")) * 1000 || 0 });
   }
   return new InputError(problem, {
     file: name,

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { resolve } from "node:path";
+import { posix, resolve } from "node:path";
 import { unescape } from "node:querystring";
 import { fileURLToPath } from "node:url";
 import { InputError } from "../errors.js";
@@ -66,6 +66,13 @@ export function isRemote(location: Location): boolean {
 /** The text of a git input. It may hold credentials. */
 export function formatGit({ repository, ref, path }: GitLocation): string {
   return repository + (ref === undefined ? "" : `@${ref}`) + (path && `:${path}`);
+}
+
+/** Such as `github.com/owner/repo`. It holds no credentials and no path of this machine. */
+export function repositoryName({ url }: GitLocation): string {
+  const address = redact(url).replace(/(\/?\.git)?\/?$/, "");
+  if (url.startsWith("file:")) return posix.basename(address);
+  return address.includes("://") ? address.replace(/^\w+:\/\/([^/]*@)?/, "") : address.replace(/^.*?@(.*?):/, "$1/");
 }
 
 /** Drops the user, password and query of every URL in a text, since any of them can be a credential. */

@@ -11,8 +11,8 @@ export class TransientError extends InputError {
   /** How many milliseconds the server asked us to wait. */
   readonly pause: number;
 
-  constructor(problem: string, name: string, pause = 0) {
-    super(problem, { file: name });
+  constructor(problem: string, name: string | undefined, { pause = 0, hint }: { pause?: number; hint?: string } = {}) {
+    super(problem, { file: name, hint });
     this.pause = pause;
   }
 }
@@ -24,8 +24,7 @@ export async function withRetries<T>(attempt: () => Promise<T>, { log }: SourceO
     } catch (error) {
       if (!(error instanceof TransientError)) throw error;
       if (count === ATTEMPTS) {
-        throw new InputError(`${error.problem} (tried ${ATTEMPTS} times)`, {
-          file: error.details.file,
+        throw new TransientError(`${error.problem} (tried ${ATTEMPTS} times)`, error.details.file, {
           hint: "Check the address, the network and HTTPS_PROXY. CRD_GEN_TIMEOUT allows more seconds, and --offline uses the cache.",
         });
       }

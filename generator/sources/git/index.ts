@@ -1,5 +1,4 @@
-import { posix } from "node:path";
-import { redact, type GitLocation } from "../location.js";
+import { redact, repositoryName, type GitLocation } from "../location.js";
 import { NotCachedError, recall, remember } from "../store.js";
 import type { OpenOptions, Snapshot, SourceOptions } from "../types.js";
 import { readPacked, type Unpacked } from "../unpack.js";
@@ -27,13 +26,6 @@ export async function listTags(location: GitLocation, options: SourceOptions): P
   return [...refs.keys()]
     .filter((name) => name.startsWith("refs/tags/"))
     .map((name) => name.slice("refs/tags/".length));
-}
-
-/** Such as `github.com/owner/repo`. It holds no credentials and no path of this machine. */
-export function repositoryName({ url }: GitLocation): string {
-  const address = redact(url).replace(/(\/?\.git)?\/?$/, "");
-  if (url.startsWith("file:")) return posix.basename(address);
-  return address.includes("://") ? address.replace(/^\w+:\/\/([^/]*@)?/, "") : address.replace(/^.*?@(.*?):/, "$1/");
 }
 
 async function resolveRef(location: GitLocation, name: string, options: SourceOptions): Promise<string> {

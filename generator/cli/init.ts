@@ -1,0 +1,15 @@
+import { Command } from "commander";
+import { init, type InitOptions } from "../config/init.js";
+
+export function command(): Command {
+  return new Command("init")
+    .description("Write a crd-gen.yaml, and on request a GitHub Actions workflow")
+    .argument("[input...]", "the sources to list in it (default: ./crds)")
+    .option("-o, --out <dir>", "the output folder (default: generated)")
+    .option("--package <name>", "generate a publishable package with this name")
+    .option("--workflow", "also write a workflow that checks, updates and publishes")
+    .action((inputs: string[], flags: InitOptions) => {
+      for (const path of init(inputs, flags)) console.log(`Wrote ${path}`);
+      console.error("Check its sources, run `npx crd-gen`, and commit the config, the lock and the output.");
+    });
+}

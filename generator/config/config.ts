@@ -1,0 +1,135 @@
+import { existsSync, readFileSync, statSync } from "node:fs";
+import { basename, dirname, join, relative, resolve } from "node:path";
+import type { Path } from "../../templates/runtime/result.js";
+import { nearest } from "../../templates/runtime/suggest.js";
+import { InputError } from "../errors.js";
+import { PACKAGE_ROOT } from "../installation.js";
+import type { OutputOptions } from "../options.js";
+import { isRemote, parseLocation, repositoryName, type Location } from "../sources/location.js";
+import { checkFormat } from "./format.js";
+import type { Config, ConfigOptions, Output, Source, SourceSettings, Use } from "./types.js";
+import { YamlFile } from "./yaml-file.js";
+
+export const CONFIG_NAME = "crd-gen.yaml";
+export const REF_PLACEHOLDER = "{ref}";
+
+type UseData = string | { source: string; files?: string[] };
+
+interface ConfigData {
+  sources?: Record<string, string | SourceSettings>;
+  outputs: (OutputOptions & { sources: UseData[] })[];
+}
+
+// The schema that editors get is the one that the loader enforces.
+const SCHEMA = JSON.parse(readFileSync(join(PACKAGE_ROOT, "schemas", "crd-gen.schema.json"), "utf8")) as object;
+
+export function readConfig({ config, cwd = "" }: ConfigOptions): Config {
+  const given = config === undefined ? undefined : resolve(cwd, config);
+  const isFolder = given !== undefined && statSync(given, { throwIfNoEntry: false })?.isDirectory();
+  const path = isFolder ? join(given, CONFIG_NAME) : (given ?? findUpwards(cwd, configIn));
+  if (path !== undefined) return interpretConfig(new YamlFile(path));
+  throw new InputError(`no input was given, and there is no ${CONFIG_NAME} in this folder or above it`, {
+    hint: "Name the CRDs, as in `crd-gen ./crds`, or write a config with `crd-gen init`.",
+  });
+}
+
+export function configIn(folder: string): string | undefined {
+  return [CONFIG_NAME, "crd-gen.yml"].map((name) => join(folder, name)).find((path) => existsSync(path));
+}
+
+/** The first answer that a folder, or one above it, gives. */
+export function findUpwards(start: string, lookIn: (folder: string) => string | undefined): string | undefined {
+  const folder = resolve(start);
+  return lookIn(folder) ?? (dirname(folder) === folder ? undefined : findUpwards(dirname(folder), lookIn));
+}
+
+export function interpretConfig(file: YamlFile): Config {
+  const data = checkFormat<ConfigData>(file, SCHEMA, "docs/configuration.md in the crd-gen package shows every key.");
+  const declared = new Map(
+    Object.entries(data.sources ?? {}).map(([name, entry]) => {
+      const path = ["sources", name];
+      const source =
+        typeof entry === "string" ? toSource(file, { from: entry }, path) : toSource(file, entry, [...path, "from"]);
+      return [name, { ...source, name }];
+    }),
+  );
+  const inline = new Map<string, Source>();
+
+  function toUse(entry: UseData, path: Path): Use {
+    const { source: text, files } = typeof entry === "string" ? { source: entry, files: undefined } : entry;
+    const textPath = typeof entry === "string" ? path : [...path, "source"];
+    const known = declared.get(text) ?? inline.get(text);
+    if (inline.has(text)) known?.refPaths.push(textPath);
+    const source = known ?? toSource(file, { from: text }, textPath);
+    if (!known) {
+      checkInline(file, source, declared, [...inline.values()]);
+      inline.set(text, source);
+    }
+    return { source, files, path };
+  }
+
+  const fromHere = (folder: string): string => relative("", resolve(dirname(file.path), folder)) || ".";
+  const outputs = data.outputs.map(({ sources, out, docs, ...options }, index): Output => ({
+    uses: sources.map((entry, position) => toUse(entry, ["outputs", index, "sources", position])),
+    options: { ...options, out: fromHere(out), ...(docs && { docs: { ...docs, out: fromHere(docs.out) } }) },
+  }));
+  checkFoldersDiffer(file, outputs);
+  return { file, outputs, sources: [...new Set(outputs.flatMap(({ uses }) => uses.map(({ source }) => source)))] };
+}
+
+function toSource(file: YamlFile, settings: SourceSettings, fromPath: Path): Source {
+  const { from, ref } = settings;
+  if (from.includes(REF_PLACEHOLDER) !== (ref !== undefined)) {
+    const hint = `Give a source both a \`ref\` and a \`from\` with ${REF_PLACEHOLDER} in it, or neither.`;
+    throw file.error(fromPath, ref === undefined ? "has no `ref` to fill in" : "has no place for its `ref`", hint);
+  }
+  if (from === "-") throw file.error(fromPath, "standard input cannot be a source", "Name a file or a folder.");
+  const input = from.replaceAll(REF_PLACEHOLDER, () => ref ?? "");
+  const folder = dirname(file.path);
+  try {
+    const location = parseLocation(input, folder);
+    const refPaths = [ref === undefined ? fromPath : fromPath.with(-1, "ref")];
+    return { name: nameFor(location, input), settings, input, location, folder, refPaths };
+  } catch (error) {
+    throw error instanceof InputError ? file.error(fromPath, error.problem, error.details.hint) : error;
+  }
+}
+
+/** What the lock, `update` and `--override` call a source that the config does not name. */
+export function nameFor(location: Location, input: string): string {
+  let name = basename(input);
+  if (location.type === "git") name = basename(repositoryName(location));
+  if (location.type === "url") name = basename(location.url.pathname) || location.url.hostname;
+  if (location.type === "cluster") name = location.context ? `cluster-${location.context}` : "cluster";
+  return name.replace(/\.(ya?ml|json|tar\.gz|tgz|tar|xpkg)$/i, "").replace(/[^\w.-]+/g, "-");
+}
+
+function checkInline(file: YamlFile, source: Source, declared: Map<string, Source>, inline: Source[]): void {
+  const { name, input, location, folder, refPaths } = source;
+  const [path = []] = refPaths;
+  if (location.type === "path" && !existsSync(resolve(folder, location.path))) {
+    const meant = nearest(input, declared.keys());
+    const hint = meant ? `Did you mean "${meant}"?` : "Paths start from the config's folder.";
+    throw file.error(path, `"${input}" is neither the name of a source nor a file or folder`, hint);
+  }
+  const isTaken = declared.has(name) || inline.some((other) => other.name === name && isRemote(other.location));
+  if (isRemote(location) && isTaken) {
+    throw file.error(
+      path,
+      `two sources would be called "${name}"`,
+      "Give this one a name under the top-level `sources`.",
+    );
+  }
+}
+
+function checkFoldersDiffer(file: YamlFile, outputs: Output[]): void {
+  const taken = new Set<string>();
+  const take = (folder: string, path: Path): void => {
+    if (taken.has(folder)) throw file.error(path, `${folder} is written to twice`, "Give each its own folder.");
+    taken.add(folder);
+  };
+  for (const [index, { options }] of outputs.entries()) {
+    take(options.out, ["outputs", index, "out"]);
+    if (options.docs) take(options.docs.out, ["outputs", index, "docs", "out"]);
+  }
+}

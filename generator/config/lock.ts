@@ -1,0 +1,63 @@
+import { existsSync } from "node:fs";
+import { stringify } from "yaml";
+import { compareText } from "../model/query.js";
+import { checkFormat, FORMAT_VERSION } from "./format.js";
+import { YamlFile } from "./yaml-file.js";
+
+/** What a remote source held when it was pinned. */
+export interface Pin {
+  /** The input, without credentials. */
+  from: string;
+  commit?: string | undefined;
+  /** Version and licence are kept so that a local copy gives the same output as the source itself. */
+  version?: string | undefined;
+  license?: string | undefined;
+  /** A digest of the Helm values that it was rendered with. */
+  values?: string | undefined;
+  digest: string;
+}
+
+export interface Lock {
+  path: string;
+  pins: Map<string, Pin>;
+}
+
+const HEADER = "# Written by crd-gen. Commit it, and move its pins with `crd-gen update`.\n";
+const TEXT = { type: "string" };
+const DIGEST = { type: "string", pattern: "^sha256:[0-9a-f]{64}$" };
+const COMMIT = { type: "string", pattern: "^[0-9a-f]{40}$" };
+const PIN_KEYS = { from: TEXT, commit: COMMIT, version: TEXT, license: TEXT, values: DIGEST, digest: DIGEST };
+const PIN = { type: "object", required: ["from", "digest"], additionalProperties: false, properties: PIN_KEYS };
+const SCHEMA = {
+  type: "object",
+  required: ["version", "sources"],
+  additionalProperties: false,
+  properties: { version: { enum: [FORMAT_VERSION] }, sources: { type: "object", additionalProperties: PIN } },
+};
+
+/** The lock beside a config. It is empty when there is no file yet. */
+export function readLock(configPath: string): Lock {
+  const path = `${configPath.replace(/\.(ya?ml|json)$/, "")}.lock`;
+  if (!existsSync(path)) return { path, pins: new Map() };
+  const advice = "Restore the lock from version control, or delete it to pin every source afresh.";
+  const { sources } = checkFormat<{ sources: Record<string, Pin> }>(new YamlFile(path), SCHEMA, advice);
+  return { path, pins: new Map(Object.entries(sources)) };
+}
+
+export function printLock(pins: Map<string, Pin>): string {
+  const sources = new Map(
+    [...pins]
+      .sort(([a], [b]) => compareText(a, b))
+      .map(([name, { from, commit, version, license, values, digest }]) => [
+        name,
+        { from, commit, version, license, values, digest },
+      ]),
+  );
+  return HEADER + stringify({ version: FORMAT_VERSION, sources }, { lineWidth: 0 });
+}
+
+/** The lock's new text, unless the pins are the ones it has. */
+export function changedLock(lock: Lock, pins: Map<string, Pin>): { path: string; text: string }[] {
+  const text = printLock(pins);
+  return text === printLock(lock.pins) ? [] : [{ path: lock.path, text }];
+}

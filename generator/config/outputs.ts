@@ -1,0 +1,65 @@
+import picomatch from "picomatch";
+import type { GroupKind } from "../model/facts.js";
+import type { OutputOptions } from "../options.js";
+import { parseFile } from "../parser/index.js";
+import { watchPaths } from "../sources/index.js";
+import { isRemote } from "../sources/location.js";
+import type { SourceFile } from "../sources/types.js";
+import { valuesFilesOf } from "./pins.js";
+import type { Config, Output, Source, Use } from "./types.js";
+
+export interface ResolvedOutput {
+  files: SourceFile[];
+  options: OutputOptions;
+  /** The local files and folders that it is made from. */
+  watch: string[];
+}
+
+export type FilesBySource = Map<Source, SourceFile[]>;
+
+const kindsByFile = new WeakMap<SourceFile, GroupKind[]>();
+
+/** Everything that building an output takes. */
+export function resolveOutput(config: Config, output: Output, read: FilesBySource): ResolvedOutput {
+  const files = filesOf(config, output, read);
+  const chosen = new Set(files);
+  const otherKinds = output.uses
+    .flatMap(({ source }) => read.get(source) ?? [])
+    .filter((file) => !chosen.has(file))
+    .flatMap(kindsIn);
+  const watch = output.uses.flatMap(({ source }) => {
+    const inputs = isRemote(source.location) ? [] : [source.input];
+    return watchPaths(inputs, { cwd: source.folder, values: valuesFilesOf(source) });
+  });
+  return { files, options: { ...output.options, ...(otherKinds.length > 0 && { otherKinds }) }, watch };
+}
+
+export function filesOf(config: Config, output: Output, read: FilesBySource): SourceFile[] {
+  const files = output.uses.flatMap((use) => {
+    const all = read.get(use.source) ?? [];
+    const chosen = chooseFiles(use, all);
+    if (chosen.length > 0 || !all[0]) return chosen;
+    const hint = `The globs match file names, such as ${fileName(all[0])}.`;
+    throw config.file.error([...use.path, "files"], `matches no file of "${use.source.name}"`, hint);
+  });
+  return [...new Set(files)];
+}
+
+export function chooseFiles({ files: globs }: Use, files: SourceFile[]): SourceFile[] {
+  if (!globs) return files;
+  const matches = picomatch(globs);
+  return files.filter((file) => matches(fileName(file)));
+}
+
+function fileName({ name }: SourceFile): string {
+  return name.replace(/^.*[/\\:]| \(rendered\)$/g, "");
+}
+
+/** Each file is parsed for its kinds once, however many outputs leave it out. */
+function kindsIn(file: SourceFile): GroupKind[] {
+  // The copy lets go of the file's text, which a parsed string is only a slice of.
+  const kinds =
+    kindsByFile.get(file) ?? structuredClone(parseFile(file).definitions.map(({ group, kind }) => ({ group, kind })));
+  kindsByFile.set(file, kinds);
+  return kinds;
+}

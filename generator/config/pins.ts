@@ -1,0 +1,136 @@
+import { resolve } from "node:path";
+import { fingerprint } from "../../templates/runtime/objects.js";
+import { InputError } from "../errors.js";
+import type { SourceInfo } from "../model/types.js";
+import { openSource } from "../sources/index.js";
+import { redact, repositoryName } from "../sources/location.js";
+import { bytesPath, recall, remember, sha256, storeBytes } from "../sources/store.js";
+import type { OpenOptions, SourceFile, SourceOptions } from "../sources/types.js";
+import { digestSchemas } from "./digest.js";
+import type { Pin } from "./lock.js";
+import { readOverride } from "./overrides.js";
+import type { Source } from "./types.js";
+import { YamlFile } from "./yaml-file.js";
+
+export interface Reading {
+  files: SourceFile[];
+  pin: Pin;
+}
+
+export async function readLocal(source: Source, options: SourceOptions): Promise<SourceFile[]> {
+  const { files } = await openSource(source.location, optionsFor(source, options));
+  const { license } = source.settings;
+  return license ? files.map((file) => ({ ...file, source: { ...file.source, license } })) : files;
+}
+
+/** Whether a pin was made for the source as the config has it now. */
+export function isPinFor(pin: Pin, source: Source): boolean {
+  return pin.from === redact(source.input) && pin.values === valuesDigest(source);
+}
+
+/** Reads what a remote source holds now, or what its override holds, and makes a pin for that. */
+export async function readAfresh(source: Source, override: string | undefined, options: OpenOptions): Promise<Reading> {
+  const settings = optionsFor(source, options);
+  const snapshot = override
+    ? { files: await readOverride(source, override, { ...settings, cwd: options.cwd }) }
+    : await openSource(source.location, settings);
+  const { files, digest } = digestSchemas(snapshot.files);
+  const [first] = files;
+  if (!first) {
+    throw new InputError("holds no CustomResourceDefinition or OpenAPI schema", {
+      file: redact(override ?? source.input),
+      hint: `Check the path of the source "${source.name}", and for a Helm chart, its values.`,
+    });
+  }
+  const pin: Pin = {
+    from: redact(source.input),
+    commit: snapshot.commit,
+    version: refOf(source) ?? first.source.version,
+    license: first.source.license,
+    values: valuesDigest(source),
+    digest,
+  };
+  if (!override) await keepInCache(files, pin);
+  return { files: describedAs(files, source, pin), pin };
+}
+
+/** Reads exactly the schemas that a pin records, from the override, else the cache, else the source. */
+export async function readPinned(
+  source: Source,
+  pin: Pin,
+  override: string | undefined,
+  options: SourceOptions,
+): Promise<SourceFile[]> {
+  const { type } = source.location;
+  // A cluster is asked whenever it may be, since its drift is what a lock is there to catch.
+  const cached = override || (type === "cluster" && !options.offline) ? undefined : readCached(source, pin);
+  if (cached) return cached;
+
+  const { commit } = pin;
+  let found = await readAfresh(source, override, { ...options, commit });
+  if (found.pin.digest !== pin.digest && !override && !options.offline && type !== "cluster") {
+    // The fault may lie in the cache.
+    found = await readAfresh(source, undefined, { ...options, commit, refresh: true });
+  }
+  if (found.pin.digest === pin.digest) return describedAs(found.files, source, pin);
+  const digests = `locked ${pin.digest}\n  found  ${found.pin.digest}`;
+  const advice = override
+    ? `An override must hold the same schema files as ${pin.from}, and no others.`
+    : `The source has changed since it was pinned. To see how, and accept it, run \`crd-gen update ${source.name}\`.`;
+  throw new InputError(`the schemas of "${source.name}" do not match the digest in the lock`, {
+    file: override ? redact(override) : pin.from,
+    hint: `${digests}\n  ${advice}`,
+  });
+}
+
+/** The pinned schemas, if the cache has them intact, whatever the source has held since. */
+export function readCached(source: Source, pin: Pin): SourceFile[] | undefined {
+  const files = recall<SourceFile[]>(cacheKey(pin)) ?? [];
+  try {
+    return digestSchemas(files).digest === pin.digest ? describedAs(files, source, pin) : undefined;
+  } catch (error) {
+    if (error instanceof InputError) return undefined;
+    throw error;
+  }
+}
+
+async function keepInCache(files: SourceFile[], pin: Pin): Promise<void> {
+  const stored: SourceFile[] = [];
+  for (const { content, ...file } of files) {
+    const path = "path" in content ? content.path : bytesPath(await storeBytes(content.bytes));
+    stored.push({ ...file, content: { path } });
+  }
+  await remember(cacheKey(pin), stored);
+}
+
+function cacheKey({ from, digest }: Pin): string[] {
+  return ["pin", from, digest];
+}
+
+export function refOf({ settings, location }: Source): string | undefined {
+  return settings.ref ?? (location.type === "git" ? location.ref : undefined);
+}
+
+function optionsFor(source: Source, options: OpenOptions): OpenOptions {
+  return { ...options, cwd: source.folder, values: valuesFilesOf(source), inlineValues: source.settings.values };
+}
+
+export function valuesFilesOf({ settings, folder }: Source): string[] {
+  return (settings.valuesFiles ?? []).map((file) => resolve(folder, file));
+}
+
+function valuesDigest(source: Source): string | undefined {
+  const { values, valuesFiles } = source.settings;
+  if (!values && !valuesFiles) return undefined;
+  const layers = [...valuesFilesOf(source).map((path) => new YamlFile(path).data), values ?? {}];
+  return `sha256:${sha256(fingerprint(layers))}`;
+}
+
+/** Only the config and the lock describe a pinned source, so that where it was read from changes no output. */
+function describedAs(files: SourceFile[], { location, settings }: Source, pin: Pin): SourceFile[] {
+  const name = location.type === "git" ? repositoryName(location) : pin.from;
+  const version = pin.version ?? pin.commit;
+  const license = settings.license ?? pin.license;
+  const source: SourceInfo = { name, ...(version && { version }), ...(license && { license }) };
+  return files.map((file) => ({ ...file, source }));
+}

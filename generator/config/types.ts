@@ -1,0 +1,55 @@
+import type { Path } from "../../templates/runtime/result.js";
+import type { OutputOptions } from "../options.js";
+import type { Location } from "../sources/location.js";
+import type { SourceOptions } from "../sources/types.js";
+import type { YamlFile } from "./yaml-file.js";
+
+export interface ConfigOptions extends SourceOptions {
+  /** The config's path. The default is the nearest `crd-gen.yaml`, in `cwd` or above it. */
+  config?: string | undefined;
+  /** Local copies of sources, each as `source=path`. */
+  override?: string[] | undefined;
+}
+
+export interface Config {
+  file: YamlFile;
+  /** The sources that outputs use. */
+  sources: Source[];
+  outputs: Output[];
+}
+
+/** A source as `crd-gen.yaml` spells it. */
+export interface SourceSettings {
+  from: string;
+  ref?: string;
+  range?: string;
+  license?: string;
+  values?: Record<string, unknown>;
+  valuesFiles?: string[];
+}
+
+export interface Source {
+  name: string;
+  settings: SourceSettings;
+  /** `from`, with its ref filled in. It may hold credentials. */
+  input: string;
+  location: Location;
+  /** The folder that its relative paths start from. */
+  folder: string;
+  /** The places in the config that hold its ref: `ref`, or else each mention of the input. */
+  refPaths: Path[];
+}
+
+export interface Output {
+  uses: Use[];
+  /** Its folders are relative to the working folder. */
+  options: OutputOptions;
+}
+
+/** A source, or some of its files, in one output. */
+export interface Use {
+  source: Source;
+  files: string[] | undefined;
+  /** Its place in the config. */
+  path: Path;
+}

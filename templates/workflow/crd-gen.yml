@@ -1,0 +1,105 @@
+# Written by `crd-gen init`, and yours to edit. It expects crd-gen in package.json and the output committed.
+name: __NAME__
+
+on:
+  pull_request:
+  schedule:
+    - cron: "17 6 * * 1"
+  workflow_dispatch:
+  release:
+    types: [published]
+
+permissions:
+  contents: read
+
+defaults:
+  run:
+    shell: bash
+    working-directory: __FOLDER__
+
+jobs:
+  check:
+    name: Check that the output is fresh
+    if: github.event_name == 'pull_request'
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 24
+      - run: npm ci
+      - run: npx --no-install crd-gen --check
+
+  update:
+    name: Propose newer schemas
+    if: github.event_name == 'schedule' || github.event_name == 'workflow_dispatch'
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    concurrency: __NAME__-update
+    permissions:
+      contents: write
+      pull-requests: write
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 24
+      - run: npm ci
+      - name: Move the pins
+        run: npx --no-install crd-gen update --reporter markdown > "$RUNNER_TEMP/update.md"
+      - name: Open or refresh the pull request
+        env:
+          # A pull request that the default token opens starts no workflow. Add this secret to have it checked.
+          GH_TOKEN: ${{ secrets.CRD_GEN_PR_TOKEN || github.token }}
+          BRANCH: __NAME__/update
+        run: |
+          git add --all -- . ':!node_modules/*'
+          if git diff --cached --quiet; then exit 0; fi
+          git switch --create "$BRANCH"
+          git config user.name "github-actions[bot]"
+          git config user.email "41898282+github-actions[bot]@users.noreply.github.com"
+          git commit --message "Update schemas"
+          gh auth setup-git
+          git push --force origin "$BRANCH"
+          if [ -n "$(gh pr list --head "$BRANCH" --json number --jq '.[].number')" ]; then
+            gh pr edit "$BRANCH" --body-file "$RUNNER_TEMP/update.md"
+          else
+            gh pr create --head "$BRANCH" --title "Update schemas" --body-file "$RUNNER_TEMP/update.md"
+          fi
+
+  publish:
+    name: Publish the packages
+    if: github.event_name == 'release'
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    permissions:
+      contents: read
+      id-token: write
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 24
+          registry-url: https://registry.npmjs.org
+          package-manager-cache: false
+      - run: npm ci
+      - run: npx --no-install crd-gen --check
+      - name: Publish each version that is not published yet
+        env:
+          NODE_AUTH_TOKEN: ${{ secrets.NPM_TOKEN }}
+        run: |
+          yq -r '.outputs[] | select(.package) | .out' __CONFIG__ | while read -r folder; do
+            id=$(node --print 'const { name, version } = require(process.argv[1]); name + "@" + version' "$(realpath "$folder")/package.json")
+            if [ -n "$(npm view "$id" version 2> /dev/null)" ]; then
+              echo "$id is already published."
+            else
+              npm publish "$(realpath "$folder")"
+            fi
+          done
