@@ -7,6 +7,9 @@ export type { Pattern };
 /** Where a match starts and ends, as indexes for `String.prototype.slice`. */
 export type Span = [start: number, end: number];
 
+/** Hears of the work done on each character, and may throw to stop it. */
+export type StepCounter = (steps: number) => void;
+
 /** All the places that the program may be in after some text. */
 interface State {
   addresses: number[];
@@ -27,18 +30,18 @@ const MAX_STATES = 2000;
 const machines = /* @__PURE__ */ new WeakMap<Pattern, Machine>();
 
 /** Whether the pattern matches anywhere in the text. */
-export function matches(pattern: Pattern, text: string): boolean {
+export function matches(pattern: Pattern, text: string, count?: StepCounter): boolean {
   const machine = machineOf(pattern);
   let state = machine.start;
   for (let index = 0; index < text.length; index++) {
     const unit = text.charCodeAt(index);
     let next: State | true;
     if (unit < 128) {
-      next = state.next[unit] ??= advance(machine, state, unit);
+      next = state.next[unit] ??= advance(machine, state, unit, count);
     } else {
       const character = characterAt(text, index);
       if (character > 0xffff) index++;
-      next = advance(machine, state, character);
+      next = advance(machine, state, character, count);
     }
     if (next === true) return true;
     state = next;
@@ -47,7 +50,7 @@ export function matches(pattern: Pattern, text: string): boolean {
 }
 
 /** The leftmost match that starts at or after an index, with Perl's preferences among alternatives. */
-export function find(pattern: Pattern, text: string, from: number = 0): Span | undefined {
+export function find(pattern: Pattern, text: string, from: number = 0, count?: StepCounter): Span | undefined {
   const machine = machineOf(pattern);
   let best: Span | undefined;
   let threads: { address: number; start: number }[] = [];
@@ -66,6 +69,7 @@ export function find(pattern: Pattern, text: string, from: number = 0): Span | u
         if (consumes(machine, address, character)) survivors.push({ address: address + 1, start });
       }
     }
+    count?.(seen.size + 1);
     threads = survivors;
     index += character > 0xffff ? 2 : 1;
   }
@@ -73,10 +77,10 @@ export function find(pattern: Pattern, text: string, from: number = 0): Span | u
 }
 
 /** Successive matches, up to `limit` unless that is negative. As in Go, an empty match right after another is skipped. */
-export function findAll(pattern: Pattern, text: string, limit: number = -1): Span[] {
+export function findAll(pattern: Pattern, text: string, limit: number = -1, count?: StepCounter): Span[] {
   const spans: Span[] = [];
   for (let index = 0; spans.length !== limit;) {
-    const span = find(pattern, text, index);
+    const span = find(pattern, text, index, count);
     if (!span) break;
     const [start, end] = span;
     if (end > start || start !== spans.at(-1)?.[1]) spans.push(span);
@@ -95,7 +99,7 @@ function newState(addresses: number[], lastCharacter: number): State {
   return { addresses, lastCharacter, next: new Array<undefined>(128), matchesAtEnd: undefined };
 }
 
-function advance(machine: Machine, state: State, character: number): State | true {
+function advance(machine: Machine, state: State, character: number, count?: StepCounter): State | true {
   const assertions = assertionsBetween(state.lastCharacter, character);
   const seen = new Set<number>();
   const addresses: number[] = [];
@@ -105,6 +109,7 @@ function advance(machine: Machine, state: State, character: number): State | tru
       if (consumes(machine, address, character)) addresses.push(address + 1);
     }
   }
+  count?.(seen.size + 1);
   // Characters that assertions cannot tell apart lead to the same state.
   const key = `${assertionsBetween(character, EDGE)} ${addresses.join()}`;
   let next = machine.states.get(key);

@@ -134,7 +134,7 @@ export async function startApiServer({ version = "1.34" } = {}) {
     await stop();
     throw new Error(`${error.message}:\n${lastLines}`, { cause: error });
   }
-  return { url, token, kubeconfig: file("kubeconfig"), request, installCrds, settle, stop };
+  return { url, etcdUrl: clientUrl, token, kubeconfig: file("kubeconfig"), request, installCrds, settle, stop };
 }
 
 function binary(name, variable) {

@@ -21,7 +21,7 @@ export const uriFormat: Part = {
 };
 
 /** What may follow the method in an HTTP request: an absolute URI, a rooted path or `*`. The query is not examined. */
-function isRequestUri(text: string): boolean {
+export function isRequestUri(text: string): boolean {
   if (text === "*") return true;
   if (/[^ -~\x80-\uffff]/.test(text)) return false;
   const scheme = SCHEME.exec(text)?.[0] ?? "";

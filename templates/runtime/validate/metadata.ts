@@ -6,9 +6,9 @@ import { quote, type Finding, type Run } from "./run.js";
 /** Says what is wrong with a name, if anything. A prefix is a `generateName`. */
 export type NameRule = (name: string, isPrefix: boolean) => string | undefined;
 
-const DNS_LABEL = /^[a-z0-9](?:[-a-z0-9]*[a-z0-9])?$/;
-const DNS_SUBDOMAIN = /^[a-z0-9]+(?:(?:-+|\.)[a-z0-9]+)*$/;
-const LABEL_VALUE = /^[A-Za-z0-9](?:[-\w.]*[A-Za-z0-9])?$/;
+export const DNS_LABEL: RegExp = /^[a-z0-9](?:[-a-z0-9]*[a-z0-9])?$/;
+export const DNS_SUBDOMAIN: RegExp = /^[a-z0-9]+(?:(?:-+|\.)[a-z0-9]+)*$/;
+export const LABEL_VALUE: RegExp = /^[A-Za-z0-9](?:[-\w.]*[A-Za-z0-9])?$/;
 
 const ENDS = "starting and ending with a letter or digit";
 const LABEL_SHAPE = `at most 63 letters, digits, "-", "_" and ".", ${ENDS}`;
