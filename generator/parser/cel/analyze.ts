@@ -14,7 +14,7 @@ export interface Analysis {
 }
 
 /** Syntax that the evaluator handles itself. */
-const SYNTAX = new Set(["&&", "||", "?:", "[]", "[?]", "?", "@list", "@map"]);
+const SYNTAX = new Set(["&&", "||", "?:", "[]", "[?]", "?", "has", "@list", "@map"]);
 /** Their second argument is a pattern. */
 const REGEX_FUNCTIONS = new Set(["matches", ".matches", ".find", ".findAll"]);
 
@@ -55,7 +55,7 @@ export function analyze(root: Expression): Analysis {
   }
 
   function visitPattern(name: string, pattern: Expression): Expression {
-    if (typeof pattern === "string" && !isName(pattern)) return { regex: compileLiteral(pattern.slice(1, -1)) };
+    if (typeof pattern === "string" && pattern.startsWith("'")) return { regex: compileLiteral(pattern.slice(1, -1)) };
     const isCompiled = typeof pattern === "object" && pattern !== null && "regex" in pattern;
     if (!isCompiled) analysis.unchecked ??= `the pattern given to ${spelling(name)} is not a literal`;
     return pattern;

@@ -1,5 +1,5 @@
 import type { Expression } from "./rule.js";
-import type { CelError, Value } from "./values.js";
+import type { Slot, Value } from "./values.js";
 
 /** Functions and macros that rules can call. A bundle holds only the libraries that its rules use. */
 export interface CelLibrary {
@@ -19,14 +19,33 @@ export interface Priced {
 }
 
 /** A call that controls how its arguments are evaluated. */
-export interface Macro {
+export type Macro = Comprehension | CustomMacro;
+
+/** A macro that loops over its target, a list or a map. */
+export interface Comprehension {
   /** How many of the arguments after the target name variables, which the later ones can read. */
-  variables: number;
+  variables: 1 | 2;
+  loop(loop: Loop, bodies: Bodies): Value;
+}
+
+export interface CustomMacro {
+  variables?: 1;
   build(args: Expression[], compiler: Compiler): Evaluate;
 }
 
+/** One run of a comprehension. */
+export interface Loop {
+  /** A list's items or a map's keys. With two variables, a list's indexes. */
+  keys: Slot[];
+  /** Sets the variables for one of the keys. */
+  enter(index: number): Frame;
+}
+
+/** The arguments that follow a comprehension's variables. */
+export type Bodies = [Evaluate, ...Evaluate[]];
+
 /** The variables' values, by slot. One that failed to evaluate is an error only for those who read it. */
-export type Frame = (Value | CelError)[];
+export type Frame = Slot[];
 
 export type Evaluate = (frame: Frame) => Value;
 

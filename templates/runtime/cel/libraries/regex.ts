@@ -1,0 +1,37 @@
+import { findAll, matches, type Pattern } from "../../pattern.js";
+import type { Part } from "../../validate/part.js";
+import { scanCost, work } from "../budget.js";
+import { list, sizeOf, type List, type Opaque } from "../values.js";
+
+interface Regex extends Opaque {
+  pattern: Pattern;
+}
+
+function cost(text: string, { value: source }: Regex): number {
+  return scanCost(1 + sizeOf(text)) * Math.ceil(sizeOf(source) / 4);
+}
+
+function test(text: string, { pattern }: Regex): boolean {
+  work(text.length / 4);
+  return matches(pattern, text);
+}
+
+function found(text: string, { pattern }: Regex, limit = -1n): string[] {
+  return findAll(pattern, text, Number(limit)).map((span) => text.slice(...span));
+}
+
+function foundList(text: string, regex: Regex, limit?: bigint): List {
+  return list(found(text, regex, limit));
+}
+
+export const celRegex: Part = {
+  celLibrary: {
+    functions: {
+      "matches(string, regex)": test,
+      "string.matches(regex)": { run: test, cost },
+      "string.find(regex)": { run: (text: string, regex: Regex) => found(text, regex, 1n)[0] ?? "", cost },
+      "string.findAll(regex)": { run: foundList, cost },
+      "string.findAll(regex, int)": { run: foundList, cost },
+    },
+  },
+};
