@@ -5,6 +5,7 @@ import { celConversions } from "./libraries/conversions.js";
 import { celExtendedLists } from "./libraries/extended-lists.js";
 import { celIp } from "./libraries/ip.js";
 import { celLists } from "./libraries/lists.js";
+import { celNamedFormats } from "./libraries/named-formats.js";
 import { celOptionals } from "./libraries/optionals.js";
 import { celQuantity } from "./libraries/quantity.js";
 import { celRegex } from "./libraries/regex.js";
@@ -13,6 +14,7 @@ import { celSets } from "./libraries/sets.js";
 import { celStringFormat } from "./libraries/string-format.js";
 import { celStrings } from "./libraries/strings.js";
 import { celTwoVariable } from "./libraries/two-variable.js";
+import { celUrl } from "./libraries/url.js";
 import { celRules } from "./rules.js";
 
 /** The rule step and every library, with the module that exports each. */
@@ -24,6 +26,7 @@ export const CEL_MODULES: { module: string; name: string; part: Part }[] = [
   { module: "cel/libraries/extended-lists", name: "celExtendedLists", part: celExtendedLists },
   { module: "cel/libraries/ip", name: "celIp", part: celIp },
   { module: "cel/libraries/lists", name: "celLists", part: celLists },
+  { module: "cel/libraries/named-formats", name: "celNamedFormats", part: celNamedFormats },
   { module: "cel/libraries/optionals", name: "celOptionals", part: celOptionals },
   { module: "cel/libraries/quantity", name: "celQuantity", part: celQuantity },
   { module: "cel/libraries/regex", name: "celRegex", part: celRegex },
@@ -32,6 +35,7 @@ export const CEL_MODULES: { module: string; name: string; part: Part }[] = [
   { module: "cel/libraries/string-format", name: "celStringFormat", part: celStringFormat },
   { module: "cel/libraries/strings", name: "celStrings", part: celStrings },
   { module: "cel/libraries/two-variable", name: "celTwoVariable", part: celTwoVariable },
+  { module: "cel/libraries/url", name: "celUrl", part: celUrl },
 ];
 
 export const CEL_PARTS: Part[] = /* @__PURE__ */ CEL_MODULES.map(({ part }) => part);

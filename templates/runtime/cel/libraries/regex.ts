@@ -11,13 +11,18 @@ function cost(text: string, { value: source }: Regex): number {
   return scanCost(1 + sizeOf(text)) * Math.ceil(sizeOf(source) / 4);
 }
 
+/** A step of the matcher takes a few of ours. */
+function countSteps(steps: number): void {
+  work(2 * steps);
+}
+
 function test(text: string, { pattern }: Regex): boolean {
   work(text.length / 4);
-  return matches(pattern, text);
+  return matches(pattern, text, countSteps);
 }
 
 function found(text: string, { pattern }: Regex, limit = -1n): string[] {
-  return findAll(pattern, text, Number(limit)).map((span) => text.slice(...span));
+  return findAll(pattern, text, Number(limit), countSteps).map((span) => text.slice(...span));
 }
 
 function foundList(text: string, regex: Regex, limit?: bigint): List {
