@@ -5,4 +5,6 @@ export const LIMITS = {
   nesting: 256,
   /** Nodes that aliases and merge keys may add to one document. */
   aliasNodes: 1_000_000,
+  /** Schemas that one OpenAPI document may come to once its `allOf`s are merged. */
+  expandedSchemas: 1_000_000,
 } as const;

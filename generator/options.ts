@@ -1,4 +1,4 @@
-import type { ReferenceFact } from "./model/facts.js";
+import type { GroupKind, ReferenceFact } from "./model/facts.js";
 
 export interface LoadOptions {
   /** Globs over `<group>/<version>/<Kind>`. With none, every kind is included. */
@@ -6,6 +6,8 @@ export interface LoadOptions {
   exclude?: string[] | undefined;
   /** Reference targets that upstream prose omits or mistakes. */
   references?: ReferenceFact[] | undefined;
+  /** Kinds that references may point at, though they are not among the files. */
+  otherKinds?: GroupKind[] | undefined;
 }
 
 export interface GenerateOptions {
@@ -20,10 +22,12 @@ export interface WriteOptions {
   prettier?: boolean | undefined;
   /** Writes nothing, and reports what differs. */
   check?: boolean | undefined;
+  /** Code and docs keep separate records, so that neither removes the other from a folder that they share. */
+  contents?: "code" | "docs" | undefined;
 }
 
 /** One output folder, from flags or from `crd-gen.yaml`. */
-export interface OutputOptions extends LoadOptions, GenerateOptions, WriteOptions {
+export interface OutputOptions extends LoadOptions, GenerateOptions, Omit<WriteOptions, "contents"> {
   out: string;
   /** Also writes an API reference. */
   docs?: { out: string; markdown?: boolean | undefined } | undefined;

@@ -98,3 +98,13 @@ export function visitFields(
 export function compareText(a: string, b: string): number {
   return a < b ? -1 : a > b ? 1 : 0;
 }
+
+/** Every type that a definition uses, parents first, through `$ref`s too. */
+export function reachableTypes(definition: Pick<Definition, "root" | "named">): Set<Type> {
+  const types = new Set([definition.root]);
+  for (const type of types) {
+    const inner = type.type === "named" ? [definition.named.get(type.id)?.type ?? type] : childTypes(type);
+    for (const child of inner) types.add(child);
+  }
+  return types;
+}

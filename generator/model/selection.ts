@@ -1,0 +1,81 @@
+import picomatch from "picomatch";
+import { InputError } from "../errors.js";
+import type { LoadOptions } from "../options.js";
+import { compareText, definitionId } from "./query.js";
+import type { Definition, Origin } from "./types.js";
+
+/** Enough of a definition to choose among many without holding their schemas. */
+export type Heading = Pick<Definition, "group" | "version" | "kind" | "origin">;
+
+/** A CRD says more than what a server publishes of it, and OpenAPI 3 more than OpenAPI 2. */
+const FIDELITY: Origin["format"][] = ["crd", "openapi3", "openapi2"];
+
+/** One entry per kind and version, sorted, whatever order they came in. Repeats must agree. */
+export function withoutRepeats<Entry extends Heading>(
+  entries: Entry[],
+  agree: (a: Entry, b: Entry) => boolean,
+): Entry[] {
+  const rank = (entry: Entry): number => FIDELITY.indexOf(entry.origin.format);
+  const sorted = entries
+    .map((entry) => ({ entry, id: definitionId(entry) }))
+    .sort(
+      (a, b) =>
+        compareText(a.id, b.id) ||
+        rank(a.entry) - rank(b.entry) ||
+        compareText(a.entry.origin.file, b.entry.origin.file),
+    );
+  const chosen = new Map<string, Entry>();
+  for (const { entry, id } of sorted) {
+    const first = chosen.get(id);
+    if (!first) chosen.set(id, entry);
+    else if (rank(first) === rank(entry) && !agree(first, entry)) {
+      const where = first.origin.file === entry.origin.file ? "twice in this file" : `here and in ${first.origin.file}`;
+      throw new InputError(`${id} is defined ${where}, and the definitions differ`, {
+        file: entry.origin.file,
+        hint: `Keep one of them, or leave the kind out with --exclude ${id}.`,
+      });
+    }
+  }
+  return [...chosen.values()];
+}
+
+/** Applies `include` and `exclude`. A glob with no slash matches the group or the kind. */
+export function selected<Entry extends Heading>(
+  entries: Entry[],
+  { include = [], exclude = [] }: LoadOptions,
+): Entry[] {
+  if (include.length + exclude.length === 0) return entries;
+  const [isIncluded, isExcluded] = [matcher(include), matcher(exclude)];
+  return entries.filter((entry) => (include.length === 0 || isIncluded(entry)) && !isExcluded(entry));
+}
+
+/** The `include` globs that match nothing, which are most likely typos. */
+export function idleGlobs(entries: Heading[], { include = [] }: LoadOptions): string[] {
+  return include.filter((glob) => !entries.some(matcher([glob])));
+}
+
+function matcher(globs: string[]): (entry: Heading) => boolean {
+  const whole = globs.filter(Boolean).flatMap((glob) => (glob.includes("/") ? [glob] : [`${glob}/*/*`, `*/*/${glob}`]));
+  const matches = picomatch(whole);
+  return (entry) => matches(definitionId(entry));
+}
+
+/** Says why a run has nothing to work on. `skipped` is what the files held instead. */
+export function nothingSelected(all: Heading[], files: string[], skipped: string[]): InputError {
+  const [example] = all;
+  if (example) {
+    return new InputError(`--include and --exclude leave none of the ${all.length} kinds in ${nameFiles(files)}`, {
+      hint: `The globs match <group>/<version>/<Kind>, such as ${definitionId(example)}.`,
+    });
+  }
+  const found = [...new Set(skipped)];
+  const content = found.length > 0 ? `only ${found.slice(0, 4).join(", ")}` : "as there is no document at all";
+  return new InputError(`found no CustomResourceDefinition or OpenAPI schema, ${content}`, {
+    file: nameFiles(files),
+    hint: "Give the files that define the kinds. `kubectl get crd -o yaml` prints those of a cluster.",
+  });
+}
+
+function nameFiles(files: string[]): string {
+  return files.length > 3 ? `${files[0]} and ${files.length - 1} other files` : files.join(", ");
+}

@@ -1,0 +1,82 @@
+import type { Definition, Origin, Resource } from "../model/types.js";
+import type { Place } from "./place.js";
+import { readGroup, readKindName, readResourceRoot, readVersion } from "./resource.js";
+
+export const CRD_VERSIONS = ["apiextensions.k8s.io/v1", "apiextensions.k8s.io/v1beta1"] as const;
+
+/** A definition for each served version of a CustomResourceDefinition. */
+export function readCrd(document: Place, origin: Origin): Definition[] {
+  const isLegacy = document.at("apiVersion").oneOf(CRD_VERSIONS).endsWith("v1beta1");
+  const spec = document.at("spec");
+  spec.mapping();
+  const group = readGroup(spec.at("group"));
+  const { kind, ...names } = readNames(spec.at("names"));
+  const scope = isLegacy && !spec.at("scope").exists ? "Namespaced" : spec.at("scope").oneOf(["Namespaced", "Cluster"]);
+  const keepsUnknownFields = spec.at("preserveUnknownFields").flag(isLegacy);
+  const served = declaredVersions(spec, isLegacy).filter((version) => version.at("served").flag(true));
+  const servedVersions = served.map((version) => readVersion(version.at("name")));
+
+  return served.map((version) => {
+    const ownSchema = version.at("schema").at("openAPIV3Schema");
+    const schema = ownSchema.exists ? ownSchema : spec.at("validation").at("openAPIV3Schema");
+    const subresources = version.at("subresources").exists ? version.at("subresources") : spec.at("subresources");
+    const definition: Definition = {
+      group,
+      version: readVersion(version.at("name")),
+      kind,
+      flavor: "custom",
+      resource: { ...names, scope, servedVersions, ...readSubresources(subresources) },
+      root: readResourceRoot(schema, { style: keepsUnknownFields ? "keeping" : "pruning" }),
+      named: new Map(),
+      origin,
+    };
+    Object.assign(definition.resource ?? {}, readLifecycle(version, `${group}/${definition.version} ${kind}`));
+    if (keepsUnknownFields && schema.exists) definition.keepsUnknownFields = true;
+    return definition;
+  });
+}
+
+function declaredVersions(spec: Place, isLegacy: boolean): Place[] {
+  const versions = spec.at("versions").items();
+  if (versions.length > 0) return versions;
+  if (!isLegacy) return spec.at("versions").fail("is missing or empty", "A CRD lists at least one version.");
+  return [spec.at("version").holding({ name: readVersion(spec.at("version")), storage: true })];
+}
+
+type Names = Pick<Resource, "plural" | "singular" | "listKind" | "shortNames" | "categories"> & { kind: string };
+
+function readNames(names: Place): Names {
+  const kind = readKindName(names.at("kind"));
+  return {
+    kind,
+    plural: readKindName(names.at("plural")),
+    singular: names.at("singular").optionalText() || kind.toLowerCase(),
+    listKind: names.at("listKind").value ? readKindName(names.at("listKind")) : `${kind}List`,
+    shortNames: names.at("shortNames").texts(),
+    categories: names.at("categories").texts(),
+  };
+}
+
+function readSubresources(subresources: Place): Pick<Resource, "statusSubresource" | "scale"> {
+  const scale = subresources.at("scale");
+  const labelSelectorPath = scale.at("labelSelectorPath").optionalText();
+  return {
+    ...(subresources.at("status").exists && { statusSubresource: true }),
+    ...(scale.exists && {
+      scale: {
+        specReplicasPath: scale.at("specReplicasPath").text(),
+        statusReplicasPath: scale.at("statusReplicasPath").text(),
+        ...(labelSelectorPath && { labelSelectorPath }),
+      },
+    }),
+  };
+}
+
+function readLifecycle(version: Place, subject: string): Pick<Resource, "storage" | "deprecated"> {
+  return {
+    ...(version.at("storage").flag() && { storage: true }),
+    ...(version.at("deprecated").flag() && {
+      deprecated: version.at("deprecationWarning").optionalText() || `${subject} is deprecated`,
+    }),
+  };
+}

@@ -1,0 +1,57 @@
+import type { Definition, Origin } from "../model/types.js";
+import type { SourceFile } from "../sources/types.js";
+import { readCrd } from "./crd.js";
+import { readDocuments } from "./documents.js";
+import { declaresKinds, readKubernetesDocument } from "./openapi/kubernetes.js";
+import { readPlainDocument } from "./openapi/plain.js";
+import { Place } from "./place.js";
+import { readXrd } from "./xrd.js";
+
+export interface ParsedFile {
+  definitions: Definition[];
+  /** What the file holds that defines nothing, such as "Deployment". */
+  skipped: string[];
+}
+
+/** The definitions in one file, before any dialect has seen them. */
+export function parseFile(file: SourceFile): ParsedFile {
+  const parsed: ParsedFile = { definitions: [], skipped: [] };
+  const origin = (format: Origin["format"]): Origin => ({ file: file.name, format, source: file.source });
+  for (const document of readDocuments(file)) {
+    const place = new Place(document);
+    const definitions = readDefinitions(place, origin);
+    if (definitions.length === 0) parsed.skipped.push(describeSkipped(place));
+    parsed.definitions.push(...definitions);
+  }
+  return parsed;
+}
+
+function readDefinitions(document: Place, origin: (format: Origin["format"]) => Origin): Definition[] {
+  const kind = document.at("kind").value;
+  const apiVersion = String(document.at("apiVersion").value);
+  // A kustomize patch or a reference has the kind of a CRD, but neither its group nor its names.
+  const isWhole = ["group", "names"].some((key) => document.at("spec").at(key).exists) || !document.at("spec").exists;
+  if (kind === "CustomResourceDefinition" && isWhole) return readCrd(document, origin("crd"));
+  if (kind === "CompositeResourceDefinition") return readXrd(document, origin("crd"));
+  if (apiVersion.startsWith("apiextensions.k8s.io/") && document.at("spec").at("names").exists) {
+    document.at("kind").oneOf(["CustomResourceDefinition"]);
+  }
+  if (document.at("swagger").exists) return readOpenApi(document, document.at("definitions"), origin("openapi2"));
+  if (!document.at("openapi").exists || kind) return [];
+  return readOpenApi(document, document.at("components").at("schemas"), origin("openapi3"));
+}
+
+function readOpenApi(document: Place, schemas: Place, origin: Origin): Definition[] {
+  if (declaresKinds(schemas)) return readKubernetesDocument(document, schemas, origin);
+  // A cluster also publishes documents for /version and the like, which hold nothing to write.
+  const isClusterPlumbing = schemas.entries().every(([id]) => id.startsWith("io.k8s.apimachinery."));
+  return isClusterPlumbing ? [] : readPlainDocument(document, schemas, origin);
+}
+
+function describeSkipped(document: Place): string {
+  const kind = document.at("kind").value;
+  if (kind === "CustomResourceDefinition") return "a CustomResourceDefinition that serves no version";
+  if (typeof kind === "string") return `a ${JSON.stringify(kind).slice(1, -1).slice(0, 80)}`;
+  const isOpenApi = document.at("openapi").exists || document.at("swagger").exists;
+  return isOpenApi ? "an OpenAPI document with no schemas" : "a document with no kind";
+}

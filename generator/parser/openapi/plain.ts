@@ -1,0 +1,52 @@
+import { pascalCase } from "../../../templates/runtime/builder-names.js";
+import { compareText } from "../../model/query.js";
+import type { Definition, Origin, Type } from "../../model/types.js";
+
+import type { Place } from "../place.js";
+import { readType } from "../schema.js";
+import { openApiContext } from "./composition.js";
+import { References } from "./references.js";
+
+/** A definition for each named schema of an OpenAPI document that has no Kubernetes kinds. */
+export function readPlainDocument(document: Place, schemas: Place, origin: Origin): Definition[] {
+  const references = new References(document);
+  const kinds = kindNames(schemas.entries().map(([id]) => id));
+  const refer = (id: string, place: Place): Type =>
+    references.refer(id, kinds.get(id) ?? id.slice(id.lastIndexOf("/") + 1), place);
+  const context = openApiContext("plain", references, refer);
+  for (const [id, place] of schemas.entries()) refer(id, place);
+  references.readAll((place, id) => references.follow(id, () => readType(place, context)) ?? { type: "unknown" });
+
+  const info = document.at("info");
+  const group = slug(String(info.at("title").value ?? "")) || "api";
+  // Only the major version, so that import paths outlive a minor release.
+  const version = `v${/\d+/.exec(String(info.at("version").value))?.[0].slice(0, 20) ?? 1}`;
+  return [...references.named].flatMap(([id, named]) => {
+    const kind = kinds.get(id);
+    if (kind === undefined) return [];
+    named.definedBy = kind;
+    const { named: all } = references;
+    return [{ group, version, kind, flavor: "plain", root: named.type, named: all, keepsUnknownFields: true, origin }];
+  });
+}
+
+/** Names that work as identifiers and as files, even where case is ignored. One that already does is kept. */
+function kindNames(ids: string[]): Map<string, string> {
+  const isUsable = (id: string): boolean => /^[A-Z]\w{0,126}$/.test(id);
+  const names = new Map<string, string>();
+  const taken = new Set<string>();
+  for (const id of ids.toSorted((a, b) => Number(isUsable(b)) - Number(isUsable(a)) || compareText(a, b))) {
+    const words = pascalCase(id).replace(/\W/g, "").slice(0, 120);
+    const base = isUsable(id) ? id : /^[A-Z]/.test(words) ? words : `Schema${words}`;
+    let name = base;
+    for (let count = 2; taken.has(name.toLowerCase()); count++) name = `${base}${count}`;
+    taken.add(name.toLowerCase());
+    names.set(id, name);
+  }
+  return names;
+}
+
+function slug(title: string): string {
+  const words = title.toLowerCase().match(/[a-z0-9]+/g) ?? [];
+  return words.join("-").slice(0, 63).replace(/-$/, "");
+}

@@ -1,0 +1,79 @@
+import type { NamedType, Type } from "../../model/types.js";
+import type { Place } from "../place.js";
+
+/** The `$ref`s of one document: where they lead, and the named types read from them. */
+export class References {
+  readonly named: Map<string, NamedType> = new Map();
+  private readonly document: Place;
+  private readonly pending: { id: string; name: string; place: Place }[] = [];
+  private readonly seen = new Set<string>();
+  private readonly following = new Set<string>();
+
+  constructor(document: Place) {
+    this.document = document;
+  }
+
+  /** The schema that a `$ref` names, and its id: the name of a top-level schema, or the pointer to any other. */
+  target(reference: Place): { id: string; place: Place } {
+    const pointer = reference.text();
+    if (!pointer.startsWith("#/")) {
+      reference.fail(`${pointer} is outside this document`, "Bundle the documents into one file first.");
+    }
+    const steps = pointer.slice(2).split("/").map(decodeStep);
+    let place = this.document;
+    for (const step of steps) {
+      place = (Array.isArray(place.value) ? place.items()[Number(step)] : undefined) ?? place.at(step);
+    }
+    if (!place.exists) reference.fail(`${pointer} does not exist`, "Add that schema, or correct the reference.");
+    const isTopLevel = /^#\/(definitions|components\/schemas)\/[^/]+$/.test(pointer);
+    return { id: isTopLevel ? (steps.at(-1) ?? "") : pointer, place };
+  }
+
+  /** A type that stands for a named schema. The schema itself is read later, so long chains use no stack. */
+  refer(id: string, name: string, place: Place): Type {
+    if (!this.seen.has(id)) this.pending.push({ id, name, place });
+    this.seen.add(id);
+    return { type: "named", id };
+  }
+
+  /** Reads every schema referred to so far, and those that they refer to. */
+  readAll(read: (place: Place, id: string) => Type): void {
+    for (const { id, name, place } of this.pending) this.named.set(id, { name, type: read(place, id) });
+    for (const { id, place } of this.pending.splice(0)) {
+      if (this.isMadeOfItself(id)) place.fail("is defined only in terms of itself", "Put the $ref in a field or list.");
+    }
+  }
+
+  isFollowing(id: string): boolean {
+    return this.following.has(id);
+  }
+
+  /** Runs `read` with a schema marked as under way. Gives nothing when it already is. */
+  follow<Result>(id: string, read: () => Result): Result | undefined {
+    if (this.following.has(id)) return undefined;
+    this.following.add(id);
+    try {
+      return read();
+    } finally {
+      this.following.delete(id);
+    }
+  }
+
+  private isMadeOfItself(id: string): boolean {
+    const reached = new Set<Type | undefined>([this.named.get(id)?.type]);
+    for (const type of reached) {
+      if (type?.type === "union") type.members.forEach((member) => reached.add(member));
+      if (type?.type !== "named") continue;
+      if (type.id === id) return true;
+      reached.add(this.named.get(type.id)?.type);
+    }
+    return false;
+  }
+}
+
+function decodeStep(step: string): string {
+  const decoded = step.replace(/(%[0-9a-f]{2})+/gi, (escapes) =>
+    Buffer.from(escapes.replaceAll("%", ""), "hex").toString(),
+  );
+  return decoded.replaceAll("~1", "/").replaceAll("~0", "~");
+}

@@ -1,0 +1,210 @@
+import { isObject } from "../../templates/runtime/objects.js";
+import { LIMITS } from "../limits.js";
+import { compareText } from "../model/query.js";
+import type { Branch, Field, ListType, MapType, ObjectType, Type } from "../model/types.js";
+import { choiceOf } from "./choice.js";
+import { type ConstraintContext, readConstraints, readRule, toJson } from "./constraints.js";
+import { refuseMisspeltKeywords } from "./keywords.js";
+import type { Place } from "./place.js";
+
+/**
+ * Whose rules a schema follows: a CRD that prunes, a v1beta1 CRD that keeps unknown fields,
+ * a kind written in Go, or plain OpenAPI.
+ */
+export type SchemaStyle = "pruning" | "keeping" | "builtin" | "plain";
+
+export interface SchemaContext extends Pick<ConstraintContext, "within"> {
+  style: SchemaStyle;
+  /** Reads what only OpenAPI documents have, such as `$ref` and unions. Gives nothing for an ordinary schema. */
+  readComposed?(place: Place): Type | undefined;
+}
+
+const TYPE_NAMES = ["object", "array", "string", "integer", "number", "boolean"] as const;
+
+/** Decides what a schema means. */
+export function readType(place: Place, context: SchemaContext): Type {
+  const composed = context.readComposed?.(place);
+  if (composed) return composed;
+  const schema = place.mapping();
+  if (schema["$ref"]) {
+    place.at("$ref").fail("a CRD cannot use $ref", "Write the schema in place, or share it with a YAML anchor.");
+  }
+  if (context.style !== "plain") refuseMisspeltKeywords(place);
+
+  const type = readStructure(place, context);
+  const unchecked: string[] = [];
+  const isPlain = context.style === "plain";
+  const constraints = readConstraints(place, { isPlain, unchecked, ...(context.within && { within: context.within }) });
+  if (type.type === "intOrString") dropIntOrStringSpelling(constraints);
+  const undeclared = undeclaredRequired(place, type);
+  if (undeclared.length > 0) constraints.required = undeclared;
+  if (Object.keys(constraints).length > 0) type.constraints = constraints;
+  if (unchecked.length > 0) type.unchecked = [...new Set(unchecked)];
+
+  if (schema["x-kubernetes-validations"]) {
+    const rules = place.at("x-kubernetes-validations").items().map(readRule);
+    if (rules.length > 0) type.rules = rules;
+  }
+  if (type.type === "object" && type.constraints) {
+    const choice = choiceOf(type);
+    if (choice) type.choice = choice;
+  }
+  return annotate(type, place, context);
+}
+
+/** Adds what a schema says of any type: its description, default and nullability. */
+export function annotate<Annotated extends Type>(type: Annotated, place: Place, context: SchemaContext): Annotated {
+  const { description, title, nullable, default: fallback } = place.mapping();
+  const text = description ? place.at("description").text() : typeof title === "string" && title;
+  if (text) type.description = text;
+  if (nullable && place.at("nullable").flag()) type.nullable = true;
+  if (fallback !== undefined && fallback !== null && !(context.style === "builtin" && isGoZeroValue(fallback))) {
+    type.default = toJson(fallback);
+  }
+  return type;
+}
+
+/** Kubernetes publishes Go's zero values as defaults, even on required fields. Nothing applies them. */
+function isGoZeroValue(value: unknown): boolean {
+  return !value || (isObject(value) && Object.keys(value).length === 0);
+}
+
+function readStructure(place: Place, context: SchemaContext): Type {
+  const schema = place.mapping();
+  if (isIntOrString(place)) return { type: "intOrString" };
+  const name = schema["type"] ? place.at("type").oneOf(TYPE_NAMES) : impliedTypeName(schema);
+  if (name && name !== "object" && name !== "array") return { type: name };
+  const type: Type = !name
+    ? { type: "unknown" }
+    : name === "array"
+      ? readList(place, context)
+      : readObject(place, context);
+  const isOpaque = type.type === "unknown" || (type.type === "object" && type.fields.length === 0 && !type.closed);
+  if (place.at("x-kubernetes-preserve-unknown-fields").flag() || (isOpaque && context.style !== "pruning")) {
+    type.preserveUnknown = true;
+  }
+  return type;
+}
+
+function impliedTypeName(schema: Record<string, unknown>): "object" | "array" | undefined {
+  if (schema["properties"] || schema["additionalProperties"]) return "object";
+  return schema["items"] ? "array" : undefined;
+}
+
+function isIntOrString(place: Place): boolean {
+  const { format, type, anyOf, oneOf, "x-kubernetes-int-or-string": flag } = place.mapping();
+  if (format === "int-or-string" || (flag && place.at("x-kubernetes-int-or-string").flag())) return true;
+  return !type && namesIntAndString(anyOf ?? oneOf);
+}
+
+export function namesIntAndString(branches: unknown): boolean {
+  if (!Array.isArray(branches) || branches.length !== 2) return false;
+  const spelled = branches.map((branch) =>
+    isObject(branch) && Object.keys(branch).length === 1 ? branch["type"] : "",
+  );
+  return spelled.includes("integer") && spelled.includes("string");
+}
+
+/** The branches and the format only repeat what the type says. */
+function dropIntOrStringSpelling(constraints: Branch): void {
+  if (constraints.format === "int-or-string") delete constraints.format;
+  if (namesIntAndString(constraints.anyOf)) delete constraints.anyOf;
+  if (namesIntAndString(constraints.oneOf)) delete constraints.oneOf;
+  if (constraints.allOf?.length === 1 && namesIntAndString(constraints.allOf[0]?.anyOf)) delete constraints.allOf;
+}
+
+function readList(place: Place, context: SchemaContext): ListType {
+  const items = place.at("items");
+  if (!items.exists && context.style === "pruning" && !place.at("x-kubernetes-preserve-unknown-fields").flag()) {
+    items.fail("is missing", "The API server needs a schema for the items of every array.");
+  }
+  const list: ListType = { type: "list", items: items.exists ? readChild(items, context) : anyValue() };
+  const listType = place.at("x-kubernetes-list-type");
+  const declared = listType.exists ? listType.oneOf(["atomic", "set", "map"]) : "atomic";
+  if (declared !== "atomic") list.listType = declared;
+  if (declared === "map") {
+    const keys = place.at("x-kubernetes-list-map-keys");
+    list.mapKeys = keys.texts();
+    if (list.mapKeys.length === 0) keys.fail("is missing", "A list of type map names the fields that key its items.");
+  }
+  return list;
+}
+
+function readObject(place: Place, context: SchemaContext): ObjectType | MapType {
+  const required = new Set(place.at("required").texts());
+  const fields = place
+    .at("properties")
+    .entries()
+    .sort(([a], [b]) => compareText(a, b))
+    .map(([name, property]) => readField(name, property, required, context));
+  const object: ObjectType = { type: "object", fields };
+  const additional = place.at("additionalProperties");
+  if (additional.value === false) {
+    if (context.style !== "pruning" && !place.at("patternProperties").exists) object.closed = true;
+  } else if (additional.exists) {
+    const values = additional.value === true ? untypedValue(context) : readChild(additional, context);
+    if (fields.length === 0) return { type: "map", values };
+    object.additional = values;
+  }
+  if (place.at("x-kubernetes-embedded-resource").flag()) {
+    object.embeddedResource = true;
+    object.fields = withResourceFields(fields);
+  }
+  return object;
+}
+
+function readField(name: string, place: Place, required: Set<string>, context: SchemaContext): Field {
+  const field: Field = { name, type: readChild(place, context) };
+  if (required.has(name)) field.required = true;
+  if (place.at("deprecated").value === true) field.deprecated = "The schema marks this field as deprecated.";
+  return field;
+}
+
+let depth = 0;
+
+/** Files are bounded in depth, but `$ref`s that are merged in place are not. */
+function readChild(place: Place, context: SchemaContext): Type {
+  if (depth > LIMITS.nesting) {
+    place.fail(`nests more than ${LIMITS.nesting} schemas deep`, "Give the schema that repeats a name, and use $ref.");
+  }
+  depth++;
+  try {
+    return readType(place, context);
+  } finally {
+    depth--;
+  }
+}
+
+export function anyValue(): Type {
+  return { type: "unknown", preserveUnknown: true };
+}
+
+function untypedValue(context: SchemaContext): Type {
+  return context.style === "pruning" ? { type: "unknown" } : anyValue();
+}
+
+function undeclaredRequired(place: Place, type: Type): string[] {
+  if (!place.mapping()["required"]) return [];
+  const declared = new Set(type.type === "object" ? type.fields.map((field) => field.name) : []);
+  const names = new Set(place.at("required").texts());
+  return [...names].filter((name) => !declared.has(name)).sort(compareText);
+}
+
+/** Puts `apiVersion`, `kind` and `metadata` first, declared or not: the server always knows them. */
+export function withResourceFields(fields: Field[]): Field[] {
+  const rest = new Map(fields.map((field) => [field.name, field]));
+  const take = (name: string, fallback: Type): Field => {
+    const field = rest.get(name) ?? { name, type: fallback };
+    rest.delete(name);
+    return field;
+  };
+  const header = [take("apiVersion", { type: "string" }), take("kind", { type: "string" })];
+  const metadata = take("metadata", { type: "object", fields: [] });
+  return [...header, { ...metadata, type: asObjectMeta(metadata.type) }, ...rest.values()];
+}
+
+function asObjectMeta(declared: Type): ObjectType {
+  const metadata: ObjectType = declared.type === "object" ? { ...declared } : { type: "object", fields: [] };
+  delete metadata.preserveUnknown;
+  return { ...metadata, metadata: "object" };
+}

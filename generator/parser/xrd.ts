@@ -1,0 +1,158 @@
+import type { Definition, Origin } from "../model/types.js";
+import { CRD_VERSIONS, readCrd } from "./crd.js";
+import type { Place } from "./place.js";
+
+type RawSchema = Record<string, unknown>;
+type RawFields = Record<string, RawSchema>;
+
+/** Crossplane refuses longer names, as it copies them into labels. */
+const MAX_NAME_LENGTH = 63;
+
+/** The composite kind of a CompositeResourceDefinition and its claim, read from the CRDs that Crossplane makes of it. */
+export function readXrd(document: Place, origin: Origin): Definition[] {
+  const spec = document.at("spec");
+  spec.mapping();
+  const defaultScope = document.at("apiVersion").text().endsWith("/v1") ? "LegacyCluster" : "Namespaced";
+  const scope = spec.at("scope").exists
+    ? spec.at("scope").oneOf(["Namespaced", "Cluster", "LegacyCluster"])
+    : defaultScope;
+  const read = (names: Place, crdScope: string, machinery: RawFields): Definition[] => {
+    const versions = spec
+      .at("versions")
+      .items()
+      .map((version) => withMachinery(version, machinery, statusFields(scope === "LegacyCluster")));
+    const crd = { group: spec.at("group").value, names: names.mapping(), scope: crdScope, versions };
+    return readCrd(document.holding({ apiVersion: CRD_VERSIONS[0], spec: crd }), origin);
+  };
+  const composite = read(spec.at("names"), scope === "Namespaced" ? scope : "Cluster", compositeFields(spec, scope));
+  const claimNames = spec.at("claimNames");
+  return claimNames.exists ? [...composite, ...read(claimNames, "Namespaced", claimFields(spec))] : composite;
+}
+
+function withMachinery(version: Place, specFields: RawFields, status: RawFields): RawSchema {
+  const schema = version.at("schema").at("openAPIV3Schema");
+  const declared = schema.at("properties");
+  const extend = (place: Place, fields: RawFields): RawSchema => ({
+    ...(place.exists && place.mapping()),
+    type: "object",
+    properties: { ...(place.at("properties").exists && place.at("properties").mapping()), ...fields },
+  });
+  const nameLimit = declared.at("metadata").at("properties").at("name").at("maxLength");
+  const maxLength = Math.min(MAX_NAME_LENGTH, nameLimit.exists ? nameLimit.number() : Infinity);
+  const openAPIV3Schema = {
+    ...object(
+      {
+        metadata: object({ name: { type: "string", maxLength } }),
+        spec: extend(declared.at("spec"), specFields),
+        status: extend(declared.at("status"), status),
+      },
+      ["spec"],
+    ),
+    description: schema.at("description").value,
+    "x-kubernetes-validations": schema.at("x-kubernetes-validations").value,
+  };
+  const storage = version.at("referenceable").flag();
+  return { ...version.mapping(), storage, subresources: { status: {} }, schema: { openAPIV3Schema } };
+}
+
+function compositeFields(spec: Place, scope: string): RawFields {
+  const location = scope === "Namespaced" ? texts("name") : texts("name", "namespace");
+  const resourceRef = object({ ...texts("apiVersion", "kind"), ...location }, ["apiVersion", "kind"]);
+  const fields = {
+    ...compositionFields(spec.at("defaultCompositionUpdatePolicy").value),
+    resourceRefs: { type: "array", items: resourceRef, description: "The resources composed for this one." },
+  };
+  if (scope !== "LegacyCluster") return { crossplane: object(fields, [], "How Crossplane composes this resource.") };
+  return {
+    ...fields,
+    ...connectionFields("name", "namespace"),
+    claimRef: allRequired("The claim that this resource serves.", "apiVersion", "kind", "name", "namespace"),
+  };
+}
+
+function claimFields(spec: Place): RawFields {
+  return {
+    ...compositionFields(undefined),
+    ...connectionFields("name"),
+    compositeDeletePolicy: {
+      type: "string",
+      enum: ["Background", "Foreground"],
+      default: spec.at("defaultCompositeDeletePolicy").value,
+      description: "How the composite resource is deleted when this claim is.",
+    },
+    resourceRef: allRequired("The composite resource bound to this claim.", "apiVersion", "kind", "name"),
+  };
+}
+
+function compositionFields(defaultUpdatePolicy: unknown): RawFields {
+  const selector = (description: string): RawSchema =>
+    object({ matchLabels: stringMap() }, ["matchLabels"], description);
+  return {
+    compositionRef: allRequired("The Composition to use, by name.", "name"),
+    compositionSelector: selector("The Composition to use, by labels."),
+    compositionRevisionRef: allRequired("The revision of the Composition to use, by name.", "name"),
+    compositionRevisionSelector: selector("The revision of the Composition to use, by labels."),
+    compositionUpdatePolicy: {
+      type: "string",
+      enum: ["Automatic", "Manual"],
+      default: defaultUpdatePolicy,
+      description: "Whether to follow new revisions of the Composition.",
+    },
+  };
+}
+
+function connectionFields(...secretKeys: string[]): RawFields {
+  const published = {
+    ...texts("name"),
+    metadata: object({ labels: stringMap(), annotations: stringMap(), ...texts("type") }),
+    configRef: object(texts("name")),
+  };
+  return {
+    writeConnectionSecretToRef: allRequired("The Secret that receives the connection details.", ...secretKeys),
+    publishConnectionDetailsTo: object(
+      published,
+      ["name"],
+      "A secret store for the connection details (Crossplane 1).",
+    ),
+  };
+}
+
+function statusFields(isLegacy: boolean): RawFields {
+  const time = { type: "string", format: "date-time" };
+  const condition = object(
+    {
+      ...texts("type", "status", "reason", "message"),
+      lastTransitionTime: time,
+      observedGeneration: { type: "integer", format: "int64" },
+    },
+    ["type", "status", "reason", "lastTransitionTime"],
+  );
+  return {
+    conditions: {
+      type: "array",
+      items: condition,
+      "x-kubernetes-list-type": "map",
+      "x-kubernetes-list-map-keys": ["type"],
+    },
+    ...(isLegacy && {
+      connectionDetails: object({ lastPublishedTime: time }),
+      claimConditionTypes: { type: "array", items: { type: "string" }, "x-kubernetes-list-type": "set" },
+    }),
+  };
+}
+
+function object(properties: RawFields, required: string[] = [], description?: string): RawSchema {
+  return { type: "object", properties, required, description };
+}
+
+function allRequired(description: string, ...names: string[]): RawSchema {
+  return object(texts(...names), names, description);
+}
+
+function texts(...names: string[]): RawFields {
+  return Object.fromEntries(names.map((name) => [name, { type: "string" }]));
+}
+
+function stringMap(): RawSchema {
+  return { type: "object", additionalProperties: { type: "string" } };
+}
