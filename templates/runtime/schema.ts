@@ -75,3 +75,9 @@ export function nodeOf(schema: Schema): SchemaNode {
   if (typeof schema === "function") return nodeOf(schema());
   return typeof schema === "string" ? (bareNodes[schema] ??= { type: schema }) : schema;
 }
+
+/** A shared schema with a default or nullability of its own. */
+export function extended(schema: Schema, overrides: SchemaNode): Schema {
+  let node: SchemaNode | undefined;
+  return () => (node ??= { ...nodeOf(schema), ...overrides });
+}

@@ -10,7 +10,9 @@ export interface Table {
   keepsUnknownFields?: true;
 }
 
-export interface KindTable extends Table {
+export type KindTable = KindNames & KindBody;
+
+export interface KindNames {
   /** Empty for the core group. */
   group: string;
   version: string;
@@ -19,6 +21,9 @@ export interface KindTable extends Table {
   scope: "Namespaced" | "Cluster";
   /** Only when it is not `<kind>List`. */
   listKind?: string;
+}
+
+export interface KindBody extends Table {
   /** Served by Go code rather than from a CRD. */
   builtin?: true;
   statusSubresource?: true;

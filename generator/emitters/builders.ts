@@ -1,0 +1,120 @@
+import { type BuilderMembers, builderMembers } from "../../templates/runtime/builder-names.js";
+import { objectWithin, resolve } from "../model/query.js";
+import type { Definition, Field, ObjectType, Type } from "../model/types.js";
+import type { ModuleContext } from "./context.js";
+import { annotationsArgument } from "./interfaces.js";
+import { type Declaration, rootBuilderName } from "./names.js";
+import { commentText, docComment, LINE_WIDTH, memberName, summaryOf } from "./text.js";
+import { typeExpression } from "./type-expression.js";
+
+/** The builder members of an object's fields. `templates/runtime/builder.ts` finds the same from the table. */
+export function builderMembersOf(object: ObjectType, definition: Definition): Map<string, BuilderMembers> {
+  const isRoot = object === definition.root;
+  const fields = object.fields.map(({ name, type }) => ({
+    name,
+    mixin: takesMixin(resolve(type, definition)),
+    enter: canEnter(objectWithin(type, definition)) && !(isRoot && (name === "apply" || name === "build")),
+  }));
+  return builderMembers(fields);
+}
+
+function settableFields(object: ObjectType, definition: Definition): Field[] {
+  const isResource = object === definition.root && definition.resource !== undefined;
+  return isResource ? object.fields.filter(({ name }) => name !== "apiVersion" && name !== "kind") : object.fields;
+}
+
+function takesMixin(type: Type): boolean {
+  if (type.type !== "object") return type.type === "list" || type.type === "map";
+  return type.fields.length === 0 && type.preserveUnknown === true && !type.metadata;
+}
+
+function canEnter(object: ObjectType | undefined): boolean {
+  if (!object || object.setWhole) return false;
+  return object.metadata ? object.metadata === "object" : object.fields.length > 0;
+}
+
+/** Whether a definition's value has `builder`. */
+export function hasBuilder({ root }: Definition): boolean {
+  return root.type === "object" && root.fields.length > 0;
+}
+
+/** The builder interface of a declaration, or nothing where no builder enters it. */
+export function printBuilder(declaration: Declaration, context: ModuleContext): string {
+  const { name, builderName, type, aliasOf } = declaration;
+  if (aliasOf || type.type !== "object" || type.metadata || !canEnter(type)) return "";
+  const { imports, rootParameter } = context;
+  const isRoot = declaration === context.names.root;
+  const doc = `/** Builds a \`${name}\`. Every step returns a new builder, back at the top. */\n`;
+  if (isRoot && context.definition.resource) {
+    const base = `${imports.runtimeType("builder-types", "RootBuilder")}<${name}, ${builderName}>`;
+    return `${doc}${interfaceHead(builderName, base)}\n${printMembers(type, builderName, context)}}\n`;
+  }
+  const base = `${imports.runtimeType("builder-types", "Builder")}<${name}, ${rootParameter}>`;
+  const builder = `${interfaceHead(`${builderName}<${rootParameter}>`, base)}\n${printMembers(type, rootParameter, context)}}\n`;
+  if (!isRoot) return builder;
+  const top = rootBuilderName(name);
+  const bases = `${builderName}<${top}>, ${imports.runtimeType("builder-types", "RootBuilder")}<${name}, ${top}>`;
+  return `${doc}${interfaceHead(top, bases)}}\n\n${builder}`;
+}
+
+function interfaceHead(name: string, base: string): string {
+  const line = `export interface ${name} extends ${base} {`;
+  return line.length <= LINE_WIDTH ? line : `export interface ${name}\n  extends ${base} {`;
+}
+
+function printMembers(object: ObjectType, root: string, context: ModuleContext): string {
+  const { definition } = context;
+  const members = builderMembersOf(object, definition);
+  const update = context.imports.runtimeType("builder-types", "Update");
+  let text = "";
+  for (const field of settableFields(object, definition)) {
+    const { set, mixin, enter } = members.get(field.name) ?? {};
+    const resolved = resolve(field.type, definition);
+    const isOwnMetadata = object === definition.root && resolved.type === "object" && resolved.metadata === "object";
+    const annotations = isOwnMetadata ? annotationsArgument(context) : "";
+    const value = typeExpression(field.type, context) + annotations;
+    if (set) {
+      const block = resolved.type === "list" && resolved.block ? `${typeExpression(resolved.items, context)} | ` : "";
+      text += methodDoc("Sets", field, true) + method(set, `value: ${block}${update}<${value}>`, root);
+    }
+    if (mixin) {
+      const [verb, parameter] = resolved.type === "list" ? ["Appends to", "items"] : ["Merges into", "entries"];
+      text += methodDoc(verb, field, false) + method(mixin, `${parameter}: ${value.replace(/ \| null$/, "")}`, root);
+    }
+    if (enter !== undefined) {
+      const builder = builderType(field.type, root + annotations.replace(/^<(.*)>$/, ", $1"), context);
+      text += `${methodDoc("Enters", field, false)}  readonly ${memberName(enter)}: ${builder};\n`;
+    }
+  }
+  return text;
+}
+
+function method(name: string, parameter: string, result: string): string {
+  const line = `  ${name}(${parameter}): ${result};\n`;
+  return line.length <= LINE_WIDTH + 1 ? line : `  ${name}(\n    ${parameter},\n  ): ${result};\n`;
+}
+
+function methodDoc(verb: string, field: Field, withSummary: boolean): string {
+  const action = `${verb} \`${field.name}\`.`;
+  const room = Math.max(40, LINE_WIDTH - action.length - 10);
+  const summary = withSummary && field.type.description ? ` ${summaryOf(field.type.description, room)}` : "";
+  const deprecation = field.deprecated ? `\n@deprecated ${commentText(field.deprecated)}` : "";
+  return docComment(commentText(action + summary) + deprecation, "  ");
+}
+
+function builderType(type: Type, typeArguments: string, context: ModuleContext): string {
+  const target = type.type === "named" ? context.definition.named.get(type.id)?.type : undefined;
+  if (type.type === "named" && target?.type === "object" && !target.metadata) {
+    return `${context.nameOf(type, "builderName")}<${typeArguments}>`;
+  }
+  if (target) return builderType(target, typeArguments, context);
+  if (type.type === "list" || type.type === "map") {
+    const wrapper = type.type === "map" ? "MapBuilder" : type.block ? "BlockBuilder" : "ListBuilder";
+    const element = builderType(type.type === "map" ? type.values : type.items, typeArguments, context);
+    return `${context.imports.runtimeType("builder-types", wrapper)}<${element}>`;
+  }
+  if (type.type !== "object") throw new Error(`A builder cannot enter a ${type.type}`);
+  if (type.metadata) return `${context.imports.runtimeType("metadata", "ObjectMetaBuilder")}<${typeArguments}>`;
+  const declaration = context.names.of(type);
+  return `${(declaration.aliasOf ?? declaration).builderName}<${typeArguments}>`;
+}

@@ -1,0 +1,80 @@
+import type { Pointer } from "./pointer.js";
+import type { Issue, ValidateOptions, ValidationResult } from "./result.js";
+import type { KindTable, Table } from "./table.js";
+
+export interface Typed {
+  apiVersion: string;
+  kind: string;
+}
+
+/** An object whose `apiVersion` and `kind` may be left out. */
+export type Init<T extends Typed> = T extends unknown
+  ? { [Key in keyof T as Key extends keyof Typed ? never : Key]: T[Key] } & Partial<Pick<T, keyof Typed>>
+  : never;
+
+/** Standard Schema v1, which form and RPC libraries take in place of a validator of their own. */
+export interface StandardSchema<T> {
+  readonly version: 1;
+  readonly vendor: "crd-gen";
+  readonly validate: (value: unknown) => { value: T; issues?: undefined } | { issues: Issue[] };
+  readonly types?: { readonly input: T; readonly output: T } | undefined;
+}
+
+export interface Validator<T> {
+  /** Judges a value without throwing or changing it. A valid result holds a plain copy with defaults applied. */
+  validate(value: unknown, options?: ValidateOptions): ValidationResult<T>;
+  /** The valid value, with defaults applied. Throws `ValidationError` for any other. */
+  parse(value: unknown, options?: ValidateOptions): T;
+  readonly "~standard": StandardSchema<T>;
+}
+
+/** What a kind and its list have in common. */
+export interface ListKind<
+  T extends Typed,
+  Plural extends string = string,
+  Scope extends string = string,
+> extends Validator<T> {
+  readonly apiVersion: T["apiVersion"];
+  readonly kind: T["kind"];
+  /** Empty for the core group. */
+  readonly group: T["apiVersion"] extends `${infer Group}/${string}` ? Group : "";
+  readonly version: T["apiVersion"] extends `${string}/${infer Version}` ? Version : T["apiVersion"];
+  readonly plural: Plural;
+  readonly scope: Scope;
+  /** A plain JSON copy, with `apiVersion` and `kind` filled in. It adds no defaults and does not validate. */
+  create(init: Init<T>): T;
+  /** Whether a value has this `apiVersion` and `kind`. Nothing else is checked. */
+  is(value: unknown): value is T;
+  /** Typed paths into the object, for `getAt`, `setAt` and `jsonPatch`. */
+  readonly pointer: Pointer<T>;
+}
+
+/** The value that a kind's module exports. */
+export interface Kind<
+  T extends Typed,
+  Builder,
+  Plural extends string = string,
+  Scope extends string = string,
+> extends ListKind<T, Plural, Scope> {
+  /** Starts a builder from a name, or from an object, which is left unchanged. */
+  builder(nameOrObject?: string | Init<T>): Builder;
+  /** For the runtime's own use. */
+  "~table"(): KindTable;
+}
+
+/** The value that the module of a plain OpenAPI schema exports. */
+export interface ValueSchema<T> extends Validator<T> {
+  /** A plain JSON copy. It adds no defaults and does not validate. */
+  create(init: T): T;
+  /** Whether a value is valid. */
+  is(value: unknown): value is T;
+  /** For the runtime's own use. */
+  "~table"(): Table;
+}
+
+export interface ObjectSchema<T, Builder> extends ValueSchema<T> {
+  /** Starts a builder from nothing, or from an object, which is left unchanged. */
+  builder(start?: Partial<T>): Builder;
+  /** Typed paths into the object, for `getAt`, `setAt` and `jsonPatch`. */
+  readonly pointer: Pointer<T>;
+}
