@@ -1,6 +1,6 @@
 import { Command, CommanderError } from "commander";
-import { InputError } from "../errors.js";
 import { VERSION } from "../installation.js";
+import { describeFailure } from "./failure.js";
 
 type CommandModule = { command(): Command };
 
@@ -47,12 +47,4 @@ async function programFor(firstArgument: string): Promise<Command> {
     program.addCommand((await load()).command().copyInheritedSettings(program), { isDefault: name === "generate" });
   }
   return program;
-}
-
-function describeFailure(error: unknown): string {
-  if (!(error instanceof Error)) return String(error);
-  const isExpected = error instanceof InputError || "syscall" in error;
-  if (process.env["CRD_GEN_DEBUG"]) return error.stack ?? error.message;
-  if (isExpected) return error.message;
-  return `${error.message}\n  This is a fault in crd-gen. Set CRD_GEN_DEBUG=1 for a stack trace to report.`;
 }

@@ -1,5 +1,5 @@
 import { Command, Option } from "commander";
-import { build } from "../build.js";
+import { build } from "../build/index.js";
 import { update } from "../config/update/index.js";
 import { reportUpdate } from "../config/update/report.js";
 import type { DiffReporter } from "../diff/index.js";

@@ -1,0 +1,41 @@
+import { randomUUID } from "node:crypto";
+import { fstatSync, openSync, readSync, unlinkSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { deserialize, serialize } from "node:v8";
+import type { Definition } from "../model/types.js";
+import { explainDiskError } from "../output/index.js";
+
+// References resolve only once every file is parsed. Until then the models of a large input wait on disk,
+// so that memory does not grow with the input.
+
+/** Parsed definitions, or where a spool holds them. */
+export type Parked = Definition[] | { spool: number; position: number; length: number };
+
+/** A temporary file with no name, so that not even a killed run leaves it behind. */
+export function openSpool(): number {
+  const path = join(tmpdir(), `crd-gen-${randomUUID()}`);
+  const spool = openSync(path, "ax+", 0o600);
+  unlinkSync(path);
+  return spool;
+}
+
+/** Only one thread writes to a spool. Any may read from it. */
+export function park(definitions: Definition[], spool: number | undefined): Parked {
+  if (spool === undefined) return definitions;
+  const bytes = serialize(definitions);
+  const position = fstatSync(spool).size;
+  try {
+    writeFileSync(spool, bytes);
+  } catch (error) {
+    throw explainDiskError(error, tmpdir());
+  }
+  return { spool, position, length: bytes.length };
+}
+
+export function unpark(parked: Parked): Definition[] {
+  if (Array.isArray(parked)) return parked;
+  const bytes = Buffer.allocUnsafe(parked.length);
+  readSync(parked.spool, bytes, 0, parked.length, parked.position);
+  return deserialize(bytes) as Definition[];
+}

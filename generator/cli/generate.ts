@@ -1,0 +1,105 @@
+import { constants } from "node:os";
+import { Command, Option } from "commander";
+import { build } from "../build/index.js";
+import { InputError } from "../errors.js";
+import type { OutputOptions } from "../options.js";
+import { type SourceFile, watchPaths } from "../sources/index.js";
+import { reportBuild } from "./build-report.js";
+import { addFilterOptions } from "./options.js";
+import { progressBar } from "./progress.js";
+import { addSourceOptions, inputFiles, type SourceFlags } from "./source-options.js";
+
+interface Flags
+  extends SourceFlags, Pick<OutputOptions, "include" | "exclude" | "importExtension" | "prettier" | "check"> {
+  out?: string;
+  watch?: boolean;
+  package?: string;
+  packageVersion?: string;
+}
+
+interface Plan {
+  outputs: { files: SourceFile[]; options: OutputOptions }[];
+  watched: string[];
+}
+
+export function command(): Command {
+  const generate = new Command("generate")
+    .summary("write interfaces, builders and validators (the default command)")
+    .description("Writes interfaces, builders and validators. With no input, it builds the outputs of crd-gen.yaml.")
+    .argument(
+      "[input...]",
+      "CRDs or OpenAPI: files, folders, globs, - for stdin, archives, URLs, git, charts, cluster:",
+    )
+    .option("-o, --out <dir>", "the output folder (default: generated)");
+  addFilterOptions(generate)
+    .option("--check", "write nothing, list stale, missing and extra files, and exit 1 if there are any")
+    .addOption(new Option("--watch", "generate again whenever an input changes").conflicts("check"))
+    .option("--package <name>", "write a package that npm can publish")
+    .option("--package-version <version>", "the version of that package (default: 0.1.0)")
+    .addOption(
+      new Option("--import-extension <extension>", "how imports end (default: js)").choices(["js", "ts", "none"]),
+    )
+    .option("--prettier", "format the output (default: when a Prettier config covers it)")
+    .option("--no-prettier", "do not format the output");
+  return addSourceOptions(generate).action(run);
+}
+
+async function run(inputs: string[], flags: Flags): Promise<void> {
+  // Files are moved into place in one synchronous step, which a signal handler cannot interrupt.
+  for (const signal of ["SIGINT", "SIGTERM"] as const) {
+    process.once(signal, () => {
+      console.error(flags.watch ? "" : "\nInterrupted. No file was left half-written; run again to finish.");
+      process.exit(128 + constants.signals[signal]);
+    });
+  }
+  const plan = (): Promise<Plan> => (inputs.length > 0 ? planInputs(inputs, flags) : planConfig(flags));
+  if (!flags.watch) {
+    if (!(await carryOut(await plan()))) process.exitCode = 1;
+    return;
+  }
+  if (inputs.includes("-")) throw new InputError("--watch cannot watch stdin", { hint: "Give a file or a folder." });
+  const { watch } = await import("./watch.js");
+  const first = await plan();
+  await watch(first, plan, carryOut);
+}
+
+async function planInputs(inputs: string[], flags: Flags): Promise<Plan> {
+  const { out = "generated", include, exclude, importExtension, prettier, check, packageVersion } = flags;
+  if (packageVersion !== undefined && flags.package === undefined) {
+    throw new InputError("--package-version needs --package", { hint: "Name the package too." });
+  }
+  if (out === "") throw new InputError("-o is empty", { hint: "Name a folder, or use . for this one." });
+  const asPackage = flags.package === undefined ? undefined : { name: flags.package, version: packageVersion };
+  const options = { out, include, exclude, importExtension, prettier, check, package: asPackage };
+  return { outputs: [{ files: await inputFiles(inputs, flags), options }], watched: watchPaths(inputs, flags) };
+}
+
+async function planConfig(flags: Flags): Promise<Plan> {
+  const { resolveOutputs } = await import("../config/index.js");
+  const { check, prettier } = flags;
+  const perOutput = ["out", "include", "exclude", "package", "packageVersion", "importExtension"] as const;
+  const misplaced = perOutput.find((name) => flags[name] !== undefined);
+  if (misplaced) {
+    const flag = misplaced.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+    throw new InputError(`--${flag} needs an input`, { hint: "Name the schemas to read, or set it in crd-gen.yaml." });
+  }
+  const { configPath, outputs } = await resolveOutputs({ ...flags, frozen: check });
+  return {
+    outputs: outputs.map(({ files, options }) => ({
+      files,
+      options: { ...options, check, prettier: prettier ?? options.prettier },
+    })),
+    watched: [configPath, ...outputs.flatMap((output) => output.watch)],
+  };
+}
+
+/** Returns false when a check finds an output out of date. */
+async function carryOut({ outputs }: Plan): Promise<boolean> {
+  let isCurrent = true;
+  for (const { files, options } of outputs) {
+    const progress = progressBar(options.out);
+    const result = await build(files, { ...options, onProgress: progress.update }).finally(progress.clear);
+    isCurrent = reportBuild(result, options) && isCurrent;
+  }
+  return isCurrent;
+}

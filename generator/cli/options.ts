@@ -1,0 +1,12 @@
+import type { Command } from "commander";
+
+/** Collects a flag that may be given several times. */
+export function repeatable(value: string, previous: string[] = []): string[] {
+  return [...previous, value];
+}
+
+export function addFilterOptions(command: Command): Command {
+  return command
+    .option("--include <glob>", "only kinds whose <group>/<version>/<Kind> matches (repeatable)", repeatable)
+    .option("--exclude <glob>", "leave out kinds that match (repeatable)", repeatable);
+}

@@ -1,0 +1,61 @@
+import { once } from "node:events";
+import { basename, resolve, sep } from "node:path";
+import { watch as watchFiles } from "chokidar";
+import { InputError } from "../errors.js";
+import type { OutputOptions } from "../options.js";
+import { describeFailure } from "./failure.js";
+
+/** Editors save in several steps. Waiting this long turns them into one run. */
+const SETTLE_MS = 100;
+
+interface Watchable {
+  outputs: { options: OutputOptions }[];
+  watched: string[];
+}
+
+/** Carries out a plan now, and a new one after each change, until the process is ended. A failed run is only reported. */
+export async function watch<Plan extends Watchable>(
+  first: Plan,
+  replan: () => Promise<Plan>,
+  carryOut: (plan: Plan) => Promise<unknown>,
+): Promise<void> {
+  if (first.watched.length === 0) {
+    throw new InputError("--watch has nothing to watch, as no input is on this machine", { hint: "Leave it out." });
+  }
+  let plan = first;
+  const watcher = watchFiles(plan.watched, { ignoreInitial: true, ignored: (path) => isIgnored(resolve(path), plan) });
+  const attempt = async (step: () => Promise<unknown>): Promise<void> => {
+    await step().catch((error: unknown) => console.error(`error: ${describeFailure(error)}`));
+    console.error("Watching for changes. Press Ctrl-C to stop.");
+  };
+  const again = async (): Promise<void> => {
+    const known = plan.watched;
+    plan = await replan();
+    watcher.add(plan.watched.filter((path) => !known.includes(path)));
+    await carryOut(plan);
+  };
+
+  await once(watcher, "ready");
+  let running = attempt(() => carryOut(plan));
+  let timer: NodeJS.Timeout | undefined;
+  watcher.on("error", (error) => console.error(`error: ${describeFailure(error)}`));
+  watcher.on("all", () => {
+    clearTimeout(timer);
+    timer = setTimeout(() => (running = running.then(() => attempt(again))), SETTLE_MS);
+  });
+}
+
+/** Our own output, and what reading a folder skips. An input itself, and the folders above it, are always watched. */
+function isIgnored(path: string, { outputs, watched }: Watchable): boolean {
+  const holdsInput = (folder: string): boolean => watched.some((input) => isWithin(resolve(input), folder));
+  if (holdsInput(path)) return false;
+  const folders = outputs
+    .flatMap(({ options }) => [options.out, options.docs?.out ?? options.out])
+    .map((out) => resolve(out));
+  if (folders.some((folder) => isWithin(path, folder) && !holdsInput(folder))) return true;
+  return /^\.|^node_modules$|\.(ts|js|html|md)$/.test(basename(path));
+}
+
+function isWithin(path: string, folder: string): boolean {
+  return path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
+}

@@ -1,0 +1,100 @@
+import { lstatSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join, posix, resolve } from "node:path";
+import { InputError } from "../errors.js";
+import { compareText } from "../model/query.js";
+import { digestOf } from "./digest.js";
+import { type FileRecord, printRecord, readRecord } from "./record.js";
+import { type Destination, digestOnDisk, NOT_A_FILE, type StagedFile, stagingPath } from "./staging.js";
+import { removeEmptyFolders } from "./workspace.js";
+
+/** Paths are relative to the output folder, and sorted. */
+export interface WriteResult {
+  written: string[];
+  unchanged: number;
+  removed: string[];
+  /** Generated files that had been edited since. Those still generated are replaced; the others are left in place. */
+  edited: string[];
+  /** What a check found: files that differ, files that are not there, and files that are no longer generated. */
+  stale: string[];
+  missing: string[];
+  extra: string[];
+}
+
+/** Moves staged files into place, or with no workspace only reports on them. It refuses before it changes anything. */
+export function commit(files: StagedFile[], { out, workspace }: Destination, recordName: string): WriteResult {
+  const recordFile = join(out, recordName);
+  const before = readRecord(recordFile);
+  const after: FileRecord = new Map(files.map(({ path, digest }) => [path, digest]));
+  const changed = files.filter(({ digest, found }) => digest !== found).sort((a, b) => compareText(a.path, b.path));
+  const leftovers = [...before.keys()]
+    .filter((path) => !after.has(path))
+    .map((path) => ({ path, found: digestOnDisk(join(out, path)) }))
+    .filter(({ found }) => found !== undefined);
+  const isEdited = ({ path, found }: Pick<StagedFile, "path" | "found">): boolean =>
+    found === NOT_A_FILE || (found !== undefined && (before.get(path) ?? found) !== found);
+  const result: WriteResult = {
+    written: [],
+    unchanged: files.length - changed.length,
+    removed: [],
+    edited: pathsOf([...changed, ...leftovers].filter(isEdited)).sort(compareText),
+    stale: [],
+    missing: [],
+    extra: [],
+  };
+  if (!workspace) {
+    const stale = pathsOf(changed.filter(({ found }) => found !== undefined));
+    const missing = pathsOf(changed.filter(({ found }) => found === undefined));
+    return { ...result, stale, missing, extra: pathsOf(leftovers) };
+  }
+
+  const [written, removed] = [pathsOf(changed), pathsOf(leftovers.filter((file) => !isEdited(file)))];
+  refuseForeignFiles(changed, before, out, removed);
+  refuseForeignFolders([...written, ...removed], out);
+  const save = (record: FileRecord): void => {
+    const text = printRecord(record);
+    if (digestOnDisk(recordFile) === digestOf(text)) return;
+    writeFileSync(join(workspace, "record"), text);
+    renameSync(join(workspace, "record"), recordFile);
+  };
+  // Listed before they exist, so that the run after a kill knows these files as its own.
+  save(new Map([...before, ...written.map((path) => [path, null] as const)]));
+  for (const path of removed) {
+    rmSync(join(out, path));
+    removeEmptyFolders(dirname(resolve(out, path)), resolve(out));
+  }
+  for (const folder of new Set(written.map(posix.dirname))) mkdirSync(join(out, folder), { recursive: true });
+  for (const path of written) renameSync(stagingPath(workspace, path), join(out, path));
+  save(after);
+  return { ...result, written, removed };
+}
+
+function pathsOf(files: { path: string }[]): string[] {
+  return files.map(({ path }) => path);
+}
+
+function refuseForeignFiles(changed: StagedFile[], record: FileRecord, out: string, removed: string[]): void {
+  // Where file names ignore case, a kind that changed its case finds its own old file.
+  const leaving = new Set(removed.map((path) => path.toLowerCase()));
+  const isOurs = (path: string): boolean => record.has(path) || leaving.has(path.toLowerCase());
+  const [first, ...others] = changed.filter(({ path, found }) => found === NOT_A_FILE || (found && !isOurs(path)));
+  if (!first) return;
+  const more = others.length > 0 ? ` (nor ${others.length} more, such as ${others[0]?.path})` : "";
+  throw new InputError(`crd-gen did not generate this${more}, so it will not overwrite it`, {
+    file: join(out, first.path),
+    hint: "Move it away, or choose another folder with -o. Nothing was written.",
+  });
+}
+
+/** A link in place of a folder would lead a write or a removal out of the output. */
+function refuseForeignFolders(paths: string[], out: string): void {
+  const folders = new Set(paths.map(posix.dirname));
+  for (const folder of folders) folders.add(posix.dirname(folder));
+  for (const folder of [...folders].sort(compareText)) {
+    const status = folder === "." ? undefined : lstatSync(join(out, folder), { throwIfNoEntry: false });
+    if (!status || status.isDirectory()) continue;
+    throw new InputError(`a folder must go here, but this is a ${status.isSymbolicLink() ? "link" : "file"}`, {
+      file: join(out, folder),
+      hint: "Move it away, or choose another folder with -o. Nothing was written.",
+    });
+  }
+}
