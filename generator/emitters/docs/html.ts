@@ -1,0 +1,37 @@
+import { Eta } from "eta";
+import { readTemplate } from "../../installation.js";
+import type { Format } from "./format.js";
+import { highlight } from "./highlight.js";
+import { rootFrom } from "./links.js";
+import { searchIndex } from "./search-index.js";
+import { counted, type Span } from "./spans.js";
+
+const TEMPLATES = ["layout", "home", "group", "kind", "fields", "facts", "example", "outline"];
+const ASSETS = ["site.css", "icon.svg", "theme.js", "page.js", "ranking.js", "search.js"];
+
+export function htmlFormat(): Format {
+  // Templates escape what they print with `<%=`. They use `<%~` only for other templates and for `spans`.
+  const eta = new Eta({ rmWhitespace: true, functionHeader: "const { spans, highlight, counted } = it;" });
+  for (const name of TEMPLATES) eta.loadTemplate(`@${name}`, readTemplate(`docs/${name}.eta`));
+
+  const escape = eta.config.escapeFunction;
+  const span = ({ text, href, code }: Span): string => {
+    const content = code ? `<code>${escape(text)}</code>` : escape(text);
+    return href === undefined ? content : `<a href="${escape(href)}">${content}</a>`;
+  };
+  const helpers = { spans: (all: Span[]): string => all.map(span).join(""), highlight, counted };
+  const printer = (template: string) => (content: object, page: string) =>
+    eta.render(`@${template}`, { ...helpers, page: content, root: rootFrom(page), path: page });
+
+  return {
+    extension: ".html",
+    home: printer("home"),
+    group: printer("group"),
+    kind: printer("kind"),
+    assets: (site) => [
+      ...ASSETS.map((name) => ({ path: `assets/${name}`, content: readTemplate(`docs/assets/${name}`) })),
+      // A script, because a page opened from a file may not fetch data.
+      { path: "assets/search-index.js", content: `globalThis.searchIndex = ${JSON.stringify(searchIndex(site))};\n` },
+    ],
+  };
+}
