@@ -2,10 +2,11 @@
 
 import { isDeepStrictEqual } from "node:util";
 import { ALL_PARTS } from "../../templates/runtime/all-parts.js";
-import { validatePlain } from "../../templates/runtime/validate/index.js";
-import { schemaOf } from "../emitters/table.js";
-import { childTypes, type ResolvedType } from "../model/query.js";
+import { validateKind, validatePlain } from "../../templates/runtime/validate/index.js";
+import { liveTable, schemaOf } from "../emitters/table.js";
+import { apiVersionOf, childTypes, type ResolvedType } from "../model/query.js";
 import type { Definition, Type } from "../model/types.js";
+import { withResourceFields } from "../parser/schema.js";
 import { isTransition } from "./cel.js";
 import { compatible, narrows, unless, widens, type Finding } from "./finding.js";
 import { keywordThatSees, listThatCompares, ruleThatReads } from "./observers.js";
@@ -44,11 +45,16 @@ export function* compareNullability(place: Place): Iterable<Finding> {
 
 /** Why a type refuses its own default, if it does. */
 export function faultOfDefault(type: ResolvedType, definition: Definition): string | undefined {
-  // As a field, so that the engine treats it as it would in place.
-  const schema = schemaOf({ ...definition, root: { type: "object", fields: [{ name: "value", type }] } });
-  const table = { schema, parts: ALL_PARTS };
-  const isAccepted = validatePlain(table, {}).valid && validatePlain(table, {}, { old: {} }).valid;
-  return isAccepted ? undefined : "its own schema refuses that default";
+  // An object with that one field, left out.
+  const holder = {
+    ...definition,
+    root: { type: "object", fields: withResourceFields([{ name: "value", type }]) },
+  } satisfies Definition;
+  const object = { apiVersion: apiVersionOf(definition), kind: definition.kind, metadata: { name: "a" } };
+  const results = definition.resource
+    ? [undefined, object].map((old) => validateKind(liveTable(holder), object, { old }))
+    : [validatePlain({ schema: schemaOf(holder), parts: ALL_PARTS }, {})];
+  return results.every(({ valid }) => valid) ? undefined : "its own schema refuses that default";
 }
 
 function observerOf(place: Place): string | undefined {

@@ -24,9 +24,11 @@ export function* compareRules(place: Place, pair: Pair): Iterable<Finding> {
       }
       continue;
     }
-    const replaced = [...removed].find((old) => old.message !== undefined && old.message === rule.message);
+    const added = addedRule(rule, place, pair);
+    const isSwap = removed.size === 1 && before.size === after.size && added.writers === "unsure";
+    const replaced = [...removed].find((old) => isSwap || (old.message !== undefined && old.message === rule.message));
     if (replaced) removed.delete(replaced);
-    yield replaced ? changedRule(replaced, rule) : addedRule(rule, place, pair);
+    yield replaced ? changedRule(replaced, rule) : added;
   }
   for (const rule of removed) {
     yield loosens(IMMUTABILITY.includes(meaningOf(rule)) ? "no longer immutable" : `CEL rule removed: ${nameOf(rule)}`);
@@ -44,7 +46,7 @@ function addedRule(rule: Rule, place: Place, pair: Pair): Finding {
 function changedRule(before: Rule, after: Rule): Finding {
   const [old, current] = [oneLine(before.rule), oneLine(after.rule)];
   const detail = old === current ? "its optionalOldSelf" : fromTo(old, current);
-  return { ...mayNarrow(`CEL rule ${nameOf(after)} changed ${detail}`), acceptsMore: true };
+  return { ...mayNarrow(`CEL rule changed ${detail}`), acceptsMore: true };
 }
 
 /** Whether no old object has the last of these fields, and every one has those that lead to it. */

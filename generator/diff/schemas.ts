@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { typeNames } from "../emitters/names.js";
+import { identifierOf, typeNames } from "../emitters/names.js";
 import { definitionId, resolve } from "../model/query.js";
 import type { Field, ObjectType, Type } from "../model/types.js";
 import { compareBranches } from "./branches.js";
@@ -21,7 +21,7 @@ import { compareRules } from "./rules.js";
 import { changedSort, compareListTypes, isWider } from "./shapes.js";
 import type { Audience, Change } from "./types.js";
 import { compareUnions } from "./unions.js";
-import { count, fromTo } from "./wording.js";
+import { fromTo } from "./wording.js";
 
 /** The changes between two schemas of one kind. `isCompared` says which other definitions get their own comparison. */
 export function compareSchemas(pair: Pair, isCompared: (definitionId: string) => boolean): Change[] {
@@ -52,9 +52,7 @@ class Comparison {
     this.compare(before.root, after.root, { path: [], audiences: after.resource ? ["writers"] : EVERYONE });
     const [onlyPath, ...otherPaths] = this.redescribed;
     if (onlyPath) {
-      const message = otherPaths.length
-        ? `${count(this.redescribed.length, "description")} changed`
-        : "description changed";
+      const message = otherPaths.length ? "descriptions changed" : "description changed";
       this.report({ path: otherPaths.length ? [] : onlyPath, audiences: [] }, [cosmetic(message)]);
     }
     return this.changes;
@@ -147,11 +145,19 @@ class Comparison {
 
   /** Types are named after their parents, so only the outermost rename is worth a line. */
   private compareNames(before: ObjectType, after: ObjectType, place: Place): void {
-    const [old, name] = [this.names.before.get(before), this.names.after.get(after)];
+    const [old, name] = [this.nameOf(before, "before"), this.nameOf(after, "after")];
     if (!old || !name || old === name || this.renamed.some((outer) => old === outer || old.startsWith(`${outer}_`)))
       return;
     this.renamed.push(old);
     this.report(place, [breaks(`generated type renamed ${fromTo(old, name)}`)]);
+  }
+
+  /** A type that another module declares has that module's name. */
+  private nameOf(object: ObjectType, side: keyof Pair): string | undefined {
+    const name = this.names[side].get(object);
+    if (name !== undefined || object.metadata) return name;
+    const kind = [...this.pair[side].named.values()].find(({ type }) => type === object)?.definedBy;
+    return kind && identifierOf({ kind });
   }
 
   /** A named type is entered once for each setting that could change what its changes mean. That ends recursion too. */

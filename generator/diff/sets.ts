@@ -1,13 +1,12 @@
-import { isDeepStrictEqual } from "node:util";
+import { fingerprint } from "../../templates/runtime/objects.js";
 
 /** The items that `others` lacks, compared by content. */
 export function missingFrom<Item>(others: readonly Item[] = [], items: readonly Item[] = []): Item[] {
-  const known = new Set(others);
-  const isInOthers = (item: Item): boolean =>
-    known.has(item) || (typeof item === "object" && others.some((other) => isDeepStrictEqual(other, item)));
-  return items.filter((item) => !isInOthers(item));
+  const known = new Set(others.map(fingerprint));
+  return items.filter((item) => !known.has(fingerprint(item)));
 }
 
+/** Whether two lists hold the same items, as many times each, in any order. */
 export function sameItems<Item>(first: readonly Item[] = [], second: readonly Item[] = []): boolean {
-  return first.length === second.length && missingFrom(first, second).length + missingFrom(second, first).length === 0;
+  return first.map(fingerprint).sort().join() === second.map(fingerprint).sort().join();
 }

@@ -6,6 +6,7 @@ import { count } from "../wording.js";
 
 /** A change that this many kinds share is listed once, for all of them. */
 const WIDESPREAD = 4;
+const FEW = 5;
 
 export interface Subject {
   kind: string;
@@ -101,8 +102,21 @@ export function versionsOf({ group, versions }: Subject): string {
   return `${group && `${group}/`}${versions.join(", ")}`;
 }
 
-/** Many kinds, as one entry for each API group and set of versions. */
-export function byApiVersion(subjects: Subject[]): { apiVersions: string; kinds: string[] }[] {
+/**
+ * The kinds of a group, by API group and versions. It names up to `most` where the reader will look for a kind,
+ * and only a few for a field that a whole provider gained.
+ */
+export function listKinds({ subjects, changes }: Group, most: number, quote: (text: string) => string): string {
+  const matters = changes.some(({ breaking, field, bump }) => breaking || (field === "" && bump === "minor"));
+  const named = subjects.slice(0, matters ? most : subjects.length > 2 * FEW ? FEW : undefined);
+  const entries = byApiVersion(named).map(
+    ({ apiVersions, kinds }) => `${kinds.map(quote).join(", ")} (${quote(apiVersions)})`,
+  );
+  if (named.length < subjects.length) entries.push(`and ${subjects.length - named.length} more`);
+  return entries.join("; ");
+}
+
+function byApiVersion(subjects: Subject[]): { apiVersions: string; kinds: string[] }[] {
   const entries = new Map<string, string[]>();
   for (const subject of subjects) {
     entries.set(versionsOf(subject), [...(entries.get(versionsOf(subject)) ?? []), subject.kind]);

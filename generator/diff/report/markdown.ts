@@ -1,6 +1,6 @@
 import type { Change, DiffResult } from "../types.js";
 import { code, count } from "../wording.js";
-import { audienceOf, byApiVersion, sectionsOf, summaryOf, versionsOf, type Group, type Section } from "./groups.js";
+import { audienceOf, listKinds, sectionsOf, summaryOf, versionsOf, type Group, type Section } from "./groups.js";
 
 /** GitHub's limit on a pull request's body is 65,536 characters. The rest is for what a workflow adds. */
 export const PULL_REQUEST_LENGTH = 64_000;
@@ -36,14 +36,10 @@ function sectionOf({ title, breaking, groups }: Section, budget: { left: number 
   return breaking ? `### ${title}\n${body}` : `<details>\n<summary>${title}</summary>\n${body}\n\n</details>`;
 }
 
-function headingOf({ subjects }: Group): string {
-  const [first, ...others] = subjects;
+function headingOf(group: Group): string {
+  const [first, ...others] = group.subjects;
   if (first && others.length === 0) return `**${code(first.kind)}** (${code(versionsOf(first))})`;
-  const named = byApiVersion(subjects.slice(0, MOST_KINDS_NAMED)).map(
-    ({ apiVersions, kinds }) => `${kinds.map(code).join(", ")} (${code(apiVersions)})`,
-  );
-  const rest = subjects.length > MOST_KINDS_NAMED ? [`and ${subjects.length - MOST_KINDS_NAMED} more`] : [];
-  return `**In each of ${count(subjects.length, "kind")}:** ${[...named, ...rest].join("; ")}`;
+  return `**Each of ${count(group.subjects.length, "kind")}:** ${listKinds(group, MOST_KINDS_NAMED, code)}`;
 }
 
 function lineOf(change: Change): string {

@@ -1,22 +1,23 @@
 import type { Change, DiffResult } from "../types.js";
 import { count } from "../wording.js";
-import { audienceOf, byApiVersion, sectionsOf, summaryOf, versionsOf, type Group } from "./groups.js";
+import { audienceOf, listKinds, sectionsOf, summaryOf, versionsOf, type Group } from "./groups.js";
 
-const WIDTH = 120;
+const WIDTH = 116;
 
 export function textReport(result: DiffResult): string {
   const sections = sectionsOf(result).flatMap(({ title, groups }) => [
     `${title}\n${"=".repeat(title.length)}`,
-    ...groups.map((group) => [...headingOf(group), ...group.changes.map(lineOf)].join("\n")),
+    ...groups.map((group) => linesOf(group).join("\n")),
   ]);
   return `${[...sections, summaryOf(result)].join("\n\n")}\nBump: ${result.bump}\n`;
 }
 
-function headingOf({ subjects }: Group): string[] {
-  const [first, ...others] = subjects;
-  if (first && others.length === 0) return [`${first.kind} (${versionsOf(first)})`];
-  const names = byApiVersion(subjects).map(({ apiVersions, kinds }) => `${kinds.join(", ")} (${apiVersions})`);
-  return wrap(`In each of ${count(subjects.length, "kind")}: ${names.join("; ")}`);
+function linesOf(group: Group): string[] {
+  const [first, ...others] = group.subjects;
+  const lines = group.changes.map(lineOf);
+  if (first && others.length === 0) return [`${first.kind} (${versionsOf(first)})`, ...lines];
+  const kinds = wrap(`In ${listKinds(group, Infinity, String)}`).map((line) => `    ${line}`);
+  return [`Each of ${count(group.subjects.length, "kind")}`, ...lines, ...kinds];
 }
 
 function lineOf(change: Change): string {

@@ -1,0 +1,67 @@
+import { existsSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { Command, Option } from "commander";
+import { convertFiles } from "../convert/index.js";
+import { isRelative } from "../convert/module.js";
+import { saveModule } from "../convert/save.js";
+import type { ModuleOptions } from "../convert/types.js";
+import { InputError } from "../errors.js";
+import { resolveSources } from "../sources/index.js";
+import { addFilterOptions, repeatable } from "./options.js";
+import { printable } from "./reporters/reporter.js";
+import { textReporter } from "./reporters/text.js";
+import { addSourceOptions, schemaFiles, type SourceFlags } from "./source-options.js";
+
+interface Flags extends SourceFlags, ModuleOptions {
+  schema?: string[];
+  force?: boolean;
+}
+
+export function command(): Command {
+  const extension = new Option("--import-extension <extension>", "how imports from a folder end (default: js)");
+  const convert = new Command("convert")
+    .description("turn manifests into a TypeScript module that calls create")
+    .argument("<manifest...>", "files, folders, globs, Helm charts, or - for standard input")
+    .option("--schema <input>", "CRDs or OpenAPI (repeatable; default: the sources of crd-gen.yaml)", repeatable)
+    .requiredOption("--import-from <specifier>", "the generated folder, relative to the module, or a package's name")
+    .addOption(extension.choices(["js", "ts", "none"]))
+    .option("-o, --out <file>", "where to save the module (default: standard output)")
+    .option("--force", "replace that file if it exists");
+  return addSourceOptions(addFilterOptions(convert)).action(run);
+}
+
+async function run(inputs: string[], { schema = [], force = false, ...flags }: Flags): Promise<void> {
+  if (inputs.includes("-") && schema.includes("-")) {
+    throw new InputError("standard input can be read only once", { hint: "Give a file in the place of one `-`." });
+  }
+  const { files: schemas, references } = await schemaFiles(schema, flags);
+  const manifests = await resolveSources(inputs, flags);
+  const result = await convertFiles(manifests, schemas, { ...flags, references });
+  if (!result.valid) {
+    const reporter = textReporter();
+    const problems = result.failures.map((failure) => reporter.result(failure)).join("");
+    console.error(`${problems}Nothing was converted: ${amount(result.failures.length, "manifest")} failed validation.`);
+    process.exitCode = 1;
+    return;
+  }
+
+  const { out, importFrom } = flags;
+  if (out === undefined) process.stdout.write(result.code);
+  else saveModule(result.code, out, { force, inputs: [...manifests, ...schemas] });
+  for (const { file, line, message } of result.notes) console.error(printable(`${file}:${line}: note: ${message}`));
+  if (result.skipped.length > 0) {
+    console.error(
+      `note: skipped ${amount(result.skipped.length, "document")}: ${[...new Set(result.skipped)].join(", ")}`,
+    );
+  }
+  if (out === undefined) return;
+  const folder = join(dirname(out), importFrom);
+  if (isRelative(importFrom) && !existsSync(folder)) {
+    console.error(`note: ${folder} does not exist yet; --import-from is relative to ${out}`);
+  }
+  console.error(`Converted ${amount(result.objects, "object")} to ${out}`);
+}
+
+function amount(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}

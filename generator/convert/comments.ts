@@ -1,0 +1,103 @@
+// Decides which value each comment of a document is about.
+
+import { lastAtOrBefore } from "../../templates/yaml/source.js";
+import type { Outline, Place } from "../parser/documents-outline.js";
+import { lineStart, scanComments, type Comment } from "./comment-scan.js";
+
+/** On the lines above a value; after the bracket that opens it; at the end of its line; on the lines below it. */
+export type Slot = "above" | "opening" | "trailing" | "below";
+
+interface Node {
+  place: Place;
+  parent: Node | undefined;
+}
+
+interface Attached extends Comment {
+  slot: Slot;
+}
+
+/** The comments of one document. Each can be taken once, so an alias does not repeat those of its anchor. */
+export class Comments {
+  private readonly attached = new Map<Place, Attached[]>();
+  private readonly skeleton: string;
+  private readonly root: Node;
+  /** In the order of the text, parents first. */
+  private readonly nodes: Node[];
+
+  constructor(outline: Outline) {
+    const { comments, skeleton } = scanComments(outline.source);
+    this.skeleton = skeleton;
+    this.root = { place: outline.root, parent: undefined };
+    this.nodes = comments.length ? nodesWithin(this.root, new Set()).sort((a, b) => a.place.start - b.place.start) : [];
+    const starts = this.nodes.map(({ place }) => place.start);
+    for (const comment of comments) {
+      const index = lastAtOrBefore(starts, comment.offset);
+      const [{ place }, slot] = this.ownerOf(comment, this.nodes[index], this.nodes[index + 1]);
+      if (!this.attached.get(place)?.push({ ...comment, slot })) this.attached.set(place, [{ ...comment, slot }]);
+    }
+  }
+
+  take(place: Place | undefined, slot: Slot): string[] {
+    const all = (place && this.attached.get(place)) ?? [];
+    if (place && all.length)
+      this.attached.set(
+        place,
+        all.filter((comment) => comment.slot !== slot),
+      );
+    return all.filter((comment) => comment.slot === slot).map(({ text }) => text);
+  }
+
+  /** All that is left at and within a place, in the order of the text. */
+  takeRest(place: Place | undefined): string[] {
+    if (!place || this.attached.size === 0) return [];
+    const places = nodesWithin({ place, parent: undefined }, new Set()).map((node) => node.place);
+    const rest = places.flatMap((inner) => this.attached.get(inner) ?? []);
+    for (const inner of places) this.attached.delete(inner);
+    return rest.sort((a, b) => a.offset - b.offset).map(({ text }) => text);
+  }
+
+  private ownerOf(comment: Comment, previous: Node | undefined, next: Node | undefined): [Node, Slot] {
+    if (!previous) return [this.root, "above"];
+    const owner = this.outsideClosedBrackets(previous, comment.offset);
+    const opensNext = next !== undefined && next.parent === owner;
+    if (/[^\s-]/.test(comment.lead)) return [owner, opensNext ? "opening" : "trailing"];
+
+    // A comment that is indented further than what follows it closes the block before it.
+    const column = comment.lead.length;
+    const belongsToNext =
+      next && (opensNext || comment.lead.includes("-") || column <= this.indentAt(next.place.start));
+    if (belongsToNext) return [next, "above"];
+    let block = owner;
+    while (block.parent && this.columnOf(block) > column) block = block.parent;
+    return [block, "below"];
+  }
+
+  /** After `[a, b]`, a comment is about the list, and not about `b`. */
+  private outsideClosedBrackets(previous: Node, offset: number): Node {
+    let owner = previous;
+    let depth = 0;
+    for (const character of this.skeleton.slice(previous.place.start, offset)) {
+      if ("[{".includes(character)) depth++;
+      else if ("]}".includes(character) && --depth < 0) [owner, depth] = [owner.parent ?? owner, 0];
+    }
+    return owner;
+  }
+
+  private indentAt(offset: number): number {
+    return /^\s*/.exec(this.skeleton.slice(lineStart(this.skeleton, offset), offset))?.[0].length ?? 0;
+  }
+
+  /** That of a key, or of the dash before an item. */
+  private columnOf({ place, parent }: Node): number {
+    const lead = this.skeleton.slice(lineStart(this.skeleton, place.start), place.start);
+    const isFirstKeyOfItem = parent?.place.start === place.start;
+    return isFirstKeyOfItem ? lead.length : lead.replace(/-\s+$/, "").length;
+  }
+}
+
+function nodesWithin(node: Node, seen: Set<Place>): Node[] {
+  if (seen.has(node.place)) return [];
+  seen.add(node.place);
+  const children = [...(node.place.children?.values() ?? [])];
+  return [node, ...children.flatMap((place) => nodesWithin({ place, parent: node }, seen))];
+}

@@ -1,0 +1,61 @@
+import { getOwn, isObject, toPlain, type PlainObject } from "../../templates/runtime/objects.js";
+import type { Path } from "../../templates/runtime/result.js";
+import { fieldOf, resolve } from "../model/query.js";
+import type { Definition } from "../model/types.js";
+
+const METADATA = [
+  "uid",
+  "resourceVersion",
+  "generation",
+  "creationTimestamp",
+  "deletionTimestamp",
+  "deletionGracePeriodSeconds",
+  "managedFields",
+  "selfLink",
+];
+
+const ANNOTATIONS = ["kubectl.kubernetes.io/last-applied-configuration", "deployment.kubernetes.io/revision"];
+
+/** A copy of an object without what a cluster added to it, and the paths of what went. */
+export function withoutServerFields(
+  original: PlainObject,
+  definition: Definition,
+): { object: PlainObject; dropped: Path[] } {
+  const object = toPlain(original) as PlainObject;
+  const dropped: Path[] = [];
+  const drop = (parent: unknown, path: Path, key: string): void => {
+    if (!isObject(parent) || !Object.hasOwn(parent, key)) return;
+    delete parent[key];
+    dropped.push([...path, key]);
+  };
+
+  const metadata = getOwn(object, "metadata");
+  for (const key of METADATA) drop(metadata, ["metadata"], key);
+  const annotations = getOwn(metadata, "annotations");
+  if (isObject(metadata) && isObject(annotations) && Object.keys(annotations).length > 0) {
+    for (const key of ANNOTATIONS) drop(annotations, ["metadata", "annotations"], key);
+    if (Object.keys(annotations).length === 0) delete metadata["annotations"];
+  }
+  dropEmptyTimestamps(object, [], drop);
+  if (isServerStatus(object["status"], definition)) drop(object, [], "status");
+  return { object, dropped };
+}
+
+/** Go prints `creationTimestamp: null` in the metadata of every template. */
+function dropEmptyTimestamps(
+  value: unknown,
+  path: Path,
+  drop: (parent: unknown, path: Path, key: string) => void,
+): void {
+  if (typeof value !== "object" || value === null || path[0] === "status") return;
+  if (path.at(-1) === "metadata" && getOwn(value, "creationTimestamp") === null) drop(value, path, "creationTimestamp");
+  for (const [key, child] of Object.entries(value)) {
+    dropEmptyTimestamps(child, [...path, Array.isArray(value) ? Number(key) : key], drop);
+  }
+}
+
+/** Without the subresource, a `status` that the schema demands, or that is a plain value, is the author's. */
+function isServerStatus(status: unknown, definition: Definition): boolean {
+  if (definition.resource?.statusSubresource) return true;
+  return (status === null || isObject(status)) && !fieldOf(resolve(definition.root, definition), "status")?.required;
+}
