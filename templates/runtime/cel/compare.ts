@@ -1,7 +1,7 @@
 import { getOwn } from "../objects.js";
 import { work } from "./budget.js";
-import { identify, fromData, schemaOfKey } from "./data.js";
-import { itemKey, valueKey } from "./keyed-lists.js";
+import { identify, schemaOfKey } from "./data.js";
+import { positionsOf, valueKey } from "./keyed-lists.js";
 import { CelError, fail, isA, isNarrow, NO_OVERLOAD, typeOf } from "./values.js";
 import type { List, Mapping, Slot, Tagged, Value } from "./values.js";
 
@@ -11,8 +11,8 @@ export type Equality = boolean | CelError;
 /** CEL's `==`. The left side decides how collections are compared. */
 export function equal(left: Slot, right: Slot): Equality {
   work(typeof left === "string" ? 1 + left.length / 64 : 1);
-  if (left === null || right === null) return left === right;
   if (left instanceof CelError) return left;
+  if (left === null || right === null) return left === right;
   if (right instanceof CelError) return false;
   if (typeof left !== "object" || typeof right !== "object" || left.type !== right.type) {
     const [a, b] = [numberOf(left), numberOf(right)];
@@ -41,29 +41,25 @@ function equalLists({ items, source }: List, right: List): Equality {
   if (!source?.schema.listType) {
     return everyEqual(items, Boolean(source), (item, index) => equal(item, right.items[index] as Slot));
   }
-  const byKey = new Map(source.data.map((item, index) => [itemKey(item, source.schema), items[index]]));
+  const positions = positionsOf(source);
   return everyEqual(right.items, true, (item) => {
-    const counterpart = byKey.get(valueKey(item, source.schema));
-    return counterpart !== undefined && (source.schema.listType === "set" || equal(counterpart, item));
+    const position = positions.get(valueKey(item, source.schema));
+    return position !== undefined && (source.schema.listType === "set" || equal(items[position] as Slot, item));
   });
 }
 
 function equalMappings(left: Mapping, right: Mapping): Equality {
   if (left.size !== right.size) return false;
-  if (!left.source) {
-    return everyEqual(left.keys(), false, (key) => {
-      const other = right.find(key);
-      return other !== undefined && equal(left.find(key) as Slot, other);
-    });
-  }
+  const sameEntry = (key: Value): Equality => {
+    const [mine, theirs] = [left.find(key), right.find(key)];
+    return mine === undefined || theirs === undefined ? mine === theirs : equal(mine, theirs);
+  };
+  if (!left.source) return everyEqual(left.keys(), false, sameEntry);
   const { data, schema } = left.source;
   return everyEqual(Object.keys(data), true, (key) => {
-    const keySchema = schemaOfKey(schema, key);
-    if (keySchema) {
-      const other = right.find(key);
-      return other !== undefined && equal(left.find(key) ?? fromData(data[key], keySchema), other);
-    }
-    const other = getOwn(right.source?.data ?? {}, key);
+    if (schemaOfKey(schema, key)) return sameEntry(key);
+    // A field without a schema counts only when both sides have it.
+    const other = getOwn(right.source?.data, key);
     return other === undefined || identify(data[key]) === identify(other);
   });
 }

@@ -1,4 +1,5 @@
 import { spend, work } from "./budget.js";
+import { afresh } from "./keyed-lists.js";
 import type { Bodies, Compiler, Comprehension, Evaluate, Frame, Loop } from "./library.js";
 import type { Expression } from "./rule.js";
 import { asBoolean, attempt, CelError, fail, isA, list, NO_OVERLOAD, read, type Slot, type Value } from "./values.js";
@@ -33,9 +34,9 @@ function startLoop(range: Value, variables: 1 | 2, frame: Frame, slot: number): 
     keys,
     enter(index) {
       work(1);
-      const key = (frame[slot] = keys[index] as Slot);
+      const key = (frame[slot] = afresh(keys[index] as Slot));
       if (variables === 2)
-        frame[slot + 1] = (range.type === "map" ? range.find(key as Value) : range.items[index]) ?? null;
+        frame[slot + 1] = afresh(range.type === "map" ? range.find(key as Value) : range.items[index]) ?? null;
       return frame;
     },
   };

@@ -1,9 +1,10 @@
 import { fingerprint, getOwn, isObject } from "../objects.js";
 import { nodeOf, type SchemaNode } from "../schema.js";
+import { isUndescribed } from "../validate/reader.js";
 import { work } from "./budget.js";
 import { unescapeName, escapeName } from "./syntax.js";
 import { parseDuration, parseSpelledDuration, parseTimestamp } from "./time.js";
-import { CelError, NO_OVERLOAD, type List, type Mapping, type Slot, type Value } from "./values.js";
+import { CelError, NO_OVERLOAD, type List, type ListSource, type Mapping, type Slot, type Value } from "./values.js";
 
 const STEPS_PER_ITEM = 4;
 
@@ -15,7 +16,7 @@ export function fromData(data: unknown, schema: SchemaNode): Slot {
     case "object":
       return isObject(data) ? fromObject(data, schema) : mismatch("an object");
     case "array":
-      return Array.isArray(data) ? fromArray(data, schema) : mismatch("a list");
+      return Array.isArray(data) ? fromArray({ data, schema }) : mismatch("a list");
     case "string":
       return typeof data === "string" ? fromString(data, schema.format) : mismatch("a string");
     case "boolean":
@@ -84,15 +85,17 @@ function decodeBase64(text: string): Value | undefined {
   return { type: "bytes", value };
 }
 
-export function fromArray(data: unknown[], schema: SchemaNode): List {
+export function fromArray(source: ListSource): List {
+  const { data, schema } = source;
   work(data.length * STEPS_PER_ITEM);
   const itemSchema = nodeOf(schema.items ?? {});
-  return { type: "list", items: data.map((item) => fromData(item, itemSchema)), source: { data, schema } };
+  return { type: "list", items: data.map((item) => fromData(item, itemSchema)), source };
 }
 
 /** Whether rules see an object as a map, whose keys are taken as they are, rather than as a record of fields. */
 export function isMapSchema(schema: SchemaNode): boolean {
-  return Boolean(schema.additionalProperties && !schema.properties && !schema.embeddedResource);
+  const { additionalProperties: values, properties, embeddedResource } = schema;
+  return values !== undefined && !isUndescribed(nodeOf(values)) && !properties && !embeddedResource;
 }
 
 const METADATA: SchemaNode = { type: "object", metadata: "object" };

@@ -8,10 +8,10 @@ import { metered, OverBudget, startObject } from "./budget.js";
 import { createCompiler } from "./compiler.js";
 import { CORE } from "./core.js";
 import { fromData } from "./data.js";
-import type { Compiler, Evaluate } from "./library.js";
+import type { Evaluate, Frame } from "./library.js";
 import type { CelRule, Expression, RuleRun } from "./rule.js";
 import { trimSpace } from "./text.js";
-import { attempt, CelError, optional, type Slot } from "./values.js";
+import { CelError, optional, type Slot } from "./values.js";
 
 const MAX_MESSAGE_BYTES = 5120;
 
@@ -54,16 +54,25 @@ const evaluators = new WeakMap<Part[], Step["evaluate"]>();
 function evaluatorFor(parts: Part[]): Step["evaluate"] {
   let evaluator = evaluators.get(parts);
   if (!evaluator) {
-    const compiler: Compiler = createCompiler(parts.flatMap((part) => part.celLibrary ?? []));
+    const compiler = createCompiler(parts.flatMap((part) => part.celLibrary ?? []));
     const compiled = new Map<Expression, Evaluate>();
     evaluator = (expression, self, oldSelf) => {
       const evaluate = compiled.get(expression) ?? compiler.compile(expression);
       compiled.set(expression, evaluate);
-      return metered(() => attempt(evaluate, [self, oldSelf]));
+      return metered(() => outcome(evaluate, [self, oldSelf]));
     };
     evaluators.set(parts, evaluator);
   }
   return evaluator;
+}
+
+function outcome(evaluate: Evaluate, frame: Frame): Slot {
+  try {
+    return evaluate(frame);
+  } catch (error) {
+    if (error instanceof CelError) return error;
+    throw error;
+  }
 }
 
 const leadsToRules = new WeakMap<SchemaNode, boolean>();

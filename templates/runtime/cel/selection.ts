@@ -1,4 +1,5 @@
 import { spend } from "./budget.js";
+import { afresh } from "./keyed-lists.js";
 import type { Compiler, Evaluate } from "./library.js";
 import type { Expression } from "./rule.js";
 import { isName } from "./syntax.js";
@@ -69,7 +70,7 @@ function compilePresenceTest(selection: Expression, compiler: Compiler): Evaluat
 /** A field, entry or item. Once a selection is optional, so are all that follow it. */
 function select(container: Value, key: Value, isOptional: boolean): Value {
   if (isA(container, "optional")) return container.value === undefined ? container : select(container.value, key, true);
-  const found = lookUp(container, key);
+  const found = afresh(lookUp(container, key));
   if (found !== undefined || !isOptional) spend(1);
   if (isOptional) return optional(read(found));
   if (found !== undefined) return read(found);

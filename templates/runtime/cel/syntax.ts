@@ -41,6 +41,10 @@ export const TYPE_NAMES: string[] = [
   "google.protobuf.Duration",
   "net.IP",
   "net.CIDR",
+  "kubernetes.URL",
+  "kubernetes.Quantity",
+  "kubernetes.Semver",
+  "kubernetes.NamedFormat",
 ];
 
 /** Whether an expression is a name, with or without fields after it. */

@@ -44,7 +44,13 @@ export interface List {
   type: "list";
   items: Slot[];
   /** Set for a list from the object, whose schema decides how it is compared and joined. */
-  source?: { data: unknown[]; schema: SchemaNode };
+  source?: ListSource;
+}
+
+export interface ListSource {
+  data: unknown[];
+  schema: SchemaNode;
+  positions?: Map<string, number> | undefined;
 }
 
 /** A map, or an object with properties. */
@@ -70,6 +76,9 @@ export class CelError {
   }
 }
 
+/** An evaluation error that no operator absorbs. */
+export class FatalError extends CelError {}
+
 /** A value, or the error that reading it raises. */
 export type Slot = Value | CelError;
 
@@ -90,7 +99,7 @@ export function attempt<Argument, Result>(run: (argument: Argument) => Result, a
   try {
     return run(argument);
   } catch (error) {
-    if (error instanceof CelError) return error;
+    if (error instanceof CelError && !(error instanceof FatalError)) return error;
     throw error;
   }
 }

@@ -13,9 +13,13 @@ const TYPE_NAMES: { [type: string]: string } = {
   optional: "optional_type",
   IP: "net.IP",
   CIDR: "net.CIDR",
+  URL: "kubernetes.URL",
+  Quantity: "kubernetes.Quantity",
+  Semver: "kubernetes.Semver",
+  Format: "kubernetes.NamedFormat",
 };
 
-export function typeName(value: Value): string {
+function typeName(value: Value): string {
   return TYPE_NAMES[typeOf(value)] ?? typeOf(value);
 }
 
@@ -36,7 +40,7 @@ function parseInteger(text: string, type: "int" | "uint"): bigint {
 const DECIMAL = /^(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
 const HEXADECIMAL = /^0x(?=\.?[\da-f])([\da-f]*)(?:\.([\da-f]*))?p([+-]?\d+)$/i;
 
-/** Go's syntax: decimal, hexadecimal with a binary exponent, infinity or NaN. */
+/** Go's syntax: decimal, hexadecimal with a binary exponent, infinity or NaN. `_` may separate digits. */
 function parseDouble(text: string): number {
   if (/^nan$/i.test(text)) return NaN;
   const sign = text.startsWith("-") ? -1 : 1;
@@ -46,7 +50,7 @@ function parseDouble(text: string): number {
     HEXADECIMAL.exec(digits.replace(/(?<=[\da-fx])_(?=[\da-f])/gi, "")) ?? [];
   const magnitude = isHexadecimal
     ? parseInt(whole + fraction, 16) * 2 ** (Number(exponent) - 4 * fraction.length)
-    : Number(DECIMAL.exec(digits)?.[0]);
+    : Number(DECIMAL.exec(digits.replace(/(?<=\d)_(?=\d)/g, ""))?.[0]);
   return Number.isFinite(magnitude) ? sign * magnitude : cannotConvert("double");
 }
 

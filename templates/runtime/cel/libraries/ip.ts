@@ -60,7 +60,7 @@ function isLoopback({ value }: Ip): boolean {
 }
 
 function isLinkLocalUnicast({ value }: Ip): boolean {
-  return /^(169\.254\.|fe[89ab].:)/.test(value);
+  return /^(169\.254\.|fe[89ab]\w:)/.test(value);
 }
 
 function isGlobalUnicast(address: Ip): boolean {
@@ -82,7 +82,7 @@ export const celIp: Part = {
       "IP.family()": ({ bits }: Ip) => (bits.length === 32 ? 4n : 6n),
       "IP.isUnspecified()": isUnspecified,
       "IP.isLoopback()": isLoopback,
-      "IP.isLinkLocalMulticast()": ({ value }: Ip) => /^(224\.0\.0\.|ff.2:)/.test(value),
+      "IP.isLinkLocalMulticast()": ({ value }: Ip) => /^(224\.0\.0\.|ff\w2:)/.test(value),
       "IP.isLinkLocalUnicast()": isLinkLocalUnicast,
       "IP.isGlobalUnicast()": isGlobalUnicast,
     },

@@ -14,15 +14,19 @@ function isAfter(left: Slot, right: Slot): boolean {
   return attempt(() => compare(read(left), read(right)), null) === 1;
 }
 
-function isSorted({ items }: List): boolean {
-  return items.map(read).every((item, index) => index === 0 || !isAfter(items[index - 1] as Slot, item));
+function orderedItems({ items }: List): Value[] {
+  return items.map((item) => read(item) ?? fail(NO_OVERLOAD));
 }
 
-function extreme({ items }: List, name: "min" | "max"): Value {
-  if (!items.length) fail(`${name} called on empty list`);
-  return items
-    .map(read)
-    .reduce((best, item) => ((name === "min" ? isAfter(best, item) : isAfter(item, best)) ? item : best));
+function isSorted(values: List): boolean {
+  return orderedItems(values).every((item, index, items) => index === 0 || !isAfter(items[index - 1] as Slot, item));
+}
+
+function extreme(values: List, name: "min" | "max"): Value {
+  if (!values.items.length) fail(`${name} called on empty list`);
+  return orderedItems(values).reduce((best, item) =>
+    (name === "min" ? isAfter(best, item) : isAfter(item, best)) ? item : best,
+  );
 }
 
 function positionOf({ items }: List, wanted: Value, direction: "indexOf" | "lastIndexOf"): bigint {

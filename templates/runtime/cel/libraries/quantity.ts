@@ -68,12 +68,16 @@ function compareTo(left: Quantity, right: Quantity): bigint {
 
 function add(left: Quantity, operand: Quantity | bigint, sign = 1n): Quantity {
   const right = typeof operand === "bigint" ? quantity(operand, 0, true) : operand;
-  const areCompact = left.isCompact && right.isCompact;
-  if (areCompact && !right.digits) return left;
-  if (areCompact && !left.digits) return quantity(sign * right.digits, right.exponent, true);
   const exponent = Math.min(left.exponent, right.exponent);
-  const [first, second] = [digitsAt(left, exponent), sign * digitsAt(right, exponent)];
-  return quantity(first + second, exponent, areCompact && [first, second, first + second].every(fitsInt));
+  const first = digitsAt(left, exponent);
+  if (left.isCompact && right.isCompact) {
+    // In 64 bits, the smallest int is its own negation.
+    const term = quantity(BigInt.asIntN(64, sign * right.digits), right.exponent, true);
+    if (!term.digits || !left.digits) return term.digits ? term : left;
+    const second = digitsAt(term, exponent);
+    if ([first, second, first + second].every(fitsInt)) return quantity(first + second, exponent, true);
+  }
+  return quantity(first + sign * digitsAt(right, exponent), exponent, false);
 }
 
 function subtract(left: Quantity, operand: Quantity | bigint): Quantity {

@@ -57,23 +57,30 @@ function fixedPoint(magnitude: number, precision: number): string {
   return precision ? `${digits.slice(0, -precision)}.${digits.slice(-precision)}` : digits;
 }
 
-/** As American English prints numbers: `1,234.50` and `1.234500 × 10⁰³`. */
 function formatDouble(verb: "f" | "e", value: Value, precision: number): string {
   const isSpecial = value === "NaN" || value === "Infinity" || value === "-Infinity";
   const number = typeof value === "number" || isSpecial ? Number(value) : unsupported(verb, value);
-  if (Number.isNaN(number)) return "NaN";
-  const sign = number < 0 ? "-" : "";
   const magnitude = Math.abs(number);
-  if (magnitude === Infinity) return `${sign}∞`;
-  if (verb === "f")
-    return sign + fixedPoint(magnitude, precision).replace(/^\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ","));
+  const finite = (): string => (verb === "f" ? grouped(fixedPoint(magnitude, precision)) : scientific(magnitude));
+  const text = Number.isNaN(number) ? "NaN" : (number < 0 ? "-" : "") + (magnitude === Infinity ? "∞" : finite());
+  work(precision);
+  // The server takes the precision of %e for a width.
+  return verb === "e" ? text.padStart(precision) : text;
+}
+
+/** `1,234.50` */
+function grouped(digits: string): string {
+  return digits.replace(/^\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ","));
+}
+
+/** `1.234500×10⁰³` */
+function scientific(magnitude: number): string {
   const [mantissa, exponent = ""] = magnitude.toExponential(6).split("e");
   const raised = exponent
     .slice(1)
     .padStart(2, "0")
     .replace(/\d/g, (digit) => "⁰¹²³⁴⁵⁶⁷⁸⁹".charAt(Number(digit)));
-  work(precision);
-  return `${sign}${mantissa}\u202f×\u202f10${exponent.startsWith("-") ? "⁻" : ""}${raised}`.padStart(precision);
+  return `${mantissa}×10${exponent.startsWith("-") ? "⁻" : ""}${raised}`;
 }
 
 function formatScalar(value: Value): string {
