@@ -25,7 +25,8 @@ export async function readLocal(source: Source, options: SourceOptions): Promise
 
 /** Whether a pin was made for the source as the config has it now. */
 export function isPinFor(pin: Pin, source: Source): boolean {
-  return pin.from === redact(source.input) && pin.values === valuesDigest(source);
+  const isSameRef = (refOf(source) ?? pin.version) === pin.version;
+  return pin.from === redact(source.input) && isSameRef && pin.values === valuesDigest(source);
 }
 
 /** Reads what a remote source holds now, or what its override holds, and makes a pin for that. */
@@ -50,7 +51,7 @@ export async function readAfresh(source: Source, override: string | undefined, o
     values: valuesDigest(source),
     digest,
   };
-  if (!override) await keepInCache(files, pin);
+  if (!override) await keepInCache(files, pin, queryOf(source));
   return { files: describedAs(files, source, pin), pin };
 }
 
@@ -63,7 +64,8 @@ export async function readPinned(
 ): Promise<SourceFile[]> {
   const { type } = source.location;
   // A cluster is asked whenever it may be, since its drift is what a lock is there to catch.
-  const cached = override || (type === "cluster" && !options.offline) ? undefined : readCached(source, pin);
+  const mayUseCache = !override && (type !== "cluster" || options.offline);
+  const cached = mayUseCache && readCached(source, pin, queryOf(source));
   if (cached) return cached;
 
   const { commit } = pin;
@@ -84,8 +86,8 @@ export async function readPinned(
 }
 
 /** The pinned schemas, if the cache has them intact, whatever the source has held since. */
-export function readCached(source: Source, pin: Pin): SourceFile[] | undefined {
-  const files = recall<SourceFile[]>(cacheKey(pin)) ?? [];
+export function readCached(source: Source, pin: Pin, query = ""): SourceFile[] | undefined {
+  const files = recall<SourceFile[]>(cacheKey(pin, query)) ?? [];
   try {
     return digestSchemas(files).digest === pin.digest ? describedAs(files, source, pin) : undefined;
   } catch (error) {
@@ -94,17 +96,22 @@ export function readCached(source: Source, pin: Pin): SourceFile[] | undefined {
   }
 }
 
-async function keepInCache(files: SourceFile[], pin: Pin): Promise<void> {
+async function keepInCache(files: SourceFile[], pin: Pin, query: string): Promise<void> {
   const stored: SourceFile[] = [];
   for (const { content, ...file } of files) {
     const path = "path" in content ? content.path : bytesPath(await storeBytes(content.bytes));
     stored.push({ ...file, content: { path } });
   }
-  await remember(cacheKey(pin), stored);
+  for (const known of new Set([query, ""])) await remember(cacheKey(pin, known), stored);
 }
 
-function cacheKey({ from, digest }: Pin): string[] {
-  return ["pin", from, digest];
+function cacheKey({ from, digest }: Pin, query: string): string[] {
+  return ["pin", from, digest, query];
+}
+
+/** The lock leaves out a URL's query, so it takes a download to tell whether a new query means new schemas. */
+function queryOf({ location }: Source): string {
+  return location.type === "url" ? location.url.search : "";
 }
 
 export function refOf({ settings, location }: Source): string | undefined {

@@ -1,4 +1,5 @@
 import { unescape } from "node:querystring";
+import { isNativeError } from "node:util/types";
 import { EnvHttpProxyAgent, fetch, type Dispatcher, type Response } from "undici";
 import { InputError } from "../errors.js";
 import { VERSION } from "../installation.js";
@@ -139,7 +140,7 @@ function refusal({ status, statusText, headers }: Response, url: URL): InputErro
 
 function networkFailure(error: Error, name: string): InputError {
   let cause: NodeJS.ErrnoException = error;
-  while (cause.cause instanceof Error) cause = cause.cause;
+  while (isNativeError(cause.cause)) cause = cause.cause;
   const code = String(cause.code ?? cause.name);
   if (/CERT|SIGNATURE|ISSUER/.test(code)) {
     return new InputError(`the server's certificate is not trusted: ${cause.message}`, {

@@ -58,7 +58,7 @@ jobs:
           GH_TOKEN: ${{ secrets.CRD_GEN_PR_TOKEN || github.token }}
           BRANCH: __NAME__/update
         run: |
-          git add --all -- . ':!node_modules/*'
+          git add --all -- . ':(exclude,glob)**/node_modules/**'
           if git diff --cached --quiet; then exit 0; fi
           git switch --create "$BRANCH"
           git config user.name "github-actions[bot]"

@@ -1,0 +1,65 @@
+import { chmodSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "@jest/globals";
+import { parse } from "yaml";
+import { init } from "../../../generator/config/init.js";
+import { run, scratch, writeFiles } from "../../support/project.js";
+import { repository } from "../../support/sources.js";
+
+function projectWithWorkflow(subfolder) {
+  const repo = repository();
+  const cwd = join(repo.folder, subfolder);
+  writeFiles(cwd, { "crds/.keep": "" });
+  const [, path] = init([], { cwd, workflow: true, package: "@acme/widgets" });
+  return { repo, cwd, workflow: parse(readFileSync(path, "utf8")) };
+}
+
+/** Runs a job's last script, with a program that only records how it was called. */
+function runLastStep(job, cwd, program, body) {
+  const bin = scratch({ [program]: `#!/bin/sh\necho "$*" >> "$RUNNER_TEMP/calls"\n${body}\n`, calls: "" });
+  chmodSync(join(bin, program), 0o755);
+  const step = job.steps.at(-1);
+  const env = { ...process.env, ...step.env, RUNNER_TEMP: bin, PATH: `${bin}:${process.env.PATH}` };
+  const { status, stderr } = run("bash", ["-eo", "pipefail", "-c", step.run], { cwd, env });
+  expect({ status, stderr }).toMatchObject({ status: 0 });
+  return readFileSync(join(bin, "calls"), "utf8");
+}
+
+test.each([".", "platform/my schemas"])("the workflow for a config in %s passes actionlint", (subfolder) => {
+  const { repo, workflow } = projectWithWorkflow(subfolder);
+  expect(run("actionlint", [], { cwd: repo.folder })).toEqual({ status: 0, stdout: "", stderr: "" });
+  expect(workflow.defaults.run["working-directory"]).toBe(subfolder);
+});
+
+test("the update job pushes a branch and opens a pull request, only when something changed", () => {
+  const { repo, cwd, workflow } = projectWithWorkflow(".");
+  repo.commit({});
+  const origin = repository();
+  repo.git("remote", "add", "origin", origin.folder);
+  writeFiles(cwd, { "node_modules/installed/index.js": "" });
+  expect(runLastStep(workflow.jobs.update, cwd, "gh", "")).toBe("");
+
+  writeFiles(cwd, { "crd-gen.lock": "moved" });
+  expect(runLastStep(workflow.jobs.update, cwd, "gh", "")).toMatch(/pr create --head crd-gen\/update .*update.md/);
+  expect(origin.git("show", "--name-only", "--format=", "crd-gen/update")).toBe("crd-gen.lock");
+});
+
+test("the update job copes with node_modules being ignored, and refreshes an open pull request", () => {
+  const { repo, cwd, workflow } = projectWithWorkflow(".");
+  repo.commit({ ".gitignore": "node_modules/\n" });
+  repo.git("remote", "add", "origin", repository().folder);
+  writeFiles(cwd, { "node_modules/installed/index.js": "", "crd-gen.lock": "moved" });
+  expect(runLastStep(workflow.jobs.update, cwd, "gh", "echo 7")).toMatch(/pr edit crd-gen\/update/);
+});
+
+test("the publish job publishes each package whose version is new", () => {
+  const { cwd, workflow } = projectWithWorkflow(".");
+  const output = (out) => `  - { out: ${out}, sources: [crds], package: { name: ${out}, version: 1.0.0 } }\n`;
+  writeFiles(cwd, {
+    "crd-gen.yaml": `version: 1\noutputs:\n${output("old")}  - { out: loose, sources: [crds] }\n${output("new")}`,
+    "old/package.json": '{ "name": "old", "version": "1.0.0" }',
+    "new/package.json": '{ "name": "new", "version": "1.0.0" }',
+  });
+  const calls = runLastStep(workflow.jobs.publish, cwd, "npm", '[ "$2" != old@1.0.0 ] || echo 1.0.0');
+  expect(calls.match(/^publish.*/gm)).toEqual([`publish ${cwd}/new`]);
+});
