@@ -6,8 +6,12 @@ import { splitDocuments } from "../../templates/yaml/split.js";
 import { InputError } from "../errors.js";
 import { READ_SETTINGS } from "./documents-settings.js";
 import type { SourceFile } from "../sources/types.js";
+import { cutList } from "./documents-items.js";
 import { Outline } from "./documents-outline.js";
 import { readText } from "./documents-text.js";
+
+/** A List with more text than this is read an item at a time. */
+const LONG_DOCUMENT = 1024 * 1024;
 
 /** One value of a file: a YAML or JSON document, or an item of a List or of a top-level array. */
 export interface Document {
@@ -15,7 +19,7 @@ export interface Document {
   file: string;
   /** Where a path's key or item starts, or else its nearest ancestor that is written. */
   locate(path: Path): Position;
-  /** The text that it was read from, which the items of one List share. */
+  /** The text that it was read from, which the items of one List may share. */
   source: Source;
   /** Its path in that text: empty, or such as `["items", 3]`. */
   prefix: Path;
@@ -45,22 +49,47 @@ export function* streamDocuments(file: SourceFile, { strict = false } = {}): Gen
   }
 }
 
-function documentsOf(source: Source, file: string, strict: boolean): (Document | InputError)[] {
-  const documents: Document[] = [];
+function* documentsOf(source: Source, file: string, strict: boolean): Generator<Document | InputError, void> {
+  let given = 0;
+  try {
+    const list = source.text.length > LONG_DOCUMENT ? cutList(source) : undefined;
+    const envelope = list && readValue(list.envelope, READ_SETTINGS);
+    const items = isList(envelope) ? (envelope.items ?? []) : envelope;
+    if (list && Array.isArray(items) && items.length === 0) {
+      for (const item of list.items) {
+        const documents = parseSource(item, file, strict, isList(envelope) ? envelope : undefined);
+        given += documents.length;
+        yield* documents;
+      }
+      return;
+    }
+  } catch (error) {
+    // A piece may fail where the whole does not, as when one item uses another's anchor.
+    if (!(error instanceof YamlError)) throw error;
+  }
+  try {
+    yield* parseSource(source, file, strict).slice(given);
+  } catch (error) {
+    yield asInputError(error, file);
+  }
+}
+
+/** The documents of one text. `list` is the List that it was cut from. */
+function parseSource(source: Source, file: string, strict: boolean, list?: List): Document[] {
   let mayRepeatKeys = false;
   const settings = strict ? { strict, onReplacedKey: () => (mayRepeatKeys = true), ...READ_SETTINGS } : READ_SETTINGS;
+  const root = readValue(source, settings);
+  const rootWithKinds =
+    list && (Array.isArray(root) ? root.map((item) => withKindOf(list, item)) : withKindOf(list, root));
+
   let cached: Outline | undefined;
   const outline = (): Outline => (cached ??= new Outline(source));
-  const add = (value: unknown, prefix: Path): void => {
+  const documents: Document[] = [];
+  unwrap(rootWithKinds ?? root, [], (value, prefix) => {
     const locate = (path: Path): Position => outline().position(outline().find([...prefix, ...path]).place.start);
     documents.push({ value, file, locate, source, prefix, outline, mayRepeatKeys });
-  };
-  try {
-    unwrap(readValue(source, settings), [], add);
-    return documents;
-  } catch (error) {
-    return [asInputError(error, file)];
-  }
+  });
+  return documents;
 }
 
 function unwrap(value: unknown, prefix: Path, add: (value: unknown, prefix: Path) => void): void {

@@ -47,7 +47,8 @@ export class Judge {
       old,
       unknownFields: this.options.unknownFields,
     });
-    return resultOf(manifest, [...issues, ...(this.names?.missingFrom(manifest, definition) ?? [])], warnings);
+    const missing = this.names?.missingFrom(manifest, definition) ?? { issues: [], warnings: [] };
+    return resultOf(manifest, [...issues, ...missing.issues], [...warnings, ...missing.warnings]);
   }
 }
 

@@ -27,14 +27,17 @@ export class ObjectNames {
   }
 
   /** A manifest's references to objects that are not among them. */
-  missingFrom(manifest: Manifest, definition: Definition): Problem[] {
-    return referencesIn(definition, manifest.object).flatMap((held): Problem[] => {
+  missingFrom(manifest: Manifest, definition: Definition): { issues: Problem[]; warnings: Problem[] } {
+    const missing = { issues: [] as Problem[], warnings: [] as Problem[] };
+    for (const held of referencesIn(definition, manifest.object)) {
       const namespace = held.namespace ?? manifest.namespace;
       const candidates = [...this.populations.values()].filter((population) => mayPointAt(held, population));
-      if (candidates.some((population) => holds(population, namespace, held.name))) return [];
+      if (candidates.some((population) => holds(population, namespace, held.name))) continue;
       const message = describeMissing(held, namespace, candidates);
-      return [{ field: fieldName(held.path), path: held.path, reason: "MissingReference", message }];
-    });
+      const list = isCredential(held) ? missing.warnings : missing.issues;
+      list.push({ field: fieldName(held.path), path: held.path, reason: "MissingReference", message });
+    }
+    return missing;
   }
 
   private add({ apiVersion, kind, namespace, name }: Manifest): void {
@@ -47,6 +50,11 @@ export class ObjectNames {
     population.names.add(copy);
     population.namesByNamespace.set(namespace, (population.namesByNamespace.get(namespace) ?? new Set()).add(copy));
   }
+}
+
+/** Secrets and the settings of a provider are seldom kept beside the manifests that use them. */
+function isCredential({ reference, kind, path }: HeldReference): boolean {
+  return reference.by === "secret" || kind === "Secret" || /^provider(?:Config)?Ref$/.test(String(path.at(-1)));
 }
 
 /** A reference whose target is not known may point at any kind. */

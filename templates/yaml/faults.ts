@@ -35,10 +35,23 @@ const TEMPLATE: Fault = {
 };
 const HELM_ACTION = /\{\{[^}\n]{0,200}(?:\.Values|\.Release|\.Chart|include ")/;
 
-const TABS: Fault = {
-  problem: "a tab is used for indentation, which YAML forbids",
-  hint: "Indent with spaces.",
-};
+/** Slips that explain a failure when they are on its line or the one before. */
+const SLIPS: (Fault & { sign: RegExp })[] = [
+  { sign: /(?<=^|[\s[])\{\{/, ...TEMPLATE },
+  { sign: /^```/m, problem: "this is a Markdown code fence", hint: "Remove the lines that start with backticks." },
+  {
+    sign: /(?<=^ *|:)\u00A0/m,
+    problem: "a no-break space (U+00A0) stands where YAML needs a plain one",
+    hint: "Replace it. Text copied from a web page often has them.",
+  },
+  {
+    sign: /(?<=^[ \t]*|, +)\/[/*]/m,
+    problem: "neither JSON nor YAML has `//` or `/*` comments",
+    hint: "Remove the comment.",
+  },
+];
+
+const TABS: Fault = { problem: "a tab is used for indentation, which YAML forbids", hint: "Indent with spaces." };
 
 export const UNCLOSED: Fault = {
   problem: "the quote or bracket that opens here is never closed",
@@ -69,10 +82,14 @@ export function syntaxError(source: Source, offset: number, fault: Fault): YamlE
   const impostor = impostorError(source);
   if (impostor) return impostor;
 
-  const lineStart = offset === 0 ? 0 : text.lastIndexOf("\n", offset - 1) + 1;
+  const startOfLineAt = (at: number): number => (at <= 0 ? 0 : text.lastIndexOf("\n", at - 1) + 1);
+  const lineStart = startOfLineAt(offset);
   const line = /.*/.exec(text.slice(lineStart))?.[0] ?? "";
-  const action = /(?<=^|[\s[])\{\{/.exec(line);
-  if (action) return errorAt(lineStart + action.index, TEMPLATE);
+  const nearStart = startOfLineAt(lineStart - 1);
+  for (const slip of SLIPS) {
+    const index = text.slice(nearStart, lineStart + line.length).search(slip.sign);
+    if (index !== -1) return errorAt(nearStart + index, slip);
+  }
   if (/^ *\t/.test(line) && !/^\s*[[{]/.test(text)) return errorAt(lineStart + line.indexOf("\t"), TABS);
   if (HELM_ACTION.test(text)) return errorAt(text.indexOf("{{"), TEMPLATE);
   return errorAt(offset, fault);

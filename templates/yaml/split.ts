@@ -53,7 +53,7 @@ export function startsJsonObject(text: string, offset: number): boolean {
 }
 
 /** The offset after the brace that closes the object at `start`. */
-function jsonObjectEnd(text: string, start: number): number | undefined {
+export function jsonObjectEnd(text: string, start: number): number | undefined {
   let depth = 0;
   let inString = false;
   for (let at = start; at < text.length; at++) {

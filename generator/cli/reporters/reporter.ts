@@ -35,8 +35,11 @@ export function sentenceOf({ field, message }: Finding): string {
   return field ? `${field}: ${message}` : message;
 }
 
+const SKIPS_NAMED = 8;
+
 export function describeSummary({ valid, invalid, unreadable, warnings, skipped }: Summary): string {
   const skips = Array.from(skipped, ([what, count]) => `${printable(what)} (${count})`);
+  const more = skips.length > SKIPS_NAMED ? ` and ${skips.length - SKIPS_NAMED} more kinds` : "";
   const parts = [
     `${counted(valid + invalid, "manifest")}: ${valid} valid`,
     invalid > 0 && `${invalid} invalid`,
@@ -45,7 +48,7 @@ export function describeSummary({ valid, invalid, unreadable, warnings, skipped 
   const sentences = [
     parts.filter(Boolean).join(", "),
     unreadable > 0 && `${counted(unreadable, "document")} could not be read`,
-    skips.length > 0 && `Skipped: ${skips.join(", ")}`,
+    skips.length > 0 && `Skipped: ${skips.slice(0, SKIPS_NAMED).join(", ")}${more}`,
   ];
   return `${sentences.filter(Boolean).join(". ")}.`;
 }
