@@ -60,7 +60,10 @@ export function markReference({ field, object, definition }: FieldSite, referenc
   const options = [
     ...(namespace?.required ? ["namespace: true"] : []),
     ...(!namespace && definition.resource?.scope === "Namespaced" ? ["namespace: false"] : []),
-    ...(fieldOf(object, "group") ? ['groupAs: "group"'] : []),
+    ...["group", "apiVersion"]
+      .filter((name) => fieldOf(object, name))
+      .map((name) => `groupAs: "${name}"`)
+      .slice(0, 1),
   ];
   if (options.length === 0) return;
   const call = `${reference.by === "kind" ? "kindRefTo" : "refTo"}(resource, { ${options.join(", ")} })`;

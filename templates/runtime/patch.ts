@@ -26,7 +26,8 @@ export interface JsonPatchBuilder<Root> {
 }
 
 /** Starts a JSON Patch whose pointers and values are checked against one kind. */
-export function jsonPatch<Root>(_kind: { readonly pointer: PointerEnd<Root, unknown> }): JsonPatchBuilder<Root> {
+export function jsonPatch<Root>(kind: { readonly pointer: PointerEnd<Root, unknown> }): JsonPatchBuilder<Root>;
+export function jsonPatch<Root>(): JsonPatchBuilder<Root> {
   return patchOf([]);
 }
 

@@ -26,7 +26,7 @@ spec:
               x-kubernetes-validations:
                 - message: spec.forProvider.name is a required parameter
                   rule: >-
-                    !self.managementPolicies.exists(policy, policy in ['*', 'Create', 'Update'])
+                    ['*', 'Create', 'Update'].all(policy, !(policy in self.managementPolicies))
                     || has(self.forProvider.name) || (has(self.initProvider) && has(self.initProvider.name))
               properties:
                 forProvider:

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "@jest/globals";
-import { applyDialects, checkReferenceFacts, kindIndex } from "../../../generator/dialects/index.js";
+import { applyDialects, kindIndex } from "../../../generator/dialects/index.js";
 import { referencesIn } from "../../../generator/dialects/references.js";
 import { load } from "../../../generator/load.js";
 import { crd, list, loadFirst, loadSample, object, referenceAt, SAMPLES, text } from "./support.js";
@@ -36,8 +36,7 @@ describe("a user's facts", () => {
     ["spec.forProvider.nodeRolRef", /Did you mean spec.forProvider.nodeRoleRef\?/],
     ["spec.forProvider.region", /has no reference at spec.forProvider.region/],
   ])("are refused at %s", async (field, message) => {
-    const { definitions } = await load([SAMPLES]);
-    expect(() => checkReferenceFacts(definitions, [fact(field)])).toThrow(message);
+    await expect(load([SAMPLES], { references: [fact(field)] })).rejects.toThrow(message);
   });
 });
 
