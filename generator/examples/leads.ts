@@ -92,8 +92,8 @@ export function leadsOfBranches({ allOf = [], anyOf = [], oneOf = [], not }: Con
 
 function leadsOfBranch(branch: Branch, path: Path): Lead[] {
   return [
-    ...(branch.required ?? []).map((name) => ({ path: [...path, name], wishes: [] })),
     ...(branch.properties ?? []).flatMap((property) => leadsOfBranch(property.branch, [...path, property.name])),
+    ...(branch.required ?? []).map((name) => ({ path: [...path, name], wishes: [] })),
     ...(branch.items ? leadsOfBranch(branch.items, [...path, 0]) : []),
     ...leadsOfBranches(branch, path),
     { path, wishes: [branch] },

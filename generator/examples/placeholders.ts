@@ -67,7 +67,7 @@ const FAMILIAR = [
   "10.0.0.0/16",
 ];
 
-export function kebabCase(name: string): string {
+function kebabCase(name: string): string {
   const words = name.match(/[A-Z]{2,}s(?![a-z])|[A-Z]+\d*(?![a-z])|[A-Z]?[a-z\d]+/g) ?? ["value"];
   return words.join("-").toLowerCase();
 }

@@ -17,15 +17,21 @@ type Change = (place: Place) => Iterable<Json | undefined>;
 
 const MOST_VALUES_PER_WISH = 6;
 
-/** Copies of an example, each with one change that might settle an issue: additions, then new values, then removals. */
+/** Copies of an example, each with one change that might settle an issue, the likeliest first. */
 export function* repairsFor(root: Place, issue: Issue): Generator<Json> {
-  const leads = leadsFor(root, issue);
-  const changes: ((lead: Lead) => Change)[] = [() => addition, (lead) => replacement(lead.wishes), () => removal];
-  for (const change of changes) {
+  const { leads, isRule } = leadsFor(root, issue);
+  const everywhere = function* (change: (lead: Lead) => Change): Generator<Json> {
     for (const lead of leads) {
       for (const value of changed(root, lead.path, change(lead))) if (value !== undefined) yield value;
     }
+  };
+  // A rule that misses a field could often be switched off instead, which would make a poor example.
+  if (isRule) {
+    yield* everywhere(() => addition);
+    yield* piledAdditions(root, leads);
   }
+  yield* everywhere(({ wishes }) => replacement(wishes));
+  yield* everywhere(() => removal);
 }
 
 /** A copy of an example with a value where it had none. */
@@ -34,8 +40,17 @@ export function withValueAt(root: Place, path: Path): Json | undefined {
   return first;
 }
 
+/** For a rule that needs several fields at once, where adding one brings it no closer. */
+function* piledAdditions(root: Place, leads: Lead[]): Generator<Json> {
+  let { value } = root;
+  for (const { path } of leads) {
+    const fuller = withValueAt({ ...root, value }, path);
+    if (fuller !== undefined) yield (value = fuller);
+  }
+}
+
 /** An issue may come from its own place, or from a rule or branch of anything around it. */
-function leadsFor(root: Place, issue: Issue): Lead[] {
+function leadsFor(root: Place, issue: Issue): { leads: Lead[]; isRule: boolean } {
   const named: Lead[] = [];
   const possible: Lead[] = [];
   let place: Place | undefined = root;
@@ -44,15 +59,16 @@ function leadsFor(root: Place, issue: Issue): Lead[] {
     const placed = (leads: Lead[]): Lead[] => leads.map((lead) => ({ ...lead, path: [...base, ...lead.path] }));
     const { rules = [], constraints = {} } = resolve(place.type, place.slot.definition);
     for (const rule of rules) {
-      const isNamed = issue.message.includes((rule.message ?? rule.rule).trim());
+      // The text of a `messageExpression` is not known beforehand.
+      const isNamed = !!rule.messageExpression || issue.message.includes((rule.message ?? rule.rule).trim());
       (isNamed ? named : possible).unshift(...placed(leadsOfRule(rule)));
     }
     possible.unshift(...placed(leadsOfBranches(constraints)));
     const step = issue.path[depth];
     place = step === undefined ? undefined : placeWithin(place, step);
   }
-  const own = { path: issue.path, wishes: [] };
-  return named.length > 0 ? [...named, own] : [...possible, own];
+  const isRule = named.length > 0;
+  return { leads: [...(isRule ? named : possible), { path: issue.path, wishes: [] }], isRule };
 }
 
 function* addition({ value, type, slot }: Place): Generator<Json | undefined> {

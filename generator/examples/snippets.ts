@@ -62,7 +62,10 @@ function stepsInto(declared: Type, value: Json, definition: Definition): string[
       return stepsInto(type.type === "map" ? type.values : type.items, item, definition).map((step) => at + step);
     });
   }
-  const members = type.type === "object" ? builderMembersOf(type, definition) : undefined;
+  // A schema with a module of its own has the builder that it has there, as the root.
+  const isOwnModule = declared.type === "named" && definition.named.get(declared.id)?.definedBy !== undefined;
+  const owner = isOwnModule ? { ...definition, root: type } : definition;
+  const members = type.type === "object" ? builderMembersOf(type, owner) : undefined;
   return entries.flatMap(([key, inner]) => {
     const { set, enter } = members?.get(key) ?? {};
     const field = fieldOf(type, key);

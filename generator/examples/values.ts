@@ -1,7 +1,7 @@
 import { setOwn } from "../../templates/runtime/objects.js";
 import { mustBeGiven, resolve } from "../model/query.js";
 import type { Constraints, Definition, Field, Json, ListType, MapType, ObjectType, Type } from "../model/types.js";
-import { kebabCase, numbersFor, stringsFor } from "./placeholders.js";
+import { numbersFor, stringsFor } from "./placeholders.js";
 
 export type JsonObject = { [key: string]: Json };
 
@@ -155,34 +155,30 @@ function* objectOf(keys: string[], valueOf: (key: string) => Json | undefined): 
   yield object;
 }
 
-/** An object's fields, with what Kubernetes demands of an embedded resource and a reference knows of its target. */
-function fieldsOf(type: ObjectType): Field[] {
-  const targetKind = type.reference?.targets[0]?.kind;
-  const known: Record<string, string> = type.embeddedResource ? { apiVersion: "v1", kind: "ConfigMap" } : {};
-  const fixed = (name: string, value: string): Field => ({
-    name,
-    type: { type: "string", constraints: { enum: [value] } },
+/** An object's fields, and the two that Kubernetes demands of an embedded resource. */
+function fieldsOf({ fields, embeddedResource }: ObjectType): Field[] {
+  if (!embeddedResource) return fields;
+  const implied = Object.entries({ apiVersion: "v1", kind: "ConfigMap" }).map(([name, value]): Field => {
+    const constrained = fields.find((field) => field.name === name && field.type.constraints);
+    return { name, type: constrained?.type ?? only(value), required: true };
   });
-  const fields = type.fields.map((field) => {
-    const isFreeKind = field.name === "kind" && field.type.type === "string" && !field.type.constraints?.enum;
-    return targetKind && isFreeKind && mustBeGiven(field) ? { ...fixed("kind", targetKind), required: true } : field;
-  }) as Field[];
-  const implied = Object.entries(known).map(([name, value]): Field => {
-    const declared = fields.find((field) => field.name === name && field.type.constraints);
-    return { ...(declared ?? fixed(name, value)), required: true };
-  });
-  return [...implied, ...fields.filter((field) => !Object.hasOwn(known, field.name))];
+  return [...implied, ...fields.filter(({ name }) => name !== "apiVersion" && name !== "kind")];
 }
 
-export function typeOfKey(type: ObjectType, key: string): Type {
-  return fieldsOf(type).find((field) => field.name === key)?.type ?? type.additional ?? { type: "string" };
+function only(text: string): Type {
+  return { type: "string", constraints: { enum: [text] } };
 }
 
-/** A bare `name` is called after what it names: the target of a reference, or the object that holds it. */
-export function fieldSlot(type: ObjectType, key: string, slot: Slot): Slot {
+export function typeOfKey(object: ObjectType, key: string): Type {
+  const type = fieldsOf(object).find((field) => field.name === key)?.type ?? object.additional ?? { type: "string" };
+  const target = object.reference?.targets[0];
+  return target && key === "kind" && !type.constraints?.enum ? only(target.kind) : type;
+}
+
+/** A bare `name` is called after what it names: the target of a reference, an item of a list, or the resource. */
+export function fieldSlot(object: ObjectType, key: string, slot: Slot): Slot {
   if (key === "metadata") return slot;
-  if (key !== "name") return { ...slot, name: key };
-  const named = type.reference?.targets[0]?.kind ?? kebabCase(slot.name).replace(/-(ref|reference)$/, "");
-  const isMereContainer = /^(spec|for-.*)$/.test(named);
-  return { ...slot, name: isMereContainer ? key : named };
+  const isItem = slot.enclosing.at(-2)?.type === "list";
+  if (key !== "name" || !(object.reference || object.metadata || isItem)) return { ...slot, name: key };
+  return { ...slot, name: object.reference?.targets[0]?.kind ?? slot.name.replace(/Ref(erence)?$/, "") };
 }

@@ -120,7 +120,7 @@ function bareLabel(type: Type, inner: Type[], context: PageContext, enclosing: T
 function fieldFacts(field: Field): Fact[] {
   // A dialect may have taken the sentence from the description.
   const isNews = !!field.deprecated && !oneLine(field.type.description ?? "").includes(oneLine(field.deprecated));
-  const refusal = "The API server accepts a change, but the controller refuses it.";
+  const refusal = "Enforced by the controller, not the API server.";
   return [
     ...factIfAny("Deprecated", isNews ? linkified(field.deprecated ?? "") : []),
     ...factIfAny("Required", withCode(field.requiredByRule ?? "")),
@@ -138,8 +138,8 @@ function typeFacts(layers: Type[], context: PageContext): Fact[] {
   let subject = "";
   for (const layer of layers) {
     if (layer.type === "object" && layer.reference) facts.push(referenceFact(layer.reference, context));
-    for (const { label, value } of layerFacts(layer)) {
-      const fact = { label: subject ? `${subject} ${label.toLowerCase()}` : label, value };
+    for (const { label, ...content } of layerFacts(layer)) {
+      const fact = { label: subject ? `${subject} ${label.toLowerCase()}` : label, ...content };
       // The default of a `$ref` overrides its target's.
       if (label !== "Default" || !facts.some((earlier) => earlier.label === fact.label)) facts.push(fact);
     }
@@ -171,8 +171,10 @@ function literal(value: Json): Span {
 }
 
 function ruleFact({ rule, message, messageExpression }: Rule): Fact {
-  const reason = message ? linkified(oneLine(message)) : messageExpression ? [code(messageExpression.trim())] : [];
-  return { label: "Rule", value: [...reason, ...(reason.length > 0 ? [plain("\n")] : []), code(rule.trim())] };
+  const source = [code(rule.trim())];
+  if (message) return { label: "Rule", value: linkified(oneLine(message)), detail: source };
+  const wording = messageExpression ? [plain("\nIts message is "), code(messageExpression.trim())] : [];
+  return { label: "Rule", value: [...source, ...wording] };
 }
 
 function referenceFact({ by, targets }: Reference, { site, entry, link }: PageContext): Fact {

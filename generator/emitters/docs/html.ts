@@ -8,10 +8,11 @@ import { counted, type Span } from "./spans.js";
 
 const TEMPLATES = ["layout", "home", "group", "kind", "fields", "facts", "example", "outline"];
 const ASSETS = ["site.css", "icon.svg", "theme.js", "page.js", "ranking.js", "search.js"];
+const LONG_NAME = 22;
 
 export function htmlFormat(): Format {
-  // Templates escape what they print with `<%=`. They use `<%~` only for other templates and for `spans`.
-  const eta = new Eta({ rmWhitespace: true, functionHeader: "const { spans, highlight, counted } = it;" });
+  // Templates escape what they print with `<%=`. They use `<%~` only for other templates, `spans` and `breakable`.
+  const eta = new Eta({ rmWhitespace: true, functionHeader: "const { spans, breakable, highlight, counted } = it;" });
   for (const name of TEMPLATES) eta.loadTemplate(`@${name}`, readTemplate(`docs/${name}.eta`));
 
   const escape = eta.config.escapeFunction;
@@ -19,7 +20,15 @@ export function htmlFormat(): Format {
     const content = code ? `<code>${escape(text)}</code>` : escape(text);
     return href === undefined ? content : `<a href="${escape(href)}">${content}</a>`;
   };
-  const helpers = { spans: (all: Span[]): string => all.map(span).join(""), highlight, counted };
+  // Gives a long name somewhere better to wrap than the middle of a word.
+  const breakable = (name: string): string =>
+    name.length > LONG_NAME
+      ? name
+          .split(/(?=\.)|(?<=[a-z])(?=[A-Z])/)
+          .map(escape)
+          .join("<wbr>")
+      : escape(name);
+  const helpers = { spans: (all: Span[]): string => all.map(span).join(""), breakable, highlight, counted };
   const printer = (template: string) => (content: object, page: string) =>
     eta.render(`@${template}`, { ...helpers, page: content, root: rootFrom(page), path: page });
 

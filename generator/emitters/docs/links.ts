@@ -2,7 +2,8 @@ import { posix } from "node:path";
 import { definitionId, groupName } from "../../model/query.js";
 import type { Definition } from "../../model/types.js";
 
-// Pages are named by their path from the site's root, without an extension.
+// Pages are named by their path from the site's root, without an extension. The parser admits only names that
+// are safe in a URL.
 
 export const HOME_PAGE = "index";
 
@@ -28,8 +29,7 @@ export function linkerFrom(from: string, extension: string): Linker {
   return (page, anchor) => {
     const fragment = anchor === undefined ? "" : `#${anchor}`;
     if (page === from && fragment) return fragment;
-    const path = posix.relative(posix.dirname(`/${from}`), `/${page}${extension}`);
-    return path.split("/").map(encodeURIComponent).join("/") + fragment;
+    return posix.relative(posix.dirname(`/${from}`), `/${page}${extension}`) + fragment;
   };
 }
 

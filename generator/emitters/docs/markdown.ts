@@ -7,7 +7,7 @@ import { code, plain, type Fact, type Span } from "./spans.js";
 export const MARKDOWN_FORMAT: Format = { extension: ".md", home, group, kind, assets: () => [] };
 
 /** What could start markup, a template tag, an entity, a table cell, math or a link that we did not make. */
-const MARKUP = /[\\`*[\]<>&|~#${}@]|(?<![a-z\d])_|_(?![a-z\d])|(?<=www)\.|(?<=\w):(?=\S)|!$/gi;
+const MARKUP = /[\\`*[\]<>&|~#${}@]|(?<![a-z\d])_|_(?![a-z\d])|(?<=www)\.|(?<=\w):(?=\S)|(?<=\/)\/|!$/gi;
 const BLOCK_MARKER = /(?<=^\s*)[-+=]|(?<=^\s*\d+)[.)]/;
 
 function home({ title, summary, sources, groups }: HomePage): string {
@@ -81,7 +81,9 @@ function breadcrumbs(trail: Link[]): string {
 }
 
 function factList(facts: Fact[]): string {
-  return facts.map(({ label, value }) => `- **${label}:** ${inline(value)}`).join("\n");
+  return facts
+    .map(({ label, value, detail }) => `- **${label}:** ${inline(detail ? [...value, plain("\n"), ...detail] : value)}`)
+    .join("\n");
 }
 
 function table(headings: string[], rows: Span[][][]): string {
@@ -103,7 +105,7 @@ function inline(spans: Span[]): string {
   const printed = spans.map(({ text, href, code: isCode }) => {
     if (href === text) return `<${href}>`;
     const content = isCode ? codeSpan(text) : escape(text);
-    return href === undefined ? content : `[${content}](${href.replaceAll("(", "%28").replaceAll(")", "%29")})`;
+    return href === undefined ? content : `[${content}](${href})`;
   });
   return printed.join("");
 }

@@ -137,7 +137,9 @@ function describeExample(
 ): Pick<KindPage, "snippets" | "exampleNote"> {
   const example = findExample(definition);
   if (example.found) {
-    const exampleNote = "Passes the validator. Its values are placeholders.";
+    const caveat =
+      definition.flavor === "builtin" ? " The API server checks more of a built-in kind than its schema says." : "";
+    const exampleNote = `Passes the validator. Its values are placeholders.${caveat}`;
     const path = modulePath(definition);
     const module = packageName === undefined ? `./generated/${path}.js` : `${packageName}/${path}`;
     return { snippets: snippetsOf(definition, example.value, module), exampleNote };

@@ -9,6 +9,8 @@ export interface Span {
 export interface Fact {
   label: string;
   value: Span[];
+  /** More on it, which the site shows on request. */
+  detail?: Span[];
 }
 
 const URL_IN_TEXT = /\bhttps?:\/\/[\w[][^\s<>"`\\^{}|\u0080-\uffff]*/gi;
@@ -80,13 +82,13 @@ export function paragraphs(description: string | undefined): Span[][] {
 
 function unwrapped(block: string): string {
   const lines = block.split("\n").map((line) => line.trimEnd());
-  const separatorBefore = (line: string, previous = ""): string => {
-    const continuesSentence = /^\s*[a-z]/.test(line) && /[\w,]$/.test(previous) && previous.includes(" ");
-    const wasWrapped = previous.length >= WRAPPED_LINE_LENGTH || continuesSentence;
-    return wasWrapped && !STARTS_OWN_LINE.test(line) ? " " : "\n";
-  };
-  return lines
-    .map((line, index) => separatorBefore(line, lines[index - 1]) + line)
-    .join("")
-    .trim();
+  const pieces = lines.map((line, index) =>
+    continues(lines[index - 1] ?? "", line) ? ` ${line.trim()}` : `\n${line}`,
+  );
+  return pieces.join("").trim();
+}
+
+function continues(previous: string, line: string): boolean {
+  const isMidSentence = / [\w,]+$/.test(previous) && /^\s*[a-z]+\b(?!:)/.test(line);
+  return isMidSentence || (previous.length >= WRAPPED_LINE_LENGTH && !STARTS_OWN_LINE.test(line));
 }

@@ -54,6 +54,7 @@
     const fields = [...document.querySelectorAll(".tree > ul > li")];
     for (const field of fields) {
       if (fields.length > MOST_EXPANDED_FIELDS) break;
+      for (const rule of field.querySelectorAll(":scope > .facts details")) rule.open = true;
       open(detailsOf(field));
       fields.push(...(listOf(detailsOf(field))?.children ?? []));
     }

@@ -45,7 +45,7 @@
     const option = optionTemplate.cloneNode(true);
     const apiVersion = `${kind.group}/${kind.version}`;
     option.id = `.result-${position}`;
-    option.href = `${root}${kind.page.split("/").map(encodeURIComponent).join("/")}.html${anchor && `#${anchor}`}`;
+    option.href = `${root}${kind.page}.html${anchor && `#${anchor}`}`;
     option.classList.toggle("is-field", field !== "");
     option.querySelector(".found").append(...marked(field || kind.kind, terms));
     option.querySelector(".where").append(...marked(field ? `${kind.kind} · ${apiVersion}` : apiVersion, terms));
