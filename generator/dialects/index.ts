@@ -11,7 +11,7 @@ import { kubernetes } from "./kubernetes.js";
 import { applyReferenceFacts } from "./user-facts.js";
 
 export { kindIndex, type KindIndex } from "./kinds.js";
-export { checkReferenceFacts } from "./user-facts.js";
+export { checkReferenceFacts, checkReferenceKinds } from "./user-facts.js";
 
 /** A kind belongs to the first of these that recognizes it. */
 const DIALECTS: Dialect[] = [configConnector, crossplane, kubeform, kubernetes];

@@ -1,10 +1,10 @@
 import { nearest } from "../../templates/runtime/suggest.js";
 import { InputError } from "../errors.js";
-import type { ReferenceFact } from "../model/facts.js";
-import { fieldOf, groupName, objectWithin, visitFields } from "../model/query.js";
+import type { GroupKind, ReferenceFact } from "../model/facts.js";
+import { fieldOf, objectWithin, visitFields } from "../model/query.js";
 import type { Definition, Field, ObjectType } from "../model/types.js";
 import { hasFields, objectAt } from "./dialect.js";
-import { parseGroupKind } from "./kinds.js";
+import { formatGroupKind, parseGroupKind } from "./kinds.js";
 
 /** Replaces the targets of the fields that the user names. Several facts about one field give it several targets. */
 export function applyReferenceFacts(definition: Definition, facts: ReferenceFact[]): void {
@@ -33,8 +33,18 @@ export function checkReferenceFacts(definitions: Definition[], facts: ReferenceF
   }
 }
 
-function isAbout(fact: ReferenceFact, { group, kind }: Definition): boolean {
-  return fact.kind === `${groupName(group)}/${kind}`;
+/** Throws for a fact about none of these kinds. It is for callers that have read every input. */
+export function checkReferenceKinds(kinds: GroupKind[], facts: ReferenceFact[]): void {
+  const stray = facts.find((fact) => !kinds.some((kind) => isAbout(fact, kind)));
+  if (!stray) return;
+  const guess = nearest(stray.kind, kinds.map(formatGroupKind));
+  throw new InputError(`references: no input defines ${stray.kind}`, {
+    hint: guess ? `Did you mean ${guess}?` : "Write the kind as <group>/<Kind>, with no version.",
+  });
+}
+
+function isAbout(fact: ReferenceFact, kind: GroupKind): boolean {
+  return fact.kind === formatGroupKind(kind);
 }
 
 function referenceAt(definition: Definition, path: string): ObjectType | undefined {

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "@jest/globals";
-import { applyDialects, kindIndex } from "../../../generator/dialects/index.js";
+import { applyDialects, checkReferenceKinds, kindIndex } from "../../../generator/dialects/index.js";
 import { referencesIn } from "../../../generator/dialects/references.js";
 import { load } from "../../../generator/load.js";
 import { crd, list, loadFirst, loadSample, object, referenceAt, SAMPLES, text } from "./support.js";
@@ -30,6 +30,13 @@ describe("a user's facts", () => {
     const widget = crd("example.com/Widget", object({ owners: list(object({ name: text() })) }));
     const references = [fact("spec.owners", "example.com/Team", "example.com/Widget")];
     expect(referenceAt(await loadFirst([widget], { references }), "spec.owners")).toBe("name: example.com/Team");
+  });
+
+  test("are refused for a kind that no input defines", () => {
+    const kinds = [{ group: "eks.aws.crossplane.io", kind: "NodeGroup" }];
+    const misspelt = fact("spec.a", "core/Secret", `${NODE_GROUP}s`);
+    expect(() => checkReferenceKinds(kinds, [fact("spec.a")])).not.toThrow();
+    expect(() => checkReferenceKinds(kinds, [misspelt])).toThrow(`Did you mean ${NODE_GROUP}?`);
   });
 
   test.each([
