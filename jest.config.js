@@ -2,7 +2,7 @@ const common = {
   testEnvironment: "node",
   extensionsToTreatAsEsm: [".ts"],
   moduleNameMapper: { "^(\\.{1,2}/.*)\\.js$": "$1" },
-  modulePathIgnorePatterns: ["<rootDir>/generated/(?!samples)", "<rootDir>/test/fixtures/"],
+  modulePathIgnorePatterns: ["<rootDir>/generated/(?!samples)", "<rootDir>/test/fixtures/", "<rootDir>/test/bench/"],
   transform: { "\\.ts$": ["@swc/jest", { jsc: { target: "es2022" } }] },
 };
 
@@ -11,6 +11,7 @@ const suites = ["corpus", "apiserver", "browser", "tools"];
 
 export default {
   testTimeout: 300_000,
+  maxWorkers: "100%",
   projects: [
     {
       ...common,

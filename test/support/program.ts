@@ -56,3 +56,27 @@ export function runProgram(folder, entry = "main.ts", options = {}) {
   if (status !== 0) throw new Error(`${entry} exited ${status}:\n${stdout}${stderr}`);
   return stdout;
 }
+
+const ASSERTIONS = `export function same(actual: unknown, expected: unknown): void {
+  const [left, right] = [JSON.stringify(actual), JSON.stringify(expected)];
+  if (left !== right) throw new Error(\`expected \${right}, got \${left}\`);
+}
+
+export function messageOf(action: () => unknown): string {
+  try {
+    action();
+  } catch (error) {
+    return (error as Error).message;
+  }
+  throw new Error("expected an error");
+}
+`;
+
+/**
+ * Compiles and runs `code` in a project, and gives the compiler's errors or else throws the program's.
+ * The code can import `same` and `messageOf` from "./assert.js".
+ */
+export function compileAndRun(folder, code, options = {}) {
+  writeFiles(folder, { "main.ts": code, "assert.ts": ASSERTIONS });
+  return typeErrors(folder, options) || runProgram(folder);
+}

@@ -1,0 +1,75 @@
+import { cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { folderOf, joined, outputOf, validExamples } from "./inputs.js";
+import { cost, crdGen, generateAfresh, median, printTable, times, WORK } from "./measure.js";
+
+export function generate() {
+  const rows = ["One CRD", "Config Connector", "Upbound GCP"].map((name) => {
+    const run = (tool) => median(() => generateAfresh(tool, joined(name), outputOf(tool, name)));
+    const [ours, ...peers] = ["crd-gen", "cdk8s", "crd-generate"].map(run);
+    return [name, cost(ours), ...peers.flatMap((peer) => [cost(peer), times(peer.seconds, ours.seconds)])];
+  });
+  printTable("Generating", ["Input", "crd-gen", "cdk8s import", "Ratio", "crd-generate", "Ratio"], rows);
+}
+
+export function prettier() {
+  const rows = ["One CRD", "Config Connector", "Upbound GCP"].map((name) => [
+    name,
+    cost(median(() => generateAfresh("crd-gen --prettier", joined(name), "formatted"))),
+  ]);
+  printTable("With Prettier", ["Input", "crd-gen --prettier"], rows);
+}
+
+export function regenerate() {
+  const rows = ["Config Connector", "Upbound GCP"].map((name) => {
+    const [input, out] = [outputOf("copy", name), "again"];
+    cpSync(folderOf(name), join(WORK, input), { recursive: true });
+    const full = median(() => generateAfresh("crd-gen", input, out));
+    const file = join(WORK, input, readdirSync(join(WORK, input))[0]);
+    const change = () =>
+      writeFileSync(file, readFileSync(file, "utf8").replace(/(openAPIV3Schema:\s+description: )/, "$1Now "));
+    const again = (flags, changed) =>
+      median(() => {
+        if (changed) change();
+        return crdGen([input, "-o", out, "--no-prettier", ...flags], changed && flags.length > 0 ? 1 : 0);
+      });
+    const runs = [again([], false), again(["--check"], false), again([], true), again(["--check"], true)];
+    const share = ({ seconds }) => `${seconds.toFixed(2)} s (${Math.round((100 * seconds) / full.seconds)}%)`;
+    return [name, `${full.seconds.toFixed(2)} s`, ...runs.map(share)];
+  });
+  printTable("Regenerating", ["Input", "Full run", "No change", "Its --check", "One CRD changed", "Its --check"], rows);
+}
+
+export function scale() {
+  const provider = folderOf("Upbound GCP");
+  mkdirSync(join(WORK, "tenfold"));
+  for (const name of readdirSync(provider)) {
+    const text = readFileSync(join(provider, name), "utf8");
+    for (let copy = 0; copy < 10; copy++) {
+      writeFileSync(
+        join(WORK, "tenfold", `${copy}-${name}`),
+        text.replace(/\bgcp\.(m\.)?upbound\.io/g, `gcp${copy}.$1upbound.io`),
+      );
+    }
+  }
+  const examples = validExamples().map((object) => `---\n${JSON.stringify(object)}\n`);
+  const validate = (count) => {
+    const file = join(WORK, `manifests-${count}.yaml`);
+    writeFileSync(file, Array.from({ length: count }, (_, index) => examples[index % examples.length]).join(""));
+    return median(() => crdGen(["validate", file, "--schema", folderOf("Config Connector")]));
+  };
+  const pairs = {
+    "Generating Upbound GCP": [provider, "tenfold"].map((input) =>
+      median(() => generateAfresh("crd-gen", input, "scaled")),
+    ),
+    "Validating 10,000 manifests": [10_000, 100_000].map(validate),
+  };
+  const rows = Object.entries(pairs).map(([name, [usual, large]]) => [
+    name,
+    cost(usual),
+    cost(large),
+    times(large.seconds, usual.seconds),
+    times(large.megabytes, usual.megabytes),
+  ]);
+  printTable("Scale", ["Work", "Once", "Ten times as much", "Time", "Memory"], rows);
+}

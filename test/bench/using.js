@@ -1,0 +1,99 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { buildSync } from "esbuild";
+import { generated, validExamples } from "./inputs.js";
+import { measure, median, printTable, ROOT, times, WORK } from "./measure.js";
+
+const POOL = { name: "One CRD", folder: "compute.cnrm.cloud.google.com/v1beta1", kind: "ComputeTargetPool" };
+const ROUTE = { name: "HTTPRoute", folder: "gateway.networking.k8s.io/v1", kind: "HTTPRoute" };
+
+/** How each tool's output validates `object`. Both throw when it is not valid. */
+const VALIDATION = {
+  "crd-gen": (kind, object) => `${kind}.parse(${object})`,
+  "crd-generate": (kind, object) => `new ${kind}(${object}).validate()`,
+};
+const TOOLS = Object.keys(VALIDATION);
+
+/** Writes an app that imports one kind and validates with it. */
+function appFor(tool, { name, folder, kind }) {
+  const file = join(WORK, `app-${tool}-${kind}.ts`);
+  const module = `./${generated(tool, name)}/${folder}/${kind}`;
+  const check = VALIDATION[tool](kind, "JSON.parse(text)");
+  writeFileSync(file, `import { ${kind} } from "${module}";\nexport const check = (text: string) => ${check};\n`);
+  return file;
+}
+
+export function bundle() {
+  const rows = [POOL, ROUTE].map((target) => {
+    const settings = { bundle: true, minify: true, format: "esm", write: false, logLevel: "error" };
+    const size = (tool) =>
+      buildSync({ ...settings, entryPoints: [appFor(tool, target)] }).outputFiles[0].contents.length;
+    const [ours, theirs] = TOOLS.map(size);
+    return [target.kind, `${(ours / 1000).toFixed(1)} kB`, `${(theirs / 1000).toFixed(1)} kB`, times(theirs, ours)];
+  });
+  printTable("Minified browser bundle", ["Kind", ...TOOLS, "Ratio"], rows);
+}
+
+export function tsc() {
+  const compile = (tool) => {
+    const compilerOptions = {
+      strict: true,
+      noEmit: true,
+      skipLibCheck: true,
+      target: "es2022",
+      module: "preserve",
+      types: [],
+    };
+    writeFileSync(join(WORK, "tsconfig.json"), JSON.stringify({ compilerOptions, files: [appFor(tool, POOL)] }));
+    return median(() => measure([join(ROOT, "node_modules/typescript/bin/tsc")])).seconds;
+  };
+  const [ours, theirs] = TOOLS.map(compile);
+  const row = [POOL.kind, `${ours.toFixed(2)} s`, `${theirs.toFixed(2)} s`, times(theirs, ours)];
+  printTable("tsc on an app that imports one kind", ["Kind", ...TOOLS, "Ratio"], [row]);
+}
+
+export async function validate() {
+  const objects = validExamples();
+  const checks = await Promise.all(TOOLS.map((tool) => checksFor(tool, objects)));
+  const accepted = (check, object) => {
+    try {
+      check(object);
+      return true;
+    } catch {
+      return false;
+    }
+  };
+  const cases = [...objects.keys()].filter((index) => checks.every((each) => accepted(each[index], objects[index])));
+  const rateOf = (each) => {
+    const start = performance.now();
+    for (let pass = 0; pass < 200; pass++) for (const index of cases) each[index](objects[index]);
+    return (200 * cases.length * 1000) / (performance.now() - start);
+  };
+  // The tools take turns, and the first rounds only warm them up.
+  const rounds = Array.from({ length: 9 }, () => checks.map(rateOf)).slice(4);
+  const [ours, theirs] = TOOLS.map((_, tool) => rounds.map((round) => round[tool]).sort((a, b) => a - b)[2]);
+  const perSecond = (rate) => `${(Math.round(rate / 1000) * 1000).toLocaleString("en")} a second`;
+  const row = [`${cases.length} of Config Connector's`, perSecond(ours), perSecond(theirs), times(ours, theirs)];
+  printTable("Validating", ["Valid examples", ...TOOLS, "Ratio"], [row]);
+}
+
+/** A function for each object that validates it with its kind. */
+async function checksFor(tool, objects) {
+  const out = generated(tool, "Config Connector");
+  const ids = [...new Set(objects.map(({ apiVersion, kind }) => `${apiVersion}/${kind}`))];
+  const contents = ids.map((id, index) => {
+    const check = VALIDATION[tool](`Kind${index}`, "object");
+    return `import { ${id.split("/").at(-1)} as Kind${index} } from "./${out}/${id}";\nexport const check${index} = (object) => ${check};`;
+  });
+  const outfile = join(WORK, `checks-${tool}.mjs`);
+  buildSync({
+    stdin: { contents: contents.join("\n"), resolveDir: WORK },
+    bundle: true,
+    format: "esm",
+    outfile,
+    logLevel: "error",
+  });
+  const module = await import(pathToFileURL(outfile));
+  return objects.map(({ apiVersion, kind }) => module[`check${ids.indexOf(`${apiVersion}/${kind}`)}`]);
+}
