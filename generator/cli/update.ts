@@ -1,8 +1,10 @@
+import { join } from "node:path";
 import { Command, Option } from "commander";
 import { build } from "../build/index.js";
 import { update } from "../config/update/index.js";
 import { reportUpdate } from "../config/update/report.js";
 import type { DiffReporter } from "../diff/index.js";
+import { describeWrites } from "./build-report.js";
 import { addConfigOptions, type SourceFlags } from "./source-options.js";
 
 export function command(): Command {
@@ -19,8 +21,11 @@ async function run(targets: string[], flags: SourceFlags & { reporter: DiffRepor
   process.stdout.write(reportUpdate(result, flags.reporter));
   try {
     for (const { files, options } of result.outputs) {
-      await build(files, options);
-      console.error(`Regenerated ${options.out}`);
+      // The report alone goes to stdout, as it may become a pull request.
+      const built = await build(files, options);
+      const edits = built.edited.map((path) => `${join(options.out, path)} had been edited by hand`);
+      for (const warning of [...built.warnings, ...edits]) console.error(`warning: ${warning}`);
+      console.error(`Regenerated ${options.out} (${describeWrites(built)}).`);
     }
   } catch (error) {
     console.error("The config and the lock are updated. Once the error below is fixed, run crd-gen to regenerate.");
