@@ -37,7 +37,7 @@ const NEEDS: Need[] = [
   ["validate/parts/advice", "uncheckedNotes", has("unchecked")],
   ["validate/parts/advice", "deprecatedFields", has("deprecated")],
   ["validate/parts/advice", "immutableFields", has("immutable")],
-  ["validate/parts/advice", "int32Range", (node) => node.format === "int32"],
+  ["validate/parts/advice", "int32Range", (node) => node.format === "int32" || node.type === "intOrString"],
   ["validate/parts/expectations", "expectations", has("expects")],
 ];
 

@@ -21,9 +21,9 @@ export function setOwn(object: object, key: string | number, value: unknown): vo
   else Object.defineProperty(object, key, { value, enumerable: true, writable: true, configurable: true });
 }
 
-/** What stands for a value in JSON: the result of its `toJSON`, as for a Date, or else the value itself. */
+/** What stands for a value in JSON: the result of its class's `toJSON`, as for a Date, or else the value itself. */
 export function serialized(value: unknown): unknown {
-  if (typeof value !== "object" || value === null) return value;
+  if (typeof value !== "object" || value === null || Object.getPrototypeOf(value) === Object.prototype) return value;
   const { toJSON } = value as { toJSON?: unknown };
   return typeof toJSON === "function" ? toJSON.call(value) : value;
 }

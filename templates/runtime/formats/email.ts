@@ -7,6 +7,8 @@ const ATOM = /[\w!#$%&'*+/=?^`{|}~.\x80-\uffff-]+/y;
 const QUOTED = /"(?:[\t !#-[\]-~\x80-\uffff]|\\[\t -~\x80-\uffff])*"/y;
 const DOMAIN_LITERAL = /\[[!-Z^-~]*\]/y;
 const SPACE = /[ \t]*/y;
+/** An RFC 2047 word in a character set that the server does not know. */
+const UNDECODABLE_WORD = /^=\?(?!(?:utf-8|iso-8859-1|us-ascii)\?)[^?]+\?[bq]\?[^?]*\?=$/i;
 const BARE_ADDRESS = /^[\w!#$%&'*+/=?^`{|}~-]+(?:\.[\w!#$%&'*+/=?^`{|}~-]+)*@[a-z\d-]+(?:\.[a-z\d-]+)*$/i;
 
 export const emailFormat: Part = {
@@ -72,8 +74,7 @@ class Scanner {
 
   private displayName(): boolean {
     let words = 0;
-    while (this.take(QUOTED) ?? this.take(ATOM)) {
-      words++;
+    for (let word; (word = this.take(QUOTED) ?? this.take(ATOM)) && !UNDECODABLE_WORD.test(word); words++) {
       if (!this.comments()) return false;
     }
     return words > 0;

@@ -37,7 +37,10 @@ export const colorFormats: Part = {
 };
 
 /** Every text is a password. The format still counts, because naming one changes the server's type check. */
-export const passwordFormat: Part = { formats: { password: { expected: "a string", custom: () => true } } };
+export const passwordFormat: Part = {
+  check: formatCheck,
+  formats: { password: { expected: "a string", custom: () => true } },
+};
 
 function isBase64(text: string): boolean {
   return text.length % 4 === 0 && /^[A-Za-z\d+/]*={0,2}$/.test(text);

@@ -36,6 +36,6 @@ function isAuthority(authority: string): boolean {
   const host = authority.slice(hostStart);
   if (!USER.test(authority.slice(0, hostStart))) return false;
   if (!host.includes("[")) return HOST.test(host) && (!host.includes(":") || /:\d*$/.test(host));
-  const [, address = "", zone = ""] = /^\[([^%[]*)(?:%25([^[]+))?\](?::\d*)?$/.exec(host) ?? [];
+  const [, address = "", zone = ""] = /\[([^%[]*)(?:%25([^[]+))?\](?::\d*)?$/.exec(host) ?? [];
   return isIpv6(address, "strict") && HOST.test(zone.replaceAll("%20", "_"));
 }

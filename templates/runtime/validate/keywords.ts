@@ -52,10 +52,11 @@ function describeType(type: SchemaType | undefined): [sorts: number, name: strin
 
 /** The sorts of value that a node takes. */
 export function sortsOf(node: SchemaNode, compiler: Compiler): number {
-  let [sorts] = describeType(node.type);
+  const type = "anyType" in node ? undefined : node.type;
+  let [sorts] = describeType(type);
   // Where a CRD names a format, the server's type check lets strings and lists by, and needs a type for all else.
   if (compiler.flavor === "custom" && compiler.formatOf(node)) {
-    if (!node.type) sorts = STRING | ARRAY | NULL;
+    if (!type) sorts = STRING | ARRAY | NULL;
     else if (!(sorts & INTEGER)) sorts |= STRING | ARRAY;
   }
   return node.nullable || compiler.flavor === "builtin" ? sorts | NULL : sorts;
@@ -115,7 +116,7 @@ export function enumCheck({ enum: members }: SchemaNode, { flavor }: Compiler): 
     if (!run) return false;
     const shown = members.slice(0, LONGEST_ENUM_SHOWN).map((member) => JSON.stringify(member));
     if (members.length > shown.length) shown.push(`or ${members.length - shown.length} more`);
-    const words = members.filter((member) => typeof member === "string");
+    const words = members.filter((member): member is string => typeof member === "string");
     const demand = `must be ${members.length > 1 ? "one of " : ""}${shown.join(", ")}`;
     return run.report("schema", "NotSupported", demand + run.got(value) + suggestion(value, words));
   };

@@ -4,7 +4,7 @@ import { getOwn, isObject, serialized, type PlainObject } from "../objects.js";
 import type { Issue, ValidateOptions, ValidationResult, Warning } from "../result.js";
 import { nodeOf, type SchemaNode } from "../schema.js";
 import type { KindTable } from "../table.js";
-import { INTEGER, sortOf } from "./keywords.js";
+import { INTEGER, requiredCheck, sortOf } from "./keywords.js";
 import { checkMetadata, checkMetadataUpdate, pathSegmentRule, refuse, subdomainRule } from "./metadata.js";
 import type { NameRule } from "./metadata.js";
 import type { Check, Part } from "./part.js";
@@ -12,7 +12,8 @@ import { ANYTHING, Compiler, type Reader } from "./reader.js";
 import { quote, Run, type Finding, type Stage } from "./run.js";
 import { isRatcheted, isUnchanged, markChanged, type Pair } from "./updates.js";
 
-const IDENTITY = ["apiVersion", "kind", "metadata"];
+/** The root fields that have checks of their own, or that the server may discard before it looks for them. */
+const JUDGED_APART = ["apiVersion", "kind", "metadata", "status"];
 
 /** The faults after which the server evaluates no rule. */
 const BLOCKS_RULES = ["Required", "NotSupported", "TooLong", "TooMany", "TypeInvalid"];
@@ -46,8 +47,13 @@ export class KindValidator {
     const identity = { apiVersion: ANYTHING, kind: ANYTHING, metadata: { metadata: "object" } } as const;
     this.root = root;
     this.parts = parts;
-    this.reader = compiler.readerOf({ ...root, properties: { ...properties, ...identity } });
-    this.checks = compiler.checksOf({ ...root, required: required.filter((key) => !IDENTITY.includes(key)) });
+    this.reader = compiler.readerOf({
+      ...root,
+      properties: { ...properties, ...identity },
+      required: required.filter((key) => !JUDGED_APART.includes(key)),
+    });
+    this.checks = compiler.checksOf(root);
+    if (required.includes("status")) this.checks.push(requiredCheck({ required: ["status"] })!);
     this.metadataConstraints = compiler.metadataConstraints(nodeOf(properties["metadata"] ?? "object"));
     this.checkRules = parts.find((part) => part.checkRules)?.checkRules;
     this.apiVersion = apiVersionOf(table);
@@ -109,7 +115,7 @@ export class KindValidator {
       } else if (name === undefined || name === "") {
         refuse(run, ["name"], old ? "is required" : "is required, unless generateName is given", "Required");
       }
-      checkMetadata(metadata, this.isBuiltin ? pathSegmentRule : old ? updatedNameRule : subdomainRule, run);
+      checkMetadata(metadata, this.isBuiltin ? pathSegmentRule : old ? updatedNameRule : subdomainRule, run, true);
       this.metadataConstraints?.readAt("metadata", metadata, run);
       if (old && isObject(old["metadata"])) checkMetadataUpdate(metadata, old["metadata"], run);
     }

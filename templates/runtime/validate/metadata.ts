@@ -1,5 +1,5 @@
 // The server's rules for ObjectMeta. Decoding has already reported values of the wrong type, so they are skipped here.
-import { isObject, type PlainObject } from "../objects.js";
+import { fingerprint, isObject, type PlainObject } from "../objects.js";
 import type { Path } from "../result.js";
 import { quote, type Finding, type Run } from "./run.js";
 
@@ -43,7 +43,7 @@ export const pathSegmentRule: NameRule = (name, isPrefix) =>
   /[/%]/.test(name) || (!isPrefix && /^\.\.?$/.test(name)) ? `must not be "." or "..", or hold "/" or "%"` : undefined;
 
 /** Checks an object's decoded metadata, and reports under `metadata`. */
-export function checkMetadata(metadata: PlainObject, nameRule: NameRule, run: Run): void {
+export function checkMetadata(metadata: PlainObject, nameRule: NameRule, run: Run, isRoot: boolean): void {
   const { name, generateName, namespace, labels, annotations, finalizers, ownerReferences } = metadata;
   if (name) checkName("name", name, nameRule, run);
   if (generateName) checkName("generateName", generateName, nameRule, run);
@@ -53,7 +53,7 @@ export function checkMetadata(metadata: PlainObject, nameRule: NameRule, run: Ru
   if (isObject(labels)) checkLabels(labels, run);
   if (isObject(annotations)) checkAnnotations(annotations, run);
   if (Array.isArray(finalizers)) checkFinalizers(finalizers, run);
-  if (Array.isArray(ownerReferences)) checkOwners(ownerReferences, run);
+  if (Array.isArray(ownerReferences)) checkOwners(ownerReferences, run, isRoot);
 }
 
 /** The server names a key or index of metadata in its message alone. So does `field`, while `path` is exact. */
@@ -108,8 +108,8 @@ function checkFinalizers(finalizers: unknown[], run: Run): void {
   }
 }
 
-function checkOwners(owners: unknown[], run: Run): void {
-  let controllers = 0;
+function checkOwners(owners: unknown[], run: Run, isRoot: boolean): void {
+  let firstController: PlainObject | undefined;
   owners.forEach((owner, index) => {
     if (!isObject(owner)) return;
     const { apiVersion = "", kind, controller } = owner;
@@ -120,7 +120,11 @@ function checkOwners(owners: unknown[], run: Run): void {
     for (const key of ["kind", "name", "uid"]) if (!owner[key]) refuse(run, [...path, key], "must not be empty");
     if (kind === "Event" && (apiVersion === "v1" || apiVersion === "/v1"))
       refuse(run, path, "an Event cannot be an owner");
-    if (controller === true && controllers++ > 0) refuse(run, path, "only one owner may be the controller");
+    if (controller !== true) return;
+    // At the root, the server first drops owners that are exact repeats.
+    const isSecond = firstController && !(isRoot && fingerprint(owner) === fingerprint(firstController));
+    if (isSecond) refuse(run, path, "only one owner may be the controller");
+    firstController ??= owner;
   });
 }
 

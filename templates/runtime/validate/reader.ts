@@ -16,6 +16,9 @@ const UNDESCRIBED: SchemaNode = { nullable: true };
 /** What becomes of undeclared fields throughout a table. */
 export type Undeclared = "pruned" | "kept with a warning" | "kept";
 
+/** Shared by the many readers that have no checks or no defaults, which keeps it in the processor's cache. */
+const NONE: never[] = [];
+
 let metadataCompiler: Compiler | undefined;
 
 /** Turns the nodes of one table into readers, each when it is first needed. */
@@ -24,6 +27,7 @@ export class Compiler {
   readonly parts: Part[];
   readonly undeclared: Undeclared;
   private readonly readers = new Map<SchemaNode, Reader>();
+  private readonly requiredReaders = new Map<SchemaNode, Reader>();
 
   constructor(flavor: Flavor, parts: Part[], undeclared: Undeclared) {
     this.flavor = flavor;
@@ -31,16 +35,17 @@ export class Compiler {
     this.undeclared = undeclared;
   }
 
-  readerOf(schema: Schema): Reader {
+  readerOf(schema: Schema, isRequired: boolean = false): Reader {
     const node = nodeOf(schema);
-    let reader = this.readers.get(node);
-    if (!reader) this.readers.set(node, (reader = new Reader(node, this)));
+    const readers = isRequired ? this.requiredReaders : this.readers;
+    let reader = readers.get(node);
+    if (!reader) readers.set(node, (reader = new Reader(node, isRequired, this)));
     return reader;
   }
 
-  /** The checks for a node's own keywords, but for its type. */
+  /** The checks for a node's own keywords, but for `type` and `required`. */
   checksOf(node: SchemaNode): Check[] {
-    const makers = new Set([requiredCheck, enumCheck, ...this.parts.map((part) => part.check)]);
+    const makers = new Set([enumCheck, ...this.parts.map((part) => part.check)]);
     return [...makers].flatMap((make) => make?.(node, this) ?? []);
   }
 
@@ -51,7 +56,7 @@ export class Compiler {
 
   /** Applies what a schema adds to ObjectMeta, if anything. That never prunes. */
   metadataConstraints({ metadata: _sort, type: _type, ...added }: SchemaNode): Reader | undefined {
-    const addsNothing = Object.keys(added.properties ?? {}).length + this.checksOf(added).length === 0;
+    const addsNothing = !added.properties && !added.required && this.checksOf(added).length === 0;
     return addsNothing ? undefined : new Compiler(this.flavor, this.parts, "kept").readerOf(added);
   }
 }
@@ -59,20 +64,24 @@ export class Compiler {
 /** Reads the values of one node. Every reader has the same shape and the same code, which keeps the hot path fast. */
 export class Reader {
   readonly node: SchemaNode;
+  private readonly isRequired: boolean;
   private readonly compiler: Compiler;
   private isPrepared = false;
   private sorts = 0;
   /** The sorts of scalar that need no further look. */
   private plainSorts = 0;
-  private checks: Check[] = [];
+  private checks: Check[] = NONE;
   private delegate: Read | undefined = undefined;
   private fields: Map<string, Reader> | undefined = undefined;
-  private defaulted: [string, Reader][] = [];
+  private Copy: (new () => PlainObject) | undefined = undefined;
+  private requiredCount = 0;
+  private defaulted: [string, Reader][] = NONE;
   private otherFields: Reader | undefined = undefined;
   private items: Reader | undefined = undefined;
 
-  constructor(node: SchemaNode, compiler: Compiler) {
+  constructor(node: SchemaNode, isRequired: boolean, compiler: Compiler) {
     this.node = node;
+    this.isRequired = isRequired;
     this.compiler = compiler;
   }
 
@@ -90,10 +99,11 @@ export class Reader {
     return value;
   }
 
-  /** Copies an object and reads its fields, without the checks on the object itself. */
+  /** Copies an object and reads its fields, without the checks on the object itself but for `required`. */
   readFields(source: PlainObject, run: Run): PlainObject {
     const fields = this.fields ?? this.prepareFields();
-    const copy: PlainObject = {};
+    const copy = new this.Copy!();
+    let missing = this.requiredCount;
     for (const key in source) {
       if (!Object.prototype.hasOwnProperty.call(source, key)) continue;
       let value = source[key];
@@ -105,6 +115,7 @@ export class Reader {
         if (value === null && (value = reader.replaceNull(declared ? "field" : "entry")) === undefined) continue;
         value = reader.readAt(key, value, run);
       }
+      if (reader.isRequired) missing--;
       if (key === "__proto__") setOwn(copy, key, value);
       else copy[key] = value;
     }
@@ -112,6 +123,7 @@ export class Reader {
       const [key, reader] = this.defaulted[index]!;
       if (!Object.hasOwn(copy, key)) setOwn(copy, key, reader.readAt(key, reader.node.default, run));
     }
+    if (missing > 0) requiredCheck(this.node)!(copy, run);
     return copy;
   }
 
@@ -151,12 +163,16 @@ export class Reader {
   /** Reports an undeclared key, and gives its reader if it is kept. */
   private meetUnknown(key: string, run: Run): Reader | undefined {
     const { node, compiler } = this;
-    const isKept = compiler.undeclared !== "pruned" && !node.closed;
-    // A CRD's `additionalProperties: false` is a keyword like any other, whatever the client asks for.
-    const mode = node.closed && compiler.flavor === "custom" ? "error" : run.unknownFields;
-    if (mode !== "ignore") {
-      const message = `unknown field ${quote(key)}${suggestion(key, this.fields!.keys())}`;
-      run.report(isKept || mode === "warn" ? "warning" : "decoding", "UnknownField", message, key);
+    const keepsOthers = compiler.undeclared !== "pruned";
+    const message = (): string => `unknown field ${quote(key)}${suggestion(key, this.fields!.keys())}`;
+    if (node.closed && compiler.flavor === "custom") {
+      // In a CRD, `additionalProperties: false` is a keyword like any other: it refuses the key, and does not prune it.
+      run.report("schema", "UnknownField", message(), key);
+      return compiler.readerOf(keepsOthers ? ANYTHING : UNDESCRIBED);
+    }
+    const isKept = keepsOthers && !node.closed;
+    if (run.unknownFields !== "ignore") {
+      run.report(isKept || run.unknownFields === "warn" ? "warning" : "decoding", "UnknownField", message(), key);
     }
     return isKept ? compiler.readerOf(ANYTHING) : undefined;
   }
@@ -167,8 +183,9 @@ export class Reader {
     for (const part of compiler.parts) this.delegate ??= part.read?.(node, compiler);
     if (!this.delegate) {
       this.sorts = sortsOf(node, compiler);
-      this.checks = compiler.checksOf(node);
-      if (this.checks.length === 0) this.plainSorts = this.sorts & ~(ARRAY | OBJECT | NULL);
+      const checks = compiler.checksOf(node);
+      if (checks.length > 0) this.checks = checks;
+      else this.plainSorts = this.sorts & ~(ARRAY | OBJECT | NULL);
     }
     this.isPrepared = true;
   }
@@ -177,14 +194,17 @@ export class Reader {
     const { node, compiler } = this;
     const fields = Object.entries(node.properties ?? {}).map(([key, schema]): [string, Reader] => [
       key,
-      compiler.readerOf(schema),
+      compiler.readerOf(schema, node.required?.includes(key)),
     ]);
     // Only a CRD prunes an object that declares no fields.
     const isFreeForm = fields.length === 0 && (compiler.flavor !== "custom" || compiler.undeclared !== "pruned");
     const keepsAll = !node.closed && (node.preserveUnknown || isFreeForm || compiler.undeclared === "kept");
     const others = node.additionalProperties ?? (keepsAll ? ANYTHING : undefined);
+    this.requiredCount = node.required?.length ?? 0;
+    this.Copy = plainObjectConstructor();
     this.otherFields = others && compiler.readerOf(others);
-    this.defaulted = fields.filter(([, reader]) => reader.node.default !== undefined);
+    const defaulted = fields.filter(([, reader]) => reader.node.default !== undefined);
+    if (defaulted.length > 0) this.defaulted = defaulted;
     return (this.fields = new Map(fields));
   }
 
@@ -211,4 +231,14 @@ function metadataRead(node: SchemaNode, compiler: Compiler): Read {
     const decoded = decoder.read(value, run);
     return constraints ? constraints.read(decoded, run) : decoded;
   };
+}
+
+/**
+ * Makes objects that cannot be told from `{}`. V8 remembers only so many ways in which one constructor's objects grow,
+ * and a process that has parsed schemas has used up those of `{}`, which makes filling one ten times slower.
+ */
+function plainObjectConstructor(): new () => PlainObject {
+  const constructor = function (): void {};
+  constructor.prototype = Object.prototype;
+  return constructor as unknown as new () => PlainObject;
 }

@@ -17,8 +17,9 @@ export function childPair([node, value, old]: Pair, step: string | number): Pair
   const schema = typeof step === "string" ? schemaOfKey(node, step) : node.items;
   const before =
     typeof step === "string" ? (isObject(old) ? getOwn(old, step) : undefined) : storedItem(node, child, old);
-  if (!schema || child === undefined || before === undefined || isUndescribed(nodeOf(schema))) return undefined;
-  return [nodeOf(schema), child, before];
+  if (!schema || child === undefined || before === undefined) return undefined;
+  const childNode = nodeOf(schema);
+  return isUndescribed(childNode) || "undeclared" in childNode ? undefined : [childNode, child, before];
 }
 
 /** The item of a stored map list that has the same keys. */

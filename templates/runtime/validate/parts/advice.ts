@@ -34,8 +34,8 @@ export const deprecatedFields: Part = {
 
 /** `format: int32`. The server does not hold a custom resource to it, but Go cannot decode a built-in kind beyond it. */
 export const int32Range: Part = {
-  check: ({ format }, { flavor }) =>
-    format === "int32"
+  check: ({ type, format }, { flavor }) =>
+    format === "int32" || (type === "intOrString" && flavor === "builtin")
       ? (value, run) => {
           const isNumber = typeof value === "number" || typeof value === "bigint";
           if (!isNumber || (value >= -(2 ** 31) && value < 2 ** 31)) return true;

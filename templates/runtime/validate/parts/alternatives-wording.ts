@@ -1,5 +1,5 @@
 // Says in words what a `oneOf`, `anyOf` or `not` wants, where the server says only that it failed.
-import { nodeOf, type SchemaNode } from "../../schema.js";
+import { nodeOf, type Schema, type SchemaNode } from "../../schema.js";
 
 export function describeChoice(branches: SchemaNode[], isExclusive: boolean, fitting: number): string {
   const quantity = isExclusive ? "exactly one" : "at least one";
@@ -7,7 +7,7 @@ export function describeChoice(branches: SchemaNode[], isExclusive: boolean, fit
   if (options.includes("")) {
     return `must fit ${quantity} of ${branches.length} alternatives, but fits ${fitting || "none"}`;
   }
-  if (!branches.every(isAboutPresence)) return `must fit ${quantity} of these: ${options.join("; ")}`;
+  if (!presenceKeys(branches)) return `must fit ${quantity} of these: ${options.join("; ")}`;
   const isList = options.every((option) => !option.includes(" "));
   if (isList) return `give ${quantity} of ${options.join(", ")}`;
   // That an option excludes the others goes without saying.
@@ -20,12 +20,20 @@ export function describeChoice(branches: SchemaNode[], isExclusive: boolean, fit
 export function describeRefusal(branch: SchemaNode): string {
   const refused = describe(branch);
   if (!refused) return "must not fit the schema under `not`";
-  return isAboutPresence(branch) ? `do not give ${refused}` : `must not fit this: ${refused}`;
+  return presenceKeys([branch]) ? `do not give ${refused}` : `must not fit this: ${refused}`;
 }
 
-function isAboutPresence({ required: _required, not, anyOf = [], allOf = [], ...others }: SchemaNode): boolean {
-  const branches = [...anyOf, ...allOf, ...(not ? [not] : [])];
-  return Object.keys(others).length === 0 && branches.map(nodeOf).every(isAboutPresence);
+/** The keys that some branches look for, when their presence is all that the branches look at. */
+export function presenceKeys(branches: Schema[]): string[] | undefined {
+  const keys = new Set<string>();
+  const isAboutPresence = (branch: Schema): boolean => {
+    const { required = [], not, anyOf = [], allOf = [], ...others } = nodeOf(branch);
+    for (const key of required) keys.add(key);
+    return (
+      Object.keys(others).length === 0 && [...anyOf, ...allOf].every(isAboutPresence) && (!not || isAboutPresence(not))
+    );
+  };
+  return branches.every(isAboutPresence) ? [...keys] : undefined;
 }
 
 /** The fields that a branch demands, and those that it refuses apart from the `implied` ones. */
@@ -52,7 +60,7 @@ function describe(branch: SchemaNode): string {
     allOf = [],
     ...others
   } = branch;
-  const inner = (node: Parameters<typeof nodeOf>[0]): string => describe(nodeOf(node)) || "\0";
+  const inner = (node: Schema): string => describe(nodeOf(node)) || "\0";
   const clauses = [
     ...required,
     type,

@@ -1,12 +1,14 @@
 // `allOf`, `anyOf`, `oneOf` and `not`. Their branches test a value that is already pruned and defaulted.
 import { getOwn, isObject } from "../../objects.js";
 import { nodeOf, type Schema, type SchemaNode } from "../../schema.js";
-import { enumCheck, schemaOfKey, typeCheck } from "../keywords.js";
+import { enumCheck, requiredCheck, schemaOfKey, typeCheck } from "../keywords.js";
 import type { Check, Part } from "../part.js";
 import type { Compiler } from "../reader.js";
 import { Run } from "../run.js";
 import { stepsOf } from "../updates.js";
-import { describeChoice, describeRefusal } from "./alternatives-wording.js";
+import { describeChoice, describeRefusal, presenceKeys } from "./alternatives-wording.js";
+
+const MAX_REMEMBERED_KEYS = 12;
 
 export const alternatives: Part = { check: alternativesCheck };
 
@@ -21,14 +23,27 @@ function alternativesCheck(node: SchemaNode, compiler: Compiler): Check | undefi
   }
   if (checks.length === 0) return undefined;
   const passes = allChecks(checks);
+  const keys = !union && presenceKeys([...allOf, ...(anyOf ?? []), ...(oneOf ?? []), not ?? {}]);
+  const quickly = keys && keys.length <= MAX_REMEMBERED_KEYS ? byPresence(keys, passes) : passes;
   return (value, run) => {
-    if (passes(value)) return true;
+    if (quickly(value)) return true;
     if (!run) return false;
     const start = run.findings.length;
     passes(value, run);
     // An update is forgiven these faults only where this whole node is unchanged.
     for (const finding of run.findings.slice(start)) finding.below = finding.path.length;
     return false;
+  };
+}
+
+/** Most alternatives only say which fields go together, so the answer for each combination is worth keeping. */
+function byPresence(keys: string[], passes: Check): Check {
+  const answers: { [combination: number]: boolean } = [];
+  return (value) => {
+    if (!isObject(value)) return passes(value);
+    let combination = 0;
+    for (let index = 0; index < keys.length; index++) if (Object.hasOwn(value, keys[index]!)) combination |= 1 << index;
+    return (answers[combination] ??= passes(value) ?? false);
   };
 }
 
@@ -55,7 +70,7 @@ function branchCheck(schema: Schema, compiler: Compiler): Check {
 }
 
 function branchChecks(node: SchemaNode, compiler: Compiler): Check[] {
-  const checks = compiler.checksOf(node);
+  const checks = [requiredCheck(node) ?? [], compiler.checksOf(node)].flat();
   if (node.type || node.format) checks.unshift(typeCheck(node, compiler));
   for (const [key, schema] of Object.entries(node.properties ?? {})) {
     const check = branchCheck(schema, compiler);

@@ -48,7 +48,7 @@ function checkIdentity({ apiVersion, kind }: PlainObject, run: Run): void {
 
 /** At the root the server overwrites `generation` and `managedFields`. Here it takes them as given. */
 function checkEmbeddedMetadata(metadata: PlainObject, run: Run): void {
-  checkMetadata(metadata, pathSegmentRule, run);
+  checkMetadata(metadata, pathSegmentRule, run, false);
   const { generation, managedFields } = metadata;
   if (typeof generation === "number" && generation < 0) refuse(run, ["generation"], "must not be negative");
   if (!Array.isArray(managedFields)) return;

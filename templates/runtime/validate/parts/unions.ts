@@ -1,4 +1,5 @@
 import { nodeOf, type SchemaNode } from "../../schema.js";
+import { requiredCheck } from "../keywords.js";
 import type { Part, Read } from "../part.js";
 import type { Compiler, Reader } from "../reader.js";
 import { Run, type Finding } from "../run.js";
@@ -21,7 +22,7 @@ function unionRead(node: SchemaNode, compiler: Compiler): Read | undefined {
   const schemas = node.oneOf ?? node.anyOf;
   if (!node.union || !schemas?.length) return undefined;
   const members = schemas.map((schema) => compiler.readerOf(schema));
-  const checks = compiler.checksOf(node);
+  const checks = [requiredCheck(node) ?? [], compiler.checksOf(node)].flat();
   const types = [...new Set(schemas.map((schema) => nodeOf(schema).type ?? "another alternative"))];
   return (value, run) => {
     if (value === null && node.nullable) return value;
