@@ -3,9 +3,11 @@ const EXPRESSION_COST_LIMIT = 1_000_000;
 const OBJECT_COST_LIMIT = 10_000_000;
 /**
  * The server prices some work far below its size, such as joining two lists or comparing nested ones. Steps count that
- * work as well, so that no rule hangs or fills memory. A step is about one list item visited.
+ * work as well, so that no rule hangs or fills memory. A step is about one list item visited. An object gets some for
+ * free, and more with each unit of cost, so that fairly priced work meets the server's limits first.
  */
-const OBJECT_STEP_LIMIT = 50_000_000;
+const FREE_STEPS = 10_000_000;
+const STEPS_PER_COST = 8;
 
 /** Ends the evaluation of an object. Unlike a `CelError`, no operator absorbs it. */
 export class OverBudget {
@@ -19,10 +21,11 @@ export class OverBudget {
 // Evaluation is synchronous and never re-entered, so one meter serves every function.
 let expressionCost = 0;
 let objectCost = 0;
-let steps = 0;
+let stepsLeft = 0;
 
 export function startObject(): void {
-  objectCost = steps = 0;
+  objectCost = 0;
+  stepsLeft = FREE_STEPS;
 }
 
 /** Runs one expression, and adds its cost to the object's. */
@@ -49,12 +52,13 @@ export function free<T>(evaluate: () => T): T {
 export function spend(cost: number): void {
   expressionCost += cost;
   if (expressionCost > EXPRESSION_COST_LIMIT) throw new OverBudget("expression");
+  stepsLeft += cost * STEPS_PER_COST;
 }
 
 /** Counts work, before it is done. */
 export function work(count: number): void {
-  steps += count;
-  if (steps > OBJECT_STEP_LIMIT) throw new OverBudget("steps");
+  stepsLeft -= count;
+  if (stepsLeft < 0) throw new OverBudget("steps");
 }
 
 /** The server's price for passing over so many characters or items. */

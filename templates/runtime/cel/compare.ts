@@ -8,13 +8,17 @@ import type { List, Mapping, Slot, Tagged, Value } from "./values.js";
 /** Comparing collections from the object can meet an item that cannot be read. */
 export type Equality = boolean | CelError;
 
-/** CEL's `==`. The left side decides how collections are compared. */
+/** CEL's `==`. */
+export function equalOperands(left: Slot, right: Slot): Equality {
+  return left === null || right === null ? left === right : equal(left, right);
+}
+
+/** The left side decides how collections are compared. One from the object takes null for an error. */
 export function equal(left: Slot, right: Slot): Equality {
   work(typeof left === "string" ? 1 + left.length / 64 : 1);
   if (left instanceof CelError) return left;
-  if (left === null || right === null) return left === right;
   if (right instanceof CelError) return false;
-  if (typeof left !== "object" || typeof right !== "object" || left.type !== right.type) {
+  if (typeof left !== "object" || typeof right !== "object" || !left || left.type !== right?.type) {
     const [a, b] = [numberOf(left), numberOf(right)];
     if (a !== undefined && b !== undefined) return compareNumbers(a, b) === 0;
     const isFromObject = (isA(left, "list") || isA(left, "map")) && left.source;
@@ -39,7 +43,9 @@ function everyEqual<T>(items: T[], isStrict: boolean, test: (item: T, index: num
 function equalLists({ items, source }: List, right: List): Equality {
   if (items.length !== right.items.length) return false;
   if (!source?.schema.listType) {
-    return everyEqual(items, Boolean(source), (item, index) => equal(item, right.items[index] as Slot));
+    return everyEqual(items, Boolean(source), (item, index) =>
+      (source ? equal : equalOperands)(item, right.items[index] as Slot),
+    );
   }
   const positions = positionsOf(source);
   return everyEqual(right.items, true, (item) => {
@@ -52,7 +58,9 @@ function equalMappings(left: Mapping, right: Mapping): Equality {
   if (left.size !== right.size) return false;
   const sameEntry = (key: Value): Equality => {
     const [mine, theirs] = [left.find(key), right.find(key)];
-    return mine === undefined || theirs === undefined ? mine === theirs : equal(mine, theirs);
+    return mine === undefined || theirs === undefined
+      ? mine === theirs
+      : (left.source ? equal : equalOperands)(mine, theirs);
   };
   if (!left.source) return everyEqual(left.keys(), false, sameEntry);
   const { data, schema } = left.source;

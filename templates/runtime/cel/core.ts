@@ -1,5 +1,5 @@
 import { scanCost, spend } from "./budget.js";
-import { compare, contains, equal } from "./compare.js";
+import { compare, contains, equalOperands } from "./compare.js";
 import { all, APPEND_COST, collect, exists, existsOne, transformList } from "./comprehensions.js";
 import { concatenate } from "./keyed-lists.js";
 import type { CelLibrary, Compiler, Evaluate } from "./library.js";
@@ -53,8 +53,8 @@ function membership([item, container]: Expression[], compiler: Compiler): Evalua
 export const CORE: CelLibrary = {
   functions: {
     "!(bool)": (value: boolean) => !value,
-    "==(any, any)": { run: (left: Value, right: Value) => read(equal(left, right)), cost: comparisonCost },
-    "!=(any, any)": { run: (left: Value, right: Value) => equal(left, right) !== true, cost: comparisonCost },
+    "==(any, any)": { run: (left: Value, right: Value) => read(equalOperands(left, right)), cost: comparisonCost },
+    "!=(any, any)": { run: (left: Value, right: Value) => equalOperands(left, right) !== true, cost: comparisonCost },
     "<(any, any)": { run: (left: Value, right: Value) => compare(left, right) < 0, cost: comparisonCost },
     "<=(any, any)": { run: (left: Value, right: Value) => compare(left, right) <= 0, cost: comparisonCost },
     ">(any, any)": { run: (left: Value, right: Value) => compare(left, right) > 0, cost: comparisonCost },

@@ -71,7 +71,8 @@ function outcome(evaluate: Evaluate, frame: Frame): Slot {
     return evaluate(frame);
   } catch (error) {
     if (error instanceof CelError) return error;
-    throw error;
+    // A rule can build a value that is nested deeper than the stack allows.
+    throw (error as Error).name === "RangeError" ? new OverBudget("steps") : error;
   }
 }
 

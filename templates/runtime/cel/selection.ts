@@ -2,7 +2,7 @@ import { spend } from "./budget.js";
 import { afresh } from "./keyed-lists.js";
 import type { Compiler, Evaluate } from "./library.js";
 import type { Expression } from "./rule.js";
-import { isName } from "./syntax.js";
+import { isName, TYPE_NAMES } from "./syntax.js";
 import { asBoolean, fail, isA, NO_OVERLOAD, optional, read, wholeNumber, type Slot, type Value } from "./values.js";
 
 const SELECTIONS = [".", ".?", "[]", "[?]", "has", "?:"];
@@ -14,7 +14,10 @@ export function isSelection(expression: Expression): boolean {
 
 export function compileSelection(expression: Expression, compiler: Compiler): Evaluate {
   const evaluate = compileSteps(expression, compiler);
-  if (Array.isArray(expression) && (expression[0] === "has" || expression[0] === "?:")) return evaluate;
+  const isFree = Array.isArray(expression)
+    ? ["has", "?:"].includes(expression[0])
+    : TYPE_NAMES.includes(expression as string);
+  if (isFree) return evaluate;
   return (frame) => {
     spend(1);
     return evaluate(frame);

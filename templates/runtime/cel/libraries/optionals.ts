@@ -57,6 +57,11 @@ function mapPresent([target, name, body]: Expression[], compiler: Compiler, wrap
   };
 }
 
+function wrapped(value: Value): Optional {
+  spend(1);
+  return optional(value);
+}
+
 export const celOptionals: Part = {
   celLibrary: {
     functions: {
@@ -66,8 +71,8 @@ export const celOptionals: Part = {
       "optional.unwrap(list)": unwrap,
       "list.unwrapOpt()": unwrap,
       "any.hasValue()": (value: Value) => asOptional(value).value !== undefined,
-      "any.value()": (wrapped: Value) => {
-        const { value } = asOptional(wrapped);
+      "any.value()": (target: Value) => {
+        const { value } = asOptional(target);
         return value === undefined ? fail("optional.none() dereference") : value;
       },
       "list.first()": ({ items }: List) => optional(read(items[0])),
@@ -76,7 +81,7 @@ export const celOptionals: Part = {
     macros: {
       ".or/2": { build: (args, compiler) => fallBack(args, compiler, (present) => present) },
       ".orValue/2": { build: (args, compiler) => fallBack(args, compiler, (present) => present.value as Value) },
-      ".optMap/3": { variables: 1, build: (args, compiler) => mapPresent(args, compiler, optional) },
+      ".optMap/3": { variables: 1, build: (args, compiler) => mapPresent(args, compiler, wrapped) },
       ".optFlatMap/3": { variables: 1, build: (args, compiler) => mapPresent(args, compiler, (result) => result) },
     },
   },
