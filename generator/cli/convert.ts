@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { Command, Option } from "commander";
-import { convertFiles } from "../convert/index.js";
+import { catalogOf, convertFiles } from "../convert/index.js";
 import { isRelative } from "../convert/module.js";
 import { saveModule } from "../convert/save.js";
 import type { ModuleOptions } from "../convert/types.js";
@@ -36,7 +36,7 @@ async function run(inputs: string[], { schema = [], force = false, ...flags }: F
   }
   const { files: schemas, references } = await schemaFiles(schema, flags);
   const manifests = await resolveSources(inputs, flags);
-  const result = await convertFiles(manifests, schemas, { ...flags, references });
+  const result = await convertFiles(manifests, catalogOf(schemas, { ...flags, references }), flags);
   if (!result.valid) {
     const reporter = textReporter();
     const problems = result.failures.map((failure) => reporter.result(failure)).join("");

@@ -11,6 +11,8 @@ export interface Comment {
   offset: number;
   /** The text between the start of its line and the `#`. */
   lead: string;
+  /** An empty line follows it. */
+  endsParagraph: boolean;
 }
 
 export interface Scan {
@@ -19,13 +21,17 @@ export interface Scan {
   skeleton: string;
 }
 
+const EMPTY_LINE = /(?:\r?\n|\r(?!\n))[ \t]*[\r\n]/y;
+
 export function scanComments(source: Source): Scan {
   if (!source.text.includes("#")) return { comments: [], skeleton: "" };
   const masked = withoutScalars(source);
   const comments: Comment[] = [];
   const skeleton = masked.replace(/(?<=^|\s)#[^\r\n]*/g, (match, offset: number) => {
     const text = source.text.slice(offset + 1, offset + match.length);
-    comments.push({ text, offset, lead: masked.slice(lineStart(masked, offset), offset) });
+    EMPTY_LINE.lastIndex = offset + match.length;
+    const lead = masked.slice(lineStart(masked, offset), offset);
+    comments.push({ text, offset, lead, endsParagraph: EMPTY_LINE.test(masked) });
     return " ".repeat(match.length);
   });
   return { comments, skeleton };

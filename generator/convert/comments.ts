@@ -3,6 +3,7 @@
 import { lastAtOrBefore } from "../../templates/yaml/source.js";
 import type { Outline, Place } from "../parser/documents-outline.js";
 import { lineStart, scanComments, type Comment } from "./comment-scan.js";
+import { lineComment } from "./text.js";
 
 /** On the lines above a value; after the bracket that opens it; at the end of its line; on the lines below it. */
 export type Slot = "above" | "opening" | "trailing" | "below";
@@ -16,7 +17,7 @@ interface Attached extends Comment {
   slot: Slot;
 }
 
-/** The comments of one document. Each can be taken once, so an alias does not repeat those of its anchor. */
+/** The comments of one document, as lines of code. Each can be taken once, so an alias does not repeat those of its anchor. */
 export class Comments {
   private readonly attached = new Map<Place, Attached[]>();
   private readonly skeleton: string;
@@ -44,7 +45,7 @@ export class Comments {
         place,
         all.filter((comment) => comment.slot !== slot),
       );
-    return all.filter((comment) => comment.slot === slot).map(({ text }) => text);
+    return all.filter((comment) => comment.slot === slot).flatMap(linesOf);
   }
 
   /** All that is left at and within a place, in the order of the text. */
@@ -53,7 +54,7 @@ export class Comments {
     const places = nodesWithin({ place, parent: undefined }, new Set()).map((node) => node.place);
     const rest = places.flatMap((inner) => this.attached.get(inner) ?? []);
     for (const inner of places) this.attached.delete(inner);
-    return rest.sort((a, b) => a.offset - b.offset).map(({ text }) => text);
+    return rest.sort((a, b) => a.offset - b.offset).flatMap(linesOf);
   }
 
   private ownerOf(comment: Comment, previous: Node | undefined, next: Node | undefined): [Node, Slot] {
@@ -64,8 +65,7 @@ export class Comments {
 
     // A comment that is indented further than what follows it closes the block before it.
     const column = comment.lead.length;
-    const belongsToNext =
-      next && (opensNext || comment.lead.includes("-") || column <= this.indentAt(next.place.start));
+    const belongsToNext = next && (opensNext || comment.lead.includes("-") || column <= this.columnOf(next));
     if (belongsToNext) return [next, "above"];
     let block = owner;
     while (block.parent && this.columnOf(block) > column) block = block.parent;
@@ -83,16 +83,22 @@ export class Comments {
     return owner;
   }
 
-  private indentAt(offset: number): number {
-    return /^\s*/.exec(this.skeleton.slice(lineStart(this.skeleton, offset), offset))?.[0].length ?? 0;
-  }
-
   /** That of a key, or of the dash before an item. */
   private columnOf({ place, parent }: Node): number {
-    const lead = this.skeleton.slice(lineStart(this.skeleton, place.start), place.start);
-    const isFirstKeyOfItem = parent?.place.start === place.start;
-    return isFirstKeyOfItem ? lead.length : lead.replace(/-\s+$/, "").length;
+    let offset = place.start;
+    // An item and its first key start at the same offset, and the dash is the item's.
+    if (parent?.place.start !== place.start) {
+      let before = offset - 1;
+      while (/\s/.test(this.skeleton[before] ?? "")) before--;
+      if (parent && this.skeleton[before] === "-") offset = before;
+    }
+    return offset - lineStart(this.skeleton, offset);
   }
+}
+
+/** An empty line is kept where it sets a comment apart from what follows. */
+function linesOf({ text, slot, endsParagraph }: Attached): string[] {
+  return slot === "above" && endsParagraph ? [lineComment(text), ""] : [lineComment(text)];
 }
 
 function nodesWithin(node: Node, seen: Set<Place>): Node[] {

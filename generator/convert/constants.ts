@@ -46,10 +46,10 @@ export function constantsOf(
     const { place } = document.outline().find(document.prefix);
     const note = (path: Path, message: string): void => void notes.push(noteAt(document, path, message));
 
-    const below = comments.take(place, "below").map(lineComment);
+    const below = comments.take(place, "below");
     const initializer = `${names.kinds.get(item.definition)}.create(${initLiteral(place, { item, comments, links, names, note })})`;
     // Those of apiVersion, kind and dropped fields have no line of their own any more.
-    const above = comments.takeRest(place).map(lineComment);
+    const above = comments.takeRest(place);
     const constant = { name: names.constants.get(item) ?? "", initializer, above, below };
     constants.set(item, constant);
     if (!known) documents.set(document.source, { comments, first: constant, document });
@@ -73,13 +73,13 @@ export function addLoneComments(files: SourceFile[], constants: Map<Item, Consta
     if (entries.length === 0) continue;
     const ending: string[] = [];
     for (const source of [...splitDocuments(readText(file))].reverse()) {
-      const lines = paragraph(commentsAlone(source));
+      const lines = paragraph(commentsAlone(source).map(lineComment));
       if (lines.length) (entries.find(({ line }) => line > source.line)?.constant.above ?? ending).unshift(...lines);
     }
     if (ending.length) entries.at(-1)?.constant.below.push("", ...ending);
   }
 }
 
-function paragraph(comments: string[]): string[] {
-  return comments.length ? [...comments.map(lineComment), ""] : [];
+function paragraph(lines: string[]): string[] {
+  return lines.length ? [...lines, ""] : [];
 }

@@ -4,6 +4,7 @@ import { liveTable } from "../emitters/table.js";
 import { InputError } from "../errors.js";
 import { Catalog, readManifests, type Manifest } from "../manifests/index.js";
 import type { Definition } from "../model/types.js";
+import type { LoadOptions } from "../options.js";
 import { resolveSources, type SourceFile, type SourceOptions } from "../sources/index.js";
 import { locateIssues } from "../validate/findings.js";
 import { headerProblems } from "../validate/header.js";
@@ -17,19 +18,25 @@ import type { ConvertNote, ConvertResult, Item, ModuleOptions } from "./types.js
 
 export type { ConvertNote, ConvertResult } from "./types.js";
 
-export interface ConvertOptions extends ModuleOptions, SourceOptions {
+export interface ConvertOptions extends ModuleOptions, LoadOptions, SourceOptions {
   /** Inputs that hold the CRDs or OpenAPI documents that the imported code was generated from. */
   schema: string[];
 }
 
 /** Turns manifests into a TypeScript module. It writes nothing. Unreadable input throws `InputError`. */
 export async function convert(inputs: string[], options: ConvertOptions): Promise<ConvertResult> {
-  return convertFiles(await resolveSources(inputs, options), await resolveSources(options.schema, options), options);
+  const files = await resolveSources(inputs, options);
+  return convertFiles(files, catalogOf(await resolveSources(options.schema, options), options), options);
+}
+
+/** Reads every schema, as `generate` does, so that references have the targets that the generated types have. */
+export function catalogOf(schemas: SourceFile[], options: LoadOptions = {}): Catalog {
+  return new Catalog(schemas, { ...options, whole: true });
 }
 
 export async function convertFiles(
   files: SourceFile[],
-  schemas: SourceFile[],
+  catalog: Catalog,
   options: ModuleOptions,
 ): Promise<ConvertResult> {
   if (!/^[^\p{Cc}"']+$/u.test(options.importFrom.trim())) {
@@ -40,7 +47,7 @@ export async function convertFiles(
   const notes: ConvertNote[] = [];
   const skipped: string[] = [];
   const manifests = manifestsOf(files, skipped);
-  const { items, failures } = check(manifests, new Catalog(schemas, { ...options, whole: true }), notes);
+  const { items, failures } = check(manifests, catalog, notes);
   if (failures.length > 0) return { valid: false, failures };
 
   const names = namesOf(items);

@@ -6,7 +6,7 @@ import type { Place } from "../parser/documents-outline.js";
 import type { Comments } from "./comments.js";
 import type { Names } from "./names.js";
 import type { Link } from "./references.js";
-import { lineComment, stringLiteral } from "./text.js";
+import { stringLiteral } from "./text.js";
 import type { Item } from "./types.js";
 import { takes, typeWithin } from "./typing.js";
 
@@ -82,22 +82,17 @@ function collection(parent: Spot, context: LiteralContext): string {
     return { value, path: [...parent.path, step], place: parent.place?.children?.get(key), type };
   });
 
-  const lines = parent.path.length ? comments.take(parent.place, "opening").map(lineComment) : [];
+  const lines = parent.path.length ? comments.take(parent.place, "opening") : [];
   let hasComments = lines.length > 0;
   for (const child of children) {
-    const [above, trailing, below] = (["above", "trailing", "below"] as const).map((slot) =>
-      comments.take(child.place, slot),
-    );
+    const above = comments.take(child.place, "above");
+    const [endOfLine, ...below] = comments.take(child.place, "trailing");
+    below.push(...comments.take(child.place, "below"));
     const code = entry(child, parent, context);
     // A call of `refTo` has no lines for the comments of the fields that it replaces.
-    const displaced = comments.takeRest(child.place);
-    const [endOfLine, ...overflow] = (trailing ?? []).map(lineComment);
-    const [before, after] = [
-      [...(above ?? []), ...displaced].map(lineComment),
-      [...overflow, ...(below ?? []).map(lineComment)],
-    ];
-    hasComments ||= before.length + after.length > 0 || endOfLine !== undefined;
-    lines.push(...before, endOfLine ? `${code}, ${endOfLine}` : `${code},`, ...after);
+    above.push(...comments.takeRest(child.place));
+    hasComments ||= above.length + below.length > 0 || endOfLine !== undefined;
+    lines.push(...above, endOfLine ? `${code}, ${endOfLine}` : `${code},`, ...below);
   }
 
   const isFlat =

@@ -7,6 +7,14 @@ import type { Item } from "./types.js";
 export const HELPERS = ["kindRefTo", "refTo"] as const;
 export type Helper = (typeof HELPERS)[number];
 
+/** What cannot name a constant of a module, or should not. */
+const RESERVED = new Set(
+  `arguments await break case catch class const continue debugger default delete do else enum eval export exports
+  extends false finally for function globalThis if implements import in instanceof interface let module new null package
+  private protected public require return static super switch this throw true try typeof undefined var void while with
+  yield`.split(/\s+/),
+);
+
 /** The identifiers of one module. */
 export interface Names {
   kinds: Map<Definition, string>;
@@ -47,11 +55,11 @@ function kindNames(definition: Definition): string[] {
   return [name, within(1), name + version, within(2), within(3), within(labels.length) + version];
 }
 
-/** `webNodeGroup`, or with its namespace, `shopWebNodeGroup`. The kind keeps it from being a reserved word. */
+/** `webNodeGroup`, or with its namespace, `shopWebNodeGroup`. A name that says its kind stands alone. */
 function constantNames({ manifest, definition, object }: Item): string[] {
   const { generateName = "" } = object["metadata"] as { generateName?: string | null };
   const [name, kind] = [pascalCase(manifest.name || (generateName ?? "")), identifierOf(definition)];
-  const saysKind = name.toLowerCase().includes(kind.toLowerCase()) && /.[A-Z\d]/.test(name);
+  const saysKind = name.toLowerCase().includes(kind.toLowerCase()) && !RESERVED.has(lowerFirstWord(name));
   const withKind = (words: string): string => {
     if (/^\d/.test(words)) return lowerFirstWord(kind) + words;
     // A name without a letter or digit would leave the kind alone, and `Function` is a kind.

@@ -1,9 +1,9 @@
 import type { Manifest } from "../manifests/index.js";
 import type { Definition } from "../model/types.js";
-import type { GenerateOptions, LoadOptions } from "../options.js";
+import type { GenerateOptions } from "../options.js";
 import type { ManifestResult } from "../validate/index.js";
 
-export interface ModuleOptions extends LoadOptions {
+export interface ModuleOptions {
   /** What the module imports generated code from: a folder, relative to the module, or a package's name. */
   importFrom: string;
   /** How imports from a folder end. The default is `js`. Giving it makes any specifier a folder. */

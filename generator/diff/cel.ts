@@ -15,6 +15,10 @@ export function meaningOf(rule: Rule): string {
   return JSON.stringify([parseCel(rule.rule), rule.optionalOldSelf]);
 }
 
+export function namesField({ rule }: Rule, name: string): boolean {
+  return rule.split(/\W+/).some((word) => unescapeName(word) === name);
+}
+
 /** False only when the rule cannot depend on the value that `steps` lead to from `self`. */
 export function mayRead(rule: Rule, steps: Step[]): boolean {
   const reads = (expression: Expression, isPresenceTest: boolean): boolean => {

@@ -3,9 +3,10 @@
 import { isDeepStrictEqual } from "node:util";
 import { mustBeGiven, type ResolvedType } from "../model/query.js";
 import type { Field, ObjectType } from "../model/types.js";
+import { namesField } from "./cel.js";
 import { faultOfDefault } from "./defaults.js";
 import { breaks, compatible, cosmetic, loosens, mayBreak, narrows, unless, widens, type Finding } from "./finding.js";
-import { keywordThatSees } from "./observers.js";
+import { keywordThatSees, ruleThatReads } from "./observers.js";
 import { flatten, type Pair, type Place } from "./place.js";
 import { excerpt, valueOf } from "./wording.js";
 
@@ -25,19 +26,26 @@ function preserves(place: Place, side: "before" | "after"): boolean {
 
 export function addedField(field: Field, parent: Place, pair: Pair): Finding {
   const type = flatten(field.type, pair.after);
-  const label = `${field.required && type.default === undefined ? "required field" : "field"} added`;
+  const isNeeded = mustBeGiven({ ...field, type });
+  const label = isNeeded ? "required field added" : "field added";
   const message = type.default === undefined ? label : `${label}, with default ${valueOf(type.default)}`;
-  if (field.required && type.default === undefined) return narrows(message);
-
   const wasFree = keptUndeclared(parent, pair);
   // Nearly every plain schema is open to other keys, and its generated type is not: new fields are how it grows.
   const isOpenByDefault = pair.before.flavor === "plain" && !takesOtherKeys(parent.before);
-  if (wasFree && !isOpenByDefault) return mayBreak(`${message}, where objects could already hold any value`);
+  if (wasFree && !isOpenByDefault) {
+    const finding = mayBreak(`${message}, where objects could already hold any value`);
+    return isNeeded ? { ...finding, writers: "breaks" } : finding;
+  }
+  if (isNeeded) return narrows(message);
 
   const finding = wasFree ? compatible(message) : loosens(message);
   if (type.default === undefined) return finding;
-  // No old rule can name it, and every object gains the same value, so items that differed still do.
-  return unless(faultOfDefault(type, pair.after) ?? keywordThatSees(parent, [field.name]), finding);
+  // Every object gains the same value, so items that differed still do, and only a rule that names it can tell.
+  const doubt =
+    faultOfDefault(type, pair.after) ??
+    keywordThatSees(parent, [field.name]) ??
+    ruleThatReads(parent, [field.name], (rule) => namesField(rule, field.name));
+  return unless(doubt, finding);
 }
 
 function takesOtherKeys(type: ResolvedType): boolean {

@@ -2,7 +2,7 @@
 // These functions name such a check, as the end of a sentence, or return undefined when there is none.
 
 import type { ResolvedType } from "../model/query.js";
-import type { Branch } from "../model/types.js";
+import type { Branch, Rule } from "../model/types.js";
 import { allBranches } from "./branches.js";
 import { mayRead } from "./cel.js";
 import { fieldText, ITEM, type Place, type Step } from "./place.js";
@@ -15,9 +15,13 @@ interface Surrounding {
 }
 
 /** A CEL rule that can see the value at a place, or at `below` it. */
-export function ruleThatReads(place: Place, below: Step[] = []): string | undefined {
+export function ruleThatReads(
+  place: Place,
+  below: Step[] = [],
+  counts: (rule: Rule) => boolean = () => true,
+): string | undefined {
   const reader = surroundings(place, below).find(({ place: { after }, steps }) =>
-    after.rules?.some((rule) => !steps || mayRead(rule, steps)),
+    after.rules?.some((rule) => counts(rule) && (!steps || mayRead(rule, steps))),
   );
   return reader && `a CEL rule on ${nameOf(reader.place)} may read it`;
 }
