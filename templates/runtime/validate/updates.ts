@@ -19,7 +19,9 @@ export function childPair([node, value, old]: Pair, step: string | number): Pair
     typeof step === "string" ? (isObject(old) ? getOwn(old, step) : undefined) : storedItem(node, child, old);
   if (!schema || child === undefined || before === undefined) return undefined;
   const childNode = nodeOf(schema);
-  return isUndescribed(childNode) || "undeclared" in childNode ? undefined : [childNode, child, before];
+  const lacksSchema =
+    isUndescribed(childNode) || (node as { undeclared?: string[] }).undeclared?.includes(step as string);
+  return lacksSchema ? undefined : [childNode, child, before];
 }
 
 /** The item of a stored map list that has the same keys. */

@@ -82,7 +82,11 @@ function objectSchema(random, depth) {
     properties: Object.fromEntries(names.map((name) => [name, randomSchema(random, depth - 1)])),
   };
   if (random.chance(0.15)) schema["x-kubernetes-preserve-unknown-fields"] = true;
-  if (random.chance(0.07)) schema["x-kubernetes-embedded-resource"] = true;
+  if (random.chance(0.07)) {
+    schema["x-kubernetes-embedded-resource"] = true;
+    if (random.chance(0.5))
+      Object.assign(schema.properties, { apiVersion: { type: "string" }, kind: { type: "string" } });
+  }
   return schema;
 }
 
@@ -174,6 +178,8 @@ function branch(random, schema, depth) {
 
 /** The server refuses a CRD whose default is invalid, so only one that the engine accepts is kept. */
 function addDefault(random, schema) {
+  // It holds a default, unlike an object, to formats that it otherwise ignores.
+  if (/"format":"(int|double|float|unheard)/.test(JSON.stringify(schema))) return;
   const object = { apiVersion: "example.com/v1", kind: "Widget", metadata: { name: "a" } };
   const table = tableOf(crdOf({ properties: { spec: schema } }));
   const result = validateKind(table, { ...object, spec: randomValue(random, schema, 0) });

@@ -1,5 +1,5 @@
 import { isObject, type PlainObject } from "../../objects.js";
-import { nodeOf, type SchemaNode } from "../../schema.js";
+import { nodeOf, type Schema, type SchemaNode } from "../../schema.js";
 import { checkMetadata, isDnsLabel, pathSegmentRule, refuse, utf8Length } from "../metadata.js";
 import type { Part, Read } from "../part.js";
 import type { Compiler } from "../reader.js";
@@ -12,9 +12,13 @@ function embeddedRead({ embeddedResource, ...node }: SchemaNode, compiler: Compi
   if (!embeddedResource || compiler.flavor !== "custom") return undefined;
   const { properties = {}, required = [] } = node;
   const metadata: SchemaNode = { ...nodeOf(properties["metadata"] ?? "object"), metadata: "object" };
+  const fields: { [name: string]: Schema } = { apiVersion: "string", kind: "string", ...properties, metadata };
+  // A null is only dropped where there is a schema to forbid it.
+  for (const key of (node as { undeclared?: string[] }).undeclared ?? [])
+    if (key !== "metadata") fields[key] = { type: "string", nullable: true };
   const reader = compiler.readerOf({
     ...node,
-    properties: { apiVersion: "string", kind: "string", ...properties, metadata },
+    properties: fields,
     required: required.filter((key) => key !== "apiVersion" && key !== "kind"),
   });
   return (input, run) => {
@@ -35,7 +39,8 @@ function embeddedRead({ embeddedResource, ...node }: SchemaNode, compiler: Compi
 function checkIdentity({ apiVersion, kind }: PlainObject, run: Run): void {
   for (const [key, given] of Object.entries({ apiVersion, kind })) {
     if (given === undefined) run.report("object", "Required", "is required in an embedded resource", key);
-    else if (given === "" || given === null) run.report("object", "Invalid", "must not be empty", key);
+    else if (given === null) run.report("decoding", "TypeInvalid", "must be a string, not null", key);
+    else if (given === "") run.report("object", "Invalid", "must not be empty", key);
   }
   if (typeof apiVersion === "string" && apiVersion.split("/").length > 2) {
     run.report("object", "Invalid", `must have at most one "/"${run.got(apiVersion)}`, "apiVersion");
