@@ -94,6 +94,7 @@ describe("search", () => {
       "nodegroup region": "NodeGroup.html#spec.forProvider.region",
       "spec.forProvider.taints[0].effect": "NodeGroup.html#spec.forProvider.taints.effect",
       "initProvider.zone": "InstanceFromTemplate.html#spec.initProvider.zone",
+      "node role": "NodeGroup.html#spec.forProvider.nodeRole",
       "no such thing": undefined,
     };
     for (const [query, first] of Object.entries(expected)) expect((await resultsFor(page, query))[0]).toBe(first);

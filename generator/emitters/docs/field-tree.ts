@@ -53,9 +53,11 @@ export function fieldTree(definition: Definition, ownPage: OwnPage): FieldNode {
   return shared[0]!;
 }
 
-/** The nodes that a page writes out, parents first, without the root. */
+/** The nodes that a page writes out, the shallowest first, without the root. */
 export function descendants(node: FieldNode): FieldNode[] {
-  return node.children.flatMap((child) => [child, ...descendants(child)]);
+  const nodes = [...node.children];
+  for (const { children } of nodes) for (const child of children) nodes.push(child);
+  return nodes;
 }
 
 export function layersOf(type: Type, definition: Definition, ownPage: OwnPage): Type[] {

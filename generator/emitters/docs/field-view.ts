@@ -6,7 +6,18 @@ import { quote } from "../text.js";
 import { layersOf, type FieldNode } from "./field-tree.js";
 import { kindPage, type Linker } from "./links.js";
 import type { Entry, Site } from "./site.js";
-import { code, factIfAny, joined, linkified, paragraphs, plain, withCode, type Fact, type Span } from "./spans.js";
+import {
+  code,
+  counted,
+  factIfAny,
+  joined,
+  linkified,
+  paragraphs,
+  plain,
+  withCode,
+  type Fact,
+  type Span,
+} from "./spans.js";
 
 export interface PageContext {
   site: Site;
@@ -21,14 +32,16 @@ export interface FieldView {
   path: string;
   anchor: string;
   type: Span[];
-  badges: ("required" | "required by rule" | "optional" | "immutable" | "deprecated")[];
+  badges: ("required" | "required by rule" | "optional" | "immutable" | "immutable (controller)" | "deprecated")[];
   description: Span[][];
   facts: Fact[];
   /** The builder's members for it, such as `withTags()`. */
   methods: string[];
   children: FieldView[];
-  /** Stands in for `children`: the anchor of the field that shows them, and how many they are. */
-  sameAs?: { anchor: string; count: number };
+  /** Stands in for `children`: the anchor of the field that shows them. */
+  sameAs: string | undefined;
+  /** What lies inside, such as "3 fields". */
+  contents: string;
   /** Its children show when the page opens. */
   open: boolean;
 }
@@ -41,6 +54,7 @@ export function fieldView(node: FieldNode, context: PageContext, parentPath = ""
   const name = node.role ? `(${field.name})` : field.name;
   const path = parentPath ? `${parentPath}.${name}` : name;
   const steps = layers.map((layer) => (layer.type === "list" ? "[]" : layer.type === "map" ? ".*" : "")).join("");
+  const inside = (sameAs ?? node).children;
   const depth = anchor.split(".").length;
   return {
     name,
@@ -52,7 +66,8 @@ export function fieldView(node: FieldNode, context: PageContext, parentPath = ""
     facts: [...fieldFacts(field), ...typeFacts(layers, context), ...notesOf(field)],
     methods: methodsOf(node),
     children: node.children.map((child) => fieldView(child, context, path && path + steps)),
-    ...(sameAs && { sameAs: { anchor: sameAs.anchor, count: sameAs.children.length } }),
+    sameAs: sameAs?.anchor,
+    contents: counted(inside.length, inside[0]?.role === "alternative" ? "alternative" : "field"),
     open: (depth === 1 && !isMetadata(layers)) || (depth === 2 && mustBeGiven(field) && node.children.length > 3),
   };
 }
@@ -64,7 +79,7 @@ function isMetadata(layers: Type[]): boolean {
 function badgesOf(field: Field): FieldView["badges"] {
   const badges: FieldView["badges"] = [];
   badges.push(mustBeGiven(field) ? "required" : field.requiredByRule ? "required by rule" : "optional");
-  if (field.immutable) badges.push("immutable");
+  if (field.immutable) badges.push(field.immutable === "controller" ? "immutable (controller)" : "immutable");
   if (field.deprecated !== undefined) badges.push("deprecated");
   return badges;
 }
@@ -120,11 +135,9 @@ function bareLabel(type: Type, inner: Type[], context: PageContext, enclosing: T
 function fieldFacts(field: Field): Fact[] {
   // A dialect may have taken the sentence from the description.
   const isNews = !!field.deprecated && !oneLine(field.type.description ?? "").includes(oneLine(field.deprecated));
-  const refusal = "Enforced by the controller, not the API server.";
   return [
     ...factIfAny("Deprecated", isNews ? linkified(field.deprecated ?? "") : []),
     ...factIfAny("Required", withCode(field.requiredByRule ?? "")),
-    ...factIfAny("Immutable", field.immutable === "controller" ? [plain(refusal)] : []),
   ];
 }
 

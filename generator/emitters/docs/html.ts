@@ -4,7 +4,7 @@ import type { Format } from "./format.js";
 import { highlight } from "./highlight.js";
 import { rootFrom } from "./links.js";
 import { searchIndex } from "./search-index.js";
-import { counted, type Span } from "./spans.js";
+import type { Span } from "./spans.js";
 
 const TEMPLATES = ["layout", "home", "group", "kind", "fields", "facts", "example", "outline"];
 const ASSETS = ["site.css", "icon.svg", "theme.js", "page.js", "ranking.js", "search.js"];
@@ -12,7 +12,7 @@ const LONG_NAME = 22;
 
 export function htmlFormat(): Format {
   // Templates escape what they print with `<%=`. They use `<%~` only for other templates, `spans` and `breakable`.
-  const eta = new Eta({ rmWhitespace: true, functionHeader: "const { spans, breakable, highlight, counted } = it;" });
+  const eta = new Eta({ rmWhitespace: true, functionHeader: "const { spans, breakable, highlight } = it;" });
   for (const name of TEMPLATES) eta.loadTemplate(`@${name}`, readTemplate(`docs/${name}.eta`));
 
   const escape = eta.config.escapeFunction;
@@ -28,7 +28,7 @@ export function htmlFormat(): Format {
           .map(escape)
           .join("<wbr>")
       : escape(name);
-  const helpers = { spans: (all: Span[]): string => all.map(span).join(""), breakable, highlight, counted };
+  const helpers = { spans: (all: Span[]): string => all.map(span).join(""), breakable, highlight };
   const printer = (template: string) => (content: object, page: string) =>
     eta.render(`@${template}`, { ...helpers, page: content, root: rootFrom(page), path: page });
 

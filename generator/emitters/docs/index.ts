@@ -1,3 +1,4 @@
+import { InputError } from "../../errors.js";
 import type { Model } from "../../model/types.js";
 import type { GeneratedFile } from "../../options.js";
 import { htmlFormat } from "./html.js";
@@ -17,6 +18,7 @@ export interface DocsOptions {
 export function* generateDocs(model: Model, options: DocsOptions = {}): Iterable<GeneratedFile> {
   const site = siteOf(model);
   const format = options.markdown ? MARKDOWN_FORMAT : htmlFormat();
+  refuseGroupNamed(HOME_PAGE + format.extension, model);
   const file = (page: string, print: (link: Linker, page: string) => string): GeneratedFile => ({
     path: page + format.extension,
     content: print(linkerFrom(page, format.extension), page),
@@ -34,4 +36,13 @@ export function* generateDocs(model: Model, options: DocsOptions = {}): Iterable
     }
   }
   yield* format.assets(site);
+}
+
+function refuseGroupNamed(home: string, { definitions }: Model): void {
+  const clash = definitions.find(({ group }) => group === home);
+  if (!clash) return;
+  throw new InputError(`the folder of the group ${home} would take the place of the reference's first page`, {
+    file: clash.origin.file,
+    hint: `Leave the group out with --exclude "${home}/*/*".`,
+  });
 }

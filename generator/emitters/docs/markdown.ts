@@ -57,7 +57,7 @@ function field(view: FieldView, level: number): string[] {
   const { anchor, sameAs, methods } = view;
   const facts = [...view.facts];
   if (methods.length > 0) facts.push({ label: "Builder", value: [code(methods.join(", "))] });
-  if (sameAs) facts.push({ label: "Fields", value: [plain("The same as "), code(sameAs.anchor, `#${sameAs.anchor}`)] });
+  if (sameAs) facts.push({ label: "Fields", value: [plain("The same as "), code(sameAs, `#${sameAs}`)] });
   const badges = view.badges.map((badge) => (badge === "optional" ? badge : `**${badge}**`));
   return [
     `${"#".repeat(level)} <a id="${anchor}"></a>${inline([code(view.path, `#${anchor}`)])}`,

@@ -1,3 +1,4 @@
+import { formatGroupKind } from "../../dialects/kinds.js";
 import type { GroupKind } from "../../model/facts.js";
 import { compareText, groupName } from "../../model/query.js";
 import type { Definition, Model } from "../../model/types.js";
@@ -35,7 +36,7 @@ export interface Site {
 
 export function siteOf(model: Model): Site {
   const kinds = new Map<string, Kind>();
-  const find = ({ group, kind }: GroupKind): Kind | undefined => kinds.get(`${groupName(group)}/${kind}`);
+  const find = (target: GroupKind): Kind | undefined => kinds.get(formatGroupKind(target));
   const groups = new Map<string, Group>();
   const byId = new Map(model.definitions.map((each) => [[each.group, each.version, each.kind].join("/"), each]));
 
@@ -54,7 +55,7 @@ export function siteOf(model: Model): Site {
     const kind = known ?? { name: definition.kind, preferred: entry, versions: [], referrers: [] };
     kind.versions.push(entry);
     if (!known) group.kinds.push(kind);
-    kinds.set(`${name}/${kind.name}`, kind);
+    kinds.set(formatGroupKind(definition), kind);
   }
 
   for (const kind of kinds.values()) recordReferences(kind, find);

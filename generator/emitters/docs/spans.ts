@@ -41,6 +41,7 @@ export function counted(count: number, noun: string): string {
 
 /** Upstream text, in which nothing is markup and only http and https URLs are links. */
 export function linkified(text: string): Span[] {
+  if (!text.includes("://")) return text ? [plain(text)] : [];
   const spans: Span[] = [];
   let position = 0;
   for (const match of text.matchAll(URL_IN_TEXT)) {
@@ -76,6 +77,7 @@ function withoutClosingPunctuation(url: string): string {
 /** A description's paragraphs. Lines that were only wrapped are joined; lists and indented lines keep their breaks. */
 export function paragraphs(description: string | undefined): Span[][] {
   if (!description) return [];
+  if (!/[\r\n]/.test(description)) return [linkified(description.trim())];
   const blocks = description.replace(/\r\n?/g, "\n").split(/\n[ \t]*\n/);
   return blocks.map(unwrapped).filter(Boolean).map(linkified);
 }

@@ -35,17 +35,18 @@
   }
 
   /** Zero when the term is not in the name. Otherwise, the less else the name holds, the higher. */
-  function fit(name, term) {
+  function fit(name, term, phrase) {
     const position = name.toLowerCase().indexOf(term);
     if (position < 0) return 0;
-    if (name.length === term.length) return WHOLE;
+    // The words of "machine type" together are the whole of `machineType`.
+    if (phrase.includes(name.toLowerCase())) return WHOLE;
     const startsWord = /[A-Z]/.test(name[position]) || /[\W_]/.test(name[position - 1]);
     return (position === 0 ? START : startsWord ? WORD : INSIDE) + (10 * term.length) / name.length;
   }
 
-  function kindFit({ kind, aliases, group, version }, term) {
-    if (aliases.includes(term)) return Math.max(fit(kind, term), WHOLE - 5);
-    return fit(kind, term) || (group.includes(term) || version === term ? IN_GROUP : 0);
+  function kindFit({ kind, aliases, group, version }, term, phrase) {
+    if (aliases.includes(term)) return Math.max(fit(kind, term, phrase), WHOLE - 5);
+    return fit(kind, term, phrase) || (group.includes(term) || version === term ? IN_GROUP : 0);
   }
 
   const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
@@ -83,15 +84,16 @@
   function rank(index, query, currentPage) {
     const terms = termsOf(query);
     if (terms.length === 0) return [];
+    const phrase = terms.join("");
     const everyTerm = 2 ** terms.length - 1;
     const names = (index.names ??= index.steps.map(nameOf));
-    const stepFits = names.map((name) => terms.map((term) => fit(name, term)));
+    const stepFits = names.map((name) => terms.map((term) => fit(name, term, phrase)));
     const stepMasks = stepFits.map(maskOf);
     const shapeMasks = termsWithin(index.shapes, stepMasks);
     const board = leaderboard();
 
     for (const kind of index.kinds) {
-      const kindFits = terms.map((term) => kindFit(kind, term));
+      const kindFits = terms.map((term) => kindFit(kind, term, phrase));
       const standing = kind.older ? OLDER_VERSION : 0;
       const kindScore = sum(kindFits) + IS_KIND + standing;
       if (maskOf(kindFits) === everyTerm && board.admits(kindScore)) board.add({ kind, path: [], score: kindScore });

@@ -67,6 +67,11 @@ describe.each(["html", "md"])("as %s", (extension) => {
     expect(page("example.com/index")).toContain(`href="v1/Index.${extension}"`);
   });
 
+  test("a group named like the first page is refused", () => {
+    const [definition] = modelOf(crdWith({})).definitions;
+    expect(() => render({ definitions: [{ ...definition, group: `index.${extension}` }] })).toThrow(/--exclude/);
+  });
+
   test("a page says when it has no example", () => {
     const model = modelOf(crdWith({ "x-kubernetes-validations": [{ rule: "1 > 2", message: "never" }] }));
     expect(textOf(render(model)("example.com/v1/Widget"))).toMatch(/No valid example was found.*never/);
