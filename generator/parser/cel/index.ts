@@ -1,4 +1,4 @@
-import type { CelRule, Expression } from "../../../templates/runtime/cel/rule.js";
+import type { CelRule } from "../../../templates/runtime/cel/rule.js";
 import type { PartRef } from "../../emitters/parts.js";
 import type { Rule } from "../../model/types.js";
 import { analyze, type Analysis } from "./analyze.js";
@@ -52,9 +52,7 @@ const neededParts = new WeakMap<CelRule, PartRef[]>();
 export function celPartsOf(rule: CelRule): PartRef[] {
   let parts = neededParts.get(rule);
   if (!parts) {
-    const called = [rule.test, rule.messageExpression].flatMap(
-      (expression: Expression = null) => analyze(expression).parts,
-    );
+    const called = [rule.test, rule.messageExpression].flatMap((expression) => analyze(expression ?? null).parts);
     parts = [...new Map([CORE_PART, ...called].map((part) => [part.name, part])).values()];
     neededParts.set(rule, parts);
   }

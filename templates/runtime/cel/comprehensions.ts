@@ -1,10 +1,11 @@
 import { spend, work } from "./budget.js";
 import { afresh } from "./keyed-lists.js";
 import type { Bodies, Compiler, Comprehension, Evaluate, Frame, Loop } from "./library.js";
+import { isConstant, LIST_COST } from "./literals.js";
 import type { Expression } from "./rule.js";
 import { asBoolean, attempt, CelError, fail, isA, list, NO_OVERLOAD, read, type Slot, type Value } from "./values.js";
 
-/** What the server charges for adding one item to a result. */
+/** What the server charges for adding one item to a result, which it does by way of a list of one. */
 export const APPEND_COST = 12;
 
 export function compileComprehension(
@@ -17,10 +18,11 @@ export function compileComprehension(
   const inner = compiler.declare(rest.slice(0, variables) as string[]);
   const bodies = rest.slice(variables).map((body) => inner.compile(body)) as Bodies;
   const slot = compiler.variables.length;
+  const last = rest.at(-1) ?? null;
   return (frame) => {
     const loop = startLoop(range(frame), variables, frame, slot);
     spend(1);
-    return run(loop, bodies);
+    return run(loop, bodies, last);
   };
 }
 
@@ -91,6 +93,7 @@ export function collect<T>(
 }
 
 /** `map` and `transformList`, whose transform may have a filter before it. */
-export function transformList(loop: Loop, bodies: Bodies): Value {
-  return list(collect(loop, bodies.at(-2), APPEND_COST, bodies.at(-1) as Evaluate));
+export function transformList(loop: Loop, bodies: Bodies, transform: Expression): Value {
+  const cost = isConstant(transform) ? APPEND_COST - LIST_COST : APPEND_COST;
+  return list(collect(loop, bodies.at(-2), cost, bodies.at(-1) as Evaluate));
 }

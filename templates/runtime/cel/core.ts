@@ -111,6 +111,7 @@ export const CORE: CelLibrary = {
     ".all/3": { variables: 1, loop: all },
     ".exists/3": { variables: 1, loop: exists },
     ".exists_one/3": { variables: 1, loop: existsOne },
+
     ".map/3": { variables: 1, loop: transformList },
     ".map/4": { variables: 1, loop: transformList },
     ".filter/3": {

@@ -33,13 +33,26 @@ export function fromData(data: unknown, schema: SchemaNode): Slot {
   }
 }
 
+/** The metadata that a manifest decides. The server carries the rest over from the stored object. */
+const WRITTEN_METADATA = ["name", "generateName", "labels", "annotations", "finalizers", "ownerReferences"];
+
+/** A whole Kubernetes object. What the server fills in is left out, so that it does not upset `self == oldSelf`. */
+export function fromResource(data: unknown, schema: SchemaNode): Slot {
+  const entries = Object.entries(getOwn(data, "metadata") ?? {});
+  const metadata = Object.fromEntries(entries.filter(([key]) => WRITTEN_METADATA.includes(key)));
+  return fromData({ ...(data as object), metadata }, { ...schema, embeddedResource: true });
+}
+
 function mismatch(expected: string): CelError {
   return new CelError(`invalid data, expected ${expected}`);
 }
 
+/** The server reads a large number by the digits that JSON prints for it, which are not always its exact value. */
 function integerOf(data: unknown): bigint | undefined {
-  const value = typeof data === "bigint" || Number.isInteger(data) ? BigInt(data as number) : undefined;
-  return value !== undefined && BigInt.asIntN(64, value) === value ? value : undefined;
+  if (Number.isSafeInteger(data)) return BigInt(data as number);
+  if (typeof data !== "bigint" && !(Number.isInteger(data) && Math.abs(data as number) < 2 ** 63)) return undefined;
+  const value = BigInt(String(data));
+  return BigInt.asIntN(64, value) === value ? value : undefined;
 }
 
 /** A text that equal data share. */

@@ -25,7 +25,7 @@ export type Macro = Comprehension | CustomMacro;
 export interface Comprehension {
   /** How many of the arguments after the target name variables, which the later ones can read. */
   variables: 1 | 2;
-  loop(loop: Loop, bodies: Bodies): Value;
+  loop(loop: Loop, bodies: Bodies, lastArgument: Expression): Value;
 }
 
 export interface CustomMacro {

@@ -4,7 +4,7 @@ import type { Call, Expression } from "./rule.js";
 import { isName } from "./syntax.js";
 import { fail, isA, list, mapping, NO_OVERLOAD, type Value } from "./values.js";
 
-const LIST_COST = 10;
+export const LIST_COST = 10;
 const MAP_COST = 30;
 const CONSTRUCTORS = ["@list", "@map", "bool", "bytes", "double", "duration", "int", "string", "timestamp", "uint"];
 

@@ -7,7 +7,7 @@ import { storedItem } from "../validate/updates.js";
 import { metered, OverBudget, startObject } from "./budget.js";
 import { createCompiler } from "./compiler.js";
 import { CORE } from "./core.js";
-import { fromData } from "./data.js";
+import { fromData, fromResource } from "./data.js";
 import type { Evaluate, Frame } from "./library.js";
 import type { CelRule, Expression, RuleRun } from "./rule.js";
 import { trimSpace } from "./text.js";
@@ -111,10 +111,11 @@ function visit(place: Place, step: Step): void {
 }
 
 function checkNode(rules: CelRule[], place: Place, step: Step): void {
-  const isRoot = step.isResource && !place.parent;
-  const schema: SchemaNode = isRoot ? { ...place.schema, embeddedResource: true } : place.schema;
-  const self = fromData(place.value, schema);
-  const oldSelf = place.old === undefined || place.old === null ? undefined : fromData(place.old, schema);
+  const convert = step.isResource && !place.parent ? fromResource : fromData;
+  const self = convert(place.value, place.schema);
+  // A messageExpression sees `oldSelf` only where some rule of the node reads it.
+  const hasOld = place.old !== undefined && place.old !== null && rules.some((rule) => rule.transition);
+  const oldSelf = hasOld ? convert(place.old, place.schema) : undefined;
   for (const rule of rules) {
     if (rule.transition && !rule.optionalOldSelf && oldSelf === undefined) continue;
     step.current = { rule, place };

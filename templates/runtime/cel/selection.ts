@@ -3,7 +3,18 @@ import { afresh } from "./keyed-lists.js";
 import type { Compiler, Evaluate } from "./library.js";
 import type { Expression } from "./rule.js";
 import { isName, TYPE_NAMES } from "./syntax.js";
-import { asBoolean, fail, isA, NO_OVERLOAD, optional, read, wholeNumber, type Slot, type Value } from "./values.js";
+import {
+  asBoolean,
+  fail,
+  isA,
+  NO_OVERLOAD,
+  optional,
+  read,
+  wholeNumber,
+  type Optional,
+  type Slot,
+  type Value,
+} from "./values.js";
 
 const SELECTIONS = [".", ".?", "[]", "[?]", "has", "?:"];
 
@@ -67,7 +78,11 @@ function compilePresenceTest(selection: Expression, compiler: Compiler): Evaluat
   const parent = Array.isArray(selection)
     ? selectFields(compileSteps(selection[1], compiler), fields)
     : compileName(fields.join("."), compiler);
-  return (frame) => (select(parent(frame), field, true) as { value?: Value }).value !== undefined;
+  return (frame) => {
+    const isPresent = (select(parent(frame), field, true) as Optional).value !== undefined;
+    if (!isPresent) spend(1);
+    return isPresent;
+  };
 }
 
 /** A field, entry or item. Once a selection is optional, so are all that follow it. */

@@ -31,3 +31,9 @@ export function percentDecode(text: string): string {
 export function hexOf(byte: string): string {
   return byte.charCodeAt(0).toString(16).padStart(2, "0");
 }
+
+/** The short escape that a character has in a quoted string, if any. */
+export function backslashed(character: string): string | undefined {
+  const letter = 'abfnrtv\\"'['\x07\b\f\n\r\t\v\\"'.indexOf(character)];
+  return letter && `\\${letter}`;
+}

@@ -83,7 +83,7 @@ export class FatalError extends CelError {}
 export type Slot = Value | CelError;
 
 export const NO_OVERLOAD = "no such overload";
-const STEPS_PER_ERROR = 200;
+const STEPS_PER_ERROR = 20;
 
 export function fail(message: string): never {
   work(STEPS_PER_ERROR);

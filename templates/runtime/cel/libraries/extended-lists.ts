@@ -75,6 +75,8 @@ export const celExtendedLists: Part = {
       "list.flatten()": { run: flatten, cost: flattenCost },
       "list.flatten(int)": { run: flatten, cost: flattenCost },
       "list.reverse()": { run: ({ items }: List) => list([...items].reverse()), cost: resultCost },
+      // No 1.34 server has this one. It shares a name with the last, so without it a newer rule would fail, not warn.
+      "string.reverse()": { run: (text: string) => [...text].reverse().join(""), cost: resultCost },
       "list.distinct()": { run: distinct, cost: prepaid },
       "list.sort()": { run: ({ items }: List) => sortByKeys(items, items.map(read)), cost: prepaid },
       "lists.range(int)": { run: range, cost: prepaid },

@@ -9,7 +9,7 @@ import { isName, unescapeName } from "../syntax.js";
 import { duration } from "../time.js";
 import { CelError, isA, typeOf, uint, type Slot, type Value } from "../values.js";
 
-/** A type, as a schema. Whatever is unknown is `{}`, and sums as an int. */
+/** Each variable's type, as a schema. Whatever is unknown is `{}`, and sums as an int. */
 type Scope = Map<string, SchemaNode>;
 
 const DOUBLE: SchemaNode = { type: "number" };
@@ -24,8 +24,24 @@ const NAMED = new Map<string, SchemaNode>([
   ["timestamp", TIMESTAMP],
 ]);
 /** Calls whose result has the type of their first argument, an optional being taken for its content. */
-const KEEPS_TYPE =
-  "* / % ? optional.of optional.ofNonZeroValue optional.unwrap .unwrapOpt .value .or .orValue .slice .sort .sortBy .distinct .reverse";
+const KEEPS_TYPE = [
+  "*",
+  "/",
+  "%",
+  "?",
+  "optional.of",
+  "optional.ofNonZeroValue",
+  "optional.unwrap",
+  ".unwrapOpt",
+  ".value",
+  ".or",
+  ".orValue",
+  ".slice",
+  ".sort",
+  ".sortBy",
+  ".distinct",
+  ".reverse",
+];
 const TAKES_ITEM = ["[]", "[?]", ".min", ".max", ".sum", ".first", ".last"];
 const BINDS = [".map", ".transformList", ".transformMap", ".optMap", ".optFlatMap"];
 
@@ -77,7 +93,7 @@ function typeOfCall([name, ...args]: Call, scope: Scope): SchemaNode {
   if (name === ".filter") return first.items ? first : {};
   if (name === ".flatten") return itemOf(first).items ? itemOf(first) : first;
   if (TAKES_ITEM.includes(name)) return itemOf(first);
-  if (!BINDS.includes(name)) return KEEPS_TYPE.split(" ").includes(name) ? first : (NAMED.get(name) ?? {});
+  if (!BINDS.includes(name)) return KEEPS_TYPE.includes(name) ? first : (NAMED.get(name) ?? {});
 
   const inner = new Map(scope);
   if (name.startsWith(".opt")) return last(inner.set(args[1] as string, first));

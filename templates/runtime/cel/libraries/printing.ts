@@ -1,8 +1,7 @@
 // How the server writes values as text.
 import { nanosecondsOf, SECOND, secondsOf } from "../time.js";
-import { fail, type Duration, type Timestamp } from "../values.js";
 import { decodeUtf8 } from "../text.js";
-import type { Bytes } from "../values.js";
+import { fail, type Bytes, type Duration, type Timestamp } from "../values.js";
 
 /** The shortest text that reads back as the number, with an exponent from a million up. */
 export function printDouble(value: number): string {

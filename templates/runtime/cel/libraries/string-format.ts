@@ -2,7 +2,7 @@ import type { Part } from "../../validate/part.js";
 import { work } from "../budget.js";
 import { compare } from "../compare.js";
 import { firstArgumentCost } from "../core.js";
-import { encodeUtf8, hexOf } from "../text.js";
+import { backslashed, encodeUtf8, hexOf } from "../text.js";
 import { fail, isA, read, typeOf, type List, type Mapping, type Slot, type Value } from "../values.js";
 import { printBytes, printDouble, printDuration, printTimestamp } from "./printing.js";
 
@@ -118,11 +118,9 @@ function formatMapping(map: Mapping): string {
 function goQuote(text: string): string {
   work(text.length / 2);
   const escaped = text.replace(/["\\]|[^ \p{L}\p{M}\p{N}\p{P}\p{S}]/gu, (character) => {
-    const named = '\x07\b\f\n\r\t\v\\"'.indexOf(character);
-    if (named >= 0) return `\\${'abfnrtv\\"'.charAt(named)}`;
     const code = character.codePointAt(0) ?? 0;
     const [marker, width] = code < 0x80 ? ["x", 2] : code < 0x10000 ? ["u", 4] : ["U", 8];
-    return `\\${marker}${code.toString(16).padStart(width, "0")}`;
+    return backslashed(character) ?? `\\${marker}${code.toString(16).padStart(width, "0")}`;
   });
   return `"${escaped}"`;
 }

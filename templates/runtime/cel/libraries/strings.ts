@@ -1,7 +1,7 @@
 import type { Part } from "../../validate/part.js";
 import { scanCost, work } from "../budget.js";
 import { firstArgumentCost } from "../core.js";
-import { trimSpace } from "../text.js";
+import { backslashed, trimSpace } from "../text.js";
 import { fail, isNarrow, list, NO_OVERLOAD, read, sizeOf, type List, type Value } from "../values.js";
 import { traversalCost } from "./traversal-cost.js";
 
@@ -88,11 +88,7 @@ function changeCase(text: string, letters: RegExp, change: "toLowerCase" | "toUp
 }
 
 function quote(text: string): string {
-  const special = '\x07\b\f\n\r\t\v\\"';
-  return `"${Array.from(text, (character) => {
-    const index = special.indexOf(character);
-    return index < 0 ? character : `\\${'abfnrtv\\"'.charAt(index)}`;
-  }).join("")}"`;
+  return `"${Array.from(text, (character) => backslashed(character) ?? character).join("")}"`;
 }
 
 function rebuildCost(text: string): number {

@@ -143,10 +143,12 @@ describe("evaluation never throws", () => {
     ];
     const outcomes = new Set();
     for (const value of fc.sample(fc.jsonValue({ maxDepth: 2 }), { seed: 1, numRuns: 8000 })) {
-      outcomes.add(outcome(`[${build(2)}].size() == 1`, value ?? [], random.pick(schemas)));
+      const rule = `[${build(2)}].size() == 1`;
+      const result = outcome(rule, value ?? [], random.pick(schemas));
+      if (result === "unchecked") throw new Error(`Gave up on ${rule} for ${JSON.stringify(value)}`);
+      outcomes.add(result);
     }
     expect([...outcomes]).toEqual(expect.arrayContaining(["true", "no such overload"]));
-    expect(outcomes).not.toContain("unchecked");
   });
 
   test("and a well-typed rule or its negation holds, unless both are errors", () => {
