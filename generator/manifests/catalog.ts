@@ -74,9 +74,17 @@ export class Catalog {
   }
 
   private load(wanted: SourceFile[]): void {
-    if (!wanted.some((file) => this.unread.has(file))) return;
-    const files = this.mentions.withRivals(wanted).filter((file) => this.unread.delete(file));
-    loadFiles(files, { ...this.options, allowEmpty: true }).definitions.forEach((definition) => this.add(definition));
+    const take = (files: SourceFile[]): SourceFile[] => files.filter((file) => this.unread.delete(file));
+    const files: SourceFile[] = [];
+    let definitions: Definition[] = [];
+    // Which definition of a kind counts shows only when all the files that define it are loaded together.
+    for (let more = take(wanted); more.length > 0;) {
+      files.push(...more);
+      ({ definitions } = loadFiles(files, { ...this.options, allowEmpty: true }));
+      more = definitions.flatMap(({ kind }) => take(this.mentions.filesOf(kind)));
+    }
+    if (files.length === 0) return;
+    definitions.forEach((definition) => this.add(definition));
     // Without `allowEmpty`, this throws the error that says what the files hold instead.
     if (this.unread.size === 0 && this.definitions.size === 0) loadFiles(this.files, this.options);
   }

@@ -2,22 +2,20 @@ import { InputError } from "../errors.js";
 import { readText } from "../parser/documents-text.js";
 import type { SourceFile } from "../sources/types.js";
 
-/** The value of a `kind` key, or else the first character of an alias, anchor, tag or block that hides it. */
-const KIND = /kind["']?[ \t]*:\s*["']?([A-Z][\w-]*|[*&!|>])/g;
+/** The value of a `kind` key outside a default, or the first character of the alias, tag or block that hides it. */
+const KIND = /kind(?<!default:\s+kind)["']?[ \t]*:\s*["']?([A-Z][\w-]*|[*&!|>])/g;
 const ENVELOPE = /^(?:List|(?:Custom|Composite)ResourceDefinition(?:List)?)$/;
 
 /** Which schema files may define which kinds, going by their text. Searching is many times faster than parsing. */
 export class Mentions {
   /** The files whose text does not tell what they define. */
   readonly unclear: SourceFile[] = [];
-  private readonly kindsByFile = new Map<SourceFile, string[]>();
   private readonly filesByKind = new Map<string, SourceFile[]>();
 
   constructor(files: SourceFile[]) {
     for (const file of files) {
       const kinds = kindsIn(file);
       if (kinds.length === 0 || kinds.some((kind) => !/^\w/.test(kind))) this.unclear.push(file);
-      this.kindsByFile.set(file, kinds);
       for (const kind of kinds.filter((word) => /^\w/.test(word))) {
         if (!this.filesByKind.get(kind)?.push(file)) this.filesByKind.set(kind, [file]);
       }
@@ -26,19 +24,6 @@ export class Mentions {
 
   filesOf(kind: string): SourceFile[] {
     return this.filesByKind.get(kind) ?? [];
-  }
-
-  /** Some files, and all that share a kind with them. Only together do they show which definition of a kind counts. */
-  withRivals(files: SourceFile[]): SourceFile[] {
-    const all = new Set(files);
-    const kinds = new Set<string>();
-    for (const file of all) {
-      for (const kind of this.kindsByFile.get(file) ?? []) {
-        if (!kinds.has(kind)) this.filesOf(kind).forEach((rival) => all.add(rival));
-        kinds.add(kind);
-      }
-    }
-    return [...all];
   }
 }
 

@@ -40,12 +40,12 @@ const SLIPS: (Fault & { sign: RegExp })[] = [
   { sign: /(?<=^|[\s[])\{\{/, ...TEMPLATE },
   { sign: /^```/m, problem: "this is a Markdown code fence", hint: "Remove the lines that start with backticks." },
   {
-    sign: /(?<=^ *|:)\u00A0/m,
+    sign: /\u00A0(?<=(?:^ *|:).)/m,
     problem: "a no-break space (U+00A0) stands where YAML needs a plain one",
     hint: "Replace it. Text copied from a web page often has them.",
   },
   {
-    sign: /(?<=^[ \t]*|, +)\/[/*]/m,
+    sign: /\/[/*](?<=(?:^[ \t]*|, +)..)/m,
     problem: "neither JSON nor YAML has `//` or `/*` comments",
     hint: "Remove the comment.",
   },

@@ -15,7 +15,8 @@ interface Edit {
 }
 
 const PROPERTIES = String.raw`(?:[&!]\S*[ \t]+)*`;
-const KEY = String.raw`(?:"(?:[^"\\\r\n]|\\.)*"|'(?:[^'\r\n]|'')*'|[^\s"'[{#|>&!](?:[^#\r\n]|(?<=\S)#)*?)`;
+/** YAML allows a key 1024 characters. */
+const KEY = String.raw`(?:"(?:[^"\\\r\n]|\\.){0,1024}"|'(?:[^'\r\n]|''){0,1024}'|[^\s"'[{#|>&!](?:[^#\r\n]|(?<=\S)#){0,1024}?)`;
 /** What comes before the value on a line: indentation, dashes, a key, an anchor and a tag. */
 const LINE_HEAD = new RegExp(
   String.raw`( *)((?:[-?:](?:[ \t]+|$))*)(${PROPERTIES}${KEY}(?:(?<=["'])[ \t]*)?:(?:[ \t]+|$))?${PROPERTIES}(?:[&!]\S*$)?`,
@@ -91,8 +92,10 @@ function mendFlow(text: string, start: number, indentation: string, edits: Edit[
       if (quote === "'" && next === "'") at++;
       else quote = "";
     } else if (character === "\t") {
-      const isInsideText = inPlain && !matchAt(/[ \t]*(?:[,\]}#]|$)/my, text, at);
-      if (!isInsideText) edits.push({ at, remove: 1, insert: " " });
+      const { length } = matchAt(/[ \t]+/y, text, at)?.[0] ?? character;
+      const isInsideText = inPlain && !matchAt(/[,\]}#]|$/my, text, at + length);
+      if (!isInsideText) edits.push({ at, remove: length, insert: " ".repeat(length) });
+      at += length - 1;
     } else if (character === "#" && (!inPlain || /\s/.test(text.charAt(at - 1)))) {
       edits.push({ at, remove: 0, insert: " " });
       at += (matchAt(/#[^\r\n]*/y, text, at)?.[0].length ?? 1) - 1;

@@ -64,7 +64,7 @@ const ESCAPED_CHARACTER = /%[cd].%[89ab].|%e.(?:%[89ab].){2}|%f.(?:%[89ab].){3}|
 
 /** Base64 to text. Bytes that are not UTF-8 become U+FFFD, as they do on the way to the server. */
 function decodeBinary(base64: string): string | undefined {
-  const bytes = binaryTag.resolve(base64, true, binaryTag.tagName);
+  const bytes: Iterable<number> | typeof NOT_RESOLVED = binaryTag.resolve(base64, true, binaryTag.tagName);
   if (bytes === NOT_RESOLVED) return undefined;
   const escaped = Array.from(bytes, (byte) => `%${byte.toString(16).padStart(2, "0")}`).join("");
   return escaped.replace(ESCAPED_CHARACTER, (character) => {

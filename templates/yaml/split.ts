@@ -1,5 +1,8 @@
 import { positionAt, type Source } from "./source.js";
 
+/** Searching the pending text copies it, which is worth doing only after a chunk that has this. */
+const LIKELY_END = /\n---|\}\s*\{/;
+
 /**
  * Cuts a stream into documents where kubectl does: before each line that starts with `---`, and between the objects of
  * a JSON stream. It holds little more than one document at a time, and a broken one does not spoil the next.
@@ -10,7 +13,7 @@ export function* splitDocuments(chunks: Iterable<string>): Generator<Source, voi
   let retryAtLength = 0;
   for (const chunk of chunks) {
     pending += chunk;
-    if (pending.length >= retryAtLength) yield* takeComplete();
+    if (pending.length >= retryAtLength && LIKELY_END.test(chunk)) yield* takeComplete();
   }
   if (pending.length * 2 > retryAtLength) yield* takeComplete();
   if (pending) yield { text: pending, ...position };

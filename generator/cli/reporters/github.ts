@@ -3,6 +3,7 @@ import { checkoutPath, findingsOf, printable, sentenceOf, subjectOf, type Report
 /** Workflow commands, which GitHub Actions shows as annotations on the lines of a pull request. */
 export function githubReporter(): Reporter {
   return {
+    warnsOncePerKind: true,
     result(result) {
       const commands = findingsOf(result).map(([severity, finding]) => {
         const title = [subjectOf(result), finding.reason].filter(Boolean).join(": ");

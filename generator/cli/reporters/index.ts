@@ -1,4 +1,4 @@
-import type { ManifestResult } from "../../validate/index.js";
+import type { Finding, ManifestResult } from "../../validate/index.js";
 import { githubReporter } from "./github.js";
 import { jsonReporter } from "./json.js";
 import { junitReporter } from "./junit.js";
@@ -26,7 +26,7 @@ export async function report(
 ): Promise<Summary> {
   const summary: Summary = { valid: 0, invalid: 0, unreadable: 0, warnings: 0, skipped };
   let batch = reporter.start?.() ?? "";
-  for (const result of results) {
+  for (const result of reporter.warnsOncePerKind ? withoutRepeatedCaveats(results) : results) {
     summary[result.valid ? "valid" : result.issues[0]?.reason === "Unreadable" ? "unreadable" : "invalid"]++;
     summary.warnings += result.warnings.length;
     batch += reporter.result(result);
@@ -36,6 +36,18 @@ export async function report(
   }
   await write(batch + reporter.end(summary));
   return summary;
+}
+
+/** That a whole kind cannot be checked in full, as with every built-in one, is said of its first object only. */
+function* withoutRepeatedCaveats(results: Iterable<ManifestResult>): Generator<ManifestResult, void> {
+  const said = new Set<string>();
+  const isNews = ({ reason, field, message }: Finding): boolean => {
+    if (reason !== "Unchecked" || field) return true;
+    const isFirst = !said.has(message);
+    said.add(message);
+    return isFirst;
+  };
+  for (const result of results) yield { ...result, warnings: result.warnings.filter(isNews) };
 }
 
 /** Waits for a slow reader. One that has gone away changes nothing: the exit code still needs every result. */

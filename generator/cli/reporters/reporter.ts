@@ -12,6 +12,8 @@ export interface Summary {
 
 /** Turns results into text as they come, so that a long run holds none of them. */
 export interface Reporter {
+  /** Set where people read the findings as a list, and one warning for a whole kind is enough. */
+  warnsOncePerKind?: true;
   start?(): string;
   result(result: ManifestResult): string;
   end(summary: Summary): string;

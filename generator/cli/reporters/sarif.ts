@@ -26,6 +26,7 @@ const RULES: Record<FindingReason, string> = {
 export function sarifReporter(): Reporter {
   let separator = "";
   return {
+    warnsOncePerKind: true,
     start() {
       const rules = Object.entries(RULES).map(([id, text]) => ({
         id,

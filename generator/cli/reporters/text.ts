@@ -19,6 +19,7 @@ export function textReporter(): Reporter {
   };
 
   return {
+    warnsOncePerKind: true,
     result(result) {
       const blocks = findingsOf(result).map(([severity, finding]) => {
         const color = severity === "error" ? "red" : "yellow";

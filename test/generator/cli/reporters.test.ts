@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { afterEach, beforeEach, expect, jest, test } from "@jest/globals";
 import { SaxesParser } from "saxes";
-import { REPORTERS } from "../../../generator/cli/reporters/index.js";
+import { report, REPORTERS } from "../../../generator/cli/reporters/index.js";
 
 const HOSTILE = `a<b>&"']]>%0A,:\r\n::error::x\u001B[2J\u0000\uFFFF\uD800 {0} [t](u) é`;
 const finding = (message, reason = "Invalid") => ({ field: "spec.a", path: [], reason, message, line: 3, column: 5 });
@@ -98,4 +98,15 @@ test("github writes one command for each finding, with paths from the root of th
 
   process.env.GITHUB_WORKSPACE = join(process.cwd(), "in");
   expect(render("github")).toMatch(/^::warning file=a.yaml,/);
+});
+
+test.each([
+  ["github", 1],
+  ["json", 3],
+])("%s says %d of 3 times that a whole kind cannot be checked", async (name, times) => {
+  const write = jest.spyOn(process.stdout, "write").mockImplementation((_, done) => done());
+  const result = resultOf({ warnings: [{ ...finding("has checks of its own", "Unchecked"), field: "" }] });
+  const summary = await report([result, result, result], REPORTERS[name](), new Map());
+  expect(write.mock.calls[0][0].match(/has checks of its own/g)).toHaveLength(times);
+  expect(summary).toMatchObject({ valid: 3, warnings: times });
 });

@@ -101,6 +101,12 @@ describe("schema files", () => {
     await expect(named).rejects.toThrow(/gadget.yaml.*objekt/);
   });
 
+  test("are not parsed for a kind that they only use as a default", async () => {
+    const providerRef = { type: "object", default: { kind: "Widget" } };
+    const gadget = toYaml(crdOf({ type: "objekt", properties: { providerRef } }, { kind: "Gadget" }));
+    expect(await validate({ ...manifest, "crds/gadget.yaml": gadget })).toMatchObject([{ valid: true }]);
+  });
+
   test("are found however their kind is written", async () => {
     const crd = `name: &name Widget\n${toYaml(WIDGET_CRD).replace("kind: Widget", "kind: *name")}`;
     const files = { ...manifest, "crds/a.yaml": toYaml(crdOf({}, { kind: "Other" })), "crds/widget.yaml": crd };
