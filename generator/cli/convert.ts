@@ -5,6 +5,7 @@ import { catalogOf, convertFiles } from "../convert/index.js";
 import { isRelative } from "../convert/module.js";
 import { saveModule } from "../convert/save.js";
 import type { ModuleOptions } from "../convert/types.js";
+import { count } from "../diff/wording.js";
 import { InputError } from "../errors.js";
 import { resolveSources } from "../sources/index.js";
 import { addFilterOptions, repeatable } from "./options.js";
@@ -40,7 +41,7 @@ async function run(inputs: string[], { schema = [], force = false, ...flags }: F
   if (!result.valid) {
     const reporter = textReporter();
     const problems = result.failures.map((failure) => reporter.result(failure)).join("");
-    console.error(`${problems}Nothing was converted: ${amount(result.failures.length, "manifest")} failed validation.`);
+    console.error(`${problems}Nothing was converted: ${count(result.failures.length, "manifest")} failed validation.`);
     process.exitCode = 1;
     return;
   }
@@ -51,7 +52,7 @@ async function run(inputs: string[], { schema = [], force = false, ...flags }: F
   for (const { file, line, message } of result.notes) console.error(printable(`${file}:${line}: note: ${message}`));
   if (result.skipped.length > 0) {
     console.error(
-      `note: skipped ${amount(result.skipped.length, "document")}: ${[...new Set(result.skipped)].join(", ")}`,
+      `note: skipped ${count(result.skipped.length, "document")}: ${[...new Set(result.skipped)].join(", ")}`,
     );
   }
   if (out === undefined) return;
@@ -59,9 +60,5 @@ async function run(inputs: string[], { schema = [], force = false, ...flags }: F
   if (isRelative(importFrom) && !existsSync(folder)) {
     console.error(`note: ${folder} does not exist yet; --import-from is relative to ${out}`);
   }
-  console.error(`Converted ${amount(result.objects, "object")} to ${out}`);
-}
-
-function amount(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+  console.error(`Converted ${count(result.objects, "object")} to ${out}`);
 }

@@ -45,25 +45,26 @@ export function keywordThatSees(place: Place, below: Step[] = []): string | unde
 
 /** A list whose items are told apart by the value at a place. */
 export function listThatCompares(place: Place): string | undefined {
-  const list = surroundings(place, []).find(({ place: { after }, steps }) => {
-    if (after.type !== "list" || steps?.length === 0) return false;
+  const list = surroundings(place, []).find(({ place: { after, path } }) => {
+    const [item, field] = place.path.slice(path.length);
+    if (after.type !== "list" || item === undefined) return false;
     if (after.listType === "set" || after.constraints?.uniqueItems) return true;
-    return after.mapKeys?.some((key) => !steps || steps.length === 1 || key === steps[1]);
+    return after.mapKeys?.some((key) => field === undefined || key === field);
   });
   return list && `it may make two items of ${nameOf(list.place)} duplicates`;
 }
 
-/** Whether anything at or around a place looks at the values inside it. */
+/** Whether anything at or around a place looks at the values inside it, at any depth. */
 export function isObserved(place: Place): boolean {
   return surroundings(place, []).some(({ place: { after } }) => looksInside(after));
 }
 
 function looksInside(type: ResolvedType): boolean {
   const { constraints = {} } = type;
-  const hasKeys = type.type === "list" && type.listType !== undefined;
+  const isSet = type.type === "list" && type.listType === "set";
   const hasLimit = constraints.maxProperties !== undefined;
   return Boolean(
-    type.rules || constraints.enum || constraints.uniqueItems || hasKeys || hasLimit || allBranches(constraints).length,
+    type.rules || constraints.enum || constraints.uniqueItems || isSet || hasLimit || allBranches(constraints).length,
   );
 }
 

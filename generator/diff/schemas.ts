@@ -164,9 +164,10 @@ class Comparison {
   private mayEnter(place: Place, before: Type, after: Type): boolean {
     if (!place.shared) return true;
     const isWatched = place.contested === true || (place.parent !== undefined && isObserved(place.parent));
-    if (!isWatched && place.path.length > 0 && this.hasOwnComparison(before, after)) return false;
+    const listKeys = place.parent?.after.type === "list" ? place.parent.after.mapKeys : undefined;
+    if (!isWatched && !listKeys && place.path.length > 0 && this.hasOwnComparison(before, after)) return false;
     if (before.type !== "named" || after.type !== "named") return true;
-    const key = JSON.stringify([before.id, after.id, place.audiences, isWatched, place.contested === true]);
+    const key = JSON.stringify([before.id, after.id, place.audiences, isWatched, place.contested === true, listKeys]);
     return !this.entered.has(key) && Boolean(this.entered.add(key));
   }
 

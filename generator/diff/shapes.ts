@@ -51,7 +51,7 @@ export function* compareListTypes(before: ListType, after: ListType, place: Plac
   } else {
     const keepsOldKeys = before.mapKeys?.every((key) => after.mapKeys?.includes(key));
     const mayRefuseNothing = before.listType === "map" && (keepsOldKeys || after.listType === "set");
-    yield mayRefuseNothing ? mayNarrow(message) : narrows(`${message}: duplicates are refused`);
+    yield mayRefuseNothing ? mayNarrow(message) : narrows(`${message}: items must now be unique`);
   }
 }
 

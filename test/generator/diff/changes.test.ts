@@ -137,6 +137,7 @@ describe("a change to a field", () => {
     [object({ a }), object({ a }, PRESERVE), "minor", "minor", "now kept"],
     [object({ a }, PRESERVE), object({ a }), "breaks", "breaks", "no longer kept"],
     [object({ a }, PRESERVE), object({ a, b }, PRESERVE), "unsure", "unsure", "could already hold any value"],
+    [object({ a }, PRESERVE), object({ a, b }, { ...PRESERVE, required: ["b"] }), "breaks", "unsure", "required field"],
     [list(object({ a }), PRESERVE), list(object({ a, b }), PRESERVE), "unsure", "unsure", "could already hold"],
     [
       object({ a }, PRESERVE),
@@ -348,6 +349,15 @@ describe("plain OpenAPI", () => {
     expect(summary(tree(a), tree(string({ maxLength: 3 })))).toEqual([
       ["Tree", "label", "maxLength 3 added", "writers"],
     ]);
+  });
+
+  test("a shared type is judged again where a list is keyed by it", () => {
+    const ports = (rest) => ({
+      Host: object({ ports: list(ref("Port"), keyed("a")) }),
+      Port: object({ a: string(rest), b: string(rest) }),
+    });
+    const breaking = summary(ports({}), ports({ default: "x" })).filter((change) => change[3] !== "");
+    expect(breaking).toEqual([["Host", "ports[*].a", expect.stringContaining("duplicates"), "writers"]]);
   });
 
   test("its values are both written and read, and a new optional field is safe", () => {
