@@ -7,7 +7,9 @@ import { searchIndex } from "./search-index.js";
 import type { Span } from "./spans.js";
 
 const TEMPLATES = ["layout", "home", "group", "kind", "fields", "facts", "example", "outline"];
-const ASSETS = ["site.css", "icon.svg", "theme.js", "page.js", "ranking.js", "search.js"];
+/** In the order of the cascade. They are served as one file. */
+const STYLES = ["base", "bar", "pages", "panels", "tree", "widths"];
+const ASSETS = ["icon.svg", "theme.js", "page.js", "ranking.js", "search.js"];
 const LONG_NAME = 22;
 
 export function htmlFormat(): Format {
@@ -39,6 +41,7 @@ export function htmlFormat(): Format {
     kind: printer("kind"),
     assets: (site) => [
       ...ASSETS.map((name) => ({ path: `assets/${name}`, content: readTemplate(`docs/assets/${name}`) })),
+      { path: "assets/site.css", content: STYLES.map((name) => readTemplate(`docs/styles/${name}.css`)).join("\n") },
       // A script, because a page opened from a file may not fetch data.
       { path: "assets/search-index.js", content: `globalThis.searchIndex = ${JSON.stringify(searchIndex(site))};\n` },
     ],
