@@ -52,7 +52,7 @@ function describeType(type: SchemaType | undefined): [sorts: number, name: strin
 
 /** The sorts of value that a node takes. */
 export function sortsOf(node: SchemaNode, compiler: Compiler): number {
-  const type = "anyType" in node ? undefined : node.type;
+  const type = node.anyType ? undefined : node.type;
   let [sorts] = describeType(type);
   // Where a CRD names a format, the server's type check lets strings and lists by, and needs a type for all else.
   if (compiler.flavor === "custom" && compiler.formatOf(node)) {

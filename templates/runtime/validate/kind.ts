@@ -23,20 +23,20 @@ const updatedNameRule: NameRule = (name, isPrefix) => (isPrefix ? pathSegmentRul
 
 /** A kind's table, made ready. It copies what the hot path needs, because tables differ in shape. */
 export class KindValidator {
-  private readonly root: SchemaNode;
-  private readonly parts: Part[];
-  private readonly reader: Reader;
-  private readonly checks: Check[];
-  private readonly metadataConstraints: Reader | undefined;
-  private readonly checkRules: RuleChecker | undefined;
-  private readonly apiVersion: string;
-  private readonly kind: string;
-  private readonly isBuiltin: boolean;
-  private readonly isNamespaced: boolean;
-  private readonly discardsStatus: boolean;
-  private readonly scale: KindTable["scale"];
+  readonly #root: SchemaNode;
+  readonly #parts: Part[];
+  readonly #reader: Reader;
+  readonly #checks: Check[];
+  readonly #metadataConstraints: Reader | undefined;
+  readonly #checkRules: RuleChecker | undefined;
+  readonly #apiVersion: string;
+  readonly #kind: string;
+  readonly #isBuiltin: boolean;
+  readonly #isNamespaced: boolean;
+  readonly #discardsStatus: boolean;
+  readonly #scale: KindTable["scale"];
   /** The warnings that every object of the kind draws. */
-  private readonly notices: [Warning["reason"], string][] = [];
+  readonly #notices: [Warning["reason"], string][] = [];
 
   constructor(table: KindTable) {
     const { builtin, deprecated, parts = [] } = table;
@@ -45,30 +45,30 @@ export class KindValidator {
     const root = nodeOf(table.schema);
     const { properties = {}, required = [] } = root;
     const identity = { apiVersion: ANYTHING, kind: ANYTHING, metadata: { metadata: "object" } } as const;
-    this.root = root;
-    this.parts = parts;
-    this.reader = compiler.readerOf({
+    this.#root = root;
+    this.#parts = parts;
+    this.#reader = compiler.readerOf({
       ...root,
       properties: { ...properties, ...identity },
       required: required.filter((key) => !JUDGED_APART.includes(key)),
     });
-    this.checks = compiler.checksOf(root);
-    if (required.includes("status")) this.checks.push(requiredCheck({ required: ["status"] })!);
-    this.metadataConstraints = compiler.metadataConstraints(nodeOf(properties["metadata"] ?? "object"));
-    this.checkRules = parts.find((part) => part.checkRules)?.checkRules;
-    this.apiVersion = apiVersionOf(table);
-    this.kind = table.kind;
-    this.isBuiltin = builtin === true;
-    this.isNamespaced = table.scope === "Namespaced";
-    this.discardsStatus = table.statusSubresource === true;
-    this.scale = builtin ? undefined : table.scale;
-    if (deprecated) this.notices.push(["Deprecated", deprecated]);
+    this.#checks = compiler.checksOf(root);
+    if (required.includes("status")) this.#checks.push(requiredCheck({ required: ["status"] })!);
+    this.#metadataConstraints = compiler.metadataConstraints(nodeOf(properties["metadata"] ?? "object"));
+    this.#checkRules = parts.find((part) => part.checkRules)?.checkRules;
+    this.#apiVersion = apiVersionOf(table);
+    this.#kind = table.kind;
+    this.#isBuiltin = builtin === true;
+    this.#isNamespaced = table.scope === "Namespaced";
+    this.#discardsStatus = table.statusSubresource === true;
+    this.#scale = builtin ? undefined : table.scale;
+    if (deprecated) this.#notices.push(["Deprecated", deprecated]);
     if (builtin)
-      this.notices.push(["Unchecked", `the server's hand-written checks of a ${table.kind} cannot be run offline`]);
+      this.#notices.push(["Unchecked", `the server's hand-written checks of a ${table.kind} cannot be run offline`]);
   }
 
   validate(input: unknown, options: ValidateOptions | undefined): ValidationResult<unknown> {
-    const run = new Run(options?.unknownFields, this.kind === "Secret");
+    const run = new Run(options?.unknownFields, this.#kind === "Secret");
     const source = serialized(input);
     const stored = serialized(options?.old ?? undefined);
     if (!isObject(source) || (stored !== undefined && !isObject(stored))) {
@@ -76,37 +76,37 @@ export class KindValidator {
       return run.result(source);
     }
 
-    const value = this.decode(source, run);
-    checkIdentity("apiVersion", value["apiVersion"], this.apiVersion, run);
-    checkIdentity("kind", value["kind"], this.kind, run);
+    const value = this.#decode(source, run);
+    checkIdentity("apiVersion", value["apiVersion"], this.#apiVersion, run);
+    checkIdentity("kind", value["kind"], this.#kind, run);
     let judged = value;
-    if (this.discardsStatus && value["status"] !== undefined) {
+    if (this.#discardsStatus && value["status"] !== undefined) {
       const { status: _discarded, ...rest } = value;
       judged = rest;
       run.findings = run.findings.filter((finding) => finding.stage === "decoding" || !isInStatus(finding));
     }
 
-    if (stored) this.judgeUpdate({ ...judged }, stored, run);
-    else this.applyRules((judged = this.judge(judged, undefined, run)), undefined, run);
-    for (let index = 0; index < this.notices.length; index++) run.report("warning", ...this.notices[index]!);
+    if (stored) this.#judgeUpdate({ ...judged }, stored, run);
+    else this.#applyRules((judged = this.#judge(judged, undefined, run)), undefined, run);
+    for (let index = 0; index < this.#notices.length; index++) run.report("warning", ...this.#notices[index]!);
     return run.result(value);
   }
 
-  private decode(source: PlainObject, run: Run): PlainObject {
-    const value = this.reader.readFields(source, run);
+  #decode(source: PlainObject, run: Run): PlainObject {
+    const value = this.#reader.readFields(source, run);
     // The server ignores the namespace of a cluster-scoped object.
-    if (!this.isNamespaced && getOwn(value["metadata"], "namespace") !== undefined) {
+    if (!this.#isNamespaced && getOwn(value["metadata"], "namespace") !== undefined) {
       delete (value["metadata"] as PlainObject)["namespace"];
     }
     return value;
   }
 
   /** Checks the metadata and the root itself. Gives the object as rules see it, which always has a name. */
-  private judge(value: PlainObject, old: PlainObject | undefined, run: Run): PlainObject {
+  #judge(value: PlainObject, old: PlainObject | undefined, run: Run): PlainObject {
     let judged = value;
     const given = value["metadata"] ?? {};
     // Reviews and token requests are answered, not stored, so they need no name.
-    if (isObject(given) && !(this.isBuiltin && /^auth(entic|oriz)ation\./.test(this.apiVersion))) {
+    if (isObject(given) && !(this.#isBuiltin && /^auth(entic|oriz)ation\./.test(this.#apiVersion))) {
       let metadata = given;
       const { name, generateName } = given;
       if (!name && !old && generateName && typeof generateName === "string") {
@@ -115,28 +115,32 @@ export class KindValidator {
       } else if (name === undefined || name === "") {
         refuse(run, ["name"], old ? "is required" : "is required, unless generateName is given", "Required");
       }
-      checkMetadata(metadata, this.isBuiltin ? pathSegmentRule : old ? updatedNameRule : subdomainRule, run, true);
-      this.metadataConstraints?.readAt("metadata", metadata, run);
+      checkMetadata(metadata, this.#isBuiltin ? pathSegmentRule : old ? updatedNameRule : subdomainRule, run, true);
+      this.#metadataConstraints?.readAt("metadata", metadata, run);
       if (old && isObject(old["metadata"])) checkMetadataUpdate(metadata, old["metadata"], run);
     }
-    for (let index = 0; index < this.checks.length; index++) this.checks[index]!(judged, run);
-    if (this.scale) checkScale(judged, this.scale, run);
+    for (let index = 0; index < this.#checks.length; index++) this.#checks[index]!(judged, run);
+    if (this.#scale) checkScale(judged, this.#scale, run);
     return judged;
   }
 
-  private judgeUpdate(value: PlainObject, stored: PlainObject, run: Run): void {
+  #judgeUpdate(value: PlainObject, stored: PlainObject, run: Run): void {
     const oldRun = new Run("ignore", run.hidesValues);
-    const old = this.decode(stored, oldRun);
-    if (this.discardsStatus && old["status"] !== undefined) {
+    const old = this.#decode(stored, oldRun);
+    if (this.#discardsStatus && old["status"] !== undefined) {
       value["status"] = old["status"];
-      run.findings.push(...oldRun.findings.filter((finding) => finding.stage === "schema" && isInStatus(finding)));
+      run.findings.push(
+        ...oldRun.findings.filter(
+          (finding) => isInStatus(finding) && finding.stage !== "warning" && finding.stage !== "decoding",
+        ),
+      );
     }
-    this.judge(value, old, run);
+    this.#judge(value, old, run);
 
     // The server's own metadata has no schema, so neither it nor the root ever counts as unchanged.
     markChanged(value);
     if (isObject(value["metadata"])) markChanged(value["metadata"]);
-    const root: Pair = [this.root, value, old];
+    const root: Pair = [this.#root, value, old];
     const oldHasBadList = oldRun.findings.some(({ stage }) => stage === "lists");
     for (const finding of run.findings) {
       if (finding.stage === "lists" ? oldHasBadList : finding.stage === "schema" && isRatcheted(root, finding)) {
@@ -144,14 +148,14 @@ export class KindValidator {
         finding.message += " (let through, as the stored object is at fault too)";
       }
     }
-    this.applyRules(value, old, run);
-    for (const part of this.parts) part.compare?.(this.root, value, old, run);
+    this.#applyRules(value, old, run);
+    for (const part of this.#parts) part.compare?.(this.#root, value, old, run);
   }
 
-  private applyRules(value: PlainObject, old: PlainObject | undefined, run: Run): void {
-    if (!this.checkRules) return;
+  #applyRules(value: PlainObject, old: PlainObject | undefined, run: Run): void {
+    if (!this.#checkRules) return;
     const unchanged = (...pair: Pair): boolean => isUnchanged(pair);
-    const found = this.checkRules({ schema: this.root, value, old, parts: this.parts, isResource: true, unchanged });
+    const found = this.#checkRules({ schema: this.#root, value, old, parts: this.#parts, isResource: true, unchanged });
     // The server would stop here. Rules about the sound parts of the object still have something to say.
     const broken = run.findings.filter(({ stage, reason }) => stage !== "warning" && BLOCKS_RULES.includes(reason));
     const isAboveBroken = ({ path }: Issue): boolean =>

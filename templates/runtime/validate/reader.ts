@@ -26,8 +26,8 @@ export class Compiler {
   readonly flavor: Flavor;
   readonly parts: Part[];
   readonly undeclared: Undeclared;
-  private readonly readers = new Map<SchemaNode, Reader>();
-  private readonly requiredReaders = new Map<SchemaNode, Reader>();
+  readonly #readers = new Map<SchemaNode, Reader>();
+  readonly #requiredReaders = new Map<SchemaNode, Reader>();
 
   constructor(flavor: Flavor, parts: Part[], undeclared: Undeclared) {
     this.flavor = flavor;
@@ -37,7 +37,7 @@ export class Compiler {
 
   readerOf(schema: Schema, isRequired: boolean = false): Reader {
     const node = nodeOf(schema);
-    const readers = isRequired ? this.requiredReaders : this.readers;
+    const readers = isRequired ? this.#requiredReaders : this.#readers;
     let reader = readers.get(node);
     if (!reader) readers.set(node, (reader = new Reader(node, isRequired, this)));
     return reader;
@@ -64,63 +64,63 @@ export class Compiler {
 /** Reads the values of one node. Every reader has the same shape and the same code, which keeps the hot path fast. */
 export class Reader {
   readonly node: SchemaNode;
-  private readonly isRequired: boolean;
-  private readonly compiler: Compiler;
-  private isPrepared = false;
-  private sorts = 0;
+  readonly #isRequired: boolean;
+  readonly #compiler: Compiler;
+  #isPrepared = false;
+  #sorts = 0;
   /** The sorts of scalar that need no further look. */
-  private plainSorts = 0;
-  private checks: Check[] = NONE;
-  private delegate: Read | undefined = undefined;
-  private fields: Map<string, Reader> | undefined = undefined;
-  private Copy: (new () => PlainObject) | undefined = undefined;
-  private requiredCount = 0;
-  private defaulted: [string, Reader][] = NONE;
-  private otherFields: Reader | undefined = undefined;
-  private items: Reader | undefined = undefined;
+  #plainSorts = 0;
+  #checks: Check[] = NONE;
+  #delegate: Read | undefined = undefined;
+  #fields: Map<string, Reader> | undefined = undefined;
+  #Copy: (new () => PlainObject) | undefined = undefined;
+  #requiredCount = 0;
+  #defaulted: [string, Reader][] = NONE;
+  #otherFields: Reader | undefined = undefined;
+  #items: Reader | undefined = undefined;
 
   constructor(node: SchemaNode, isRequired: boolean, compiler: Compiler) {
     this.node = node;
-    this.isRequired = isRequired;
-    this.compiler = compiler;
+    this.#isRequired = isRequired;
+    this.#compiler = compiler;
   }
 
   read(input: unknown, run: Run): unknown {
-    if (!this.isPrepared) this.prepare();
-    if (this.delegate) return this.delegate(input, run);
+    if (!this.#isPrepared) this.#prepare();
+    if (this.#delegate) return this.#delegate(input, run);
     let value = serialized(input);
     const sort = sortOf(value);
-    const fits = (sort & this.sorts) !== 0 || typeCheck(this.node, this.compiler)(value, run);
+    const fits = (sort & this.#sorts) !== 0 || typeCheck(this.node, this.#compiler)(value, run);
     if (sort === OBJECT) value = this.readFields(value as PlainObject, run);
-    else if (sort === ARRAY) value = this.readItems(value as unknown[], run);
+    else if (sort === ARRAY) value = this.#readItems(value as unknown[], run);
     if (!fits) return value;
-    if (sort === NULL && this.compiler.flavor !== "plain") enumCheck(this.node, this.compiler)?.(value, run);
-    else for (let index = 0; index < this.checks.length; index++) this.checks[index]!(value, run);
+    if (sort === NULL && this.#compiler.flavor !== "plain") enumCheck(this.node, this.#compiler)?.(value, run);
+    else for (let index = 0; index < this.#checks.length; index++) this.#checks[index]!(value, run);
     return value;
   }
 
   /** Copies an object and reads its fields, without the checks on the object itself but for `required`. */
   readFields(source: PlainObject, run: Run): PlainObject {
-    const fields = this.fields ?? this.prepareFields();
-    const copy = new this.Copy!();
-    let missing = this.requiredCount;
+    const fields = this.#fields ?? this.#prepareFields();
+    const copy = new this.#Copy!();
+    let missing = this.#requiredCount;
     for (const key in source) {
       if (!Object.prototype.hasOwnProperty.call(source, key)) continue;
       let value = source[key];
       if (value === undefined) continue;
       const declared = fields.get(key);
-      const reader = declared ?? this.otherFields ?? this.meetUnknown(key, run);
+      const reader = declared ?? this.#otherFields ?? this.#meetUnknown(key, run);
       if (!reader) continue;
-      if (!(sortOf(value) & reader.plainSorts)) {
-        if (value === null && (value = reader.replaceNull(declared ? "field" : "entry")) === undefined) continue;
+      if (!(sortOf(value) & reader.#plainSorts)) {
+        if (value === null && (value = reader.#replaceNull(declared ? "field" : "entry")) === undefined) continue;
         value = reader.readAt(key, value, run);
       }
-      if (reader.isRequired) missing--;
+      if (reader.#isRequired) missing--;
       if (key === "__proto__") setOwn(copy, key, value);
       else copy[key] = value;
     }
-    for (let index = 0; index < this.defaulted.length; index++) {
-      const [key, reader] = this.defaulted[index]!;
+    for (let index = 0; index < this.#defaulted.length; index++) {
+      const [key, reader] = this.#defaulted[index]!;
       if (!Object.hasOwn(copy, key)) setOwn(copy, key, reader.readAt(key, reader.node.default, run));
     }
     if (missing > 0) requiredCheck(this.node)!(copy, run);
@@ -135,21 +135,22 @@ export class Reader {
     return copy;
   }
 
-  private readItems(source: unknown[], run: Run): unknown[] {
-    const reader = this.items ?? this.prepareItems();
+  #readItems(source: unknown[], run: Run): unknown[] {
+    const reader = this.#items ?? this.#prepareItems();
     const copy: unknown[] = [];
     for (let index = 0; index < source.length; index++) {
       const item = source[index];
       copy.push(
-        sortOf(item) & reader.plainSorts ? item : reader.readAt(index, item ?? reader.replaceNull("item"), run),
+        sortOf(item) & reader.#plainSorts ? item : reader.readAt(index, item ?? reader.#replaceNull("item"), run),
       );
     }
     return copy;
   }
 
   /** What a null becomes before it is checked. `undefined` drops it. */
-  private replaceNull(place: "field" | "entry" | "item"): unknown {
-    const { node, compiler } = this;
+  #replaceNull(place: "field" | "entry" | "item"): unknown {
+    const { node } = this;
+    const compiler = this.#compiler;
     if (node.nullable || compiler.flavor === "plain") return null;
     if (compiler.flavor === "builtin") {
       // Go leaves a field unset, and gives an entry or an item its type's zero.
@@ -161,10 +162,11 @@ export class Reader {
   }
 
   /** Reports an undeclared key, and gives its reader if it is kept. */
-  private meetUnknown(key: string, run: Run): Reader | undefined {
-    const { node, compiler } = this;
+  #meetUnknown(key: string, run: Run): Reader | undefined {
+    const { node } = this;
+    const compiler = this.#compiler;
     const keepsOthers = compiler.undeclared !== "pruned";
-    const message = (): string => `unknown field ${quote(key)}${suggestion(key, this.fields!.keys())}`;
+    const message = (): string => `unknown field ${quote(key)}${suggestion(key, this.#fields!.keys())}`;
     if (node.closed && compiler.flavor === "custom") {
       // In a CRD, `additionalProperties: false` is a keyword like any other: it refuses the key, and does not prune it.
       run.report("schema", "UnknownField", message(), key);
@@ -177,21 +179,23 @@ export class Reader {
     return isKept ? compiler.readerOf(ANYTHING) : undefined;
   }
 
-  private prepare(): void {
-    const { node, compiler } = this;
-    this.delegate = node.metadata && metadataRead(node, compiler);
-    for (const part of compiler.parts) this.delegate ??= part.read?.(node, compiler);
-    if (!this.delegate) {
-      this.sorts = sortsOf(node, compiler);
+  #prepare(): void {
+    const { node } = this;
+    const compiler = this.#compiler;
+    this.#delegate = node.metadata && metadataRead(node, compiler);
+    for (const part of compiler.parts) this.#delegate ??= part.read?.(node, compiler);
+    if (!this.#delegate) {
+      this.#sorts = sortsOf(node, compiler);
       const checks = compiler.checksOf(node);
-      if (checks.length > 0) this.checks = checks;
-      else this.plainSorts = this.sorts & ~(ARRAY | OBJECT | NULL);
+      if (checks.length > 0) this.#checks = checks;
+      else this.#plainSorts = this.#sorts & ~(ARRAY | OBJECT | NULL);
     }
-    this.isPrepared = true;
+    this.#isPrepared = true;
   }
 
-  private prepareFields(): Map<string, Reader> {
-    const { node, compiler } = this;
+  #prepareFields(): Map<string, Reader> {
+    const { node } = this;
+    const compiler = this.#compiler;
     const fields = Object.entries(node.properties ?? {}).map(([key, schema]): [string, Reader] => [
       key,
       compiler.readerOf(schema, node.required?.includes(key)),
@@ -200,20 +204,20 @@ export class Reader {
     const isFreeForm = fields.length === 0 && (compiler.flavor !== "custom" || compiler.undeclared !== "pruned");
     const keepsAll = !node.closed && (node.preserveUnknown || isFreeForm || compiler.undeclared === "kept");
     const others = node.additionalProperties ?? (keepsAll ? ANYTHING : undefined);
-    this.requiredCount = node.required?.length ?? 0;
-    this.Copy = plainObjectConstructor();
-    this.otherFields = others && compiler.readerOf(others);
+    this.#requiredCount = node.required?.length ?? 0;
+    this.#Copy = plainObjectConstructor();
+    this.#otherFields = others && compiler.readerOf(others);
     const defaulted = fields.filter(([, reader]) => reader.node.default !== undefined);
-    if (defaulted.length > 0) this.defaulted = defaulted;
-    return (this.fields = new Map(fields));
+    if (defaulted.length > 0) this.#defaulted = defaulted;
+    return (this.#fields = new Map(fields));
   }
 
-  private prepareItems(): Reader {
+  #prepareItems(): Reader {
     const { items, preserveUnknown } = this.node;
     const declared = items && nodeOf(items);
     // Keeping unknown fields reaches through a list to its items.
     const preserved = declared ? { ...declared, preserveUnknown: true as const } : ANYTHING;
-    return (this.items = this.compiler.readerOf(preserveUnknown ? preserved : (declared ?? UNDESCRIBED)));
+    return (this.#items = this.#compiler.readerOf(preserveUnknown ? preserved : (declared ?? UNDESCRIBED)));
   }
 }
 

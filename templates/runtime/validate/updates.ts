@@ -20,7 +20,7 @@ export function childPair([node, value, old]: Pair, step: string | number): Pair
   if (!schema || child === undefined || before === undefined) return undefined;
   const childNode = nodeOf(schema);
   const lacksSchema =
-    isUndescribed(childNode) || (node as { undeclared?: string[] }).undeclared?.includes(step as string);
+    isUndescribed(childNode) || node.undeclared?.includes(step as string);
   return lacksSchema ? undefined : [childNode, child, before];
 }
 

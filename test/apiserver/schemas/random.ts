@@ -4,9 +4,9 @@ import { crdOf, tableOf } from "../../support/tables.js";
 
 const NAMES = ["a", "b", "c", "d"];
 const STRINGS = ["", "a", "A", "ab", "abc", "b", "é😀", "1", "10.0.0.1", "2024-02-29", "a\n", "YQ=="];
-const INTEGERS = [0, 1, 2, 3, -1, -2, 4, 6, 65, 2 ** 31, 2 ** 53];
+const INTEGERS = [0, 1, 2, 3, -1, -2, 4, 6, 65, 2 ** 31, 2 ** 53, -(2 ** 62)];
 const FLOATS = [0.5, 1.5, -0.5, 0.3, 2.5, 1.0000000001, -1.0000000001, 0.9999999999, 1e19, 1e-12];
-const BOUNDS = [0, 1, 2, 3, -1, 0.5, 1.5, -0.5];
+const BOUNDS = [0, 1, 2, 3, -1, 0.5, 1.5, -0.5, 0, 1, 2, 2 ** 53, 2 ** 63, -1e19];
 const PATTERNS = ["^a", "b$", "^[a-c]*$", "(?i)^a+$", "^\\d", "^.{0,2}$", "\\pL"];
 const FORMATS = ["date", "ipv4", "byte", "password", "int32", "int64", "double", "float", "unheard-of", "date-time"];
 const SCALAR_TYPES = ["string", "string", "integer", "number", "boolean", "intOrString"];
@@ -46,6 +46,7 @@ export function randomCrd(random, kind) {
   if (random.chance(0.2)) root.required = random.some(["spec", "status"], 0.5);
   if (random.chance(0.1)) root["x-kubernetes-preserve-unknown-fields"] = true;
   const hasSubresource = random.chance(0.5) && root.properties.status.type === "object";
+  if (!hasSubresource && random.chance(0.3)) Object.assign(root, logic(random, root, 1), { maxProperties: 4 });
   const scope = random.pick(["Namespaced", "Cluster"]);
   return crdOf(root, { kind, scope, ...(hasSubresource && { subresources: { status: {} } }) });
 }
@@ -136,7 +137,7 @@ function constraints(random, schema, probability) {
   const numeric = [
     bound("minimum", "exclusiveMinimum"),
     bound("maximum", "exclusiveMaximum"),
-    () => ({ multipleOf: random.pick([1, 2, 3, 0.5, 0.1, 1.5]) }),
+    () => ({ multipleOf: random.pick([1, 2, 3, 0.5, 0.1, 1.5, 0, -1, 1e19]) }),
   ];
   const byType = {
     string: [

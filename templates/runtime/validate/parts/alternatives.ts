@@ -9,6 +9,7 @@ import { stepsOf } from "../updates.js";
 import { describeChoice, describeRefusal, presenceKeys } from "./alternatives-wording.js";
 
 const MAX_REMEMBERED_KEYS = 12;
+const CLOSEST = " (for the closest alternative)";
 
 export const alternatives: Part = { check: alternativesCheck };
 
@@ -109,7 +110,7 @@ function choiceCheck(branches: Schema[], isExclusive: boolean, compiler: Compile
     checks[closestBranch(branches, value, compiler)]!(value, closest);
     for (const finding of closest.findings) {
       if (finding.path.length === 0 && finding.reason === "Invalid" && isObject(value)) continue;
-      run.findings.push({ ...finding, message: `${finding.message} (for the closest alternative)` });
+      run.findings.push({ ...finding, message: finding.message.replace(CLOSEST, "") + CLOSEST });
     }
     return false;
   };
@@ -123,7 +124,7 @@ function closestBranch(branches: Schema[], value: unknown, compiler: Compiler): 
 /** The server takes for closest the branch on which it did the most work. This weighs that work as it does. */
 function effort(node: SchemaNode, value: unknown, compiler: Compiler): number {
   const typePoint = Number(typeCheck(node, compiler)(value));
-  if (value === null) return 0;
+  if (value === null) return typePoint;
   const format = compiler.formatOf(node);
   const isWalked = Array.isArray(value) || typeof value === "number";
   let points = (isWalked ? 6 : typeof value === "boolean" ? 4 : 5) + (node.type || format ? 1 + typePoint : 0);

@@ -98,15 +98,22 @@ function rangeCheck(node: SchemaNode, { flavor }: Compiler): Check | undefined {
       return run?.reject("Invalid", `must be ${exclusiveMinimum ? "greater than" : "at least"} ${minimum}`, value);
     }
     if (maximum !== undefined && (exclusiveMaximum ? value >= round(maximum) : value > round(maximum))) {
+      if (round(maximum) < 0 && maximum > 0) {
+        return run?.report(
+          "schema",
+          "Invalid",
+          `cannot be an integer, as the schema's maximum overflows on the server`,
+        );
+      }
       return run?.reject("Invalid", `must be ${exclusiveMaximum ? "less than" : "at most"} ${maximum}`, value);
     }
     return true;
   };
 }
 
-/** The server compares an integer with bounds that it has cut to integers too. */
+/** The server compares an integer with bounds that it has cut to 64-bit integers. On x86 one too large wraps around. */
 function toInt64(bound: number): number {
-  return Math.trunc(bound);
+  return Math.abs(bound) < 2 ** 63 ? Math.trunc(bound) : -(2 ** 63);
 }
 
 function multipleCheck({ multipleOf: factor }: SchemaNode, { flavor }: Compiler): Check | undefined {
@@ -115,7 +122,7 @@ function multipleCheck({ multipleOf: factor }: SchemaNode, { flavor }: Compiler)
     if (!isNumber(value)) return true;
     const isInteger = sortOf(value) === INTEGER;
     const demand = `must be a multiple of ${factor}`;
-    if (flavor === "custom" && isInteger && factor < 1) {
+    if (flavor === "custom" && isInteger && toInt64(factor) < 1) {
       return run?.reject("Invalid", `${demand}, which the server finds of no whole number`, value);
     }
     return isMultiple(value, factor, isInteger, flavor === "custom") || run?.reject("Invalid", demand, value);
@@ -124,7 +131,7 @@ function multipleCheck({ multipleOf: factor }: SchemaNode, { flavor }: Compiler)
 
 function isMultiple(value: number | bigint, factor: number, isInteger: boolean, asServer: boolean): boolean {
   if (factor <= 0) return false;
-  if (isInteger && (asServer || Number.isInteger(factor))) return BigInt(value) % BigInt(toInt64(factor)) === 0n;
+  if (isInteger && (asServer || Number.isInteger(factor))) return BigInt(value) % BigInt(Math.trunc(factor)) === 0n;
   const number = Number(value);
   if (asServer) return isNearlyWhole(factor < 1 ? (1 / factor) * number : number / factor);
   // JSON Schema means decimal numbers, so the rounding of binary ones must not count: 0.3 is a multiple of 0.1.
