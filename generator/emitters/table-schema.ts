@@ -50,6 +50,7 @@ export class SchemaBuilder {
     if (type.type === "list") node.type = "array";
     else if (type.type === "map") node.type = "object";
     else if (type.type !== "unknown" && type.type !== "union") node.type = type.type;
+    if (type.anyType) node.anyType = true;
     if (type.nullable) node.nullable = true;
     if (type.default !== undefined) node.default = type.default;
     if (type.constraints) addConstraints(node, type.constraints);
@@ -124,6 +125,7 @@ function addObjectTraits(node: SchemaNode, object: ObjectType): void {
   if (required.length > 0) node.required = required;
   if (object.metadata) node.metadata = object.metadata;
   if (object.embeddedResource) node.embeddedResource = true;
+  if (object.undeclared) node.undeclared = object.undeclared;
   if (object.closed) node.closed = true;
   if (object.setWhole) node.setWhole = true;
 }

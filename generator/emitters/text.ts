@@ -129,6 +129,6 @@ export function summaryOf(text: string, width: number): string {
   end.lastIndex = 24;
   const sentence = start.slice(0, (end.exec(start)?.index ?? start.length) + 1).trim();
   if (sentence.length <= width) return sentence;
-  const lastSpace = sentence.lastIndexOf(" ", width - 1);
-  return `${sentence.slice(0, lastSpace > 0 ? lastSpace : width - 1)}…`;
+  const lastSpace = sentence.lastIndexOf(" ", width - 3);
+  return `${sentence.slice(0, lastSpace > 0 ? lastSpace : width - 3)}...`;
 }

@@ -75,6 +75,8 @@ export interface TypeBase {
   default?: Json;
   constraints?: Constraints;
   rules?: Rule[];
+  /** The type is only implied by other keywords, so the server takes a value of any other type too. */
+  anyType?: true;
   /** What the schema demands here that cannot be checked offline, a sentence each. */
   unchecked?: string[];
 }
@@ -118,6 +120,8 @@ export interface ObjectType extends TypeBase, ObjectFacts {
   /** `additionalProperties: false`, which overrides `keepsUnknownFields`. */
   closed?: true;
   embeddedResource?: true;
+  /** Those of `apiVersion`, `kind` and `metadata` that an embedded resource has without its schema saying so. */
+  undeclared?: string[];
   /** Kubernetes' ObjectMeta or ListMeta. `fields` then holds only what the schema adds, such as a pattern for `name`. */
   metadata?: "object" | "list";
   /** Set when the object's `oneOf`, `anyOf` and `not` say which fields go together. */

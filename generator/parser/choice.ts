@@ -10,22 +10,29 @@ const MAX_ALTERNATIVES = 64;
 
 class TooManyAlternatives extends Error {}
 
+/** A provider repeats a few formulas thousands of times. */
+const solved = new Map<string, Choice | undefined>();
+
 /** Reads an object's `oneOf`, `anyOf`, `allOf` and `not` over `required` as the sets of fields that may go together. */
 export function choiceOf(object: ObjectType): Choice | undefined {
   const { allOf = [], anyOf, oneOf, not } = object.constraints ?? {};
   const fields = new Map(object.fields.map((field) => [field.name, field]));
   const candidates: Branch[] = [...allOf, anyOf ? { anyOf } : {}, oneOf ? { oneOf } : {}, not ? { not } : {}];
   const usable = candidates.filter((branch) => isAboutPresence(branch, fields));
-  const present = (name: string): Formula => {
-    const field = fields.get(name);
-    const isAlwaysThere = field?.required || field?.type.default !== undefined;
-    return [new Map(isAlwaysThere ? [] : [[name, true]])];
-  };
+  const alwaysThere = object.fields
+    .filter((field) => field.required || field.type.default !== undefined)
+    .map(({ name }) => name);
+  const key = JSON.stringify([usable, alwaysThere]);
+  if (!solved.has(key)) solved.set(key, solve({ allOf: usable }, alwaysThere));
+  return solved.get(key);
+}
+
+function solve(logic: Branch, alwaysThere: string[]): Choice | undefined {
   try {
-    const cases = formulaOf({ allOf: usable }, present);
+    const cases = formulaOf(logic, (name) => [new Map(alwaysThere.includes(name) ? [] : [[name, true]])]);
     if (cases.length === 0 || cases.some((entry) => entry.size === 0)) return undefined;
     const names = (entry: Case, state: boolean): string[] =>
-      [...fields.keys()].filter((name) => entry.get(name) === state);
+      [...entry.keys()].filter((name) => entry.get(name) === state).sort();
     return { alternatives: cases.map((entry) => ({ present: names(entry, true), absent: names(entry, false) })) };
   } catch (error) {
     if (error instanceof TooManyAlternatives) return undefined;

@@ -79,6 +79,7 @@ function readStructure(place: Place, context: SchemaContext): Type {
     : name === "array"
       ? readList(place, context)
       : readObject(place, context);
+  if (name && !schema["type"] && (context.style === "pruning" || context.style === "keeping")) type.anyType = true;
   const isOpaque = type.type === "unknown" || (type.type === "object" && type.fields.length === 0 && !type.closed);
   if (place.at("x-kubernetes-preserve-unknown-fields").flag() || (isOpaque && context.style !== "pruning")) {
     type.preserveUnknown = true;
@@ -140,7 +141,7 @@ function readObject(place: Place, context: SchemaContext): ObjectType | MapType 
   const object: ObjectType = { type: "object", fields };
   const additional = place.at("additionalProperties");
   if (additional.value === false) {
-    if (context.style !== "pruning" && !place.at("patternProperties").exists) object.closed = true;
+    if (!place.at("patternProperties").exists) object.closed = true;
   } else if (additional.exists) {
     const values = additional.value === true ? untypedValue(context) : readChild(additional, context);
     if (fields.length === 0) return { type: "map", values };
@@ -149,6 +150,8 @@ function readObject(place: Place, context: SchemaContext): ObjectType | MapType 
   if (place.at("x-kubernetes-embedded-resource").flag()) {
     object.embeddedResource = true;
     object.fields = withResourceFields(fields);
+    const undeclared = object.fields.map(({ name }) => name).filter((name) => !place.at("properties").at(name).exists);
+    if (undeclared.length > 0) object.undeclared = undeclared;
   }
   return object;
 }

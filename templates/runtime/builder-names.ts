@@ -27,8 +27,8 @@ export function builderMembers(fields: BuilderField[]): Map<string, BuilderMembe
   const taken = new Set(["with"]);
   const claim = (name: string): boolean => !taken.has(name) && !!taken.add(name);
   const named = fields
-    .map((field) => ({ field, members: {} as BuilderMembers }))
-    .sort((a, b) => +isCamelCase(b.field.name) - +isCamelCase(a.field.name) || (a.field.name < b.field.name ? -1 : 1));
+    .map((field) => ({ field, rank: `${isCamelCase(field.name) ? 0 : 1}${field.name}`, members: {} as BuilderMembers }))
+    .sort((a, b) => (a.rank < b.rank ? -1 : 1));
 
   for (const { field, members } of named) {
     const name = `with${pascalCase(field.name)}`;

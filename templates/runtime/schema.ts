@@ -10,6 +10,8 @@ export type SchemaType = "string" | "integer" | "number" | "boolean" | "array" |
 
 export interface SchemaNode {
   type?: SchemaType;
+  /** The type is only implied by other keywords, so the server takes a value of any other type too. */
+  anyType?: true;
   nullable?: true;
   default?: Json;
   enum?: Json[];
@@ -41,6 +43,8 @@ export interface SchemaNode {
   /** Undeclared keys are unknown even where the kind keeps unknown fields. */
   closed?: true;
   embeddedResource?: true;
+  /** Those of `apiVersion`, `kind` and `metadata` that an embedded resource has without its schema saying so. */
+  undeclared?: string[];
   /** ObjectMeta or ListMeta. `properties` then holds only what the schema adds. */
   metadata?: "object" | "list";
 
