@@ -1,4 +1,4 @@
-import { checkReferenceFacts } from "../dialects/index.js";
+import { checkReferenceFacts, checkReferenceKinds } from "../dialects/index.js";
 import type { ModuleSummary } from "../emitters/module.js";
 import { checkPackageOptions } from "../emitters/package.js";
 import { emitShared, refuseClashingKinds } from "../emitters/shared.js";
@@ -83,6 +83,7 @@ function choose(all: Entry[], pieces: ScannedPiece[], options: OutputOptions): E
   const withFacts = all.filter(({ group, kind }) =>
     references.some((fact) => fact.kind === `${groupName(group)}/${kind}`),
   );
+  checkReferenceKinds(all, references);
   checkReferenceFacts(withFacts.map(definitionOf), references);
   return entries;
 }
@@ -132,6 +133,9 @@ async function writeDocs(
   options: OutputOptions,
 ): Promise<WriteResult> {
   const { generateDocs } = await import("../emitters/docs/index.js");
-  const pages = generateDocs(loadFiles(files, options), { markdown: docs.markdown ?? false });
+  const pages = generateDocs(loadFiles(files, options), {
+    markdown: docs.markdown ?? false,
+    packageName: options.package?.name,
+  });
   return write(pages, docs.out, { check: options.check, prettier: false, contents: "docs" });
 }
