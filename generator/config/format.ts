@@ -1,4 +1,5 @@
 import { Ajv, type AnySchemaObject, type ErrorObject, type SchemaObject } from "ajv";
+import { stringify } from "yaml";
 import { getOwn, isObject } from "../../templates/runtime/objects.js";
 import type { Path } from "../../templates/runtime/result.js";
 import { nearest } from "../../templates/runtime/suggest.js";
@@ -45,7 +46,11 @@ function explain(file: YamlFile, fault: ErrorObject, advice: string): InputError
     case "required": {
       const key = String(params["missingProperty"]);
       const example = exampleOf(properties[key]);
-      return file.error(path, `"${key}" is missing`, example ? `Add it, as in \`${key}: ${example}\`.` : advice);
+      return file.error(
+        path,
+        `"${key}" is missing`,
+        example ? `Add it, as in \`${key}: ${stringify(example).trimEnd()}\`.` : advice,
+      );
     }
     case "enum": {
       const allowed = (params["allowedValues"] as unknown[]).map(String);
@@ -77,9 +82,8 @@ export function suggest(word: string, known: string[], introduction: string): st
   return meant ? `Did you mean "${meant}"?` : `${introduction} ${known.join(", ") || "none"}.`;
 }
 
-function exampleOf(schema: AnySchemaObject | undefined): string | undefined {
-  const [example] = (schema?.["examples"] ?? schema?.["enum"] ?? []) as (string | number)[];
-  return example?.toString();
+function exampleOf(schema: AnySchemaObject | undefined): string | number | undefined {
+  return ((schema?.["examples"] ?? schema?.["enum"] ?? []) as (string | number)[])[0];
 }
 
 function pathOf(pointer: string, root: unknown): Path {

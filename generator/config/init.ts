@@ -1,5 +1,5 @@
 import { existsSync, lstatSync, mkdirSync, writeFileSync } from "node:fs";
-import { basename, dirname, isAbsolute, join, posix, relative, resolve, sep } from "node:path";
+import { dirname, isAbsolute, join, posix, relative, resolve, sep } from "node:path";
 import { Document, stringify } from "yaml";
 import { InputError } from "../errors.js";
 import { readTemplate } from "../installation.js";
@@ -31,7 +31,7 @@ export function init(inputs: string[], options: InitOptions = {}): string[] {
   const addsWorkflowOnly = existing && options.workflow && inputs.length === 0 && !options.out && !options.package;
   const files = new Map<string, string>();
   if (!addsWorkflowOnly) files.set(configPath, configText(inputs.length > 0 ? inputs : ["./crds"], folder, options));
-  if (options.workflow) files.set(...workflowFor(configPath));
+  if (options.workflow) files.set(...workflowFor(folder));
 
   for (const path of files.keys()) {
     if (!lstatSync(path, { throwIfNoEntry: false })) continue;
@@ -76,14 +76,13 @@ function configText(inputs: string[], folder: string, { out = "generated", packa
 }
 
 /** GitHub reads workflows only from the top of a repository, wherever the config is. */
-function workflowFor(configPath: string): [path: string, text: string] {
-  const folder = dirname(configPath);
+function workflowFor(folder: string): [path: string, text: string] {
   const top = findUpwards(folder, (place) => (existsSync(join(place, ".git")) ? place : undefined)) ?? folder;
   const project = portable(relative(top, folder));
   const name = project ? `crd-gen-${project.replace(/[^\w-]+/g, "-")}` : "crd-gen";
-  const values = { NAME: name, FOLDER: stringify(project || ".").trimEnd(), CONFIG: basename(configPath) };
+  const values = { NAME: name, FOLDER: stringify(project || ".").trimEnd() };
   const template = readTemplate("workflow/crd-gen.yml");
-  const text = template.replace(/__(NAME|FOLDER|CONFIG)__/g, (_, key: keyof typeof values) => values[key]);
+  const text = template.replace(/__(NAME|FOLDER)__/g, (_, key: keyof typeof values) => values[key]);
   return [join(top, ".github", "workflows", `${name}.yml`), text];
 }
 

@@ -36,7 +36,8 @@ export class YamlFile {
   constructor(path: string, text?: string) {
     this.path = path;
     this.name = relative("", path);
-    this.text = text ?? this.#read();
+    // YAML counts a lone carriage return as a line break, but the parser does not.
+    this.text = (text ?? this.#read()).replace(/\r(?!\n)/g, "\n");
     const conflict = this.text.search(/^<{7} /m);
     this.#document = parseDocument(this.text, { lineCounter: this.#lines, merge: true, prettyErrors: false });
     if (conflict >= 0) throw this.#errorAt(conflict, "has an unresolved merge conflict", "Keep one side of it.");

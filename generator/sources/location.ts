@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { posix, resolve } from "node:path";
 import { unescape } from "node:querystring";
-import { fileURLToPath } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import { InputError } from "../errors.js";
 
 /** What the text of an input means. A `path` beside something else is a path inside that thing. */
@@ -52,6 +52,8 @@ export function parseLocation(input: string, cwd = ""): Location {
   if (GIT_URL.test(input)) return parseGit(input);
   if (SCHEME.test(input)) return parseUrl(input);
   if (input.startsWith("git:")) return parseRevision(input, input.slice("git:".length));
+  const local = parseLocalGit(input, cwd);
+  if (local) return local;
   const [, file, path = ""] = INSIDE_ARCHIVE.exec(input) ?? [];
   if (file) return { type: "archive", file, path };
   // One letter before the colon is a Windows drive.
@@ -110,6 +112,14 @@ function parseGit(input: string): GitLocation {
   if (url === "" || (SCHEME.test(url) && !URL.canParse(url)) || /(:\/\/|@)-/.test(url)) throw malformedUrl(input);
   if (ref !== undefined) checkRef(ref, input);
   return { type: "git", repository, url, ref, path };
+}
+
+/** Another repository on this machine, as in `../provider@v1:crds`. */
+function parseLocalGit(input: string, cwd: string): GitLocation | undefined {
+  const [, repository, ref = "", path = ""] = /^(.+)[@#]([^:{]+)(?::(.*))?$/.exec(input) ?? [];
+  if (!repository || ![".git", "HEAD"].some((mark) => existsSync(resolve(cwd, repository, mark)))) return undefined;
+  checkRef(ref, input);
+  return { type: "git", repository, url: pathToFileURL(resolve(cwd, repository)).href, ref, path };
 }
 
 function parseUrl(input: string): Location {

@@ -35,10 +35,14 @@ export async function withScratch<T>(use: (folder: string) => T | Promise<T>): P
       hint: "Set CRD_GEN_CACHE_DIR to a folder that you can write to.",
     });
   }
+  // An interrupted run must not leave it behind either, as git notes a URL's password there.
+  const remove = (): void => rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+  process.once("exit", remove);
   try {
     return await use(folder);
   } finally {
-    rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+    process.off("exit", remove);
+    remove();
   }
 }
 

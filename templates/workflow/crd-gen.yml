@@ -95,11 +95,17 @@ jobs:
         env:
           NODE_AUTH_TOKEN: ${{ secrets.NPM_TOKEN }}
         run: |
-          yq -r '.outputs[] | select(.package) | .out' __CONFIG__ | while read -r folder; do
-            id=$(node --print 'const { name, version } = require(process.argv[1]); name + "@" + version' "$(realpath "$folder")/package.json")
+          node --input-type=module > "$RUNNER_TEMP/packages" <<'SCRIPT'
+          import { resolveOutputs } from "crd-gen";
+          const { outputs } = await resolveOutputs({ frozen: true });
+          for (const { options: { package: wanted, out } } of outputs) {
+            if (wanted) console.log(`${wanted.name}@${wanted.version} ${out}`);
+          }
+          SCRIPT
+          while read -r id folder; do
             if [ -n "$(npm view "$id" version 2> /dev/null)" ]; then
               echo "$id is already published."
             else
-              npm publish "$(realpath "$folder")"
+              npm publish "./$folder"
             fi
-          done
+          done < "$RUNNER_TEMP/packages"

@@ -42,9 +42,12 @@ async function newerRelease({ config, overrides, options }: Project, source: Sou
   if (semver.validRange(range) === null) {
     throw config.file.error(["sources", name, "range"], "is not a semver range", 'Write it like "^1.2" or "<2".');
   }
-  if (location.type !== "git" || !location.ref || overrides.has(name) || options.offline) return undefined;
+  if (location.type !== "git" || !location.ref) return undefined;
   if (!splitTag(location.ref) || (filledIn !== undefined && filledIn !== location.ref)) return undefined;
-  return newestTag(location.ref, await listTags(location, options), range);
+  if (!options.offline && !overrides.has(name))
+    return newestTag(location.ref, await listTags(location, options), range);
+  options.log?.(`warning: "${name}" is read locally, so no newer release was looked for`);
+  return undefined;
 }
 
 /** The highest release above the current tag that is named like it, such as `v1.4.0` or `chart-1.4.0`. */

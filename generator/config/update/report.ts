@@ -8,7 +8,7 @@ import type { UpdateResult } from "./index.js";
 export function reportUpdate(result: UpdateResult, reporter: DiffReporter = "text"): string {
   const { bump, changes, sources, packages } = result;
   if (reporter === "json") return `${JSON.stringify({ bump, changes, sources, packages }, null, 2)}\n`;
-  if (sources.length === 0) return "Every pin is up to date.\n";
+  if (sources.length === 0) return "No pin moved.\n";
 
   const moves = [
     ...sources.map(({ name, from, to }) => ["Source", name, describePin(from, to), describePin(to, from)] as const),

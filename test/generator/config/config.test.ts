@@ -47,6 +47,7 @@ test.each([
 
 test.each([
   ["CRLF and a byte order mark", `\uFEFF${VALID.replaceAll("\n", "\r\n")}`],
+  ["carriage returns alone", VALID.replaceAll("\n", "\r")],
   ["UTF-16", Buffer.from(`\uFEFF${VALID}`, "utf16le")],
   ["JSON", '{ "version": 1, "outputs": [{ "out": "generated", "sources": ["./crds"] }] }'],
   ["merge keys", "version: 1\noutputs:\n  - <<: { sources: [./crds] }\n    out: generated\n"],

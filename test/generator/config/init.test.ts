@@ -27,8 +27,9 @@ test.each([
   [{ "crd-gen.yaml": "mine" }, [], {}, /crd-gen.yaml: already exists/],
   [{ "crd-gen.yml": "mine" }, ["crds"], { workflow: true }, /crd-gen.yml: already exists/],
   [{ [WORKFLOW]: "mine" }, [], { workflow: true }, /crd-gen.yml: already exists/],
+  [{}, [], { package: "Bad Name" }, /package.name: is not in the right form/],
   [{}, ["https://token@host/a.yaml"], {}, /^https:\/\/host\/a.yaml: holds a credential/],
-])("writes nothing when it would overwrite a file or store a credential (%#)", (files, inputs, options, message) => {
+])("writes nothing when a file exists or the config would be bad (%#)", (files, inputs, options, message) => {
   const cwd = scratch({ ".git/HEAD": "", ...files });
   expect(() => init(inputs, { cwd, ...options })).toThrow(message);
   expect(readTree(cwd)).toEqual({ ".git/HEAD": "", ...files });

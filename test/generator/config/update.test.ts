@@ -63,7 +63,7 @@ test.each([
 test("with nothing new, it changes nothing", async () => {
   const { cwd } = await project();
   const before = readTree(cwd);
-  expect(reportUpdate(await update([], { cwd }))).toBe("Every pin is up to date.\n");
+  expect(reportUpdate(await update([], { cwd }))).toBe("No pin moved.\n");
   expect(readTree(cwd)).toEqual(before);
 });
 

@@ -63,6 +63,7 @@ describe("a remote repository", () => {
     for (const ref of ["v1.0.0", first, first.slice(0, 8)])
       expect(await read(`${repo.url}@${ref}:crds`)).toEqual(["one"]);
     expect(await read(`${repo.url}#main:crds/a.yaml`)).toEqual(["two"]);
+    expect(await read("../widgets.git@v1.0.0:crds", { cwd: repo.folder })).toEqual(["one"]);
     expect(await read(repo.url)).toEqual(["two", ""]);
   });
 

@@ -1,9 +1,9 @@
-import { chmodSync, readFileSync } from "node:fs";
+import { chmodSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "@jest/globals";
 import { parse } from "yaml";
 import { init } from "../../../generator/config/init.js";
-import { run, scratch, writeFiles } from "../../support/project.js";
+import { ROOT, run, scratch, writeFiles } from "../../support/project.js";
 import { repository } from "../../support/sources.js";
 
 function projectWithWorkflow(subfolder) {
@@ -57,9 +57,10 @@ test("the publish job publishes each package whose version is new", () => {
   const output = (out) => `  - { out: ${out}, sources: [crds], package: { name: ${out}, version: 1.0.0 } }\n`;
   writeFiles(cwd, {
     "crd-gen.yaml": `version: 1\noutputs:\n${output("old")}  - { out: loose, sources: [crds] }\n${output("new")}`,
-    "old/package.json": '{ "name": "old", "version": "1.0.0" }',
-    "new/package.json": '{ "name": "new", "version": "1.0.0" }',
+    "crds/a.yaml": "",
+    "node_modules/.keep": "",
   });
+  symlinkSync(ROOT, join(cwd, "node_modules/crd-gen"));
   const calls = runLastStep(workflow.jobs.publish, cwd, "npm", '[ "$2" != old@1.0.0 ] || echo 1.0.0');
-  expect(calls.match(/^publish.*/gm)).toEqual([`publish ${cwd}/new`]);
+  expect(calls.match(/^publish.*/gm)).toEqual(["publish ./new"]);
 });
