@@ -221,6 +221,16 @@ export const LANGUAGE_PROBES = {
   ],
 
   fields: [
+    ...probes({ a: [INT, [1, 1.0000000001]], b: [listOf(INT), [[1], [1.0000000001]]] }, [
+      "$a",
+      "has($a)",
+      "$b",
+      "$b.all(x, true)",
+      "1 in $b",
+    ]),
+    ...probes({ a: [formatted("datetime"), ["2024-01-01T00:00:00Z"]], b: [formatted("uuid"), ["0".repeat(32)]] }, [
+      "[$a, $b]",
+    ]),
     ...probes({ a: on.maps }, [
       "$a",
       "size($a)",

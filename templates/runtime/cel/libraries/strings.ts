@@ -31,10 +31,16 @@ function substring(text: string, start: bigint, end?: bigint): string {
   return slice(text, start, end);
 }
 
+/** At worst, a search compares all of the part at each position. */
+function countSearch(text: string, part: string): void {
+  work((Math.max(0, text.length - part.length) * part.length) / 256);
+}
+
 function search(text: string, part: string, from: bigint, direction: "indexOf" | "lastIndexOf"): bigint {
   if (part === "") return from;
   if (from < 0) fail(`index out of range: ${from}`);
   if (from >= sizeOf(text)) return -1n;
+  countSearch(text, part);
   const found = text[direction](part, slice(text, 0n, from).length);
   return BigInt(found < 0 ? found : sizeOf(text.slice(0, found)));
 }
@@ -44,14 +50,13 @@ function indexOf(text: string, part: string, from = 0n): bigint {
 }
 
 function lastIndexOf(text: string, part: string, from?: bigint): bigint {
-  // Searching backwards has no fast path, and can take a pass over the part at each position.
-  work((text.length * part.length) / 256);
   if (from === undefined && text === "" && part !== "") return -1n;
   return search(text, part, from ?? BigInt(sizeOf(text) - (part ? 1 : 0)), "lastIndexOf");
 }
 
 /** At most `limit` pieces, unless that is negative. The last piece holds the rest. */
 function pieces(text: string, separator: string, limit: bigint): string[] {
+  countSearch(text, separator);
   const all = separator ? text.split(separator) : Array.from(text);
   work(all.length);
   if (limit < 0 || limit >= all.length) return all;
@@ -75,6 +80,7 @@ function join({ items }: List, separator = ""): string {
 }
 
 function replace(text: string, part: string, replacement: string, limit = -1n): string {
+  countSearch(text, part);
   // The empty text occurs before and after each character.
   const between = part ? text.split(part) : ["", ...text, ""];
   const count = limit < 0 ? between.length : Number(limit) + 1;
