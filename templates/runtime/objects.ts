@@ -21,6 +21,13 @@ export function setOwn(object: object, key: string | number, value: unknown): vo
   else Object.defineProperty(object, key, { value, enumerable: true, writable: true, configurable: true });
 }
 
+/** A shallow copy that lacks some keys. */
+export function without<T extends object>(object: T, ...keys: (keyof T)[]): T {
+  const copy = { ...object };
+  for (const key of keys) delete copy[key];
+  return copy;
+}
+
 /** What stands for a value in JSON: the result of its class's `toJSON`, as for a Date, or else the value itself. */
 export function serialized(value: unknown): unknown {
   if (typeof value !== "object" || value === null || Object.getPrototypeOf(value) === Object.prototype) return value;

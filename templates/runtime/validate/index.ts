@@ -4,6 +4,7 @@ import type { SchemaNode } from "../schema.js";
 import type { KindTable, Table } from "../table.js";
 import { apiVersionOf, checkIdentity, KindValidator } from "./kind.js";
 import { ANYTHING, Compiler, type Reader } from "./reader.js";
+import { applyRules } from "./rules.js";
 import { Run, unreadable } from "./run.js";
 
 const LIST: SchemaNode = {
@@ -29,7 +30,8 @@ export function validateKind(table: KindTable, value: unknown, options?: Validat
 export function validateList(table: KindTable, value: unknown, options?: ValidateOptions): ValidationResult<unknown> {
   try {
     const run = new Run(options?.unknownFields, table.kind === "Secret");
-    const list = new Compiler("builtin", [], "pruned").readerOf(LIST).read(value ?? [], run);
+    const list = new Compiler("builtin", [], "pruned").readerOf(LIST).read(value, run);
+    if (list === null) run.report("decoding", "TypeInvalid", "must be an object, not null");
     if (!isObject(list)) return run.result(list);
     const apiVersion = apiVersionOf(table);
     checkIdentity("apiVersion", list["apiVersion"], apiVersion, run);
@@ -64,7 +66,12 @@ export function validatePlain(table: Table, value: unknown, options?: ValidateOp
       plainReaders.set(table, (reader = new Compiler("plain", table.parts ?? [], undeclared).readerOf(table.schema)));
     }
     const run = new Run(options?.unknownFields, false);
-    return run.result(reader.read(value, run));
+    const copy = reader.read(value, run);
+    const { parts = [] } = table;
+    const checkRules = parts.find((part) => part.checkRules)?.checkRules;
+    if (checkRules)
+      applyRules(checkRules, { schema: reader.node, value: copy, old: undefined, parts, isResource: false }, run);
+    return run.result(copy);
   } catch (error) {
     return unreadable(error);
   }

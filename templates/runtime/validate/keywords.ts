@@ -90,7 +90,7 @@ export function typeCheck(node: SchemaNode, compiler: Compiler): Check {
 }
 
 function nameOf(notJson: unknown): string {
-  return typeof notJson === "number" ? String(notJson) : `a ${typeof notJson}`;
+  return typeof notJson === "number" || notJson === undefined ? String(notJson) : `a ${typeof notJson}`;
 }
 
 export function requiredCheck({ required }: SchemaNode): Check | undefined {

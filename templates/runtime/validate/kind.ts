@@ -1,7 +1,7 @@
 // The server's steps for one object, in its order.
 import type { RuleChecker } from "../cel/rule.js";
-import { getOwn, isObject, serialized, type PlainObject } from "../objects.js";
-import type { Issue, ValidateOptions, ValidationResult, Warning } from "../result.js";
+import { getOwn, isObject, serialized, without, type PlainObject } from "../objects.js";
+import type { ValidateOptions, ValidationResult, Warning } from "../result.js";
 import { nodeOf, type SchemaNode } from "../schema.js";
 import type { KindTable } from "../table.js";
 import { INTEGER, requiredCheck, sortOf } from "./keywords.js";
@@ -9,14 +9,12 @@ import { checkMetadata, checkMetadataUpdate, pathSegmentRule, refuse, subdomainR
 import type { NameRule } from "./metadata.js";
 import type { Check, Part } from "./part.js";
 import { ANYTHING, Compiler, type Reader } from "./reader.js";
-import { quote, Run, type Finding, type Stage } from "./run.js";
-import { isRatcheted, isUnchanged, markChanged, type Pair } from "./updates.js";
+import { applyRules } from "./rules.js";
+import { quote, Run, type Finding } from "./run.js";
+import { isRatcheted, markChanged, type Pair } from "./updates.js";
 
 /** The root fields that have checks of their own, or that the server may discard before it looks for them. */
 const JUDGED_APART = ["apiVersion", "kind", "metadata", "status"];
-
-/** The faults after which the server evaluates no rule. */
-const BLOCKS_RULES = ["Required", "NotSupported", "TooLong", "TooMany", "TypeInvalid"];
 
 /** An update keeps its name, so the prefix that the name came from no longer has to make a good one. */
 const updatedNameRule: NameRule = (name, isPrefix) => (isPrefix ? pathSegmentRule : subdomainRule)(name, isPrefix);
@@ -81,13 +79,12 @@ export class KindValidator {
     checkIdentity("kind", value["kind"], this.#kind, run);
     let judged = value;
     if (this.#discardsStatus && value["status"] !== undefined) {
-      const { status: _discarded, ...rest } = value;
-      judged = rest;
+      judged = without(value, "status");
       run.findings = run.findings.filter((finding) => finding.stage === "decoding" || !isInStatus(finding));
     }
 
     if (stored) this.#judgeUpdate({ ...judged }, stored, run);
-    else this.#applyRules((judged = this.#judge(judged, undefined, run)), undefined, run);
+    else this.#applyRules(this.#judge(judged, undefined, run), undefined, run);
     for (let index = 0; index < this.#notices.length; index++) run.report("warning", ...this.#notices[index]!);
     return run.result(value);
   }
@@ -154,19 +151,7 @@ export class KindValidator {
 
   #applyRules(value: PlainObject, old: PlainObject | undefined, run: Run): void {
     if (!this.#checkRules) return;
-    const unchanged = (...pair: Pair): boolean => isUnchanged(pair);
-    const found = this.#checkRules({ schema: this.#root, value, old, parts: this.#parts, isResource: true, unchanged });
-    // The server would stop here. Rules about the sound parts of the object still have something to say.
-    const broken = run.findings.filter(({ stage, reason }) => stage !== "warning" && BLOCKS_RULES.includes(reason));
-    const isAboveBroken = ({ path }: Issue): boolean =>
-      broken.some((finding) => path.every((step, index) => step === finding.path[index]));
-    const record = (stage: Stage, { reason, message, path }: Warning): false =>
-      run.report(stage, reason, message, ...path);
-    for (const issue of found.issues) if (!isAboveBroken(issue)) record("object", issue);
-    for (const warning of found.warnings) record("warning", warning);
-    if (found.issues.some(isAboveBroken)) {
-      run.report("warning", "Unchecked", "some rules cannot be judged until the other faults are corrected");
-    }
+    applyRules(this.#checkRules, { schema: this.#root, value, old, parts: this.#parts, isResource: true }, run);
   }
 }
 

@@ -1,6 +1,6 @@
 // Prunes, defaults, copies and checks a value in one pass.
 import type { Format } from "../formats/format.js";
-import { getOwn, serialized, setOwn, type PlainObject } from "../objects.js";
+import { getOwn, serialized, setOwn, without, type PlainObject } from "../objects.js";
 import { nodeOf, type Schema, type SchemaNode } from "../schema.js";
 import { ARRAY, enumCheck, NULL, OBJECT, requiredCheck, sortOf, sortsOf, typeCheck } from "./keywords.js";
 import { LIST_META, OBJECT_META, TIMESTAMPS } from "./metadata-schema.js";
@@ -55,7 +55,8 @@ export class Compiler {
   }
 
   /** Applies what a schema adds to ObjectMeta, if anything. That never prunes. */
-  metadataConstraints({ metadata: _sort, type: _type, ...added }: SchemaNode): Reader | undefined {
+  metadataConstraints(node: SchemaNode): Reader | undefined {
+    const added = without(node, "metadata", "type");
     const addsNothing = !added.properties && !added.required && this.checksOf(added).length === 0;
     return addsNothing ? undefined : new Compiler(this.flavor, this.parts, "kept").readerOf(added);
   }

@@ -19,8 +19,7 @@ export function childPair([node, value, old]: Pair, step: string | number): Pair
     typeof step === "string" ? (isObject(old) ? getOwn(old, step) : undefined) : storedItem(node, child, old);
   if (!schema || child === undefined || before === undefined) return undefined;
   const childNode = nodeOf(schema);
-  const lacksSchema =
-    isUndescribed(childNode) || node.undeclared?.includes(step as string);
+  const lacksSchema = isUndescribed(childNode) || node.undeclared?.includes(step as string);
   return lacksSchema ? undefined : [childNode, child, before];
 }
 

@@ -66,9 +66,15 @@ function randomSchema(random, depth) {
   Object.assign(schema, constraints(random, schema, 0.15));
   if (random.chance(0.2)) Object.assign(schema, logic(random, schema, 2));
   if (random.chance(0.15)) schema.nullable = true;
-  if (schema.type && random.chance(0.03)) schema["x-kubernetes-validations"] = [{ rule: "1 == 2" }];
+  if (isTyped(schema) && random.chance(0.03)) schema["x-kubernetes-validations"] = [{ rule: "1 == 2" }];
   if (random.chance(0.2)) addDefault(random, schema);
   return schema;
+}
+
+/** The server refuses a rule on a node that CEL has no type for. */
+function isTyped({ type, items, additionalProperties }) {
+  const inner = items ?? additionalProperties;
+  return type !== undefined && (typeof inner !== "object" || isTyped(inner));
 }
 
 function scalarSchema(random) {

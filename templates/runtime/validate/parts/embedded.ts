@@ -14,8 +14,7 @@ function embeddedRead({ embeddedResource, ...node }: SchemaNode, compiler: Compi
   const metadata: SchemaNode = { ...nodeOf(properties["metadata"] ?? "object"), metadata: "object" };
   const fields: { [name: string]: Schema } = { apiVersion: "string", kind: "string", ...properties, metadata };
   // A null is only dropped where there is a schema to forbid it.
-  for (const key of node.undeclared ?? [])
-    if (key !== "metadata") fields[key] = { type: "string", nullable: true };
+  for (const key of node.undeclared ?? []) if (key !== "metadata") fields[key] = { type: "string", nullable: true };
   const reader = compiler.readerOf({
     ...node,
     properties: fields,

@@ -38,6 +38,12 @@ test.each([
   expect([...good, ...bad].filter((value) => validatePlain(table, { value }).valid)).toEqual(good);
 });
 
+test("evaluates rules", () => {
+  const rules = { "x-kubernetes-validations": [{ rule: "self.a > 0" }] };
+  const table = plainTableOf({ Root: objectOf({ inner: reference("Inner") }), Inner: objectOf({ a: INTEGER }, rules) });
+  expect([1, 0].map((a) => brief(validatePlain(table, { inner: { a } }).issues))).toEqual([[], ["inner Invalid"]]);
+});
+
 test("keeps an undeclared field, and warns of it", () => {
   const result = validatePlain(plainTableOf({ Root: objectOf({ name: STRING }) }), { nmae: null });
   expect(result).toMatchObject({
