@@ -1,4 +1,4 @@
-import { readText } from "../parser/documents-text.js";
+import { readText } from "../sources/text.js";
 import { sha256 } from "../sources/store.js";
 import type { SourceFile } from "../sources/types.js";
 

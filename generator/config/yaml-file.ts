@@ -15,7 +15,7 @@ import {
 import { fieldName, getOwn, setOwn } from "../../templates/runtime/objects.js";
 import type { Path } from "../../templates/runtime/result.js";
 import { InputError } from "../errors.js";
-import { readText } from "../parser/documents-text.js";
+import { readText } from "../sources/text.js";
 import { statPlace } from "../sources/local.js";
 
 export interface Edit {

@@ -3,7 +3,7 @@
 import { EVENT_ID } from "js-yaml";
 import { parse } from "../../templates/yaml/events.js";
 import type { Source } from "../../templates/yaml/source.js";
-import { READ_SETTINGS } from "../parser/documents-settings.js";
+import { READ_SETTINGS } from "../parser/documents/settings.js";
 
 export interface Comment {
   /** What follows the `#`. */

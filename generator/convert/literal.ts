@@ -2,7 +2,7 @@ import { fieldName, isObject } from "../../templates/runtime/objects.js";
 import type { Path } from "../../templates/runtime/result.js";
 import { printValue, propertyKey } from "../emitters/text.js";
 import type { Type } from "../model/types.js";
-import type { Place } from "../parser/documents-outline.js";
+import type { Place } from "../parser/documents/outline.js";
 import type { Comments } from "./comments.js";
 import type { Names } from "./names.js";
 import type { Link } from "./references.js";

@@ -1,7 +1,7 @@
 import { InputError } from "../errors.js";
 import type { Definition } from "../model/types.js";
 import { readCrd } from "../parser/crd.js";
-import { readText } from "../parser/documents-text.js";
+import { readText } from "../sources/text.js";
 import { Place } from "../parser/place.js";
 import { readXrd } from "../parser/xrd.js";
 import type { SourceFile } from "../sources/types.js";

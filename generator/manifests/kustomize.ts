@@ -1,7 +1,7 @@
 import { dirname, join, normalize } from "node:path";
 import { getOwn } from "../../templates/runtime/objects.js";
 import { InputError } from "../errors.js";
-import { streamDocuments, type Document } from "../parser/documents.js";
+import { streamDocuments, type Document } from "../parser/documents/index.js";
 import type { SourceFile } from "../sources/types.js";
 
 const KUSTOMIZATION_FILE = /(?:^|[/\\])(?:kustomization\.ya?ml|Kustomization)$/;

@@ -1,5 +1,5 @@
 import { InputError } from "../errors.js";
-import { readText } from "../parser/documents-text.js";
+import { readText } from "../sources/text.js";
 import type { SourceFile } from "../sources/types.js";
 
 /** The value of a `kind` key outside a default, or the first character of the alias, tag or block that hides it. */

@@ -1,6 +1,6 @@
 import { getOwn, isObject } from "../../templates/runtime/objects.js";
 import { InputError } from "../errors.js";
-import { streamDocuments, type Document } from "../parser/documents.js";
+import { streamDocuments, type Document } from "../parser/documents/index.js";
 import type { SourceFile } from "../sources/types.js";
 import { isKustomization, patchFiles } from "./kustomize.js";
 

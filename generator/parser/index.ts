@@ -1,7 +1,7 @@
 import type { Definition, Origin } from "../model/types.js";
 import type { SourceFile } from "../sources/types.js";
 import { readCrd } from "./crd.js";
-import { readDocuments } from "./documents.js";
+import { readDocuments } from "./documents/index.js";
 import { declaresKinds, readKubernetesDocument } from "./openapi/kubernetes.js";
 import { readPlainDocument } from "./openapi/plain.js";
 import { Place } from "./place.js";

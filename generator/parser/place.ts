@@ -2,7 +2,7 @@ import { fieldName, getOwn, isObject } from "../../templates/runtime/objects.js"
 import type { Path } from "../../templates/runtime/result.js";
 import { nearest } from "../../templates/runtime/suggest.js";
 import { InputError } from "../errors.js";
-import type { Document } from "./documents.js";
+import type { Document } from "./documents/index.js";
 
 type Mapping = Record<string, unknown>;
 

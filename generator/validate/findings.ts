@@ -1,6 +1,6 @@
 import type { InputError } from "../errors.js";
 import type { Manifest } from "../manifests/index.js";
-import type { Outline, Place } from "../parser/documents-outline.js";
+import type { Outline, Place } from "../parser/documents/outline.js";
 import { holdsSecret, mayShowSecret, withoutValues } from "./secrets.js";
 import type { Excerpt, Finding, Problem } from "./types.js";
 

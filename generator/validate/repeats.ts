@@ -1,7 +1,7 @@
 import { fieldName, getOwn } from "../../templates/runtime/objects.js";
 import type { Path } from "../../templates/runtime/result.js";
-import type { Place } from "../parser/documents-outline.js";
-import type { Document } from "../parser/documents.js";
+import type { Place } from "../parser/documents/outline.js";
+import type { Document } from "../parser/documents/index.js";
 import type { Problem } from "./types.js";
 
 /** Keys that are written twice. kubectl keeps the last without a word, and the server never learns of the first. */

@@ -1,8 +1,8 @@
 import { closeSync, openSync, readSync } from "node:fs";
 import { InputError } from "../errors.js";
 import { LIMITS } from "../limits.js";
-import { readSource, unreadable } from "../sources/read.js";
-import type { SourceFile } from "../sources/types.js";
+import { readSource, unreadable } from "./read.js";
+import type { SourceFile } from "./types.js";
 
 /** A larger file is read in chunks, so that it is never in memory at once. */
 const WHOLE_FILE_BYTES = 4 * 1024 * 1024;

@@ -1,14 +1,14 @@
-import { isObject } from "../../templates/runtime/objects.js";
-import type { Path } from "../../templates/runtime/result.js";
-import { readValue } from "../../templates/yaml/read.js";
-import { YamlError, type Position, type Source } from "../../templates/yaml/source.js";
-import { splitDocuments } from "../../templates/yaml/split.js";
-import { InputError } from "../errors.js";
-import { READ_SETTINGS } from "./documents-settings.js";
-import type { SourceFile } from "../sources/types.js";
-import { cutList } from "./documents-items.js";
-import { Outline } from "./documents-outline.js";
-import { readText } from "./documents-text.js";
+import { isObject } from "../../../templates/runtime/objects.js";
+import type { Path } from "../../../templates/runtime/result.js";
+import { readValue } from "../../../templates/yaml/read.js";
+import { YamlError, type Position, type Source } from "../../../templates/yaml/source.js";
+import { splitDocuments } from "../../../templates/yaml/split.js";
+import { InputError } from "../../errors.js";
+import { READ_SETTINGS } from "./settings.js";
+import type { SourceFile } from "../../sources/types.js";
+import { cutList } from "./long-lists.js";
+import { Outline } from "./outline.js";
+import { readText } from "../../sources/text.js";
 
 /** A List with more text than this is read an item at a time. */
 const LONG_DOCUMENT = 1024 * 1024;

@@ -1,10 +1,10 @@
 import { EVENT_ID, getScalarValue } from "js-yaml";
-import type { Path } from "../../templates/runtime/result.js";
-import { parse } from "../../templates/yaml/events.js";
-import { keyText } from "../../templates/yaml/scalars.js";
-import { lineStarts, positionAt, type Position, type Source } from "../../templates/yaml/source.js";
-import { isMergeKey, resolveScalar, startOf } from "../../templates/yaml/values.js";
-import { READ_SETTINGS } from "./documents-settings.js";
+import type { Path } from "../../../templates/runtime/result.js";
+import { parse } from "../../../templates/yaml/events.js";
+import { keyText } from "../../../templates/yaml/scalars.js";
+import { lineStarts, positionAt, type Position, type Source } from "../../../templates/yaml/source.js";
+import { isMergeKey, resolveScalar, startOf } from "../../../templates/yaml/values.js";
+import { READ_SETTINGS } from "./settings.js";
 
 /** Where a value is written, as offsets into the text of its source. */
 export interface Place {
