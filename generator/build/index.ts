@@ -4,7 +4,7 @@ import { checkPackageOptions } from "../emitters/package.js";
 import { emitShared, refuseClashingKinds } from "../emitters/shared.js";
 import { loadFiles } from "../load.js";
 import { sameDefinition } from "../model/equality.js";
-import { compareText, definitionId, groupName } from "../model/query.js";
+import { compareText, definitionId, formatGroupKind } from "../model/query.js";
 import { idleGlobs, nothingSelected, selected, withoutRepeats } from "../model/selection.js";
 import type { OutputOptions } from "../options.js";
 import { digestOf } from "../output/digest.js";
@@ -80,9 +80,7 @@ function choose(all: Entry[], pieces: ScannedPiece[], options: OutputOptions): E
   }
   refuseClashingKinds(entries);
   const { references = [] } = options;
-  const withFacts = all.filter(({ group, kind }) =>
-    references.some((fact) => fact.kind === `${groupName(group)}/${kind}`),
-  );
+  const withFacts = all.filter((entry) => references.some((fact) => fact.kind === formatGroupKind(entry)));
   checkReferenceKinds(all, references);
   checkReferenceFacts(withFacts.map(definitionOf), references);
   return entries;
@@ -97,7 +95,9 @@ async function writeCode(
 ): Promise<{ modules: Map<string, BuiltModule>; result: WriteResult }> {
   const formatting = await prettierSettings(out, rest.prettier);
   const options = { importExtension: rest.importExtension, package: rest.package };
-  const kinds = [...new Map([...all, ...otherKinds].map(({ group, kind }) => [`${group}/${kind}`, { group, kind }]))]
+  const kinds = [
+    ...new Map([...all, ...otherKinds].map(({ group, kind }) => [formatGroupKind({ group, kind }), { group, kind }])),
+  ]
     .sort(([a], [b]) => compareText(a, b))
     .map(([, kind]) => kind);
   const settingsDigest = digestOf(

@@ -60,7 +60,7 @@ export function markReference({ field, object, definition }: FieldSite, referenc
   const options = [
     ...(namespace?.required ? ["namespace: true"] : []),
     ...(!namespace && definition.resource?.scope === "Namespaced" ? ["namespace: false"] : []),
-    ...["group", "apiVersion"]
+    ...["group", "apiGroup", "apiVersion"]
       .filter((name) => fieldOf(object, name))
       .map((name) => `groupAs: "${name}"`)
       .slice(0, 1),

@@ -1,5 +1,5 @@
 import type { GroupKind } from "../model/facts.js";
-import { compareText, groupName } from "../model/query.js";
+import { compareText } from "../model/query.js";
 
 /** The kinds that a reference may resolve to. */
 export interface KindIndex {
@@ -15,10 +15,6 @@ export function kindIndex(kinds: GroupKind[]): KindIndex {
     byName.set(kind.toLowerCase(), namesakes);
   }
   return { named: (kind) => byName.get(kind.toLowerCase()) ?? [] };
-}
-
-export function formatGroupKind({ group, kind }: GroupKind): string {
-  return `${groupName(group)}/${kind}`;
 }
 
 /** Reads `<group>/<Kind>`, where the core group is `core`. */

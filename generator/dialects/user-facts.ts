@@ -1,10 +1,10 @@
 import { nearest } from "../../templates/runtime/suggest.js";
 import { InputError } from "../errors.js";
 import type { GroupKind, ReferenceFact } from "../model/facts.js";
-import { fieldOf, objectWithin, visitFields } from "../model/query.js";
+import { fieldOf, formatGroupKind, objectWithin, visitFields } from "../model/query.js";
 import type { Definition, Field, ObjectType } from "../model/types.js";
 import { hasFields, objectAt } from "./dialect.js";
-import { formatGroupKind, parseGroupKind } from "./kinds.js";
+import { parseGroupKind } from "./kinds.js";
 
 /** Replaces the targets of the fields that the user names. Several facts about one field give it several targets. */
 export function applyReferenceFacts(definition: Definition, facts: ReferenceFact[]): void {

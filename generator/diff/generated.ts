@@ -1,7 +1,7 @@
 // Changes that leave every verdict alone, and may still stop code from compiling.
 
 import { builderMembersOf } from "../emitters/builders.js";
-import { groupName } from "../model/query.js";
+import { formatGroupKind } from "../model/query.js";
 import type { ObjectType } from "../model/types.js";
 import { compatible, narrows, type Finding } from "./finding.js";
 import type { Pair, Place } from "./place.js";
@@ -22,7 +22,7 @@ export function* compareTargets(before: ObjectType, after: ObjectType): Iterable
 
 function targetsOf({ reference }: ObjectType): string[] {
   const isTyped = reference?.by === "name" || reference?.by === "kind";
-  return isTyped ? reference.targets.map(({ group, kind }) => code(`${groupName(group)}/${kind}`)) : [];
+  return isTyped ? reference.targets.map((target) => code(formatGroupKind(target))) : [];
 }
 
 /** A new field can take a method's name from an old one, as `maxAge` does from `max-age`. */

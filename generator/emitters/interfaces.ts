@@ -1,4 +1,4 @@
-import { apiVersionOf, groupName, mustBeGiven } from "../model/query.js";
+import { apiVersionOf, formatGroupKind, mustBeGiven } from "../model/query.js";
 import type { Choice, Field, ObjectType, Resource } from "../model/types.js";
 import type { ModuleContext } from "./context.js";
 import { type Declaration, STABLE_DEPTH } from "./names.js";
@@ -43,7 +43,7 @@ function printMembers(object: ObjectType, isResource: boolean, context: ModuleCo
   }
   const { by, targets = [] } = object.reference ?? {};
   if ((by === "name" || by === "kind") && targets.length > 0) {
-    const marker = targets.map(({ group, kind }) => quote(`${groupName(group)}/${kind}`)).join(" | ");
+    const marker = targets.map((target) => quote(formatGroupKind(target))).join(" | ");
     members += `  /** What this refers to. It exists only in the type, so that \`refTo\` can be checked. */\n`;
     members += `  "~target"?: ${marker};\n`;
   }

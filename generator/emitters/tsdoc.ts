@@ -1,5 +1,5 @@
 import type { Reference } from "../model/facts.js";
-import { groupName } from "../model/query.js";
+import { formatGroupKind } from "../model/query.js";
 import type { Field, Type } from "../model/types.js";
 import { code, describeConstraints, describeRule } from "./prose.js";
 import { commentText } from "./text.js";
@@ -9,7 +9,7 @@ export function fieldDoc(field: Field): string {
   const { type, notes = [], requiredByRule, immutable, deprecated } = field;
   const saysImmutable = immutable && /\bimmutable\b/i.test(type.description ?? "");
   const facts = [...notes];
-  const targets = referenceIn(type)?.targets.map(({ group, kind }) => code(`${groupName(group)}/${kind}`)) ?? [];
+  const targets = referenceIn(type)?.targets.map((target) => code(formatGroupKind(target))) ?? [];
   if (targets.length > 0) facts.push(`Refers to ${targets.join(" or ")}.`);
   if (requiredByRule) facts.push(requiredByRule);
   if (immutable && !saysImmutable) facts.push("Immutable.");

@@ -1,3 +1,4 @@
+import type { GroupKind } from "./facts.js";
 import type { Definition, Field, NamedRef, ObjectType, Type } from "./types.js";
 
 type Identity = Pick<Definition, "group" | "version" | "kind">;
@@ -12,6 +13,11 @@ export function groupName(group: string): string {
 /** `<group>/<version>/<Kind>`: what `--include` matches, and the sort key of a model. */
 export function definitionId({ group, version, kind }: Identity): string {
   return `${groupName(group)}/${version}/${kind}`;
+}
+
+/** `<group>/<Kind>`: how a reference's target is spelled. */
+export function formatGroupKind({ group, kind }: GroupKind): string {
+  return `${groupName(group)}/${kind}`;
 }
 
 export function apiVersionOf({ group, version }: Pick<Definition, "group" | "version">): string {

@@ -45,4 +45,9 @@ export class ValidationError extends Error {
     super(`Invalid ${subject}:${lines.join("")}`);
     this.issues = issues;
   }
+
+  /** Each generated package has its own copy of this class, and `instanceof` should not tell them apart. */
+  static override [Symbol.hasInstance](value: unknown): boolean {
+    return value instanceof Error && value.name === "ValidationError" && "issues" in value;
+  }
 }

@@ -1,6 +1,5 @@
-import { formatGroupKind } from "../../dialects/kinds.js";
 import type { GroupKind } from "../../model/facts.js";
-import { compareText, groupName } from "../../model/query.js";
+import { compareText, formatGroupKind, groupName } from "../../model/query.js";
 import type { Definition, Model } from "../../model/types.js";
 import { containerOf, descendants, fieldTree, type FieldNode, type OwnPage } from "./field-tree.js";
 

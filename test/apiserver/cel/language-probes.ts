@@ -284,6 +284,10 @@ export const LANGUAGE_PROBES = {
 
   equality: [
     ...pairs(
+      [listOf(nullable(object({ x: INT }))), [[null], [{}], [{ x: 1 }]]],
+      [...COLLECTION, "$a[0] == $b[0]", "$a[0] in $b"],
+    ),
+    ...pairs(
       [setOf(INT), [[], [1], [1, 2], [2, 1], [2, 3]]],
       [
         ...COLLECTION,

@@ -46,6 +46,11 @@ function randomRule(random, sort, isPaired) {
 /** `isPaired` is false below a list whose items have no counterparts, where the server refuses `oldSelf`. */
 export function randomTree(random, depth, isPaired = true) {
   const child = (paired = isPaired) => randomTree(random, depth - 1, paired);
+  // Comparing an object with null is an error, which the server reports or not by its random order of keys.
+  const member = (paired) => {
+    const schema = child(paired);
+    return schema.properties ? { ...schema, nullable: undefined } : schema;
+  };
   const ruled = (sort, schema) => {
     const rules = Array.from({ length: random.below(3) }, () => randomRule(random, sort, isPaired));
     return rules.length ? withRules(schema, ...rules) : schema;
@@ -60,8 +65,8 @@ export function randomTree(random, depth, isPaired = true) {
   const branches = [
     () => ruled("record", object({ size: INT, "x-y": child(), next: child() })),
     () => ruled("record", nullable(object({ size: nullable(INT), next: child() }))),
-    () => ruled("map", { ...mapOf(child()), maxProperties: 3 }),
-    () => ruled("array", listOf(child(false), small)),
+    () => ruled("map", { ...mapOf(member()), maxProperties: 3 }),
+    () => ruled("array", listOf(member(false), small)),
     () => ruled("array", { ...setOf(withRules(INT, "self > 0")), ...small }),
     () => {
       const list = mapListOf(["name"], { name: WORD, size: INT, next: child() });
