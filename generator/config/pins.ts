@@ -111,7 +111,7 @@ function cacheKey({ from, digest }: Pin, query: string): string[] {
 
 /** The lock leaves out a URL's query, so it takes a download to tell whether a new query means new schemas. */
 function queryOf({ location }: Source): string {
-  return location.type === "url" ? location.url.search : "";
+  return location.type === "url" ? new URL(location.url).search : "";
 }
 
 export function refOf({ settings, location }: Source): string | undefined {

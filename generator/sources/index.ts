@@ -28,7 +28,7 @@ export async function openSource(location: Location, options: OpenOptions): Prom
       return { files: await readArchive(placeOf(location.file, options), location.path, source, options) };
     }
     case "url":
-      return { files: await (await import("./url.js")).readUrl(location.url, location.path, options) };
+      return { files: await (await import("./url.js")).readUrl(new URL(location.url), location.path, options) };
     case "git":
       return (await import("./git/index.js")).readGit(location, options);
     case "revision":

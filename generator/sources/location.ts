@@ -10,7 +10,7 @@ export type Location =
   | { type: "path"; path: string }
   | { type: "glob"; pattern: string }
   | { type: "archive"; file: string; path: string }
-  | { type: "url"; url: URL; path: string }
+  | { type: "url"; url: string; path: string }
   | GitLocation
   | RevisionLocation
   | { type: "cluster"; context: string | undefined };
@@ -136,7 +136,7 @@ function parseUrl(input: string): Location {
   if (archive) url.pathname = archive;
   const path = pathAfterColon ?? url.hash.slice(1);
   url.hash = "";
-  return { type: "url", url, path: unescape(path) };
+  return { type: "url", url: url.href, path: unescape(path) };
 }
 
 function parseRevision(input: string, text: string): RevisionLocation {

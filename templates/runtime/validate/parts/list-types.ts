@@ -10,8 +10,9 @@ export const listTypes: Part = { check: listTypeCheck };
 function listTypeCheck({ listType, mapKeys = [] }: SchemaNode, { flavor }: Compiler): Check | undefined {
   // For a built-in kind the list type only guides merging: a Pod may well name one variable twice.
   if (!listType || flavor === "builtin") return undefined;
+  // The server takes a null item for one that has none of the keys.
   const keyOf = (item: unknown): string | undefined =>
-    isObject(item) ? fingerprint(mapKeys.map((key) => getOwn(item, key))) : undefined;
+    item === null || isObject(item) ? fingerprint(mapKeys.map((key) => getOwn(item, key))) : undefined;
   const problem = listType === "set" ? "repeats" : `has the same ${mapKeys.join(" and ")} as`;
   return (value, run) => {
     if (!Array.isArray(value)) return true;

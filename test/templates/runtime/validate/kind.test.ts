@@ -257,3 +257,13 @@ describe("a list", () => {
     expect(validateList(table, value).valid).toBe(false);
   });
 });
+
+test("in a map list, a null item has the same keys as an item that lacks them", () => {
+  const list = {
+    type: "array",
+    "x-kubernetes-list-type": "map",
+    "x-kubernetes-list-map-keys": ["key"],
+    items: objectOf({ key: STRING }, { required: ["key"] }),
+  };
+  expect(brief(validateSpec(list, [null, {}]).issues)).toContain("spec[1] Duplicate");
+});
