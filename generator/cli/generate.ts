@@ -8,6 +8,7 @@ import { reportBuild } from "./build-report.js";
 import { addFilterOptions } from "./options.js";
 import { progressBar } from "./progress.js";
 import { addSourceOptions, inputFiles, type SourceFlags } from "./source-options.js";
+import { tuneEngineFor } from "./tuning.js";
 
 interface Flags
   extends SourceFlags, Pick<OutputOptions, "include" | "exclude" | "importExtension" | "prettier" | "check"> {
@@ -97,6 +98,7 @@ async function planConfig(flags: Flags): Promise<Plan> {
 async function carryOut({ outputs }: Plan): Promise<boolean> {
   let isCurrent = true;
   for (const { files, options } of outputs) {
+    tuneEngineFor(files);
     const progress = progressBar(options.out);
     const result = await build(files, { ...options, onProgress: progress.update }).finally(progress.clear);
     isCurrent = reportBuild(result, options) && isCurrent;

@@ -26,8 +26,8 @@ export function regenerate() {
     cpSync(folderOf(name), join(WORK, input), { recursive: true });
     const full = median(() => generateAfresh("crd-gen", input, out));
     const file = join(WORK, input, readdirSync(join(WORK, input))[0]);
-    const change = () =>
-      writeFileSync(file, readFileSync(file, "utf8").replace(/(openAPIV3Schema:\s+description: )/, "$1Now "));
+    const firstDescription = /(openAPIV3Schema:.*? spec:.*?description: \W*)/s;
+    const change = () => writeFileSync(file, readFileSync(file, "utf8").replace(firstDescription, "$1Now "));
     const again = (flags, changed) =>
       median(() => {
         if (changed) change();

@@ -16,8 +16,8 @@ export interface BuilderMembers {
 
 /** `max-age`, `max_age` and `maxAge` all give `MaxAge`. */
 export function pascalCase(key: string): string {
-  const words = /^[a-zA-Z0-9]*$/.test(key) ? [key] : key.split(/[^a-zA-Z0-9]+/);
-  return words.map((word) => word.charAt(0).toUpperCase() + word.slice(1)).join("");
+  if (!/^[a-zA-Z0-9]*$/.test(key)) return key.split(/[^a-zA-Z0-9]+/).map(pascalCase).join("");
+  return key.charAt(0).toUpperCase() + key.slice(1);
 }
 
 export function isCamelCase(key: string): boolean {
