@@ -53,16 +53,18 @@ export function scale() {
     }
   }
   const examples = validExamples().map((object) => `---\n${JSON.stringify(object)}\n`);
-  const validate = (count) => {
+  const validate = (count, isPiped) => {
     const file = join(WORK, `manifests-${count}.yaml`);
     writeFileSync(file, Array.from({ length: count }, (_, index) => examples[index % examples.length]).join(""));
-    return median(() => crdGen(["validate", file, "--schema", folderOf("Config Connector")]));
+    const [name, input] = isPiped ? ["-", readFileSync(file)] : [file];
+    return median(() => crdGen(["validate", name, "--schema", folderOf("Config Connector")], 0, input));
   };
   const pairs = {
     "Generating Upbound GCP": [provider, "tenfold"].map((input) =>
       median(() => generateAfresh("crd-gen", input, "scaled")),
     ),
-    "Validating 10,000 manifests": [10_000, 100_000].map(validate),
+    "Validating 10,000 manifests": [10_000, 100_000].map((count) => validate(count, false)),
+    "The same, from stdin": [10_000, 100_000].map((count) => validate(count, true)),
   };
   const rows = Object.entries(pairs).map(([name, [usual, large]]) => [
     name,

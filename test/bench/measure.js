@@ -23,9 +23,9 @@ const env = {
 };
 
 /** Runs a Node program, and gives the wall-clock seconds and peak megabytes of the whole process. */
-export function measure(args, expectedStatus = 0) {
+export function measure(args, expectedStatus = 0, input = undefined) {
   const command = ["--max-old-space-size=8192", "--require", here("peak-memory.cjs"), ...args];
-  const settings = { cwd: WORK, env, stdio: ["ignore", "ignore", "pipe"], maxBuffer: 2 ** 30 };
+  const settings = { cwd: WORK, env, input, stdio: ["pipe", "ignore", "pipe"], maxBuffer: 2 ** 30 };
   const start = performance.now();
   const { status, stderr } = spawnSync(process.execPath, command, settings);
   const seconds = (performance.now() - start) / 1000;
@@ -41,8 +41,8 @@ export function median(run) {
   return runs.sort((a, b) => a.seconds - b.seconds)[runs.length >> 1];
 }
 
-export function crdGen(args, expectedStatus) {
-  return measure([join(ROOT, "bin/crd-gen.js"), ...args], expectedStatus);
+export function crdGen(args, expectedStatus, input) {
+  return measure([join(ROOT, "bin/crd-gen.js"), ...args], expectedStatus, input);
 }
 
 const peer = (path) => join(PEERS, "node_modules", path);
@@ -50,6 +50,7 @@ const peer = (path) => join(PEERS, "node_modules", path);
 const GENERATORS = {
   "crd-gen": (input, out) => crdGen([input, "-o", out, "--no-prettier"]),
   "crd-gen --prettier": (input, out) => crdGen([input, "-o", out, "--prettier"]),
+  "crd-gen --package": (input, out) => crdGen([input, "-o", out, "--no-prettier", "--package", "crds"]),
   cdk8s: (input, out) =>
     measure([peer("cdk8s-cli/bin/cdk8s"), "import", input, "-l", "typescript", "-o", out, "--no-save"]),
   "crd-generate": (input, out) =>

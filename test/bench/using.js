@@ -16,9 +16,9 @@ const VALIDATION = {
 const TOOLS = Object.keys(VALIDATION);
 
 /** Writes an app that imports one kind and validates with it. */
-function appFor(tool, { name, folder, kind }) {
+function appFor(tool, { name, folder, kind }, generator = tool) {
   const file = join(WORK, `app-${tool}-${kind}.ts`);
-  const module = `./${generated(tool, name)}/${folder}/${kind}`;
+  const module = `./${generated(generator, name)}/${folder}/${kind}`;
   const check = VALIDATION[tool](kind, "JSON.parse(text)");
   writeFileSync(file, `import { ${kind} } from "${module}";\nexport const check = (text: string) => ${check};\n`);
   return file;
@@ -36,7 +36,7 @@ export function bundle() {
 }
 
 export function tsc() {
-  const compile = (tool) => {
+  const compile = (file) => {
     const compilerOptions = {
       strict: true,
       noEmit: true,
@@ -45,12 +45,18 @@ export function tsc() {
       module: "preserve",
       types: [],
     };
-    writeFileSync(join(WORK, "tsconfig.json"), JSON.stringify({ compilerOptions, files: [appFor(tool, POOL)] }));
+    writeFileSync(join(WORK, "tsconfig.json"), JSON.stringify({ compilerOptions, files: [file] }));
     return median(() => measure([join(ROOT, "node_modules/typescript/bin/tsc")])).seconds;
   };
-  const [ours, theirs] = TOOLS.map(compile);
-  const row = [POOL.kind, `${ours.toFixed(2)} s`, `${theirs.toFixed(2)} s`, times(theirs, ours)];
-  printTable("tsc on an app that imports one kind", ["Kind", ...TOOLS, "Ratio"], [row]);
+  writeFileSync(join(WORK, "empty.ts"), "export {};");
+  const theirs = compile(appFor("crd-generate", POOL));
+  const rows = [
+    ["crd-generate's output", theirs],
+    ["A crd-gen package", compile(appFor("crd-gen", POOL, "crd-gen --package"))],
+    ["crd-gen's loose output", compile(appFor("crd-gen", POOL))],
+    ["Nothing", compile("empty.ts")],
+  ].map(([source, seconds]) => [source, `${seconds.toFixed(2)} s`, times(seconds, theirs)]);
+  printTable(`tsc on an app that imports ${POOL.kind}`, ["Imported from", "Time", "Over crd-generate's"], rows);
 }
 
 export async function validate() {
