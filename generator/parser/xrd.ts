@@ -7,6 +7,10 @@ type RawFields = Record<string, RawSchema>;
 
 /** Crossplane refuses longer names, as it copies them into labels. */
 const MAX_NAME_LENGTH = 63;
+const KEEPS_UNKNOWN = "x-kubernetes-preserve-unknown-fields";
+/** Besides the properties, Crossplane copies only these from the `spec` and `status` that an XRD declares. */
+const STATUS_KEYWORDS = ["description", "required", "oneOf", "x-kubernetes-validations"];
+const SPEC_KEYWORDS = [...STATUS_KEYWORDS, KEEPS_UNKNOWN];
 
 /** The composite kind of a CompositeResourceDefinition and its claim, read from the CRDs that Crossplane makes of it. */
 export function readXrd(document: Place, origin: Origin): Definition[] {
@@ -16,24 +20,26 @@ export function readXrd(document: Place, origin: Origin): Definition[] {
   const scope = spec.at("scope").exists
     ? spec.at("scope").oneOf(["Namespaced", "Cluster", "LegacyCluster"])
     : defaultScope;
-  const read = (names: Place, crdScope: string, machinery: RawFields): Definition[] => {
+  const read = (names: Place, category: string, crdScope: string, machinery: RawFields): Definition[] => {
     const versions = spec
       .at("versions")
       .items()
       .map((version) => withMachinery(version, machinery, statusFields(scope === "LegacyCluster")));
-    const crd = { group: spec.at("group").value, names: names.mapping(), scope: crdScope, versions };
+    const categories = [...new Set([...names.at("categories").texts(), category])];
+    const crd = { group: spec.at("group").value, names: { ...names.mapping(), categories }, scope: crdScope, versions };
     return readCrd(document.holding({ apiVersion: CRD_VERSIONS[0], spec: crd }), origin);
   };
-  const composite = read(spec.at("names"), scope === "Namespaced" ? scope : "Cluster", compositeFields(spec, scope));
+  const compositeScope = scope === "Namespaced" ? scope : "Cluster";
+  const composite = read(spec.at("names"), "composite", compositeScope, compositeFields(spec, scope));
   const claimNames = spec.at("claimNames");
-  return claimNames.exists ? [...composite, ...read(claimNames, "Namespaced", claimFields(spec))] : composite;
+  return claimNames.exists ? [...composite, ...read(claimNames, "claim", "Namespaced", claimFields(spec))] : composite;
 }
 
 function withMachinery(version: Place, specFields: RawFields, status: RawFields): RawSchema {
   const schema = version.at("schema").at("openAPIV3Schema");
   const declared = schema.at("properties");
-  const extend = (place: Place, fields: RawFields): RawSchema => ({
-    ...(place.exists && place.mapping()),
+  const extend = (place: Place, keywords: string[], fields: RawFields): RawSchema => ({
+    ...Object.fromEntries(keywords.map((keyword) => [keyword, place.at(keyword).value])),
     type: "object",
     properties: { ...(place.at("properties").exists && place.at("properties").mapping()), ...fields },
   });
@@ -43,8 +49,8 @@ function withMachinery(version: Place, specFields: RawFields, status: RawFields)
     ...object(
       {
         metadata: object({ name: { type: "string", maxLength } }),
-        spec: extend(declared.at("spec"), specFields),
-        status: extend(declared.at("status"), status),
+        spec: extend(declared.at("spec"), SPEC_KEYWORDS, specFields),
+        status: extend(declared.at("status"), STATUS_KEYWORDS, status),
       },
       ["spec"],
     ),
@@ -52,20 +58,21 @@ function withMachinery(version: Place, specFields: RawFields, status: RawFields)
     "x-kubernetes-validations": schema.at("x-kubernetes-validations").value,
   };
   const storage = version.at("referenceable").flag();
-  return { ...version.mapping(), storage, subresources: { status: {} }, schema: { openAPIV3Schema } };
+  const subresources = { status: {}, scale: version.at("subresources").at("scale").value };
+  return { ...version.mapping(), storage, subresources, schema: { openAPIV3Schema } };
 }
 
 function compositeFields(spec: Place, scope: string): RawFields {
-  const location = scope === "Namespaced" ? texts("name") : texts("name", "namespace");
-  const resourceRef = object({ ...texts("apiVersion", "kind"), ...location }, ["apiVersion", "kind"]);
+  const location = scope === "Namespaced" ? ["name"] : ["name", "namespace"];
   const fields = {
-    ...compositionFields(spec.at("defaultCompositionUpdatePolicy").value),
-    resourceRefs: { type: "array", items: resourceRef, description: "The resources composed for this one." },
+    ...compositionFields(spec.at("defaultCompositionUpdatePolicy").value ?? "Automatic"),
+    resourceRefs: referenceList("The resources composed for this one.", ...location),
   };
   if (scope !== "LegacyCluster") return { crossplane: object(fields, [], "How Crossplane composes this resource.") };
   return {
     ...fields,
     ...connectionFields("name", "namespace"),
+    environmentConfigRefs: referenceList("The EnvironmentConfigs selected for this resource (Crossplane 1).", "name"),
     claimRef: allRequired("The claim that this resource serves.", "apiVersion", "kind", "name", "namespace"),
   };
 }
@@ -77,7 +84,7 @@ function claimFields(spec: Place): RawFields {
     compositeDeletePolicy: {
       type: "string",
       enum: ["Background", "Foreground"],
-      default: spec.at("defaultCompositeDeletePolicy").value,
+      default: spec.at("defaultCompositeDeletePolicy").value ?? "Background",
       description: "How the composite resource is deleted when this claim is.",
     },
     resourceRef: allRequired("The composite resource bound to this claim.", "apiVersion", "kind", "name"),
@@ -105,7 +112,7 @@ function connectionFields(...secretKeys: string[]): RawFields {
   const published = {
     ...texts("name"),
     metadata: object({ labels: stringMap(), annotations: stringMap(), ...texts("type") }),
-    configRef: object(texts("name")),
+    configRef: { ...object(texts("name")), default: { name: "default" } },
   };
   return {
     writeConnectionSecretToRef: allRequired("The Secret that receives the connection details.", ...secretKeys),
@@ -134,15 +141,28 @@ function statusFields(isLegacy: boolean): RawFields {
       "x-kubernetes-list-type": "map",
       "x-kubernetes-list-map-keys": ["type"],
     },
-    ...(isLegacy && {
-      connectionDetails: object({ lastPublishedTime: time }),
-      claimConditionTypes: { type: "array", items: { type: "string" }, "x-kubernetes-list-type": "set" },
-    }),
+    ...(isLegacy
+      ? {
+          connectionDetails: object({ lastPublishedTime: time }),
+          claimConditionTypes: { type: "array", items: { type: "string" }, "x-kubernetes-list-type": "set" },
+        }
+      : {
+          crossplane: {
+            type: "object",
+            [KEEPS_UNKNOWN]: true,
+            description: "What Crossplane reports, which varies by release.",
+          },
+        }),
   };
 }
 
 function object(properties: RawFields, required: string[] = [], description?: string): RawSchema {
   return { type: "object", properties, required, description };
+}
+
+function referenceList(description: string, ...optional: string[]): RawSchema {
+  const items = object(texts("apiVersion", "kind", ...optional), ["apiVersion", "kind"]);
+  return { type: "array", items, description };
 }
 
 function allRequired(description: string, ...names: string[]): RawSchema {
