@@ -7,6 +7,7 @@ import type { SourceFile } from "./types.js";
 
 interface Descriptor {
   digest: string;
+  platform?: { os?: string; architecture?: string };
   annotations?: Record<string, string>;
 }
 
@@ -38,13 +39,24 @@ function layerPaths(files: Files, name: string): string[] {
   const blobPath = ({ digest }: Descriptor): string => `blobs/${digest.replace(":", "/")}`;
   try {
     if (!files.has("index.json")) return readJson<[{ Layers: string[] }]>("manifest.json")[0].Layers.map(String);
-    let manifest = readJson<{ manifests?: [Descriptor]; layers: Descriptor[] }>("index.json");
-    for (let depth = 0; manifest.manifests && depth < 4; depth++) manifest = readJson(blobPath(manifest.manifests[0]));
+    let manifest = readJson<{ manifests?: Descriptor[]; layers: Descriptor[] }>("index.json");
+    for (let depth = 0; manifest.manifests && depth < 4; depth++) {
+      // An index also lists platforms that were not pulled, and attachments, which have none.
+      const saved = manifest.manifests.filter((descriptor) => files.has(blobPath(descriptor)));
+      const [image] = saved.sort((a, b) => platformRank(a) - platformRank(b));
+      manifest = readJson(image ? blobPath(image) : "");
+    }
     const base = manifest.layers.filter(({ annotations }) => annotations?.["io.crossplane.xpkg"] === "base");
     return (base.length > 0 ? base : manifest.layers).map(blobPath);
   } catch {
     throw notAPackage(name, "it has no image manifest that can be read");
   }
+}
+
+/** Crossplane itself reads linux/amd64. */
+function platformRank({ platform }: Descriptor): number {
+  if (platform?.os !== "linux") return 2;
+  return platform.architecture === "amd64" ? 0 : 1;
 }
 
 /** The name and licence in the package's own document, which comes first. */

@@ -101,14 +101,22 @@ metadata: { name: provider-widget, annotations: { meta.crossplane.io/license: MI
   const content = meta + crd("Widget");
   const layers = { base: tarball({ "package.yaml": content }), other: tarball({ "package.yaml": "hidden" }) };
   const saved = tar({
-    "manifest.json": JSON.stringify([{ Layers: ["1.tar.gz", "2.tar.gz", "3.tar.gz"] }]),
+    "manifest.json": JSON.stringify([{ Layers: ["1.tar.gz", "2.tar.gz", "3.tar.gz", "empty.tar"] }]),
+    "empty.tar": Buffer.alloc(1024),
     "1.tar.gz": layers.other,
     "2.tar.gz": layers.base,
     "3.tar.gz": tarball({ ".up/examples.yaml": "" }),
   });
   const layout = tar({
     "index.json": JSON.stringify({ manifests: [{ digest: "sha256:aa" }] }),
-    "blobs/sha256/aa": JSON.stringify({ manifests: [{ digest: "sha256:bb" }] }),
+    "blobs/sha256/aa": JSON.stringify({
+      manifests: [
+        { digest: "sha256:attachment" },
+        { digest: "sha256:absent", platform: { os: "linux", architecture: "amd64" } },
+        { digest: "sha256:bb", platform: { os: "linux", architecture: "arm64" } },
+      ],
+    }),
+    "blobs/sha256/attachment": JSON.stringify({ layers: [] }),
     "blobs/sha256/bb": JSON.stringify({
       layers: [{ digest: "sha256:cc", annotations: { "io.crossplane.xpkg": "base" } }, { digest: "sha256:dd" }],
     }),
