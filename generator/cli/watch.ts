@@ -1,5 +1,6 @@
 import { once } from "node:events";
-import { basename, resolve, sep } from "node:path";
+import { existsSync } from "node:fs";
+import { basename, dirname, resolve, sep } from "node:path";
 import { watch as watchFiles } from "chokidar";
 import { InputError } from "../errors.js";
 import type { OutputOptions } from "../options.js";
@@ -28,10 +29,20 @@ export async function watch<Plan extends Watchable>(
     await step().catch((error: unknown) => console.error(`error: ${describeFailure(error)}`));
     console.error("Watching for changes. Press Ctrl-C to stop.");
   };
+  const adopt = (next: Plan): void => {
+    const added = next.watched.filter((path) => !plan.watched.some((known) => resolve(known) === resolve(path)));
+    plan = next;
+    watcher.add(added);
+  };
   const again = async (): Promise<void> => {
-    const known = plan.watched;
-    plan = await replan();
-    watcher.add(plan.watched.filter((path) => !known.includes(path)));
+    try {
+      adopt(await replan());
+    } catch (error) {
+      // The config may name a new input that is missing or broken, and mending that must start a run.
+      const file = error instanceof InputError ? error.details.file : undefined;
+      if (file && existsSync(dirname(file))) adopt({ ...plan, watched: [...plan.watched, resolve(file)] });
+      throw error;
+    }
     await carryOut(plan);
   };
 
