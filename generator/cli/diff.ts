@@ -4,11 +4,11 @@ import { InputError } from "../errors.js";
 import { loadFiles } from "../load.js";
 import type { Model } from "../model/types.js";
 import type { LoadOptions } from "../options.js";
-import { resolveSources, type SourceFile } from "../sources/index.js";
+import { resolveSources, type SourceFile, type SourceOptions } from "../sources/index.js";
 import { addFilterOptions } from "./options.js";
-import { addSourceOptions, type SourceFlags } from "./source-options.js";
+import { addInputOptions } from "./source-options.js";
 
-interface DiffFlags extends SourceFlags, LoadOptions {
+interface DiffFlags extends SourceOptions, LoadOptions {
   failOn: "breaking" | "any" | "none";
   reporter: DiffReporter;
 }
@@ -22,7 +22,7 @@ export function command(): Command {
     .argument("<new>", "the input to compare it with")
     .addOption(failOn.default("breaking"))
     .addOption(reporter.default("text"));
-  return addSourceOptions(addFilterOptions(diffCommand)).action(run);
+  return addInputOptions(addFilterOptions(diffCommand)).action(run);
 }
 
 async function run(oldInput: string, newInput: string, flags: DiffFlags): Promise<void> {

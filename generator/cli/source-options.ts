@@ -11,15 +11,29 @@ export interface SourceFlags extends SourceOptions {
 }
 
 export function addSourceOptions(command: Command): Command {
-  return addConfigOptions(command)
+  return addChartOptions(addConfigOptions(command));
+}
+
+/** For a command whose inputs never come from the config. */
+export function addInputOptions(command: Command): Command {
+  return addChartOptions(addFetchOptions(command));
+}
+
+function addChartOptions(command: Command): Command {
+  return command
     .option("--values <file>", "values for Helm charts (repeatable)", repeatable)
     .option("--set <key=value>", "one value for Helm charts (repeatable)", repeatable);
 }
 
 export function addConfigOptions(command: Command): Command {
-  return command
+  command
     .option("--config <file>", "the config to read (default: the nearest crd-gen.yaml)")
-    .option("--override <source=path>", "read a source of the config from a local copy (repeatable)", repeatable)
+    .option("--override <source=path>", "read a source of the config from a local copy (repeatable)", repeatable);
+  return addFetchOptions(command);
+}
+
+function addFetchOptions(command: Command): Command {
+  return command
     .option("--offline", "take remote inputs from the cache only")
     .hook("preAction", (self) => void self.setOptionValue("log", (line: string) => console.error(line)));
 }
