@@ -22,9 +22,23 @@ export async function resolveOutputs(
   const outputs = config.outputs.map((output) => resolveOutput(config, output, read));
   if (!options.frozen) {
     saveFiles(changedLock(lock, pins));
-    for (const [name, pin] of pins) if (pin !== lock.pins.get(name)) options.log?.(`Pinned ${name} to ${pin.from}`);
+    for (const [name, pin] of pins) if (pin !== lock.pins.get(name)) reportPin(project, name, pin);
   }
   return { configPath: config.file.path, outputs };
+}
+
+function reportPin({ config, lock, options }: Project, name: string, pin: Pin): void {
+  options.log?.(`Pinned ${name} to ${pin.from}`);
+  const hasChanged = (lock.pins.get(name) ?? pin).digest !== pin.digest;
+  const isPackaged = config.outputs.some(
+    (output) => output.options.package && output.uses.some(({ source }) => source.name === name),
+  );
+  if (!hasChanged || !isPackaged) return;
+  // Otherwise the new schemas would never be published, as their version already is.
+  options.log?.(
+    `warning: the schemas of "${name}" changed, so its packages need new versions. Set them in ${config.file.name}, ` +
+      `or restore it and the lock and run \`crd-gen update ${name}@REF\`, which works them out.`,
+  );
 }
 
 /** The schema files of every output together. They are checked against the lock, which is left as it is. */

@@ -165,3 +165,15 @@ describe("version 1 of the formats", () => {
     expect(lockIn(cwd)).toBe(lock);
   });
 });
+
+test("editing a packaged source by hand warns that the version stays, if the schemas changed", async () => {
+  const { url } = await serve({ "/1.yaml": WIDGET, "/2.yaml": WIDGET, "/3.yaml": GADGET });
+  const cwd = scratch();
+  const warnings = [];
+  for (const release of [1, 2, 3]) {
+    const config = configFor(`${url}/${release}.yaml`).replace("out: out", "$&, package: { name: a, version: 1.0.0 }");
+    writeFiles(cwd, { "crd-gen.yaml": config });
+    await resolveOutputs({ cwd, log: (line) => line.includes("need new versions") && warnings.push(release) });
+  }
+  expect(warnings).toEqual([3]);
+});
