@@ -106,6 +106,11 @@ jobs:
             if [ -n "$(npm view "$id" version 2> /dev/null)" ]; then
               echo "$id is already published."
             else
-              npm publish "./$folder"
+              # npm's provenance and GitHub Packages both require a package to name its repository.
+              (cd "./$folder" && npm pkg set repository.type=git "repository.url=git+$GITHUB_SERVER_URL/$GITHUB_REPOSITORY.git")
+              case "${id##*@}" in
+                *-*) npm publish "./$folder" --tag next ;;
+                *) npm publish "./$folder" ;;
+              esac
             fi
           done < "$RUNNER_TEMP/packages"

@@ -6,6 +6,8 @@ import { init } from "../../../generator/config/init.js";
 import { ROOT, run, scratch, writeFiles } from "../../support/project.js";
 import { repository } from "../../support/sources.js";
 
+const GITHUB = { GITHUB_SERVER_URL: "https://example.com", GITHUB_REPOSITORY: "acme/schemas" };
+
 function projectWithWorkflow(subfolder) {
   const repo = repository();
   const cwd = join(repo.folder, subfolder);
@@ -19,7 +21,7 @@ function runLastStep(job, cwd, program, body) {
   const bin = scratch({ [program]: `#!/bin/sh\necho "$*" >> "$RUNNER_TEMP/calls"\n${body}\n`, calls: "" });
   chmodSync(join(bin, program), 0o755);
   const step = job.steps.at(-1);
-  const env = { ...process.env, ...step.env, RUNNER_TEMP: bin, PATH: `${bin}:${process.env.PATH}` };
+  const env = { ...process.env, ...step.env, ...GITHUB, RUNNER_TEMP: bin, PATH: `${bin}:${process.env.PATH}` };
   const { status, stderr } = run("bash", ["-eo", "pipefail", "-c", step.run], { cwd, env });
   expect({ status, stderr }).toMatchObject({ status: 0 });
   return readFileSync(join(bin, "calls"), "utf8");
@@ -54,13 +56,17 @@ test("the update job copes with node_modules being ignored, and refreshes an ope
 
 test("the publish job publishes each package whose version is new", () => {
   const { cwd, workflow } = projectWithWorkflow(".");
-  const output = (out) => `  - { out: ${out}, sources: [crds], package: { name: ${out}, version: 1.0.0 } }\n`;
+  const output = (out, version = "1.0.0") =>
+    `  - { out: ${out}, sources: [crds], package: { name: ${out}, version: ${version} } }\n`;
   writeFiles(cwd, {
-    "crd-gen.yaml": `version: 1\noutputs:\n${output("old")}  - { out: loose, sources: [crds] }\n${output("new")}`,
+    "crd-gen.yaml": `version: 1\noutputs:\n${output("old")}  - { out: loose, sources: [crds] }\n${output("new")}${output("early", "2.0.0-rc.1")}`,
+    "new/package.json": "{}",
+    "early/package.json": "{}",
     "crds/a.yaml": "",
     "node_modules/.keep": "",
   });
   symlinkSync(ROOT, join(cwd, "node_modules/crd-gen"));
   const calls = runLastStep(workflow.jobs.publish, cwd, "npm", '[ "$2" != old@1.0.0 ] || echo 1.0.0');
-  expect(calls.match(/^publish.*/gm)).toEqual(["publish ./new"]);
+  expect(calls.match(/^publish.*/gm)).toEqual(["publish ./new", "publish ./early --tag next"]);
+  expect(calls).toContain("repository.url=git+https://example.com/acme/schemas.git\npublish ./new");
 });
