@@ -43,7 +43,7 @@ function manifestOf(modules: ModuleSummary[], sources: SourceInfo[], options: Pa
     name: options.name,
     version: options.version ?? DEFAULT_PACKAGE_VERSION,
     description: `TypeScript types, builders and validators for ${groups[0]}${groups.length > 1 ? " and more" : ""}`,
-    ...(!licenses.has(undefined) && { license: [...licenses].join(" AND ") }),
+    ...(!licenses.has(undefined) && { license: allOf([...licenses] as string[]) }),
     keywords: ["kubernetes", "crd-gen"],
     type: "module",
     sideEffects: false,
@@ -62,6 +62,11 @@ function manifestOf(modules: ModuleSummary[], sources: SourceInfo[], options: Pa
     files: ["index.js", "index.d.ts", "yaml.js", "yaml.d.ts", RUNTIME_FOLDER, ...groups],
     dependencies: { "js-yaml": DEPENDENCIES["js-yaml"] },
   };
+}
+
+/** In an SPDX expression, AND binds tighter than OR. */
+function allOf(licenses: string[]): string {
+  return licenses.map((text) => (licenses.length > 1 && text.includes(" OR ") ? `(${text})` : text)).join(" AND ");
 }
 
 function sourcesOf(modules: ModuleSummary[]): SourceInfo[] {

@@ -101,3 +101,15 @@ test("validate reads the config, and flags that would be ignored are refused", (
   expect(crdGen(["validate", "w.yaml", "--set=a=b"], { cwd }).stderr).toContain("give the source `values`");
   expect(crdGen(["validate", "w.yaml", "--schema=crds", "--override=a=b"], { cwd }).stderr).toContain("applies only");
 });
+
+test("a package's licence keeps the meaning of each source's", () => {
+  const cwd = scratch({
+    "a.yaml": crd("Widget"),
+    "b.yaml": crd("Gadget"),
+    "crd-gen.yaml": `version: 1
+sources: { a: { from: a.yaml, license: MIT OR Apache-2.0 }, b: { from: b.yaml, license: MPL-2.0 } }
+outputs: [{ out: out, sources: [a, b], package: { name: both, version: 1.0.0 } }]`,
+  });
+  expect(crdGen([], { cwd }).status).toBe(0);
+  expect(JSON.parse(readTree(cwd)["out/package.json"]).license).toBe("(MIT OR Apache-2.0) AND MPL-2.0");
+});
