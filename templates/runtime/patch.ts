@@ -1,5 +1,5 @@
 import { toPlain } from "./objects.js";
-import { toJsonPointer, type PointerEnd } from "./pointer.js";
+import { toPatchPath, type PointerEnd } from "./pointer.js";
 
 /** One step of an RFC 6902 patch. */
 export type JsonPatchOperation =
@@ -40,12 +40,12 @@ function patchOf<Root>(operations: JsonPatchOperation[]): JsonPatchBuilder<Root>
     return patchOf([...operations, toPlain(operation) as JsonPatchOperation]);
   };
   return {
-    add: (pointer, value) => append({ op: "add", path: toJsonPointer(pointer), value }),
-    remove: (pointer) => append({ op: "remove", path: toJsonPointer(pointer) }),
-    replace: (pointer, value) => append({ op: "replace", path: toJsonPointer(pointer), value }),
-    test: (pointer, value) => append({ op: "test", path: toJsonPointer(pointer), value }),
-    move: (from, to) => append({ op: "move", from: toJsonPointer(from), path: toJsonPointer(to) }),
-    copy: (from, to) => append({ op: "copy", from: toJsonPointer(from), path: toJsonPointer(to) }),
+    add: (pointer, value) => append({ op: "add", path: toPatchPath(pointer, true), value }),
+    remove: (pointer) => append({ op: "remove", path: toPatchPath(pointer) }),
+    replace: (pointer, value) => append({ op: "replace", path: toPatchPath(pointer), value }),
+    test: (pointer, value) => append({ op: "test", path: toPatchPath(pointer), value }),
+    move: (from, to) => append({ op: "move", from: toPatchPath(from), path: toPatchPath(to, true) }),
+    copy: (from, to) => append({ op: "copy", from: toPatchPath(from), path: toPatchPath(to, true) }),
     build: () => toPlain(operations) as JsonPatchOperation[],
   };
 }

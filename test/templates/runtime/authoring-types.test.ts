@@ -112,6 +112,10 @@ export const references: Reference[] = [
   // @ts-expect-error: the right name in the wrong group
   refTo({ apiVersion: "other.com/v1", kind: "Gadget", metadata: { name: "a" } }),
 ];
+export const mapped: Reference[] = [gadget].map(refTo);
+export const mappedKinds: { kind: "Gadget"; name: string }[] = [gadget].map(kindRefTo);
+// @ts-expect-error: the wrong kind
+export const mappedWrongly: Reference[] = [widget].map(refTo);
 export const full: { name: string; namespace: string } = refTo(gadget, { namespace: true });
 export const grouped: { group: string; kind: "Gadget"; name: string } = kindRefTo(gadget, { groupAs: "group" });
 // @ts-expect-error: the namespace may be absent

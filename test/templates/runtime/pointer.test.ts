@@ -123,6 +123,15 @@ describe("jsonPatch", () => {
     expect(base.build()).toEqual([{ op: "add", path: "/awkward", value: { at: "a" } }]);
   });
 
+  test("takes `last` only as a place to append, and a key `-` anywhere", () => {
+    const patch = jsonPatch({ pointer });
+    expect(() => patch.remove(list.last)).toThrow("Cannot patch /list/-:");
+    expect(() => patch.replace(list.last, {})).toThrow("Use at(index)");
+    expect(() => patch.add(list.last.at, "a")).toThrow("Cannot patch /list/-/at:");
+    expect(() => patch.move(list.last, list.at(0))).toThrow(RangeError);
+    expect(patch.remove(pointer.map.at("-")).build()).toEqual([{ op: "remove", path: "/map/-" }]);
+  });
+
   test("refuses an undefined value", () => {
     expect(() => jsonPatch({ pointer }).replace(fields.at, undefined)).toThrow(/use remove/);
   });

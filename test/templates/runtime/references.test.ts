@@ -9,6 +9,7 @@ test.each([
   [refTo(topic, { namespace: true }), { name: "a", namespace: "shop" }],
   [refTo(topic, { namespace: false }), { name: "a" }],
   [refTo(node), { name: "b" }],
+  [[node, topic].map(refTo)[1], { name: "a", namespace: "shop" }],
   [kindRefTo(topic), { kind: "Topic", name: "a", namespace: "shop" }],
   [kindRefTo({ ...topic, kind: "ProviderConfig" }), { kind: "ProviderConfig", name: "a" }],
   [kindRefTo(topic, { groupAs: "group", namespace: false }), { group: "example.com", kind: "Topic", name: "a" }],
