@@ -2,41 +2,45 @@ import { getOwn } from "../../../templates/runtime/objects.js";
 import type { GroupKind } from "../../model/facts.js";
 import { fieldOf } from "../../model/query.js";
 import { isUnder, type FieldSite } from "../dialect.js";
+import { parseGroupKind } from "../kinds.js";
 import { DOMAIN } from "./annotations.js";
 
-const SERVICE_DIRECTORY = { serviceRef: "ServiceDirectoryService" };
+const SERVICE_DIRECTORY = { serviceRef: "servicedirectory/ServiceDirectoryService" };
 
 const MEMBER_SOURCES = {
-  bigQueryConnectionConnectionRef: "BigQueryConnectionConnection",
-  logSinkRef: "LoggingLogSink",
-  serviceAccountRef: "IAMServiceAccount",
-  serviceIdentityRef: "ServiceIdentity",
-  sqlInstanceRef: "SQLInstance",
+  bigQueryConnectionConnectionRef: "bigqueryconnection/BigQueryConnectionConnection",
+  logSinkRef: "logging/LoggingLogSink",
+  serviceAccountRef: "iam/IAMServiceAccount",
+  serviceIdentityRef: "serviceusage/ServiceIdentity",
+  sqlInstanceRef: "sql/SQLInstance",
 };
 
-/** Targets that the CRDs omit or mistake, by kind and by the name of the field, wherever it is. */
+/** Targets that the CRDs omit or mistake, as `<service>/<Kind>`, by kind and by the name of the field, wherever it is. */
 const FACTS: { [kind: string]: { [field: string]: string | string[] } } = {
   CloudBuildConnection: SERVICE_DIRECTORY,
   ComputeInstance: {
-    instanceTemplateRef: "ComputeInstanceTemplate",
-    kmsKeyRef: "KMSCryptoKey",
-    natIpRef: "ComputeAddress",
-    networkRef: "ComputeNetwork",
-    resourcePolicies: "ComputeResourcePolicy",
-    serviceAccountRef: "IAMServiceAccount",
-    sourceDiskRef: "ComputeDisk",
-    sourceImageRef: "ComputeImage",
-    subnetworkRef: "ComputeSubnetwork",
+    instanceTemplateRef: "compute/ComputeInstanceTemplate",
+    kmsKeyRef: "kms/KMSCryptoKey",
+    natIpRef: "compute/ComputeAddress",
+    networkRef: "compute/ComputeNetwork",
+    resourcePolicies: "compute/ComputeResourcePolicy",
+    serviceAccountRef: "iam/IAMServiceAccount",
+    sourceDiskRef: "compute/ComputeDisk",
+    sourceImageRef: "compute/ComputeImage",
+    subnetworkRef: "compute/ComputeSubnetwork",
   },
   ComputeTargetPool: {
-    backupTargetPoolRef: "ComputeTargetPool",
-    httpHealthCheckRef: "ComputeHTTPHealthCheck",
-    instances: "ComputeInstance",
-    securityPolicyRef: "ComputeSecurityPolicy",
+    backupTargetPoolRef: "compute/ComputeTargetPool",
+    httpHealthCheckRef: "compute/ComputeHTTPHealthCheck",
+    instances: "compute/ComputeInstance",
+    securityPolicyRef: "compute/ComputeSecurityPolicy",
   },
-  ComputeURLMap: { backendBucketRef: "ComputeBackendBucket", backendServiceRef: "ComputeBackendService" },
+  ComputeURLMap: {
+    backendBucketRef: "compute/ComputeBackendBucket",
+    backendServiceRef: "compute/ComputeBackendService",
+  },
   // The field is about sole-tenant node groups, and its prose names node pools.
-  DataprocCluster: { nodeGroupRef: ["ComputeNodeGroup", "ContainerNodePool"] },
+  DataprocCluster: { nodeGroupRef: ["compute/ComputeNodeGroup", "container/ContainerNodePool"] },
   DevConnectConnection: SERVICE_DIRECTORY,
   EventarcChannel: { providerRef: [] },
   IAMPartialPolicy: MEMBER_SOURCES,
@@ -72,7 +76,7 @@ export function targetsOf({ field, object, definition, kinds }: FieldSite): Grou
     [...new Set(names.flatMap((name) => kinds.named(name)))].filter(({ group }) => isUnder(group, DOMAIN));
 
   const fact = getOwn(getOwn(FACTS, definition.kind) ?? {}, field.name);
-  if (fact) return resolve([fact].flat());
+  if (fact) return [fact].flat().map((target) => parseGroupKind(target.replace("/", `.${DOMAIN}/`)));
   // Where there is a `kind`, the prose of `external` may name only the most usual one.
   if (fieldOf(object, "kind")) return resolve(kindsNamedIn(prose("kind")));
   const byExternal = resolve(kindsNamedIn(prose("external")));

@@ -1,5 +1,5 @@
 import type { GroupKind } from "../../model/facts.js";
-import { isUnder, type FieldSite } from "../dialect.js";
+import { hasFields, isUnder, type FieldSite } from "../dialect.js";
 
 /** Upjet writes this from the settings of the resolver itself, so it can be trusted. */
 const GENERATED_PHRASING = /^References? to (?:an? )?(\w+) in (\w+)\b/;
@@ -38,7 +38,7 @@ export function providerKinds({ definition, kinds }: FieldSite, names: string[])
   return names.flatMap((name) => kinds.named(name)).filter(({ group }) => groups.includes(group));
 }
 
-export function targetsOf({ field, definition, kinds }: FieldSite): GroupKind[] {
+export function targetsOf({ field, object, definition, kinds }: FieldSite): GroupKind[] {
   const provider = providerOf(definition.group);
   const description = field.type.description?.replace(/\s+/g, " ") ?? "";
   const inGroup = (group: string, name: string): GroupKind[] =>
@@ -55,7 +55,12 @@ export function targetsOf({ field, definition, kinds }: FieldSite): GroupKind[] 
   if (byName.length > 0) return byName.slice(0, 1);
 
   const fact = provider === "aws.crossplane.io" ? AWS_FACTS.find(([ending]) => ending.test(stem)) : undefined;
-  if (fact) return inGroup(`${fact[1]}.${provider}`, fact[2]);
+  if (fact) {
+    const target = { group: `${fact[1]}.${provider}`, kind: fact[2] };
+    // Releases from before `policy` had other names for these kinds, and several groups have a DBSubnetGroup.
+    const isCertain = hasFields(object, "policy") && target.kind !== "DBSubnetGroup";
+    return isCertain ? [target] : inGroup(target.group, target.kind);
+  }
 
   // Hand-written prose counts only where the field's name agrees with it, or says nothing.
   const noun = FREE_PHRASING.exec(description)?.[1]?.toLowerCase() ?? "";

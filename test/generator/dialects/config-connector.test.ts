@@ -41,6 +41,11 @@ describe("references", () => {
     expect(referenceAt(pool, "spec.healthChecks.httpHealthCheckRef")).toBe(`name: ${COMPUTE}/ComputeHTTPHealthCheck`);
   });
 
+  test("the table needs no CRD of the target", async () => {
+    const definition = await widget({ kmsKeyRef: reference({}) }, "ComputeInstance");
+    expect(referenceAt(definition, "spec.kmsKeyRef")).toBe("name: kms.cnrm.cloud.google.com/KMSCryptoKey");
+  });
+
   test("one that takes only `external` points at no object", async () => {
     const definition = await widget({ organizationRef: object({ external: text() }) });
     expect(referenceAt(definition, "spec.organizationRef")).toBeUndefined();

@@ -33,6 +33,18 @@ test.each([
   expect(referenceAt(definition, `spec.forProvider.${name}`)).toBe(expected);
 });
 
+test("the table needs no CRD of the target, unless the target may be another", async () => {
+  const definition = await managed("eks.aws.crossplane.io/Addon", {
+    nodeRoleRef: reference(),
+    dbSubnetGroupNameRef: reference(),
+    oldRoleRef: object({ name: text() }),
+    oldRoleSelector: selector,
+  });
+  expect(referenceAt(definition, "spec.forProvider.nodeRoleRef")).toBe("name: iam.aws.crossplane.io/Role");
+  expect(referenceAt(definition, "spec.forProvider.dbSubnetGroupNameRef")).toBe("name:");
+  expect(referenceAt(definition, "spec.forProvider.oldRoleRef")).toBe("name:");
+});
+
 test("a value, its references and its selector name each other", async () => {
   const nodeGroup = await loadSample("NodeGroup");
   expect(notesAt(nodeGroup, "spec.forProvider.subnets")).toContain("`subnetRefs` or `subnetSelector`");
