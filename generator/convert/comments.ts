@@ -17,6 +17,9 @@ interface Attached extends Comment {
   slot: Slot;
 }
 
+/** A commented-out item, or an indented line of one. */
+const ITEM_TEXT = /^\s*-\s|^ {2,}[\w-]/;
+
 /** The comments of one document, as lines of code. Each can be taken once, so an alias does not repeat those of its anchor. */
 export class Comments {
   private readonly attached = new Map<Place, Attached[]>();
@@ -65,11 +68,21 @@ export class Comments {
 
     // A comment that is indented further than what follows it closes the block before it.
     const column = comment.lead.length;
+    const item = ITEM_TEXT.test(comment.text) ? this.itemAt(column, owner) : undefined;
+    // A commented-out last item stays in its list, though the dashes are level with the next key.
+    if (item && !opensNext && next?.parent !== item.parent) return [item, "below"];
     const belongsToNext = next && (opensNext || comment.lead.includes("-") || column <= this.columnOf(next));
     if (belongsToNext) return [next, "above"];
     let block = owner;
     while (block.parent && this.columnOf(block) > column) block = block.parent;
     return [block, "below"];
+  }
+
+  /** The item, at or around a node, whose dash is in a column. */
+  private itemAt(column: number, node: Node | undefined): Node | undefined {
+    if (!node || this.columnOf(node) < column) return undefined;
+    const hasDash = this.skeleton[this.startOf(node)] === "-";
+    return hasDash && this.columnOf(node) === column ? node : this.itemAt(column, node.parent);
   }
 
   /** After `[a, b]`, a comment is about the list, and not about `b`. */
@@ -83,8 +96,13 @@ export class Comments {
     return owner;
   }
 
-  /** That of a key, or of the dash before an item. */
-  private columnOf({ place, parent }: Node): number {
+  private columnOf(node: Node): number {
+    const offset = this.startOf(node);
+    return offset - lineStart(this.skeleton, offset);
+  }
+
+  /** The offset of a key, or of the dash before an item. */
+  private startOf({ place, parent }: Node): number {
     let offset = place.start;
     // An item and its first key start at the same offset, and the dash is the item's.
     if (parent?.place.start !== place.start) {
@@ -92,7 +110,7 @@ export class Comments {
       while (/\s/.test(this.skeleton[before] ?? "")) before--;
       if (parent && this.skeleton[before] === "-") offset = before;
     }
-    return offset - lineStart(this.skeleton, offset);
+    return offset;
   }
 }
 

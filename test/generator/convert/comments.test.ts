@@ -92,6 +92,28 @@ test.each([
   expect((await convertText(yaml)).code).toBe(EXPECTED);
 });
 
+test("a commented-out last item stays in its list", async () => {
+  const { code } = await convertText(
+    manifest(
+      "a",
+      "spec:\n  tags:\n  - a\n  # - b\n  parts:\n  - name: c\n  # - name: d\n  #   size: 2\n  # about size\n  size: 1",
+    ),
+  );
+  expect(code).toContain(`
+    tags: [
+      "a",
+      // - b
+    ],
+    parts: [
+      { name: "c" },
+      // - name: d
+      //   size: 2
+    ],
+    // about size
+    size: 1,
+`);
+});
+
 test("those of a List go with its items", async () => {
   const item = (name) =>
     `# about ${name}\n- apiVersion: example.com/v1\n  kind: Widget\n  metadata: { name: ${name} }\n`;
