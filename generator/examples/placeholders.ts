@@ -49,6 +49,11 @@ const BY_NAME: [RegExp, string][] = [
   [/^protocol$/, "TCP"],
 ];
 
+const NUMBERS_BY_NAME: [RegExp, number][] = [
+  [/(^|-)port$/, 8080],
+  [/(^|-)host-bits$/, 8],
+];
+
 /** Tried against a pattern before a text is made up from it. */
 const FAMILIAR = [
   "example",
@@ -104,7 +109,7 @@ function* stringsToTry(name: string, constraints: Constraints, variant: number):
 export function numbersFor(name: string, constraints: Constraints, isInteger: boolean, variant: number): number[] {
   const { minimum = -Infinity, maximum = Infinity, exclusiveMinimum, exclusiveMaximum, multipleOf } = constraints;
   const step = multipleOf ?? 1;
-  const usual = /(^|-)port$/.test(kebabCase(name)) ? 8080 : step;
+  const usual = NUMBERS_BY_NAME.find(([ending]) => ending.test(kebabCase(name)))?.[1] ?? step;
   const [lowest, highest] = [Math.ceil(minimum / step) * step, Math.floor(maximum / step) * step];
   const fits = (value: number): boolean =>
     (exclusiveMinimum ? value > minimum : value >= minimum) &&

@@ -129,7 +129,10 @@ function* objectsFor(type: ObjectType, constraints: Constraints, slot: Slot): Ge
   const declared = fields.map((field) => field.name);
   // A reference reads best by name, and says nothing when it is empty.
   const byName = type.reference && type.reference.by !== "selector" && declared.includes("name") ? ["name"] : [];
-  const alternatives = (type.choice?.alternatives ?? [{ present: byName, absent: [] }]).toSorted(
+  // The server wants a range in one of `ipv4` and `ipv6`, though the schema requires neither.
+  const range = fields.filter(({ type }) => type.type === "string" && type.expects === "ipv4-cidr");
+  const telling = [...byName, ...range.map((field) => field.name)];
+  const alternatives = (type.choice?.alternatives ?? [{ present: telling, absent: [] }]).toSorted(
     (a, b) => Number(b.present.includes("name")) - Number(a.present.includes("name")),
   );
   for (const { present, absent } of alternatives) {

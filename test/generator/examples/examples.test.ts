@@ -2,6 +2,7 @@ import { describe, expect, test } from "@jest/globals";
 import { liveTable } from "../../../generator/emitters/table.js";
 import { findExample } from "../../../generator/examples/index.js";
 import { validateKind } from "../../../templates/runtime/validate/index.js";
+import { loadSample } from "../dialects/support.js";
 import { crdWith, modelOf, openApiWith } from "../../support/site.js";
 
 const string = { type: "string" };
@@ -144,4 +145,8 @@ test("ends recursion at a list, a union or null, and gives up where nothing ends
     { found: true, value: 1 },
     { found: true, value: { children: [] } },
   ]);
+});
+
+test("a ClusterCIDR has the range and the host bits that the server wants beyond the schema", async () => {
+  expect(findExample(await loadSample("ClusterCIDR")).value.spec).toEqual({ ipv4: "10.0.0.0/16", perNodeHostBits: 8 });
 });
