@@ -93,6 +93,9 @@ describe("search", () => {
       region: "ComputeTargetPool.html#spec.region",
       "nodegroup region": "NodeGroup.html#spec.forProvider.region",
       "spec.forProvider.taints[0].effect": "NodeGroup.html#spec.forProvider.taints.effect",
+      "spec.forProvider.taints[*].effect:": "NodeGroup.html#spec.forProvider.taints.effect",
+      '"spec.tags[example.com/team]"': "Ec2Fleet.html#spec.tags",
+      "spec.and.and.label": "Firewall.html#spec.and.and.label",
       "initProvider.zone": "InstanceFromTemplate.html#spec.initProvider.zone",
       "node role": "NodeGroup.html#spec.forProvider.nodeRole",
       "no such thing": undefined,
@@ -203,4 +206,6 @@ test("no page is wider than a phone", async () => {
     await page.goto(FILE_BASE + path);
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(340);
   }
+  const tabs = await page.locator(".tabs button").evaluateAll((buttons) => buttons.map(({ offsetTop }) => offsetTop));
+  expect(new Set(tabs).size).toBe(1);
 });

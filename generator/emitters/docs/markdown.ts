@@ -114,7 +114,7 @@ function escape(text: string): string {
   return text
     .replace(MARKUP, "\\$&")
     .replace(BLOCK_MARKER, "\\$&")
-    .replace(/(\r\n?|\n)[ \t]*/g, "<br>");
+    .replace(/(?:\r\n?|\n)([ \t]*)/g, (_break, indent: string) => `<br>${"&nbsp;".repeat(indent.length)}`);
 }
 
 function codeSpan(text: string): string {

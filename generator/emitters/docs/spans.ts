@@ -15,6 +15,7 @@ export interface Fact {
 
 const URL_IN_TEXT = /\bhttps?:\/\/[\w[][^\s<>"`\\^{}|\u0080-\uffff]*/gi;
 const STARTS_OWN_LINE = /^(\s|[-*•+#>|]|\d+[.)]\s|```)/;
+const LIST_ITEM = /^\s*(?:[-*•+]|\d+[.)])\s/;
 /** A line of a wrapped comment is rarely shorter than this, so a shorter one was ended on purpose. */
 const WRAPPED_LINE_LENGTH = 55;
 
@@ -83,14 +84,24 @@ export function paragraphs(description: string | undefined): Span[][] {
 }
 
 function unwrapped(block: string): string {
-  const lines = block.split("\n").map((line) => line.trimEnd());
-  const pieces = lines.map((line, index) =>
-    continues(lines[index - 1] ?? "", line) ? ` ${line.trim()}` : `\n${line}`,
-  );
-  return pieces.join("").trim();
+  const lines = withoutMargin(block.split("\n").map((line) => line.trimEnd()));
+  const kept: string[] = [];
+  lines.forEach((line, index) => {
+    const isInItem = LIST_ITEM.test(kept.at(-1) ?? "");
+    kept.push(continues(lines[index - 1] ?? "", line, isInItem) ? `${kept.pop()} ${line.trim()}` : line);
+  });
+  return kept.join("\n").trim();
 }
 
-function continues(previous: string, line: string): boolean {
+/** Takes the indentation that all lines share, so that they stay level with the first. */
+function withoutMargin(lines: string[]): string[] {
+  const margin = lines.reduce((least, line) => (line ? Math.min(least, line.search(/\S/)) : least), Infinity);
+  return lines.map((line) => line.slice(margin));
+}
+
+function continues(previous: string, line: string, isInItem: boolean): boolean {
   const isMidSentence = / [\w,]+$/.test(previous) && /^\s*[a-z]+\b(?!:)/.test(line);
-  return isMidSentence || (previous.length >= WRAPPED_LINE_LENGTH && !STARTS_OWN_LINE.test(line));
+  // The later lines of a list's item hang under its first.
+  const text = isInItem && !/^\s*\w+:(?: |$)/.test(line) ? line.trimStart() : line;
+  return isMidSentence || (previous.length >= WRAPPED_LINE_LENGTH && !STARTS_OWN_LINE.test(text));
 }

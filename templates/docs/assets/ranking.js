@@ -17,6 +17,7 @@
   // What moves a result up or down.
   const IS_KIND = 85;
   const ENDS_WITH_LAST_TERM = 40;
+  const IS_WHOLE_PATH = 30;
   const ON_THIS_PAGE = 25;
   const OLDER_VERSION = -20;
   const UNDER_STATUS = -12;
@@ -30,8 +31,9 @@
   }
 
   function termsOf(query) {
-    const words = query.toLowerCase().replace(/\[\d*\]/g, " ");
-    return (words.match(/[^\s./]+/g) ?? []).slice(0, MOST_TERMS);
+    // A pasted path brings its indexes and keys, and the punctuation around it.
+    const words = query.toLowerCase().replace(/\[[^\]]*\]?/g, " ");
+    return (words.match(/[^\s./:,"'`*]+/g) ?? []).slice(0, MOST_TERMS);
   }
 
   /** Zero when the term is not in the name. Otherwise, the less else the name holds, the higher. */
@@ -101,7 +103,9 @@
       // Breadth first, so that a name counts as seen where it is nearest the root.
       const seen = new Set();
       const bonus = kind.page === currentPage ? ON_THIS_PAGE : standing;
-      const queue = [{ shape: kind.shape, fits: kindFits, mask: maskOf(kindFits), path: [], bonus }];
+      // A lone term has to fit the field, which is no better a match for being in a kind of that name.
+      const rootFits = terms.length === 1 ? [0] : kindFits;
+      const queue = [{ shape: kind.shape, fits: rootFits, mask: maskOf(kindFits), path: [], bonus }];
       for (const parent of queue) {
         const pairs = index.shapes[parent.shape];
         for (let at = 0; at < pairs.length; at += 2) {
@@ -119,7 +123,10 @@
           if (!isMatch) continue;
 
           const ending = (ENDS_WITH_LAST_TERM * stepFits[step].at(-1)) / WHOLE;
-          const score = sum(fits) + bonus + ending + (seen.has(step) ? NAME_SEEN_IN_KIND : 0);
+          const isWholePath =
+            terms.length > 1 && terms.length === path.length && path.every((each, at) => stepFits[each][at] === WHOLE);
+          const score =
+            sum(fits) + bonus + ending + (isWholePath ? IS_WHOLE_PATH : 0) + (seen.has(step) ? NAME_SEEN_IN_KIND : 0);
           seen.add(step);
           if (board.admits(score)) board.add({ kind, path, score });
         }

@@ -175,3 +175,11 @@ test("wrapped lines are joined, and lists keep their lines", () => {
   const texts = paragraphs("The mode, which is one\nof these:\n* A\n* B\n\nOptional.").map(([{ text }]) => text);
   expect(texts).toEqual(["The mode, which is one of these:\n* A\n* B", "Optional."]);
 });
+
+test("the hanging lines of an item are joined, and an indented example keeps its shape", () => {
+  const item = "- Core: the filters that every implementation supports, such as";
+  const description = `${item}\n  "Redirect".\n\n    a:\n      b: 1\n    c: 2`;
+  expect(paragraphs(description).map(([{ text }]) => text)).toEqual([`${item} "Redirect".`, "a:\n  b: 1\nc: 2"]);
+  const pages = docsOf(modelOf(crdWith({ description })), { markdown: true });
+  expect(pages["example.com/v1/Widget.md"]).toContain("a:<br>&nbsp;&nbsp;b: 1<br>c: 2");
+});
