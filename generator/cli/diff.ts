@@ -17,7 +17,7 @@ export function command(): Command {
   const failOn = new Option("--fail-on <changes>", "which changes make it exit 1").choices(["breaking", "any", "none"]);
   const reporter = new Option("--reporter <name>", "the form of the report").choices(["text", "markdown", "json"]);
   const diffCommand = new Command("diff")
-    .description("List what changed between two sets of schemas, whom it breaks, and the semver bump")
+    .description("list what changed between two sets of schemas, whom it breaks, and the semver bump")
     .argument("<old>", "any input, such as a folder, a URL or git:main:crds")
     .argument("<new>", "the input to compare it with")
     .addOption(failOn.default("breaking"))

@@ -3,7 +3,7 @@ import { init, type InitOptions } from "../config/init.js";
 
 export function command(): Command {
   return new Command("init")
-    .description("Write a crd-gen.yaml, and on request a GitHub Actions workflow")
+    .description("write a crd-gen.yaml, and on request a GitHub Actions workflow")
     .argument("[input...]", "the sources to list in it (default: ./crds)")
     .option("-o, --out <dir>", "the output folder (default: generated)")
     .option("--package <name>", "generate a publishable package with this name")

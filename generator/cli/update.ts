@@ -10,7 +10,7 @@ import { addConfigOptions, type SourceFlags } from "./source-options.js";
 export function command(): Command {
   const reporter = new Option("--reporter <name>", "the form of the report").choices(["text", "markdown", "json"]);
   const updateCommand = new Command("update")
-    .description("Move the pins of crd-gen.yaml, print the diff, raise package versions and regenerate")
+    .description("move the pins of crd-gen.yaml, print the diff, raise package versions and regenerate")
     .argument("[source[@ref]...]", "the sources to move (default: all, each to its newest release)")
     .addOption(reporter.default("text"));
   return addConfigOptions(updateCommand).action(run);
