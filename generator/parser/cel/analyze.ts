@@ -55,7 +55,8 @@ export function analyze(root: Expression): Analysis {
   }
 
   function visitPattern(name: string, pattern: Expression): Expression {
-    if (typeof pattern === "string" && pattern.startsWith("'")) return { regex: compileLiteral(pattern.slice(1, -1)) };
+    const source = literalText(pattern);
+    if (source !== undefined) return { regex: compileLiteral(source) };
     const isCompiled = typeof pattern === "object" && pattern !== null && "regex" in pattern;
     if (!isCompiled) analysis.unchecked ??= `the pattern given to ${spelling(name)} is not a literal`;
     return pattern;
@@ -63,6 +64,14 @@ export function analyze(root: Expression): Analysis {
 
   analysis.expression = visit(root, ["self", "oldSelf"]);
   return analysis;
+}
+
+/** The text of a string literal, or of several joined by `+`, as a long pattern is often written. */
+function literalText(expression: Expression): string | undefined {
+  if (typeof expression === "string") return expression.startsWith("'") ? expression.slice(1, -1) : undefined;
+  if (!Array.isArray(expression) || expression[0] !== "+") return undefined;
+  const pieces = expression.slice(1).map(literalText);
+  return pieces.includes(undefined) ? undefined : pieces.join("");
 }
 
 function spelling(name: string): string {

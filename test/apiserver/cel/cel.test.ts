@@ -96,11 +96,7 @@ describe("rules give the server's issues", () => {
         ]);
         for (const [value, before] of [[resourceOf(crd, fields)], ...updates]) {
           const { theirs, ours } = await judge(server, crd, validate, value, before);
-          const field = [...ours, ...theirs]
-            .find((line) => ours.includes(line) !== theirs.includes(line))
-            ?.match(/^\w+/)[0];
-          const context = field && toJson([trees[index].properties[field], value[field], before?.[field]]);
-          expect({ issues: ours, context }).toEqual({ issues: theirs });
+          expect(ours).toEqual(theirs);
           count("creates and updates", 1);
           count("their issues", theirs.length);
         }

@@ -29,6 +29,10 @@ const COLLECTION = [
 ];
 
 export const LANGUAGE_PROBES = {
+  "data without a schema": probes({ a: [{ "x-kubernetes-preserve-unknown-fields": true }, [1, 1.5, "1", true, [1]]] }, [
+    all(["1", "1.0", "1u", "1.5", "'1'", "true", "[1]"].map((literal) => `dyn(self).a == ${literal}`)),
+    all("1 == dyn(self).a", "dyn(self).a != 1"),
+  ]),
   syntax: probes({ a: [INT, [1]] }, [
     ...[String.raw`'\a\b\f\t\v\\\'\"\?\x41\X41\101\u00e9\U0001F600\xe9'`, String.raw`r'\n' + R"""a"b""" + '''c'd'''`],
     ...[

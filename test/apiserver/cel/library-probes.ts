@@ -100,6 +100,7 @@ export const LIBRARY_PROBES = {
   ],
 
   regexes: probes({ a: [STRING, ["", "a", "baab", "a1b22\nc", "é😀"]], b: [INT, [-1, 0, 1, 2]] }, [
+    all("$a.matches('^(a|' + 'b)' + 'a')", "$a.findAll('[0-' + ('9]' + '+'))"),
     ...["a*", "^a|b$", "[0-9]+", "(?m)^.", "", "\\\\b", "(?i)É.", "a+?"].flatMap((regex) => [
       all(
         `$a.matches('${regex}')`,

@@ -121,7 +121,7 @@ describe("compileRule", () => {
 
   test.each([
     ["self.a.matches(self.b)", "the pattern given to matches() is not a literal"],
-    ["self.findAll('a' + 'b') == []", "the pattern given to findAll() is not a literal"],
+    ["self.findAll('a' + self) == []", "the pattern given to findAll() is not a literal"],
     ["self.isTeapot()", "it calls isTeapot()"],
     ["self.charAt(1, 2) == ''", "it calls charAt()"],
     ["math.greatest(self) > 1", "it calls math.greatest()"],
