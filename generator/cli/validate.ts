@@ -1,8 +1,10 @@
+import { setFlagsFromString } from "node:v8";
 import { Command, Option } from "commander";
 import { InputError } from "../errors.js";
 import { definitionsAmong } from "../manifests/index.js";
 import { resolveSources, type SourceFile } from "../sources/index.js";
 import { validateFiles } from "../validate/index.js";
+import { openManifests } from "../validate/inputs.js";
 import type { CheckOptions } from "../validate/types.js";
 import { addFilterOptions, repeatable } from "./options.js";
 import { describeSummary, report, REPORTERS } from "./reporters/index.js";
@@ -13,6 +15,8 @@ interface Flags extends SourceFlags, CheckOptions {
   old?: string[];
   reporter: keyof typeof REPORTERS;
 }
+
+const LONG_RUN_BYTES = 4 * 1024 * 1024;
 
 export function command(): Command {
   const validate = new Command("validate")
@@ -35,15 +39,22 @@ async function run(inputs: string[], { schema = [], old = [], ...flags }: Flags)
   if ([inputs, schema, old].filter((list) => list.includes("-")).length > 1) {
     throw new InputError("standard input can be read only once", { hint: "Give a file in the place of one `-`." });
   }
-  const manifests = await resolveSources(inputs, flags);
+  const { manifests, unopened } = await openManifests(inputs, flags);
   const { files: schemas, references } = await schemasFor(manifests, schema, flags);
-  const files = { manifests, schemas, old: await resolveSources(old, flags) };
+  const files = { manifests, unopened, schemas, old: await resolveSources(old, flags) };
+  restrainHeapFor(manifests);
   const skipped = new Map<string, number>();
   const onSkip = (what: string): void => void skipped.set(what, (skipped.get(what) ?? 0) + 1);
   const results = validateFiles(files, { ...flags, references, onSkip });
   const summary = await report(results, REPORTERS[flags.reporter](), skipped);
   if (flags.reporter !== "text") console.error(describeSummary(summary));
   process.exitCode = summary.unreadable > 0 ? 2 : summary.invalid > 0 ? 1 : 0;
+}
+
+/** A long run makes much garbage and keeps little, yet V8 lets the heap grow fourfold between collections. */
+function restrainHeapFor(manifests: SourceFile[]): void {
+  const bytes = manifests.reduce((sum, { size }) => sum + size, 0);
+  if (bytes > LONG_RUN_BYTES) setFlagsFromString("--heap-growing-percent=20");
 }
 
 /** Those of `--schema`, or else of the config. Manifests that bring their own CRDs need neither. */

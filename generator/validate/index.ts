@@ -2,6 +2,7 @@ import { InputError } from "../errors.js";
 import { readManifests } from "../manifests/index.js";
 import { resolveSources, type SourceFile, type SourceOptions } from "../sources/index.js";
 import { findingOf } from "./findings.js";
+import { openManifests } from "./inputs.js";
 import { Judge } from "./judge.js";
 import type { CheckOptions, Finding, ManifestResult, ValidationFiles } from "./types.js";
 
@@ -22,9 +23,9 @@ export async function validateManifests(
   inputs: string[],
   options: ValidateManifestsOptions,
 ): Promise<Iterable<ManifestResult>> {
-  const manifests = await resolveSources(inputs, options);
+  const manifests = await openManifests(inputs, options);
   const schemas = await resolveSources(options.schema, options);
-  return validateFiles({ manifests, schemas, old: await resolveSources(options.old ?? [], options) }, options);
+  return validateFiles({ ...manifests, schemas, old: await resolveSources(options.old ?? [], options) }, options);
 }
 
 export function* validateFiles(files: ValidationFiles, options: CheckOptions = {}): Generator<ManifestResult, void> {
@@ -34,7 +35,8 @@ export function* validateFiles(files: ValidationFiles, options: CheckOptions = {
     others.add(what);
     options.onSkip?.(what);
   };
-  let isEmpty = true;
+  yield* files.unopened.map(unreadable);
+  let isEmpty = files.unopened.length === 0;
   for (const manifest of readManifests(files.manifests, onSkip)) {
     isEmpty = false;
     const result = manifest instanceof InputError ? unreadable(manifest) : judge.judge(manifest);
@@ -42,6 +44,10 @@ export function* validateFiles(files: ValidationFiles, options: CheckOptions = {
     else if ("kind" in manifest) options.onSkip?.(manifest.kind);
   }
   if (isEmpty) throw noManifests(files.manifests, others);
+  // A failed `kubectl get` leaves an empty file, and no transition rule would run.
+  if (files.old.length > 0 && !judge.hasMetUpdate) {
+    options.log?.("warning: no manifest has a stored object in --old, so all were judged as creates");
+  }
 }
 
 function unreadable(error: InputError): ManifestResult {

@@ -13,6 +13,8 @@ import type { CheckOptions, ManifestResult, Problem, ValidationFiles } from "./t
 
 /** Holds what the manifests of one run are judged against. */
 export class Judge {
+  /** Whether any manifest so far had a stored object. */
+  hasMetUpdate = false;
   private readonly options: CheckOptions;
   private readonly catalog: Catalog;
   private readonly stored: StoredObjects;
@@ -43,6 +45,7 @@ export class Judge {
     const table = this.tables.get(definition) ?? liveTable(definition);
     this.tables.set(definition, table);
     const old = this.stored.find(manifest, definition);
+    if (old) this.hasMetUpdate = true;
     const { issues, warnings } = validateKind(table, manifest.object, {
       old,
       unknownFields: this.options.unknownFields,

@@ -1,14 +1,17 @@
 import type { Path, ValidateOptions, Warning } from "../../templates/runtime/result.js";
+import type { InputError } from "../errors.js";
 import type { LoadOptions } from "../options.js";
-import type { SourceFile } from "../sources/types.js";
+import type { SourceFile, SourceOptions } from "../sources/types.js";
 
 export interface ValidationFiles {
   manifests: SourceFile[];
+  /** Why each of the other manifest inputs could not be opened. */
+  unopened: InputError[];
   schemas: SourceFile[];
   old: SourceFile[];
 }
 
-export interface CheckOptions extends LoadOptions, Pick<ValidateOptions, "unknownFields"> {
+export interface CheckOptions extends LoadOptions, Pick<SourceOptions, "log">, Pick<ValidateOptions, "unknownFields"> {
   /** Passes over a kind with no schema, which is otherwise an issue. */
   skipUnknownKinds?: boolean | undefined;
   /** Makes an issue of each reference to an object that is in neither the manifests nor `old`. */

@@ -62,7 +62,7 @@ export class KindValidator {
     this.#scale = builtin ? undefined : table.scale;
     if (deprecated) this.#notices.push(["Deprecated", deprecated]);
     if (builtin)
-      this.#notices.push(["Unchecked", `the server's hand-written checks of a ${table.kind} cannot be run offline`]);
+      this.#notices.push(["Unchecked", `the server's hand-written checks of ${table.kind} cannot be run offline`]);
   }
 
   validate(input: unknown, options: ValidateOptions | undefined): ValidationResult<unknown> {

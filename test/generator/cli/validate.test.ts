@@ -30,6 +30,22 @@ test("reports the other files beside an unreadable one, and exits 2", () => {
   expect([status, stderr]).toEqual([2, "1 manifest: 1 valid. 1 document could not be read.\n"]);
 });
 
+test("reports the other files beside one that is missing, and exits 2", () => {
+  const { status, stdout } = validate(["gone.yaml", "good.yaml", "--schema=crd.yaml", "--reporter=json"]);
+  expect(JSON.parse(stdout).results).toMatchObject([
+    { file: "gone.yaml", issues: [{ reason: "Unreadable", message: expect.stringMatching(/^no such file/) }] },
+    { file: "good.yaml", valid: true },
+  ]);
+  expect(status).toBe(2);
+});
+
+test.each([
+  ["", "warning: no manifest has a stored object in --old, so all were judged as creates\n"],
+  [widget("size: 2"), ""],
+])("warns only when --old makes an update of no manifest: %j", (stored, stderr) => {
+  expect(validate(["good.yaml", "--schema=crd.yaml", "--old=-"], stored)).toMatchObject({ status: 0, stderr });
+});
+
 test("takes its schemas from crd-gen.yaml, and exits 0 with warnings and skipped kinds", () => {
   const project = scratch({
     "crd-gen.yaml": "version: 1\noutputs:\n  - out: generated\n    sources: [crds]\n",

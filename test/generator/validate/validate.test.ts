@@ -39,6 +39,9 @@ test("gives each issue its place, its line and a suggestion, in the order of the
   expect(second.issues[0].excerpt).toEqual({ text: "  color: gren", start: 2, end: 13 });
 });
 
+test("throws when none of the inputs can be opened", () =>
+  expect(validate({}, { inputs: ["gone.yaml", "lost/*.yaml"] })).rejects.toThrow("gone.yaml: no such file or folder"));
+
 test("cuts a long line down to the part around the issue", async () => {
   const [{ issues }] = await validate({ "in/a.json": JSON.stringify(widget({ zone: "z".repeat(5000), size: "1" })) });
   const { text, start, end } = issues[0].excerpt;
