@@ -9,7 +9,7 @@ import { idleGlobs, nothingSelected, selected, withoutRepeats } from "../model/s
 import type { OutputOptions } from "../options.js";
 import { digestOf } from "../output/digest.js";
 import { write, type WriteResult, writeStaged } from "../output/index.js";
-import { prettierSettings } from "../output/prettier.js";
+import { usesPrettier } from "../output/prettier.js";
 import { stage } from "../output/staging.js";
 import type { SourceFile } from "../sources/types.js";
 import { BuildCache } from "./cache.js";
@@ -93,7 +93,7 @@ async function writeCode(
   lanes: Lanes,
   cache: BuildCache | undefined,
 ): Promise<{ modules: Map<string, BuiltModule>; result: WriteResult }> {
-  const formatting = await prettierSettings(out, rest.prettier);
+  const prettier = await usesPrettier(out, rest.prettier);
   const options = { importExtension: rest.importExtension, package: rest.package };
   const kinds = [
     ...new Map([...all, ...otherKinds].map(({ group, kind }) => [formatGroupKind({ group, kind }), { group, kind }])),
@@ -101,11 +101,11 @@ async function writeCode(
     .sort(([a], [b]) => compareText(a, b))
     .map(([, kind]) => kind);
   const settingsDigest = digestOf(
-    JSON.stringify([kinds, references, options.importExtension, !options.package, formatting]),
+    JSON.stringify([kinds, references, options.importExtension, !options.package, prettier]),
   );
 
   let modules = new Map<string, BuiltModule>();
-  const result = await writeStaged(out, { check, prettier: formatting !== undefined }, async (destination) => {
+  const result = await writeStaged(out, { check, prettier }, async (destination) => {
     modules = await buildModules(entries, {
       settings: { kinds, references, options, destination },
       settingsDigest,

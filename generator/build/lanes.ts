@@ -113,7 +113,7 @@ function workerLane(): Lane {
     },
     async close() {
       await worker.terminate();
-      closeSync(spool);
+      if (spool !== undefined) closeSync(spool);
     },
   };
 }

@@ -1,5 +1,9 @@
 import { join } from "node:path";
-import { digestOnDisk } from "../output/staging.js";
+import { formsOf } from "../emitters/module.js";
+import { modulePath } from "../emitters/names.js";
+import { digestOf } from "../output/digest.js";
+import { formattingOf } from "../output/prettier.js";
+import { type Destination, digestOnDisk } from "../output/staging.js";
 import type { Lanes } from "./lanes.js";
 import { type Entry, parsePiece, type ScannedPiece, sizeOf } from "./scan.js";
 import type { BuiltModule, EmitSettings } from "./tasks.js";
@@ -22,9 +26,12 @@ export async function buildModules(entries: Entry[], job: ModuleJob): Promise<Ma
   const keyOf = ({ piece, position }: Entry): string => `${settingsDigest}/${piece.digest}/${position}`;
   const built = new Map<Entry, BuiltModule>();
   const due = new Map<ScannedPiece, Entry[]>();
+  const formatting = new Map<Entry, string | undefined>();
   for (const entry of entries) {
+    const paths = formsOf(settings.options).map((form) => `${modulePath(entry)}.${form}`);
+    formatting.set(entry, await formattingDigest(paths, settings.destination));
     const module = stillOnDisk(remembered[keyOf(entry)], settings.destination.out);
-    if (module) built.set(entry, module);
+    if (module?.formatting && module.formatting === formatting.get(entry)) built.set(entry, module);
     else due.set(entry.piece, [...(due.get(entry.piece) ?? []), entry]);
   }
 
@@ -43,9 +50,19 @@ export async function buildModules(entries: Entry[], job: ModuleJob): Promise<Ma
   return new Map(
     entries.map((entry) => {
       const { files, summary } = built.get(entry) as BuiltModule;
-      return [keyOf(entry), { files, summary: { ...summary, origin: entry.origin } }];
+      return [
+        keyOf(entry),
+        { files, summary: { ...summary, origin: entry.origin }, formatting: formatting.get(entry) },
+      ];
     }),
   );
+}
+
+/** Each folder may have a Prettier config or an `.editorconfig` section of its own. */
+async function formattingDigest(paths: string[], { out, prettier }: Destination): Promise<string | undefined> {
+  if (!prettier) return "none";
+  const settings = await Promise.all(paths.map((path) => formattingOf(join(out, path))));
+  return settings.includes(undefined) ? undefined : digestOf(settings.join());
 }
 
 function stillOnDisk(module: BuiltModule | undefined, out: string): BuiltModule | undefined {

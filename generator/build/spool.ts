@@ -12,12 +12,19 @@ import { explainDiskError } from "../output/index.js";
 /** Parsed definitions, or where a spool holds them. */
 export type Parked = Definition[] | { spool: number; position: number; length: number };
 
-/** A temporary file with no name, so that not even a killed run leaves it behind. */
-export function openSpool(): number {
+/**
+ * A temporary file with no name, so that not even a killed run leaves it behind. Nothing where none can be made, as in
+ * a read-only container: the models then stay in memory.
+ */
+export function openSpool(): number | undefined {
   const path = join(tmpdir(), `crd-gen-${randomUUID()}`);
-  const spool = openSync(path, "ax+", 0o600);
-  unlinkSync(path);
-  return spool;
+  try {
+    const spool = openSync(path, "ax+", 0o600);
+    unlinkSync(path);
+    return spool;
+  } catch {
+    return undefined;
+  }
 }
 
 /** Only one thread writes to a spool. Any may read from it. */

@@ -23,6 +23,8 @@ export interface EmitSettings {
 export interface BuiltModule {
   summary: ModuleSummary;
   files: StagedFile[];
+  /** What its files were formatted under. Without it they are not used again. */
+  formatting?: string | undefined;
 }
 
 /** The heavy steps of a build. They take and give plain data, so they run alike in this thread or another. */
@@ -36,7 +38,13 @@ export class Tasks {
 
   scan(file: SourceFile): { scan: Scan; parked: Parked } {
     const { definitions, skipped } = parseFile(file);
-    const headings = definitions.map(({ group, version, kind, origin }) => ({ group, version, kind, origin }));
+    const headings = definitions.map(({ group, version, kind, origin, needs }) => ({
+      group,
+      version,
+      kind,
+      origin,
+      ...(needs && { needs }),
+    }));
     return { scan: { headings, skipped }, parked: park(definitions, this.spool) };
   }
 

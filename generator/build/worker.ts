@@ -3,7 +3,7 @@ import { InputError } from "../errors.js";
 import type { Reply, Request } from "./lanes.js";
 import { Tasks } from "./tasks.js";
 
-const tasks = new Tasks(workerData as number);
+const tasks = new Tasks(workerData as number | undefined);
 
 parentPort?.on("message", async ({ id, task, input }: Request) => {
   let reply: Reply;

@@ -47,7 +47,7 @@ export function command(): Command {
 
 async function run(inputs: string[], flags: Flags): Promise<void> {
   // Files are moved into place in one synchronous step, which a signal handler cannot interrupt.
-  for (const signal of ["SIGINT", "SIGTERM"] as const) {
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
     process.once(signal, () => {
       console.error(flags.watch ? "" : "\nInterrupted. No file was left half-written; run again to finish.");
       process.exit(128 + constants.signals[signal]);

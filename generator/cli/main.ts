@@ -18,7 +18,9 @@ const COMMANDS = new Map<string, () => Promise<CommandModule>>([
 export async function main(args: string[]): Promise<void> {
   // A reader that stops early, such as `head`, is not a failure.
   process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-    if (error.code !== "EPIPE") throw error;
+    if (error.code === "EPIPE") return;
+    console.error(`error: cannot write to stdout: ${error.message}`);
+    process.exit(2);
   });
   try {
     await (await programFor(args[0] ?? "")).parseAsync(args, { from: "user" });

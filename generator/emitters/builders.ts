@@ -1,6 +1,6 @@
 import { type BuilderMembers, builderMembers } from "../../templates/runtime/builder-names.js";
 import { objectWithin, resolve } from "../model/query.js";
-import type { Definition, Field, ObjectType, Type } from "../model/types.js";
+import type { Definition, Field, NamedRef, ObjectType, Type } from "../model/types.js";
 import type { ModuleContext } from "./context.js";
 import { annotationsArgument } from "./interfaces.js";
 import { type Declaration, rootBuilderName } from "./names.js";
@@ -38,8 +38,29 @@ export function hasBuilder({ root }: Definition): boolean {
   return root.type === "object" && root.fields.length > 0;
 }
 
+/** A module's builder interfaces. */
+export function printBuilders(context: ModuleContext): string[] {
+  const { declarations } = context.names;
+  const entered = context.definition.flavor === "plain" ? outsideUnions(context) : undefined;
+  return declarations.filter((one) => entered?.has(one) ?? true).map((one) => printBuilder(one, context));
+}
+
+/** The declarations that fields, lists and maps lead to. No builder enters a union, which only plain schemas have. */
+function outsideUnions({ names }: ModuleContext): Set<Declaration> {
+  const reached = new Set(names.declarations.filter(({ depth }) => depth === 0));
+  const reach = (type: Type): void => {
+    if (type.type === "list" || type.type === "map") reach(type.type === "list" ? type.items : type.values);
+    else if (type.type === "object" && !type.metadata) reached.add(names.of(type).aliasOf ?? names.of(type));
+  };
+  for (const { type } of reached) {
+    if (type.type === "object") type.fields.forEach((field) => reach(field.type));
+    else reach(type);
+  }
+  return reached;
+}
+
 /** The builder interface of a declaration, or nothing where no builder enters it. */
-export function printBuilder(declaration: Declaration, context: ModuleContext): string {
+function printBuilder(declaration: Declaration, context: ModuleContext): string {
   const { name, builderName, type, aliasOf } = declaration;
   if (aliasOf || type.type !== "object" || type.metadata || !canEnter(type)) return "";
   const { imports, rootParameter } = context;
@@ -102,19 +123,21 @@ function methodDoc(verb: string, field: Field, withSummary: boolean): string {
   return docComment(commentText(action + summary) + deprecation, "  ");
 }
 
-function builderType(type: Type, typeArguments: string, context: ModuleContext): string {
-  const target = type.type === "named" ? context.definition.named.get(type.id)?.type : undefined;
-  if (type.type === "named" && target?.type === "object" && !target.metadata) {
-    return `${context.nameOf(type, "builderName")}<${typeArguments}>`;
+function builderType(type: Type, typeArguments: string, context: ModuleContext, within?: NamedRef): string {
+  const named = type.type === "named" ? context.definition.named.get(type.id) : undefined;
+  if (type.type === "named" && named) {
+    const isDeclaredHere = named.definedBy !== undefined || !within;
+    if (named.type.type === "object" && !named.type.metadata && isDeclaredHere) {
+      return `${context.nameOf(type, "builderName")}<${typeArguments}>`;
+    }
+    return builderType(named.type, typeArguments, context, named.definedBy === undefined ? within : type);
   }
-  if (target) return builderType(target, typeArguments, context);
   if (type.type === "list" || type.type === "map") {
     const wrapper = type.type === "map" ? "MapBuilder" : type.block ? "BlockBuilder" : "ListBuilder";
-    const element = builderType(type.type === "map" ? type.values : type.items, typeArguments, context);
+    const element = builderType(type.type === "map" ? type.values : type.items, typeArguments, context, within);
     return `${context.imports.runtimeType("builder-types", wrapper)}<${element}>`;
   }
   if (type.type !== "object") throw new Error(`A builder cannot enter a ${type.type}`);
   if (type.metadata) return `${context.imports.runtimeType("metadata", "ObjectMetaBuilder")}<${typeArguments}>`;
-  const declaration = context.names.of(type);
-  return `${(declaration.aliasOf ?? declaration).builderName}<${typeArguments}>`;
+  return `${context.builderOf(type, within)}<${typeArguments}>`;
 }

@@ -1,4 +1,4 @@
-import type { Definition, NamedRef } from "../model/types.js";
+import type { Definition, NamedRef, ObjectType } from "../model/types.js";
 import { Imports } from "./imports.js";
 import { claim, modulePath, ModuleNames } from "./names.js";
 
@@ -22,6 +22,16 @@ export class ModuleContext {
     const sibling = this.siblingOf(id);
     if (!sibling) return (this.names.ofNamed(id) ?? this.names.root)[what];
     return this.imports.type(sibling.module, what === "name" ? sibling.kind : `${sibling.kind}Builder`);
+  }
+
+  /** The builder of an object that has no `$ref` of its own. `within` is the last schema with a module on the way to it. */
+  builderOf(object: ObjectType, within: NamedRef | undefined): string {
+    const sibling = within && this.siblingOf(within.id);
+    const root = within && this.definition.named.get(within.id)?.type;
+    const names = sibling && root ? new ModuleNames({ ...this.definition, kind: sibling.kind, root }) : this.names;
+    const declaration = names.of(object);
+    const { builderName } = declaration.aliasOf ?? declaration;
+    return sibling ? this.imports.type(sibling.module, builderName) : builderName;
   }
 
   /** The other module that declares a named type, if one does. */

@@ -3,7 +3,7 @@ import type { Choice, Field, ObjectType, Resource } from "../model/types.js";
 import type { ModuleContext } from "./context.js";
 import { type Declaration, STABLE_DEPTH } from "./names.js";
 import { code, describeChoice } from "./prose.js";
-import { commentText, docComment, LINE_WIDTH, memberName, quote, summaryOf } from "./text.js";
+import { commentText, docComment, isInheritedName, LINE_WIDTH, memberName, quote, summaryOf } from "./text.js";
 import { typeDoc } from "./tsdoc.js";
 import { alternativesOf, typeAfter, typeExpression } from "./type-expression.js";
 
@@ -39,7 +39,9 @@ function printMembers(object: ObjectType, isResource: boolean, context: ModuleCo
   let members = isResource ? printResourceHeader(context) : "";
   for (const field of isResource ? object.fields.slice(3) : object.fields) {
     const lead = `  ${memberName(field.name)}${isOptional(field, object) ? "?" : ""}:`;
-    members += `${docComment(context.names.shapes.docOf(field), "  ")}${lead}${typeAfter(lead, field.type, "  ", context)};\n`;
+    const inherited = isInherited(field, object) ? ` | object[${quote(field.name)}]` : "";
+    const type = typeAfter(lead, field.type, "  ", context) + inherited;
+    members += `${docComment(context.names.shapes.docOf(field), "  ")}${lead}${type};\n`;
   }
   const { by, targets = [] } = object.reference ?? {};
   if ((by === "name" || by === "kind") && targets.length > 0) {
@@ -56,9 +58,15 @@ function isOptional(field: Field, object: ObjectType): boolean {
   return !mustBeGiven(identifies ? { ...field, required: true } : field);
 }
 
+/** An object that leaves out a field such as `constructor` still has one, and the compiler checks that against the type. */
+function isInherited(field: Field, object: ObjectType): boolean {
+  return isInheritedName(field.name) && isOptional(field, object);
+}
+
 function indexSignatureOf(object: ObjectType, context: ModuleContext): string | undefined {
   if (object.preserveUnknown) return "unknown";
   if (!object.additional) return object.fields.length === 0 ? "never" : undefined;
+  if (object.fields.some((field) => isInherited(field, object))) return "unknown";
   // TypeScript holds the declared fields to the index signature too.
   const types = [object.additional, ...object.fields.map((field) => field.type)];
   const alternatives = new Set([...types.flatMap((type) => alternativesOf(type, context)), "undefined"]);

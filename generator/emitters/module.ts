@@ -2,7 +2,7 @@ import { apiVersionOf, definitionId, reachableTypes } from "../model/query.js";
 import type { Definition, Resource } from "../model/types.js";
 import type { GeneratedFile, GenerateOptions } from "../options.js";
 import { compileRule, uncheckedReason } from "../parser/cel/index.js";
-import { hasBuilder, printBuilder } from "./builders.js";
+import { hasBuilder, printBuilders } from "./builders.js";
 import { ModuleContext } from "./context.js";
 import { type Form, importSuffix } from "./imports.js";
 import { printDeclaration, printResourceTypes } from "./interfaces.js";
@@ -47,7 +47,7 @@ export function emitModule(definition: Definition, options: GenerateOptions): Em
   const tableName = claim("table", names.taken);
 
   const [main, ...nested] = names.declarations.map((declaration) => printDeclaration(declaration, context));
-  const builders = names.declarations.map((declaration) => printBuilder(declaration, context));
+  const builders = printBuilders(context);
   const otherTypes = [...nested, ...(resource ? printResourceTypes(resource, context) : []), ...builders];
   const [value, ...listValue] = resource
     ? kindConstants(resource, tableName, context)

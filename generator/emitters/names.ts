@@ -114,7 +114,7 @@ export class ModuleNames {
       if (type.type === "list") visit(type.items, suffix || "_Item", false);
       else if (type.type === "map") visit(type.values, suffix || "_Value", false);
       else if (type.type === "union")
-        type.members.forEach((member, n) => visit(member, `${suffix}_Option${n + 1}`, false));
+        type.members.forEach((member, n) => visit(member, `${suffix}_${optionName(member, n)}`, false));
       else if (type.type === "object" && !type.metadata) this.declareNested(parent, suffix, type, isFieldValue);
     };
     if (parent.type.type !== "object") visit(parent.type, "", false);
@@ -157,6 +157,10 @@ export function claim(wanted: string, taken: Set<string>): string {
   for (let count = 2; taken.has(name); count++) name = `${wanted}${count}`;
   taken.add(name);
   return name;
+}
+
+function optionName(member: Type, index: number): string {
+  return (member.type === "object" && pascalCase(member.variantOf ?? "")) || `Option${index + 1}`;
 }
 
 /** Where keys give the same word, the camelCase one keeps it and the others add a mark made from their spelling. */

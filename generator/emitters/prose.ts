@@ -51,11 +51,31 @@ export function describeChoice({ alternatives }: Choice): string {
   const excludesJustTheRest = ({ absent }: { absent: string[] }): boolean =>
     absent.length === names.length - 1 && absent.every((name) => names.includes(name));
   if (isOneEach && alternatives.every(excludesJustTheRest)) return `Give exactly one of ${listOf(names, "and")}.`;
+  const groups = exclusiveGroups({ alternatives });
+  if (groups) return groups.map((group) => `Give at most one of ${listOf(group, "and")}.`).join("\n");
   const options = alternatives.map(({ present, absent }) => {
     const without = absent.length > 0 ? `no ${listOf(absent, "or")}` : "";
     return `- ${[listOf(present, "and"), without].filter(Boolean).join(", with ")}`;
   });
   return ["Give one of:", ...options].join("\n");
+}
+
+/** The groups of fields that exclude each other, when a choice says no more than that. Protobuf's `oneof` gives these. */
+function exclusiveGroups({ alternatives }: Choice): string[][] | undefined {
+  const names = [...new Set(alternatives.flatMap(({ present }) => present))].sort();
+  const goTogether = (a: string, b: string): boolean =>
+    alternatives.some(({ present }) => present.includes(a) && present.includes(b));
+  const groups: string[][] = [];
+  for (const name of names) {
+    const group = groups.find((members) => members.every((member) => !goTogether(name, member)));
+    if (group) group.push(name);
+    else groups.push([name]);
+  }
+  const settlesAll = alternatives.every(
+    ({ present, absent }) => [...present, ...absent].sort().join("\n") === names.join("\n"),
+  );
+  const combinations = groups.reduce((product, group) => product * (group.length + 1), 1);
+  return settlesAll && combinations === alternatives.length ? groups.filter((group) => group.length > 1) : undefined;
 }
 
 function listOf(names: string[], conjunction: string): string {

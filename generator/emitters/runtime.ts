@@ -7,6 +7,9 @@ import { formsOf, header } from "./module.js";
 
 const RELATIVE_IMPORT = /(?<=\bfrom ")(\.\.?\/[^"]+)\.js(?=";$)/gm;
 
+/** Goes in the module that every other leads to, so that the output compiles whatever `lib` a project has. */
+const LIBRARY = '/// <reference lib="es2022" />\n';
+
 /** The runtime modules that the output imports, those that they import, and the entry points built on them. */
 export function emitRuntime(modules: Iterable<string>, options: GenerateOptions): GeneratedFile[] {
   const templates = new Set(["runtime/index", ...[...modules].map((module) => `runtime/${module}`)]);
@@ -22,7 +25,11 @@ export function emitRuntime(modules: Iterable<string>, options: GenerateOptions)
       specifier(path, outputPath(target(relative)), importSuffix(options));
     for (const form of formsOf(options)) {
       const text = (form === "ts" ? source : compiled(template, form)).replaceAll("\r\n", "\n");
-      files.push({ path: `${path}.${form}`, content: `${header()}\n${text.replace(RELATIVE_IMPORT, retarget)}` });
+      const library = form === "ts" && template === "runtime/objects" ? LIBRARY : "";
+      files.push({
+        path: `${path}.${form}`,
+        content: `${header()}${library}\n${text.replace(RELATIVE_IMPORT, retarget)}`,
+      });
     }
   }
   return files;

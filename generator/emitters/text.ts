@@ -6,6 +6,9 @@ export const LINE_WIDTH = 120;
 // eslint-disable-next-line no-control-regex
 const INVISIBLE = /[\x00-\x08\x0b-\x1f\x7f-\xa0\u1680\u180e\u2000-\u200f\u2028-\u202f\u205f-\u2069\u3000\ufeff]/g;
 
+/** Emoji, Persian and Indic scripts are spelled with these, so a comment keeps them. */
+const JOINERS = "\u200c\u200d";
+
 export function quote(text: string): string {
   if (/^[\w ./:-]*$/.test(text)) return `"${text}"`;
   return JSON.stringify(text).replace(INVISIBLE, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`);
@@ -13,6 +16,11 @@ export function quote(text: string): string {
 
 export function isIdentifier(name: string): boolean {
   return /^[A-Za-z_$][\w$]*$/.test(name);
+}
+
+/** Whether the compiler takes every object to have a member of this name. */
+export function isInheritedName(name: string): boolean {
+  return name in Object.prototype && !name.startsWith("__");
 }
 
 /** A member of an interface. */
@@ -83,7 +91,7 @@ export function commentText(text: string): string {
   if (!/[^\x20-\x29\x2b-\x3f\x41-\x7e\n]/.test(text)) return text.trim();
   return text
     .replace(/\r\n?/g, "\n")
-    .replace(INVISIBLE, " ")
+    .replace(INVISIBLE, (char) => (JOINERS.includes(char) ? char : " "))
     .replaceAll("\t", "  ")
     .replaceAll("*/", "*\\/")
     .replace(/(?<![\w\\])@/g, "\\@")

@@ -1,4 +1,5 @@
 import { pascalCase } from "../../templates/runtime/builder-names.js";
+import { setOwn } from "../../templates/runtime/objects.js";
 import { nodeOf, type Schema, type SchemaNode } from "../../templates/runtime/schema.js";
 import { compareText } from "../model/query.js";
 import type { Definition, NamedRef } from "../model/types.js";
@@ -6,7 +7,7 @@ import type { ModuleContext } from "./context.js";
 import { claim } from "./names.js";
 import { type PartRef, partsOf } from "./parts.js";
 import { overridesOf, SchemaBuilder, tableSettings } from "./table-schema.js";
-import { printInPlace, printValue } from "./text.js";
+import { isInheritedName, printInPlace, printValue } from "./text.js";
 
 /** The function that returns a definition's table. With `typed` off it is JavaScript. */
 export function printTable(name: string, typed: boolean, context: ModuleContext): string {
@@ -67,6 +68,13 @@ class SchemaPrinter {
     }
     if (typeof schema !== "object") return;
     if (schema.pattern && !this.hoisted.has(schema.pattern)) this.hoisted.set(schema.pattern, `${label}Pattern`);
+    for (const [name, child] of Object.entries(schema.properties ?? {})) {
+      // Under a key such as `valueOf` the compiler expects Object's method, and would widen a schema's literals.
+      if (!isInheritedName(name) || typeof child === "function") continue;
+      const node = nodeOf(child);
+      setOwn(schema.properties ?? {}, name, node);
+      if (!this.hoisted.has(node)) this.hoisted.set(node, `${name}Schema`);
+    }
     for (const [childLabel, child] of childrenOf(schema, label)) {
       const first = this.labels.get(child);
       if (first === undefined) this.labels.set(child, childLabel);

@@ -5,7 +5,7 @@ import { compareText, definitionId } from "./query.js";
 import type { Definition, Origin } from "./types.js";
 
 /** Enough of a definition to choose among many without holding their schemas. */
-export type Heading = Pick<Definition, "group" | "version" | "kind" | "origin">;
+export type Heading = Pick<Definition, "group" | "version" | "kind" | "origin" | "needs">;
 
 /** A CRD says more than what a server publishes of it, and OpenAPI 3 more than OpenAPI 2. */
 const FIDELITY: Origin["format"][] = ["crd", "openapi3", "openapi2"];
@@ -39,14 +39,21 @@ export function withoutRepeats<Entry extends Heading>(
   return [...chosen.values()];
 }
 
-/** Applies `include` and `exclude`. A glob with no slash matches the group or the kind. */
+/** Applies `include` and `exclude`, but keeps what a chosen schema refers to. */
 export function selected<Entry extends Heading>(
   entries: Entry[],
   { include = [], exclude = [] }: LoadOptions,
 ): Entry[] {
   if (include.length + exclude.length === 0) return entries;
   const [isIncluded, isExcluded] = [matcher(include), matcher(exclude)];
-  return entries.filter((entry) => (include.length === 0 || isIncluded(entry)) && !isExcluded(entry));
+  const matching = entries.filter((entry) => (include.length === 0 || isIncluded(entry)) && !isExcluded(entry));
+  const ids = new Set(matching.map(definitionId));
+  const byId = new Map(entries.map((entry) => [definitionId(entry), entry]));
+  for (const id of ids) {
+    const entry = byId.get(id);
+    entry?.needs?.forEach((kind) => ids.add(definitionId({ ...entry, kind })));
+  }
+  return entries.filter((entry) => ids.has(definitionId(entry)));
 }
 
 /** The `include` globs that match nothing, which are most likely typos. */
@@ -55,9 +62,17 @@ export function idleGlobs(entries: Heading[], { include = [] }: LoadOptions): st
 }
 
 function matcher(globs: string[]): (entry: Heading) => boolean {
-  const whole = globs.filter(Boolean).flatMap((glob) => (glob.includes("/") ? [glob] : [`${glob}/*/*`, `*/*/${glob}`]));
-  const matches = picomatch(whole);
+  const matches = picomatch(globs.filter(Boolean).flatMap(spelledOut));
   return (entry) => matches(definitionId(entry));
+}
+
+/** A glob may also be just a group, a kind or an `apiVersion`. */
+function spelledOut(glob: string): string[] {
+  if (/^![^(/][^/]*$/.test(glob)) {
+    throw new InputError(`the glob ${glob} starts with "!"`, { hint: "Leave kinds out with --exclude instead." });
+  }
+  if (!glob.includes("/")) return [`${glob}/*/*`, `*/*/${glob}`];
+  return /^[^/]+\/[^/]+$/.test(glob) && !glob.includes("**") ? [`${glob}/*`] : [glob];
 }
 
 /** Says why a run has nothing to work on. `skipped` is what the files held instead. */

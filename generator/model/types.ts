@@ -22,6 +22,8 @@ export interface Definition extends KindFacts {
   root: Type;
   /** The targets of `named` types. Definitions from one document may share this map and its contents. */
   named: Map<string, NamedType>;
+  /** The kinds beside it whose modules its own imports. Only a plain schema has any. */
+  needs?: string[];
   /** Undeclared fields are kept everywhere, as v1beta1 CRDs and plain OpenAPI do. Types stay closed. */
   keepsUnknownFields?: true;
   origin: Origin;
@@ -126,6 +128,8 @@ export interface ObjectType extends TypeBase, ObjectFacts {
   metadata?: "object" | "list";
   /** Set when the object's `oneOf`, `anyOf` and `not` say which fields go together. */
   choice?: Choice;
+  /** For a union's member, the name of the schema that it adds the union's own fields or tag to. */
+  variantOf?: string;
 }
 
 /** Alternatives of different types, which only plain OpenAPI has. */

@@ -1,7 +1,7 @@
 import { InputError } from "../errors.js";
 import type { GeneratedFile, WriteOptions } from "../options.js";
 import { commit, type WriteResult } from "./commit.js";
-import { prettierSettings } from "./prettier.js";
+import { usesPrettier } from "./prettier.js";
 import { recordName } from "./record.js";
 import { type Destination, stage, type StagedFile } from "./staging.js";
 import { Workspace } from "./workspace.js";
@@ -17,7 +17,7 @@ export async function write(
   out: string,
   options: WriteOptions = {},
 ): Promise<WriteResult> {
-  const prettier = (await prettierSettings(out, options.prettier)) !== undefined;
+  const prettier = await usesPrettier(out, options.prettier);
   return writeStaged(out, { ...options, prettier }, async (destination) => {
     const staged: StagedFile[] = [];
     for (const file of files) staged.push(await stage(file, destination));

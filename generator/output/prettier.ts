@@ -1,24 +1,27 @@
-import { readFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { InputError } from "../errors.js";
 
-/**
- * Decides whether Prettier runs on a folder: when asked to, or when a config covers the folder and no ignore file
- * excludes it. If it does, the result is a text that changes whenever its settings do.
- */
-export async function prettierSettings(out: string, wanted: boolean | undefined): Promise<string | undefined> {
-  if (wanted === false) return undefined;
+/** Prettier runs on a folder when asked to, or when a config covers the folder and no ignore file excludes it. */
+export async function usesPrettier(out: string, wanted: boolean | undefined): Promise<boolean> {
+  if (wanted === false) return false;
   const prettier = await import("prettier");
   const sample = resolve(out, "index.ts");
   await prettier.clearConfigCache();
   const configFile = await prettier.resolveConfigFile(sample);
   if (!wanted) {
-    if (!configFile) return undefined;
+    if (!configFile) return false;
     const ignorePath = [dirname(configFile), "."].map((folder) => join(folder, ".prettierignore"));
-    if ((await prettier.getFileInfo(sample, { ignorePath, resolveConfig: false })).ignored) return undefined;
+    if ((await prettier.getFileInfo(sample, { ignorePath, resolveConfig: false })).ignored) return false;
   }
-  const settings = await explained(configFile ?? out, () => prettier.resolveConfig(sample, { editorconfig: true }));
-  return JSON.stringify([prettier.version, settings, configFile && readFileSync(configFile, "utf8")]);
+  await explained(configFile ?? out, () => prettier.resolveConfig(sample, { editorconfig: true }));
+  return true;
+}
+
+/** A text that changes whenever a file's formatting could. Nothing with plugins, whose code may change unseen. */
+export async function formattingOf(file: string): Promise<string | undefined> {
+  const prettier = await import("prettier");
+  const settings = await explained(file, () => prettier.resolveConfig(resolve(file), { editorconfig: true }));
+  return settings?.plugins?.length ? undefined : JSON.stringify([prettier.version, settings]);
 }
 
 export async function format(content: string, file: string): Promise<string> {

@@ -31,6 +31,8 @@ function solve(logic: Branch, alwaysThere: string[]): Choice | undefined {
   try {
     const cases = formulaOf(logic, (name) => [new Map(alwaysThere.includes(name) ? [] : [[name, true]])]);
     if (cases.length === 0 || cases.some((entry) => entry.size === 0)) return undefined;
+    // Istio writes a lone optional field as "either it or not it".
+    if (cases.every((entry) => entry.size === 1) && negate(cases).length === 0) return undefined;
     const names = (entry: Case, state: boolean): string[] =>
       [...entry.keys()].filter((name) => entry.get(name) === state).sort();
     return { alternatives: cases.map((entry) => ({ present: names(entry, true), absent: names(entry, false) })) };

@@ -78,9 +78,15 @@ export function readConstraints(place: Place, context: ConstraintContext): Const
         else context.unchecked.push(`the keyword ${keyword} is not checked`);
     }
   }
+  if (context.isPlain && Array.isArray(schema["items"])) context.unchecked.push("a list of items is not checked");
   if ("exclusiveMinimum" in schema) readExclusive(place.at("exclusiveMinimum"), "minimum", constraints);
   if ("exclusiveMaximum" in schema) readExclusive(place.at("exclusiveMaximum"), "maximum", constraints);
   return constraints;
+}
+
+/** A tuple's `items` is a list of schemas, or holds only for what follows its `prefixItems`. */
+export function isTuple(place: Place): boolean {
+  return place.at("prefixItems").exists || Array.isArray(place.at("items").value);
 }
 
 function readPattern(place: Place, constraints: Constraints, context: ConstraintContext): void {
@@ -145,7 +151,9 @@ function readBranch(place: Place, context: ConstraintContext): Branch {
       .sort(([a], [b]) => compareText(a, b))
       .map(([name, property]) => ({ name, branch: readBranch(property, context) }));
   }
-  if (place.at("items").exists) branch.items = readBranch(place.at("items"), context);
+  if (place.at("items").exists && !(context.isPlain && isTuple(place))) {
+    branch.items = readBranch(place.at("items"), context);
+  }
   for (const keyword of ["additionalProperties", "x-kubernetes-validations"]) {
     if (place.at(keyword).exists) context.unchecked.push(`${keyword} under allOf, anyOf, oneOf or not is not checked`);
   }

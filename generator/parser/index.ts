@@ -1,7 +1,7 @@
 import type { Definition, Origin } from "../model/types.js";
 import type { SourceFile } from "../sources/types.js";
 import { readCrd } from "./crd.js";
-import { readDocuments } from "./documents/index.js";
+import { type Document, readDocuments, withWordsKept } from "./documents/index.js";
 import { declaresKinds, readKubernetesDocument } from "./openapi/kubernetes.js";
 import { readPlainDocument } from "./openapi/plain.js";
 import { Place } from "./place.js";
@@ -18,15 +18,15 @@ export function parseFile(file: SourceFile): ParsedFile {
   const parsed: ParsedFile = { definitions: [], skipped: [] };
   const origin = (format: Origin["format"]): Origin => ({ file: file.name, format, source: file.source });
   for (const document of readDocuments(file)) {
-    const place = new Place(document);
-    const definitions = readDefinitions(place, origin);
-    if (definitions.length === 0) parsed.skipped.push(describeSkipped(place));
+    const definitions = readDefinitions(document, origin);
+    if (definitions.length === 0) parsed.skipped.push(describeSkipped(new Place(document)));
     parsed.definitions.push(...definitions);
   }
   return parsed;
 }
 
-function readDefinitions(document: Place, origin: (format: Origin["format"]) => Origin): Definition[] {
+function readDefinitions(source: Document, origin: (format: Origin["format"]) => Origin): Definition[] {
+  const document = new Place(source);
   const kind = document.at("kind").value;
   const apiVersion = String(document.at("apiVersion").value);
   // A kustomize patch or a reference has the kind of a CRD, but neither its group nor its names.
@@ -36,16 +36,22 @@ function readDefinitions(document: Place, origin: (format: Origin["format"]) => 
   if (apiVersion.startsWith("apiextensions.k8s.io/") && document.at("spec").at("names").exists) {
     document.at("kind").oneOf(["CustomResourceDefinition"]);
   }
-  if (document.at("swagger").exists) return readOpenApi(document, document.at("definitions"), origin("openapi2"));
+  if (document.at("swagger").exists) return readOpenApi(source, origin("openapi2"));
   if (!document.at("openapi").exists || kind) return [];
-  return readOpenApi(document, document.at("components").at("schemas"), origin("openapi3"));
+  return readOpenApi(source, origin("openapi3"));
 }
 
-function readOpenApi(document: Place, schemas: Place, origin: Origin): Definition[] {
+function readOpenApi(source: Document, origin: Origin): Definition[] {
+  const schemasOf = (top: Place): Place =>
+    origin.format === "openapi2" ? top.at("definitions") : top.at("components").at("schemas");
+  const document = new Place(source);
+  const schemas = schemasOf(document);
   if (declaresKinds(schemas)) return readKubernetesDocument(document, schemas, origin);
   // A cluster also publishes documents for /version and the like, which hold nothing to write.
   const isClusterPlumbing = schemas.entries().every(([id]) => id.startsWith("io.k8s.apimachinery."));
-  return isClusterPlumbing ? [] : readPlainDocument(document, schemas, origin);
+  if (isClusterPlumbing) return [];
+  const plain = new Place(withWordsKept(source));
+  return readPlainDocument(plain, schemasOf(plain), origin);
 }
 
 function describeSkipped(document: Place): string {

@@ -99,7 +99,7 @@ export class Place {
     return this.fail(`must be ${what}, but is ${found || (Array.isArray(this.value) ? "a list" : "a mapping")}`, hint);
   }
 
-  private path(): Path {
+  path(): Path {
     return this.parent && this.key !== undefined ? [...this.parent.path(), this.key] : [];
   }
 }

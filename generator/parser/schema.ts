@@ -3,7 +3,7 @@ import { LIMITS } from "../limits.js";
 import { compareText } from "../model/query.js";
 import type { Branch, Field, ListType, MapType, ObjectType, Type } from "../model/types.js";
 import { choiceOf } from "./choice.js";
-import { type ConstraintContext, readConstraints, readRule, toJson } from "./constraints.js";
+import { type ConstraintContext, isTuple, readConstraints, readRule, toJson } from "./constraints.js";
 import { refuseMisspeltKeywords } from "./keywords.js";
 import type { Place } from "./place.js";
 
@@ -58,6 +58,12 @@ export function annotate<Annotated extends Type>(type: Annotated, place: Place, 
   const text = description ? place.at("description").text() : typeof title === "string" && title;
   if (text) type.description = text;
   if (nullable && place.at("nullable").flag()) type.nullable = true;
+  if (context.style === "plain" && (nullable === true || place.at("x-nullable").value === true)) {
+    type.nullable = true;
+    // Authors who write `nullable` seldom repeat the null in their enum.
+    const values = type.constraints?.enum;
+    if (values && !values.includes(null)) values.push(null);
+  }
   if (fallback !== undefined && fallback !== null && !(context.style === "builtin" && isGoZeroValue(fallback))) {
     type.default = toJson(fallback);
   }
@@ -72,6 +78,8 @@ function isGoZeroValue(value: unknown): boolean {
 function readStructure(place: Place, context: SchemaContext): Type {
   const schema = place.mapping();
   if (isIntOrString(place)) return { type: "intOrString" };
+  // OpenAPI 2's spelling of what 3 calls a binary string.
+  if (context.style === "plain" && schema["type"] === "file") return { type: "string" };
   const name = schema["type"] ? place.at("type").oneOf(TYPE_NAMES) : impliedTypeName(schema);
   if (name && name !== "object" && name !== "array") return { type: name };
   const type: Type = !name
@@ -119,7 +127,8 @@ function readList(place: Place, context: SchemaContext): ListType {
   if (!items.exists && context.style === "pruning" && !place.at("x-kubernetes-preserve-unknown-fields").flag()) {
     items.fail("is missing", "The API server needs a schema for the items of every array.");
   }
-  const list: ListType = { type: "list", items: items.exists ? readChild(items, context) : anyValue() };
+  const hasItems = items.exists && !(context.style === "plain" && isTuple(place));
+  const list: ListType = { type: "list", items: hasItems ? readChild(items, context) : anyValue() };
   const listType = place.at("x-kubernetes-list-type");
   const declared = listType.exists ? listType.oneOf(["atomic", "set", "map"]) : "atomic";
   if (declared !== "atomic") list.listType = declared;
@@ -140,12 +149,18 @@ function readObject(place: Place, context: SchemaContext): ObjectType | MapType 
     .map(([name, property]) => readField(name, property, required, context));
   const object: ObjectType = { type: "object", fields };
   const additional = place.at("additionalProperties");
-  if (additional.value === false) {
+  if (context.style === "plain" && place.at("patternProperties").exists) {
+    // Which keys are left to `additionalProperties` depends on the patterns, and those are not checked.
+    object.preserveUnknown = true;
+  } else if (additional.value === false) {
     if (!place.at("patternProperties").exists) object.closed = true;
   } else if (additional.exists) {
     const values = additional.value === true ? untypedValue(context) : readChild(additional, context);
     if (fields.length === 0) return { type: "map", values };
     object.additional = values;
+  } else if (context.style === "plain" && fields.length > 0) {
+    // Types are closed, so a required key that has no schema could otherwise not be written.
+    for (const name of undeclaredRequired(place, object)) fields.push({ name, type: anyValue(), required: true });
   }
   if (place.at("x-kubernetes-embedded-resource").flag()) {
     object.embeddedResource = true;
@@ -158,9 +173,17 @@ function readObject(place: Place, context: SchemaContext): ObjectType | MapType 
 
 function readField(name: string, place: Place, required: Set<string>, context: SchemaContext): Field {
   const field: Field = { name, type: readChild(place, context) };
-  if (required.has(name)) field.required = true;
+  const direction = context.style === "plain" ? directionOf(place) : undefined;
+  if (direction) field.notes = [direction];
+  else if (required.has(name)) field.required = true;
   if (place.at("deprecated").value === true) field.deprecated = "The schema marks this field as deprecated.";
   return field;
+}
+
+/** OpenAPI requires such a field in one direction only, and one type serves both. */
+function directionOf(place: Place): string | undefined {
+  if (place.at("readOnly").value === true) return "Read-only: sent in responses, not in requests.";
+  return place.at("writeOnly").value === true ? "Write-only: sent in requests, not in responses." : undefined;
 }
 
 let depth = 0;

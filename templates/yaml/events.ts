@@ -8,6 +8,8 @@ export interface ReadSettings extends Limits {
   parseEvents: typeof parseEvents;
   /** Also refuses valid YAML that kubectl refuses. A manifest must pass kubectl, but an OpenAPI document need not. */
   strict?: boolean;
+  /** Only `true` and `false` are booleans, as in YAML 1.2, and keys stay as they are written. */
+  keepsWords?: boolean;
   /** Called when a key of a YAML document replaces an earlier or a merged one. */
   onReplacedKey?: () => void;
 }

@@ -68,7 +68,8 @@ export class ValueBuilder {
   }
 
   private scalar(event: ScalarEvent, written: string): Scalar {
-    const value = resolveScalar(this.parsed.text, event, written);
+    let value = resolveScalar(this.parsed.text, event, written);
+    if (this.settings.keepsWords && typeof value === "boolean" && !/^(?:true|false)$/i.test(written)) value = written;
     if (value === undefined) this.fail(FAULTS.tag);
     if (event.anchorStart !== -1) this.anchors.set(this.anchorName(event), value);
     return value;
@@ -99,6 +100,7 @@ export class ValueBuilder {
       const written = getScalarValue(this.parsed.text, event);
       if (written === "<<" && isMergeKey(this.parsed.text, event)) return undefined;
       const key = this.scalar(event, written);
+      if (this.settings.keepsWords) return written;
       if (key !== null) return typeof key === "string" ? key : keyText(key, written);
     } else if (event?.type === EVENT_ID.ALIAS) {
       const key = this.target(event);

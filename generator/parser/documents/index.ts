@@ -49,6 +49,12 @@ export function* streamDocuments(file: SourceFile, { strict = false } = {}): Gen
   }
 }
 
+/** A document that is not meant for kubectl, read again so that a key `y` or a value `NO` stays text. */
+export function withWordsKept(document: Document): Document {
+  if (document.prefix.length > 0 || /^\s*\{\s*"/.test(document.source.text)) return document;
+  return { ...document, value: readValue(document.source, { ...READ_SETTINGS, keepsWords: true }) };
+}
+
 function* documentsOf(source: Source, file: string, strict: boolean): Generator<Document | InputError, void> {
   let given = 0;
   try {

@@ -6,14 +6,19 @@ import type { References } from "./references.js";
 
 type RawSchema = Map<string, unknown>;
 
-/** One schema that says what a schema, its `$ref` and its `allOf` say together. Clashing keywords stay in `clashes`. */
-export function mergeAllOf(
-  place: Place,
-  references: References,
-): { schema: Record<string, unknown>; clashes: Record<string, unknown>[] } {
+export interface Merged {
+  /** Keywords that cannot be combined stay in its `allOf`. */
+  schema: Record<string, unknown>;
+  /** The named schemas that went into it. */
+  included: Set<string>;
+}
+
+/** One schema that says what a schema, its `$ref` and its `allOf` say together. */
+export function mergeAllOf(place: Place, references: References): Merged {
   const merged: RawSchema = new Map();
   const clashes: Record<string, unknown>[] = [];
   const included = new Set<string>();
+  const ownAnnotations: RawSchema = new Map();
 
   const include = (part: Place, isInherited: boolean): void => {
     if (part.value === true) return;
@@ -21,6 +26,9 @@ export function mergeAllOf(
       if (keyword === "$ref" || keyword === "allOf") continue;
       // A base that lists its subtypes says nothing new to one of them.
       if (isInherited && (keyword === "oneOf" || keyword === "anyOf") && listsSubtype(value)) continue;
+      if (!isInherited && ANNOTATION_KEYWORDS.has(keyword) && !ownAnnotations.has(keyword)) {
+        ownAnnotations.set(keyword, value.value);
+      }
       if (!addKeyword(merged, keyword, value)) clashes.push({ [keyword]: value.value });
     }
     if (part.at("$ref").exists) {
@@ -35,11 +43,12 @@ export function mergeAllOf(
   const listsSubtype = (alternatives: Place): boolean =>
     alternatives.items().some((alternative) => {
       const id = alternative.at("$ref").exists && references.target(alternative.at("$ref")).id;
-      return id !== false && (included.has(id) || references.isFollowing(id));
+      return id !== false && (included.has(id) || id === references.idAt(place));
     });
 
   include(place, false);
-  return { schema: Object.fromEntries(merged), clashes };
+  if (clashes.length > 0) merged.set("allOf", clashes);
+  return { schema: Object.fromEntries([...merged, ...ownAnnotations]), included };
 }
 
 /** Returns false when the keyword is there already, with a value that cannot be combined with this one. */
@@ -48,11 +57,24 @@ function addKeyword(merged: RawSchema, keyword: string, place: Place): boolean {
   if (!merged.has(keyword)) merged.set(keyword, value);
   else if (keyword === "required") merged.set(keyword, [...place.holding(known).texts(), ...place.texts()]);
   else if (keyword === "properties") merged.set(keyword, mergeProperties(place.holding(known), place));
+  else if (keyword === "type" || keyword === "enum") return narrow(merged, keyword, value);
   else if (keyword === "items") merged.set(keyword, both(known, value));
   else if (keyword === "additionalProperties" && isObject(known) && isObject(value))
     merged.set(keyword, both(known, value));
   else return ANNOTATION_KEYWORDS.has(keyword) || keyword.startsWith("x-") || isDeepStrictEqual(known, value);
   return true;
+}
+
+/** Keeps the types or values that both sides allow. Returns false when there are none. */
+function narrow(merged: RawSchema, keyword: "type" | "enum", value: unknown): boolean {
+  const [left, right] = [[merged.get(keyword)].flat(), [value].flat()];
+  const common = left.flatMap((item) => {
+    if (right.some((other) => isDeepStrictEqual(item, other))) return [item];
+    const isNumeric = (name: unknown): boolean => name === "number" || name === "integer";
+    return keyword === "type" && isNumeric(item) && right.some(isNumeric) ? ["integer"] : [];
+  });
+  if (common.length > 0) merged.set(keyword, keyword === "type" && common.length === 1 ? common[0] : common);
+  return common.length > 0;
 }
 
 function mergeProperties(first: Place, second: Place): Record<string, unknown> {

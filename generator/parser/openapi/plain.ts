@@ -1,10 +1,10 @@
 import { pascalCase } from "../../../templates/runtime/builder-names.js";
-import { compareText } from "../../model/query.js";
-import type { Definition, Origin, Type } from "../../model/types.js";
-
+import { childTypes, compareText } from "../../model/query.js";
+import type { Definition, NamedType, Origin, Type } from "../../model/types.js";
 import type { Place } from "../place.js";
 import { readType } from "../schema.js";
 import { openApiContext } from "./composition.js";
+import { dropUnfitDefaults } from "./defaults.js";
 import { References } from "./references.js";
 
 /** A definition for each named schema of an OpenAPI document that has no Kubernetes kinds. */
@@ -14,8 +14,9 @@ export function readPlainDocument(document: Place, schemas: Place, origin: Origi
   const refer = (id: string, place: Place): Type =>
     references.refer(id, kinds.get(id) ?? id.slice(id.lastIndexOf("/") + 1), place);
   const context = openApiContext("plain", references, refer);
-  for (const [id, place] of schemas.entries()) refer(id, place);
+  for (const [id, place] of schemas.entries().sort(([a], [b]) => compareText(a, b))) refer(id, place);
   references.readAll((place, id) => references.follow(id, () => readType(place, context)) ?? { type: "unknown" });
+  dropUnfitDefaults(references.named);
 
   const info = document.at("info");
   const group = slug(String(info.at("title").value ?? "")) || "api";
@@ -25,9 +26,23 @@ export function readPlainDocument(document: Place, schemas: Place, origin: Origi
     const kind = kinds.get(id);
     if (kind === undefined) return [];
     named.definedBy = kind;
-    const { named: all } = references;
-    return [{ group, version, kind, flavor: "plain", root: named.type, named: all, keepsUnknownFields: true, origin }];
+    const needs = kindsUsedBy(named.type, references.named, kinds);
+    const schema = { root: named.type, named: references.named, needs };
+    return [{ group, version, kind, flavor: "plain", ...schema, keepsUnknownFields: true, origin }];
   });
+}
+
+function kindsUsedBy(root: Type, named: Map<string, NamedType>, kinds: Map<string, string>): string[] {
+  const used = new Set<string>();
+  const types = new Set([root]);
+  for (const type of types) {
+    for (const child of childTypes(type)) types.add(child);
+    if (type.type !== "named") continue;
+    const kind = kinds.get(type.id);
+    if (kind === undefined) types.add(named.get(type.id)?.type ?? root);
+    else used.add(kind);
+  }
+  return [...used];
 }
 
 /** Names that work as identifiers and as files, even where case is ignored. One that already does is kept. */

@@ -8,6 +8,7 @@ export class References {
   private readonly pending: { id: string; name: string; place: Place }[] = [];
   private readonly seen = new Set<string>();
   private readonly following = new Set<string>();
+  private reading: { id: string; place: Place } | undefined;
 
   constructor(document: Place) {
     this.document = document;
@@ -38,14 +39,18 @@ export class References {
 
   /** Reads every schema referred to so far, and those that they refer to. */
   readAll(read: (place: Place, id: string) => Type): void {
-    for (const { id, name, place } of this.pending) this.named.set(id, { name, type: read(place, id) });
+    for (const { id, name, place } of this.pending) {
+      this.reading = { id, place };
+      this.named.set(id, { name, type: read(place, id) });
+    }
     for (const { id, place } of this.pending.splice(0)) {
       if (this.isMadeOfItself(id)) place.fail("is defined only in terms of itself", "Put the $ref in a field or list.");
     }
   }
 
-  isFollowing(id: string): boolean {
-    return this.following.has(id);
+  /** The id of the named schema that is being read, when a place is its top. */
+  idAt(place: Place): string | undefined {
+    return this.reading?.place === place ? this.reading.id : undefined;
   }
 
   /** Runs `read` with a schema marked as under way. Gives nothing when it already is. */

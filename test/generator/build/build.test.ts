@@ -63,3 +63,16 @@ test.each(["SIGINT", "SIGKILL"])("the run after %s repairs the folder", async (s
   expect(crdGen(["crds"], { cwd }).status).toBe(0);
   expect(readTree(join(cwd, "generated"))).toEqual(await inMemory(cwd));
 });
+
+test("Prettier settings for one folder of the output outdate what is remembered", () => {
+  const cwd = scratch({ ...asFolder([crd(0), crd(1)]), ".prettierrc": "{}" });
+  crdGen(["crds"], { cwd });
+  writeFiles(cwd, { ".editorconfig": "[Kind1.ts]\nindent_size = 8\n" });
+  expect(crdGen(["crds", "--check"], { cwd }).stdout.match(/Kind\d+/g)).toEqual(["Kind1"]);
+});
+
+test("a large input needs no temporary folder", () => {
+  const cwd = scratch(asFolder(crds()));
+  const env = { TMPDIR: join(cwd, "missing") };
+  expect(crdGen(["crds"], { cwd, env }).stdout).toContain("Generated 60 kinds");
+});

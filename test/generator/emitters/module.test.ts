@@ -185,3 +185,39 @@ test("a kind brings only the parts of the runtime that it uses", async () => {
   expect(written).toContain("_runtime/kind.ts");
   expect(written.filter((path) => /cel\/(rules|libraries)|formats\/(ip|uri)/.test(path))).toEqual([]);
 });
+
+test("a literal may leave out a field that objects inherit, also in a CommonJS project with an older library", () => {
+  const spec = object({ constructor: string, valueOf: object({ size: integer }), size: integer });
+  const folder = generatedProject(["crd.json"], { "crd.json": widgetCrd(spec), "package.json": "{}" });
+  const program = `
+    import { same } from "./assert.js";
+    import { Widget } from "./generated/example.com/v1/Widget.js";
+
+    same(Widget.parse(Widget.create({ metadata: { name: "a" }, spec: { size: 1 } })).spec, { size: 1 });
+    Widget.create({ metadata: {}, spec: { constructor: "a", valueOf: { size: 1 } } });
+    // @ts-expect-error
+    Widget.create({ metadata: {}, spec: { constructor: 1 } });`;
+  const options = { target: "es2020", lib: ["es2020"], verbatimModuleSyntax: false };
+  expect(compileAndRun(folder, program, { options })).toBe("");
+});
+
+test("Protobuf's oneof is documented in a sentence for each group, and emoji stay whole", () => {
+  const atMostOne = (...names) => {
+    const each = names.map((name) => ({ required: [name] }));
+    return { oneOf: [{ not: { anyOf: each } }, ...each] };
+  };
+  const fields = { a: string, b: string, c: string, d: string };
+  const spec = object({
+    both: object(fields, { allOf: [atMostOne("a", "b"), atMostOne("c", "d")] }),
+    lone: object({ a: { ...string, description: "👩\u200d🎨" } }, atMostOne("a")),
+  });
+  const { content } = emit(widgetCrd(spec)).find(({ path }) => path.endsWith("Widget.ts"));
+  expect(content).toContain(" * Give at most one of `a` and `b`.\n * Give at most one of `c` and `d`.\n */");
+  expect(content).toContain("export interface Widget_Spec_Lone {\n  /** 👩\u200d🎨 */");
+});
+
+test("a glob may be an apiVersion, and a negated name is refused", () => {
+  const files = ["a.io", "b.io"].map((group) => sourceFile(widgetCrd(string, { group })));
+  expect(loadFiles(files, { include: ["b.io/v1"] }).definitions.map(({ group }) => group)).toEqual(["b.io"]);
+  expect(() => loadFiles(files, { include: ["!Widget"] })).toThrow("--exclude");
+});

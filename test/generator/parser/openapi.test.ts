@@ -154,7 +154,6 @@ describe("with no Kubernetes kinds", () => {
     [{ A: ref("B"), B: ref("A") }, /defined only in terms of itself/],
     [{ A: { oneOf: [ref("A"), string] } }, /defined only in terms of itself/],
     [{ A: object({ b: { $ref: "other.yaml#/B" } }) }, /is outside this document/],
-    [{ A: object({ b: { allOf: [ref("A"), object({ c: string })] } }) }, /nests more than/],
     [{}, /an OpenAPI document with no schemas/],
   ])("%j is refused", (broken, cause) => {
     expect(() => loadFiles([sourceFile(document(broken))])).toThrow(cause);
