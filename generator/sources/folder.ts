@@ -34,8 +34,14 @@ export async function readFolder(root: Place, source: SourceInfo, options: Sourc
       const entry = inside(folder, entryName);
       const stats = statEntry(entry);
       if (stats?.isDirectory()) await visit(entry);
-      else if (stats?.isFile() && DOCUMENT_FILE.test(entryName)) {
-        files.push({ name: entry.name, content: { path: entry.path }, size: stats.size, explicit: false, source });
+      else if ((!stats || stats.isFile()) && DOCUMENT_FILE.test(entryName)) {
+        files.push({
+          name: entry.name,
+          content: { path: entry.path },
+          size: stats?.size ?? 0,
+          explicit: false,
+          source,
+        });
       }
     }
   }
@@ -59,12 +65,11 @@ function entriesOf(folder: Place): string[] {
   }
 }
 
-/** A broken link matters only when it stands where a document should be. */
+/** Nothing for a broken link. It fails when it is read, so that it does not hide the files beside it. */
 function statEntry(entry: Place): Stats | undefined {
   try {
     return statSync(entry.path);
-  } catch (error) {
-    if (DOCUMENT_FILE.test(entry.path)) throw unreadable(entry.name, error);
+  } catch {
     return undefined;
   }
 }

@@ -45,8 +45,16 @@ test("follows links, but not round a loop", async () => {
   symlinkSync("../other", join(cwd, "crds/more"));
   symlinkSync("nowhere", join(cwd, "crds/stale"));
   expect(await pathsOf(["crds"], cwd)).toEqual(["crds/a.yaml", "crds/more/b.yaml"]);
-  symlinkSync("nowhere", join(cwd, "crds/lost.yaml"));
-  await expect(pathsOf(["crds"], cwd)).rejects.toThrow(/lost.yaml: cannot be read/);
+});
+
+test("a broken link to a document stops generation, but hides no other manifest's result", () => {
+  const cwd = scratch({ "files/a.yaml": "{ apiVersion: example.com/v1, kind: Gizmo }", "crd.yaml": crd("Widget") });
+  symlinkSync("nowhere", join(cwd, "files/lost.yaml"));
+  const lost = expect.stringMatching(/lost.yaml:.* cannot be read/);
+  expect(crdGen(["files", "crd.yaml"], { cwd })).toMatchObject({ status: 2, stderr: lost });
+  const { status, stdout, stderr } = crdGen(["validate", "files", "--schema", "crd.yaml"], { cwd });
+  expect([status, stdout + stderr]).toEqual([2, lost]);
+  expect(stdout).toContain("Gizmo");
 });
 
 test.each([
