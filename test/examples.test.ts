@@ -22,6 +22,7 @@ import { ComputeTargetPool } from "./generated/samples/compute.cnrm.cloud.google
 import { InstanceFromTemplate } from "./generated/samples/compute.gcp.m.upbound.io/v1beta1/InstanceFromTemplate.js";
 import type { Subnet } from "./generated/samples/ec2.aws.crossplane.io/v1beta1/Subnet.js";
 import { NodeGroup } from "./generated/samples/eks.aws.crossplane.io/v1alpha1/NodeGroup.js";
+import { Ec2Fleet } from "./generated/samples/aws.kubeform.com/v1alpha1/Ec2Fleet.js";
 import { jsonPatch, refTo } from "./generated/samples/index.js";
 
 declare const subnet: Subnet;
@@ -31,6 +32,9 @@ ComputeTargetPool.create({ metadata: { name: "a" }, spec: { region: "b", backupT
 NodeGroup.builder("a").spec.forProvider.withNodeRoleRef(refTo(subnet));
 // @ts-expect-error: not a Network
 InstanceFromTemplate.builder("a").spec.forProvider.networkInterface.at(0).withNetworkRef(refTo(subnet));
+Ec2Fleet.builder("a").spec.withProviderRef(refTo({ apiVersion: "v1", kind: "Secret", metadata: { name: "b" } }));
+// @ts-expect-error: not a Secret
+Ec2Fleet.builder("a").spec.withProviderRef(refTo(subnet));
 // @ts-expect-error: a pointer of another kind
 jsonPatch(NodeGroup).remove(ComputeTargetPool.pointer.metadata.name);
 // @ts-expect-error: not one of the annotation's values

@@ -1,4 +1,7 @@
+import { existsSync } from "node:fs";
 import { Command, CommanderError } from "commander";
+import { nearest } from "../../templates/runtime/suggest.js";
+import { InputError } from "../errors.js";
 import { VERSION } from "../installation.js";
 import { describeFailure } from "./failure.js";
 
@@ -30,6 +33,10 @@ export async function main(args: string[]): Promise<void> {
       return;
     }
     console.error(`error: ${describeFailure(error)}`);
+    // A mistyped command is taken for an input of the default one.
+    const [first = ""] = args;
+    const meant = error instanceof InputError && error.details.file === first && nearest(first, COMMANDS.keys());
+    if (meant && !existsSync(first)) console.error(`  Did you mean the command \`crd-gen ${meant}\`?`);
     process.exitCode = 2;
   }
 }

@@ -44,7 +44,7 @@ function printMembers(object: ObjectType, isResource: boolean, context: ModuleCo
     members += `${docComment(context.names.shapes.docOf(field), "  ")}${lead}${type};\n`;
   }
   const { by, targets = [] } = object.reference ?? {};
-  if ((by === "name" || by === "kind") && targets.length > 0) {
+  if (by !== "selector" && targets.length > 0) {
     const marker = targets.map((target) => quote(formatGroupKind(target))).join(" | ");
     members += `  /** What this refers to. It exists only in the type, so that \`refTo\` can be checked. */\n`;
     members += `  "~target"?: ${marker};\n`;

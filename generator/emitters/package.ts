@@ -1,6 +1,6 @@
 import { InputError } from "../errors.js";
 import { DEPENDENCIES, readTemplate } from "../installation.js";
-import { compareText, groupName } from "../model/query.js";
+import { compareText, groupName, sourceOf } from "../model/query.js";
 import type { SourceInfo } from "../model/types.js";
 import type { GeneratedFile, GenerateOptions } from "../options.js";
 import { RUNTIME_FOLDER } from "./imports.js";
@@ -70,7 +70,8 @@ function allOf(licenses: string[]): string {
 }
 
 function sourcesOf(modules: ModuleSummary[]): SourceInfo[] {
-  const sources = new Map(modules.map(({ origin: { source } }) => [`${source.name}@${source.version}`, source]));
+  const all = modules.map(({ origin }) => sourceOf(origin));
+  const sources = new Map(all.map((source) => [`${source.name}@${source.version}`, source]));
   return [...sources].sort(([a], [b]) => compareText(a, b)).map(([, source]) => source);
 }
 

@@ -1,5 +1,5 @@
 import type { GroupKind } from "./facts.js";
-import type { Definition, Field, NamedRef, ObjectType, Type } from "./types.js";
+import type { Definition, Field, NamedRef, ObjectType, Origin, SourceInfo, Type } from "./types.js";
 
 type Identity = Pick<Definition, "group" | "version" | "kind">;
 
@@ -113,4 +113,9 @@ export function reachableTypes(definition: Pick<Definition, "root" | "named">): 
     for (const child of inner) types.add(child);
   }
   return types;
+}
+
+/** A definition's source. One without a version of its own takes the release that the document states. */
+export function sourceOf({ source, release }: Origin): SourceInfo {
+  return source.version === undefined && release ? { ...source, version: release } : source;
 }

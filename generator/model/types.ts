@@ -50,6 +50,8 @@ export interface Origin {
   file: string;
   format: "crd" | "openapi3" | "openapi2";
   source: SourceInfo;
+  /** The release that the document says it belongs to, for a source that has no version. */
+  release?: string;
 }
 
 /** The input that a file came from, for package READMEs and docs. Never holds credentials or an absolute path. */

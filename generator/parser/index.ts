@@ -5,6 +5,7 @@ import { type Document, readDocuments, withWordsKept } from "./documents/index.j
 import { declaresKinds, readKubernetesDocument } from "./openapi/kubernetes.js";
 import { readPlainDocument } from "./openapi/plain.js";
 import { Place } from "./place.js";
+import { releaseOf } from "./release.js";
 import { readXrd } from "./xrd.js";
 
 export interface ParsedFile {
@@ -16,8 +17,10 @@ export interface ParsedFile {
 /** The definitions in one file, before any dialect has seen them. */
 export function parseFile(file: SourceFile): ParsedFile {
   const parsed: ParsedFile = { definitions: [], skipped: [] };
-  const origin = (format: Origin["format"]): Origin => ({ file: file.name, format, source: file.source });
   for (const document of readDocuments(file)) {
+    const release = releaseOf(new Place(document));
+    const common = { file: file.name, source: file.source, ...(release && { release }) };
+    const origin = (format: Origin["format"]): Origin => ({ ...common, format });
     const definitions = readDefinitions(document, origin);
     if (definitions.length === 0) parsed.skipped.push(describeSkipped(new Place(document)));
     parsed.definitions.push(...definitions);

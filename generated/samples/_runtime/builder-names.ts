@@ -16,7 +16,11 @@ export interface BuilderMembers {
 
 /** `max-age`, `max_age` and `maxAge` all give `MaxAge`. */
 export function pascalCase(key: string): string {
-  if (!/^[a-zA-Z0-9]*$/.test(key)) return key.split(/[^a-zA-Z0-9]+/).map(pascalCase).join("");
+  if (!/^[a-zA-Z0-9]*$/.test(key))
+    return key
+      .split(/[^a-zA-Z0-9]+/)
+      .map(pascalCase)
+      .join("");
   return key.charAt(0).toUpperCase() + key.slice(1);
 }
 

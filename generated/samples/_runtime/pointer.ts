@@ -106,6 +106,13 @@ export function toJsonPointer(pointer: PointerEnd<unknown, unknown>): string {
     .join("");
 }
 
+/** As `toJsonPointer`, for a patch. There `-` is no item, so it may only end a path that is written to. */
+export function toPatchPath(pointer: PointerEnd<unknown, unknown>, mayAppend = false): string {
+  const text = toJsonPointer(pointer);
+  if (!(mayAppend ? pathOf(pointer).slice(0, -1) : pathOf(pointer)).includes(LAST)) return text;
+  throw new RangeError(`Cannot patch ${text}: in a patch, last is only a place to append. Use at(index).`);
+}
+
 /** The value at a pointer, or `undefined` when it or one of its parents is absent. */
 export function getAt<Root, Value>(object: NoInfer<Root>, pointer: PointerEnd<Root, Value>): Value | undefined {
   return pathOf(pointer).reduce<unknown>((parent, step) => {

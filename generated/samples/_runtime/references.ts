@@ -41,30 +41,39 @@ type NamespaceOf<Options> = Options extends { namespace: true }
     ? unknown
     : { namespace?: string };
 
+/** The index that `resources.map(refTo)` passes in the place of options. It is ignored. */
+type MapIndex = number;
+
+function optionsIn(argument: KindRefOptions | MapIndex | undefined): KindRefOptions {
+  return typeof argument === "object" ? argument : {};
+}
+
 /** `{ name }`, with `namespace` if the object has one. It compiles only in a field that may point at that kind. */
 export function refTo<const Resource extends Referable, const Options extends RefOptions = RefOptions>(
   resource: Resource,
-  options?: Options,
+  options?: Options | MapIndex,
 ): NoInfer<Ref<Resource, Options>> {
+  const wantsNamespace = optionsIn(options).namespace;
   const { name, namespace } = resource.metadata ?? {};
   const subject = resource.kind ?? "object";
   if (!name) throw new TypeError(`Cannot refer to this ${subject}: it has no metadata.name.`);
-  if (!namespace && options?.namespace === true) {
+  if (!namespace && wantsNamespace) {
     throw new TypeError(`Cannot refer to ${subject} "${name}" with a namespace: it has no metadata.namespace.`);
   }
   // Crossplane looks for a ProviderConfig beside the resource, and its references have no such field.
-  const hasNamespace = options?.namespace ?? resource.kind !== "ProviderConfig";
+  const hasNamespace = wantsNamespace ?? resource.kind !== "ProviderConfig";
   return (namespace && hasNamespace ? { name, namespace } : { name }) as Ref<Resource, Options>;
 }
 
 /** As `refTo`, with `kind` too, for a field that may point at several kinds. */
 export function kindRefTo<const Resource extends Referable, const Options extends KindRefOptions = RefOptions>(
   resource: Resource,
-  options?: Options,
+  options?: Options | MapIndex,
 ): NoInfer<KindRef<Resource, Options>> {
   const { apiVersion, kind } = resource;
   if (!apiVersion || !kind) throw new TypeError("Cannot refer to this object by kind: it lacks apiVersion or kind.");
   const group = apiVersion.slice(0, Math.max(apiVersion.indexOf("/"), 0));
-  const groupField = options?.groupAs && { [options.groupAs]: options.groupAs === "apiVersion" ? apiVersion : group };
+  const { groupAs } = optionsIn(options);
+  const groupField = groupAs && { [groupAs]: groupAs === "apiVersion" ? apiVersion : group };
   return { ...groupField, kind, ...refTo(resource, options) } as KindRef<Resource, Options>;
 }

@@ -1,7 +1,7 @@
 import { findExample } from "../../examples/index.js";
 import { snippetsOf, type Snippet } from "../../examples/snippets.js";
-import { apiVersionOf, groupName, resolve } from "../../model/query.js";
-import type { Definition, SourceInfo } from "../../model/types.js";
+import { apiVersionOf, groupName, resolve, sourceOf } from "../../model/query.js";
+import type { Definition, Origin } from "../../model/types.js";
 import { modulePath } from "../names.js";
 import { summaryOf } from "../text.js";
 import { fieldView, type FieldView, type PageContext } from "./field-view.js";
@@ -58,7 +58,7 @@ export interface KindPage {
 
 export function describeHome({ groups }: Site, link: Linker): HomePage {
   const kinds = groups.flatMap((group) => group.kinds);
-  const sources = kinds.flatMap((kind) => kind.versions.map(({ definition }) => sourceName(definition.origin.source)));
+  const sources = kinds.flatMap((kind) => kind.versions.map(({ definition }) => sourceName(definition.origin)));
   const distinct = [...new Set(sources)];
   return {
     title: SITE_TITLE,
@@ -166,12 +166,13 @@ function kindFacts(kind: Kind, definition: Definition, link: Linker): Fact[] {
     ...factIfAny("Short names", words(resource?.shortNames)),
     ...factIfAny("Categories", words(resource?.categories)),
     ...factIfAny("Family", words([family])),
-    { label: "Source", value: [plain(sourceName(origin.source))] },
+    { label: "Source", value: [plain(sourceName(origin))] },
     ...factIfAny("License", words([origin.source.license])),
   ];
 }
 
-function sourceName({ name, version }: SourceInfo): string {
+function sourceName(origin: Origin): string {
+  const { name, version } = sourceOf(origin);
   return version ? `${name} ${version}` : name;
 }
 

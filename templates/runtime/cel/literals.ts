@@ -23,7 +23,8 @@ export function compileConstant(literal: Exclude<Expression, Call>): Evaluate {
 function valueOf(literal: Exclude<Expression, Call>): Value {
   if (typeof literal === "number") return BigInt(literal);
   if (typeof literal === "string") return literal.slice(1, -1);
-  if (typeof literal === "boolean" || literal === null) return literal;
+  if (literal === null) return null;
+  if (typeof literal === "boolean") return literal;
   if ("int" in literal) return BigInt(literal.int);
   if ("uint" in literal) return { type: "uint", value: BigInt(literal.uint) };
   if ("double" in literal) return Number(literal.double);

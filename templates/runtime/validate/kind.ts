@@ -83,7 +83,7 @@ export class KindValidator {
       run.findings = run.findings.filter((finding) => finding.stage === "decoding" || !isInStatus(finding));
     }
 
-    if (stored) this.#judgeUpdate({ ...judged }, stored, run);
+    if (isObject(stored)) this.#judgeUpdate({ ...judged }, stored, run);
     else this.#applyRules(this.#judge(judged, undefined, run), undefined, run);
     for (let index = 0; index < this.#notices.length; index++) run.report("warning", ...this.#notices[index]!);
     return run.result(value);

@@ -105,3 +105,20 @@ test("--watch regenerates on a change and survives a bad save", async () => {
 test("generated/samples is up to date", () => {
   expect(crdGen(["schemas/samples", "-o", "generated/samples", "--check"], { cwd: ROOT })).toMatchObject({ status: 0 });
 });
+
+test("a mistyped command gets a suggestion, and a mistyped path does not", () => {
+  const cwd = project();
+  expect(crdGen(["valdate", "widget.json"], { cwd }).stderr).toContain("Did you mean the command `crd-gen validate`?");
+  expect(crdGen(["gadget.json"], { cwd }).stderr).not.toContain("Did you mean");
+});
+
+test.each([
+  ["v1.4.0", /widget\.json +\| v1\.4\.0/],
+  ["0.0.0-dev", /widget\.json +\| unversioned/],
+])("a package's README credits a local file that states the release %s", (release, credit) => {
+  const crd = JSON.parse(widgetCrd(string));
+  crd.metadata.labels = { "app.kubernetes.io/version": release };
+  const cwd = project({ "widget.json": JSON.stringify(crd) });
+  crdGen(["widget.json", "--package", "widgets"], { cwd });
+  expect(readFileSync(join(cwd, "generated/README.md"), "utf8")).toMatch(credit);
+});

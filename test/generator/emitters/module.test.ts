@@ -1,3 +1,4 @@
+import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "@jest/globals";
 import { generate, loadFiles, write } from "../../../generator/index.js";
@@ -220,4 +221,11 @@ test("a glob may be an apiVersion, and a negated name is refused", () => {
   const files = ["a.io", "b.io"].map((group) => sourceFile(widgetCrd(string, { group })));
   expect(loadFiles(files, { include: ["b.io/v1"] }).definitions.map(({ group }) => group)).toEqual(["b.io"]);
   expect(() => loadFiles(files, { include: ["!Widget"] })).toThrow("--exclude");
+});
+
+test("the samples and the whole runtime compile in a project without strict", () => {
+  const folder = generatedProject([join(ROOT, "schemas/samples")]);
+  cpSync(join(ROOT, "templates/runtime"), join(folder, "runtime"), { recursive: true });
+  const options = { strict: false, exactOptionalPropertyTypes: false, noUncheckedIndexedAccess: false };
+  expect(typeErrors(folder, { options })).toBe("");
 });

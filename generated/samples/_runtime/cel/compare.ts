@@ -20,6 +20,9 @@ export function equal(left: Slot, right: Slot): Equality {
   work(typeof left === "string" ? 1 + left.length / 64 : 1);
   if (left instanceof CelError) return left;
   if (right instanceof CelError) return false;
+  // The server compares data that has no schema by its raw value, so 1 is not the double 1.0.
+  if (isA(left, "untyped") && typeof right !== "object")
+    return !Number.isInteger(right) && left.value === identify(right);
   if (typeof left !== "object" || typeof right !== "object" || !left || left.type !== right?.type) {
     const [a, b] = [numberOf(left), numberOf(right)];
     if (a !== undefined && b !== undefined) return compareNumbers(a, b) === 0;

@@ -138,5 +138,5 @@ function isAlike(value: unknown, members: unknown[], flavor: Flavor): boolean {
 
 /** The schema of an object's key, declared or not. */
 export function schemaOfKey(node: SchemaNode, key: string): SchemaNode["additionalProperties"] {
-  return (node.properties && getOwn(node.properties, key)) ?? node.additionalProperties;
+  return (node.properties ? getOwn(node.properties, key) : undefined) ?? node.additionalProperties;
 }

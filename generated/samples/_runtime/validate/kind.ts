@@ -64,7 +64,7 @@ export class KindValidator {
     this.#scale = builtin ? undefined : table.scale;
     if (deprecated) this.#notices.push(["Deprecated", deprecated]);
     if (builtin)
-      this.#notices.push(["Unchecked", `the server's hand-written checks of a ${table.kind} cannot be run offline`]);
+      this.#notices.push(["Unchecked", `the server's hand-written checks of ${table.kind} cannot be run offline`]);
   }
 
   validate(input: unknown, options: ValidateOptions | undefined): ValidationResult<unknown> {
@@ -85,7 +85,7 @@ export class KindValidator {
       run.findings = run.findings.filter((finding) => finding.stage === "decoding" || !isInStatus(finding));
     }
 
-    if (stored) this.#judgeUpdate({ ...judged }, stored, run);
+    if (isObject(stored)) this.#judgeUpdate({ ...judged }, stored, run);
     else this.#applyRules(this.#judge(judged, undefined, run), undefined, run);
     for (let index = 0; index < this.#notices.length; index++) run.report("warning", ...this.#notices[index]!);
     return run.result(value);

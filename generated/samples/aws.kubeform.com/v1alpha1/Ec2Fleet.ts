@@ -126,6 +126,8 @@ export interface Ec2Fleet_Spec_OnDemandOptions {
 export interface Ec2Fleet_Spec_ProviderRef {
   /** The Secret's name. */
   name?: string;
+  /** What this refers to. It exists only in the type, so that `refTo` can be checked. */
+  "~target"?: "core/Secret";
 }
 
 export interface Ec2Fleet_Spec_SpotOptions {

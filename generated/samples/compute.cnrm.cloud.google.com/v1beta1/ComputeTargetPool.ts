@@ -56,6 +56,7 @@ export interface ComputeTargetPool_Spec {
    * The instances that serve the traffic.
    *
    * Give `name` for an object in the cluster, or `external` for any other resource.
+   * Refers to `compute.cnrm.cloud.google.com/ComputeInstance`.
    */
   instances?: ComputeTargetPool_Spec_Instances[];
   /** Immutable. Where the pool runs, such as `europe-west1`. */
@@ -70,6 +71,7 @@ export interface ComputeTargetPool_Spec {
    * The Cloud Armor policy that guards the pool.
    *
    * Give `name` for an object in the cluster, or `external` for any other resource.
+   * Refers to `compute.cnrm.cloud.google.com/ComputeSecurityPolicy`.
    */
   securityPolicyRef?: ComputeTargetPool_Spec_SecurityPolicyRef;
   /** Immutable. What keeps a client on one instance, such as `CLIENT_IP`. */
@@ -140,13 +142,33 @@ export type ComputeTargetPool_Spec_Instances = {
   name?: string;
   /** That object's namespace, if it is not this one. */
   namespace?: string;
+  /** What this refers to. It exists only in the type, so that `refTo` can be checked. */
+  "~target"?: "compute.cnrm.cloud.google.com/ComputeInstance";
 } & (
   | { name: string; external?: never }
   | { external: string; name?: never; namespace?: never }
 );
 
-/** The Cloud Armor policy that guards the pool. */
-export type ComputeTargetPool_Spec_SecurityPolicyRef = ComputeTargetPool_Spec_Instances;
+/**
+ * The Cloud Armor policy that guards the pool.
+ *
+ * Give one of:
+ * - `name`, with no `external`
+ * - `external`, with no `name` or `namespace`
+ */
+export type ComputeTargetPool_Spec_SecurityPolicyRef = {
+  /** How Google Cloud identifies a resource that has no object here. */
+  external?: string;
+  /** The name of an object in this cluster. */
+  name?: string;
+  /** That object's namespace, if it is not this one. */
+  namespace?: string;
+  /** What this refers to. It exists only in the type, so that `refTo` can be checked. */
+  "~target"?: "compute.cnrm.cloud.google.com/ComputeSecurityPolicy";
+} & (
+  | { name: string; external?: never }
+  | { external: string; name?: never; namespace?: never }
+);
 
 /** What the controller last saw. */
 export interface ComputeTargetPool_Status {

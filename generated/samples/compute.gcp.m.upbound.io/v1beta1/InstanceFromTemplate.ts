@@ -217,6 +217,8 @@ export interface InstanceFromTemplate_Spec_ForProvider_AttachedDisk_DiskEncrypti
   key: string;
   /** The Secret's name. */
   name: string;
+  /** What this refers to. It exists only in the type, so that `refTo` can be checked. */
+  "~target"?: "core/Secret";
 }
 
 /** Your own key, wrapped with RSA. */

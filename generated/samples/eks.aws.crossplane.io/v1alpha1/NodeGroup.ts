@@ -274,12 +274,14 @@ export interface NodeGroup_Spec_ForProvider_RemoteAccess {
    * References to SecurityGroups that supply `sourceSecurityGroups`.
    *
    * Fills in `sourceSecurityGroups`.
+   * Refers to `ec2.aws.crossplane.io/SecurityGroup`.
    */
   sourceSecurityGroupRefs?: NodeGroup_Spec_ForProvider_RemoteAccess_SourceSecurityGroupRefs[];
   /**
    * Finds the other object by its labels.
    *
    * Fills in `sourceSecurityGroupRefs`, and so `sourceSecurityGroups`, by labels.
+   * Refers to `ec2.aws.crossplane.io/SecurityGroup`.
    */
   sourceSecurityGroupSelector?: NodeGroup_Spec_ForProvider_RemoteAccess_SourceSecurityGroupSelector;
   /**
@@ -290,15 +292,28 @@ export interface NodeGroup_Spec_ForProvider_RemoteAccess {
   sourceSecurityGroups?: string[];
 }
 
-export type NodeGroup_Spec_ForProvider_RemoteAccess_SourceSecurityGroupRefs = NodeGroup_Spec_ProviderConfigRef;
+export interface NodeGroup_Spec_ForProvider_RemoteAccess_SourceSecurityGroupRefs {
+  /** The other object's name. */
+  name: string;
+  /** How and when the other object is looked up. */
+  policy?: NodeGroup_Spec_ForProvider_RemoteAccess_SourceSecurityGroupRefs_Policy;
+  /** What this refers to. It exists only in the type, so that `refTo` can be checked. */
+  "~target"?: "ec2.aws.crossplane.io/SecurityGroup";
+}
 
 /** How and when the other object is looked up. */
 export type NodeGroup_Spec_ForProvider_RemoteAccess_SourceSecurityGroupRefs_Policy =
   NodeGroup_Spec_ProviderConfigRef_Policy;
 
 /** Finds the other object by its labels. */
-export type NodeGroup_Spec_ForProvider_RemoteAccess_SourceSecurityGroupSelector =
-  NodeGroup_Spec_ForProvider_ClusterNameSelector;
+export interface NodeGroup_Spec_ForProvider_RemoteAccess_SourceSecurityGroupSelector {
+  /** Considers only objects with the same controller as this one. */
+  matchControllerRef?: boolean;
+  /** Labels that the other object must have. */
+  matchLabels?: { [key: string]: string };
+  /** How and when the other object is looked up. */
+  policy?: NodeGroup_Spec_ForProvider_RemoteAccess_SourceSecurityGroupSelector_Policy;
+}
 
 /** How and when the other object is looked up. */
 export type NodeGroup_Spec_ForProvider_RemoteAccess_SourceSecurityGroupSelector_Policy =
@@ -785,17 +800,41 @@ export interface NodeGroupBuilder_Spec_ForProvider_RemoteAccess<Root>
   /** Appends to `sourceSecurityGroupRefs`. */
   withSourceSecurityGroupRefsMixin(items: NodeGroup_Spec_ForProvider_RemoteAccess_SourceSecurityGroupRefs[]): Root;
   /** Enters `sourceSecurityGroupRefs`. */
-  readonly sourceSecurityGroupRefs: ListBuilder<NodeGroupBuilder_Spec_ProviderConfigRef<Root>>;
+  readonly sourceSecurityGroupRefs: ListBuilder<NodeGroupBuilder_Spec_ForProvider_RemoteAccess_SourceSecurityGroupRefs<Root>>;
   /** Sets `sourceSecurityGroupSelector`. Finds the other object by its labels. */
   withSourceSecurityGroupSelector(
     value: Update<NodeGroup_Spec_ForProvider_RemoteAccess_SourceSecurityGroupSelector>,
   ): Root;
   /** Enters `sourceSecurityGroupSelector`. */
-  readonly sourceSecurityGroupSelector: NodeGroupBuilder_Spec_ForProvider_ClusterNameSelector<Root>;
+  readonly sourceSecurityGroupSelector: NodeGroupBuilder_Spec_ForProvider_RemoteAccess_SourceSecurityGroupSelector<Root>;
   /** Sets `sourceSecurityGroups`. The security groups that may connect. */
   withSourceSecurityGroups(value: Update<string[]>): Root;
   /** Appends to `sourceSecurityGroups`. */
   withSourceSecurityGroupsMixin(items: string[]): Root;
+}
+
+export interface NodeGroupBuilder_Spec_ForProvider_RemoteAccess_SourceSecurityGroupRefs<Root>
+  extends Builder<NodeGroup_Spec_ForProvider_RemoteAccess_SourceSecurityGroupRefs, Root> {
+  /** Sets `name`. The other object's name. */
+  withName(value: Update<string>): Root;
+  /** Sets `policy`. How and when the other object is looked up. */
+  withPolicy(value: Update<NodeGroup_Spec_ForProvider_RemoteAccess_SourceSecurityGroupRefs_Policy>): Root;
+  /** Enters `policy`. */
+  readonly policy: NodeGroupBuilder_Spec_ProviderConfigRef_Policy<Root>;
+}
+
+export interface NodeGroupBuilder_Spec_ForProvider_RemoteAccess_SourceSecurityGroupSelector<Root>
+  extends Builder<NodeGroup_Spec_ForProvider_RemoteAccess_SourceSecurityGroupSelector, Root> {
+  /** Sets `matchControllerRef`. Considers only objects with the same controller as this one. */
+  withMatchControllerRef(value: Update<boolean>): Root;
+  /** Sets `matchLabels`. Labels that the other object must have. */
+  withMatchLabels(value: Update<{ [key: string]: string }>): Root;
+  /** Merges into `matchLabels`. */
+  withMatchLabelsMixin(entries: { [key: string]: string }): Root;
+  /** Sets `policy`. How and when the other object is looked up. */
+  withPolicy(value: Update<NodeGroup_Spec_ForProvider_RemoteAccess_SourceSecurityGroupSelector_Policy>): Root;
+  /** Enters `policy`. */
+  readonly policy: NodeGroupBuilder_Spec_ProviderConfigRef_Policy<Root>;
 }
 
 export interface NodeGroupBuilder_Spec_ForProvider_ScalingConfig<Root>
