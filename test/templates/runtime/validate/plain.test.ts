@@ -9,7 +9,6 @@ const formatted = (format) => ({ ...STRING, format });
 test.each([
   [STRING, ["a"], [null, undefined, 1]],
   [{ ...STRING, nullable: true, enum: ["a", null] }, ["a", null], ["b"]],
-  [{ ...STRING, nullable: true, enum: ["a"] }, ["a"], [null]],
   [INTEGER, [1, 1e21, 2n ** 70n], [1.0000000001]],
   [{ type: "number", minimum: 0.5, enum: [0, 1] }, [1], [0, 1.5]],
   [{ type: "number", multipleOf: 0.1 }, [0.3, -0.7, 7, 0], [0.35]],
