@@ -45,7 +45,8 @@ export class Tasks {
       origin,
       ...(needs && { needs }),
     }));
-    return { scan: { headings, skipped }, parked: park(definitions, this.spool) };
+    // A name cut from the file's text would keep all of that text in memory.
+    return { scan: structuredClone({ headings, skipped }), parked: park(definitions, this.spool) };
   }
 
   prepare(settings: EmitSettings): void {

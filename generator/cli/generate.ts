@@ -8,7 +8,7 @@ import { reportBuild } from "./build-report.js";
 import { addFilterOptions } from "./options.js";
 import { progressBar } from "./progress.js";
 import { addSourceOptions, inputFiles, type SourceFlags } from "./source-options.js";
-import { tuneEngineFor } from "./tuning.js";
+import { tuneForBuild } from "./tuning.js";
 
 interface Flags
   extends SourceFlags, Pick<OutputOptions, "include" | "exclude" | "importExtension" | "prettier" | "check"> {
@@ -98,7 +98,7 @@ async function planConfig(flags: Flags): Promise<Plan> {
 async function carryOut({ outputs }: Plan): Promise<boolean> {
   let isCurrent = true;
   for (const { files, options } of outputs) {
-    tuneEngineFor(files);
+    tuneForBuild(files);
     const progress = progressBar(options.out);
     const result = await build(files, { ...options, onProgress: progress.update }).finally(progress.clear);
     isCurrent = reportBuild(result, options) && isCurrent;

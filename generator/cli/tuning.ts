@@ -1,12 +1,19 @@
+// V8's flags hold for the whole process, so the commands set them and the library does not.
 import { setFlagsFromString } from "node:v8";
+import type { SourceFile } from "../sources/index.js";
 
-/** Below this, a run ends before V8 has optimized much. */
-const LARGE_INPUT_BYTES = 2 * 1024 * 1024;
+const MEBIBYTE = 1024 * 1024;
 
-/**
- * Every thread of a build optimizes the same recursive printers for itself, and inlining makes that compilation cost
- * more than it saves. The flag holds for the whole process, so the command sets it and the library does not.
- */
-export function tuneEngineFor(files: { size: number }[]): void {
-  if (files.reduce((sum, { size }) => sum + size, 0) > LARGE_INPUT_BYTES) setFlagsFromString("--no-turbo-inlining");
+/** Each thread of a large build optimizes the same recursive printers, and inlining them costs more than it saves. */
+export function tuneForBuild(schemas: SourceFile[]): void {
+  if (bytesOf(schemas) > 2 * MEBIBYTE) setFlagsFromString("--no-turbo-inlining");
+}
+
+/** A long run makes much garbage and keeps little, yet V8 lets the heap grow fourfold between collections. */
+export function tuneForValidation(manifests: SourceFile[]): void {
+  if (bytesOf(manifests) > 4 * MEBIBYTE) setFlagsFromString("--heap-growing-percent=20");
+}
+
+function bytesOf(files: SourceFile[]): number {
+  return files.reduce((sum, { size }) => sum + size, 0);
 }

@@ -1,4 +1,3 @@
-import { setFlagsFromString } from "node:v8";
 import { Command, Option } from "commander";
 import { InputError } from "../errors.js";
 import { definitionsAmong } from "../manifests/index.js";
@@ -9,14 +8,13 @@ import type { CheckOptions } from "../validate/types.js";
 import { addFilterOptions, repeatable } from "./options.js";
 import { describeSummary, report, REPORTERS } from "./reporters/index.js";
 import { addSourceOptions, schemaFiles, type SourceFlags } from "./source-options.js";
+import { tuneForValidation } from "./tuning.js";
 
 interface Flags extends SourceFlags, CheckOptions {
   schema?: string[];
   old?: string[];
   reporter: keyof typeof REPORTERS;
 }
-
-const LONG_RUN_BYTES = 4 * 1024 * 1024;
 
 export function command(): Command {
   const validate = new Command("validate")
@@ -42,19 +40,13 @@ async function run(inputs: string[], { schema = [], old = [], ...flags }: Flags)
   const { manifests, unopened } = await openManifests(inputs, flags);
   const { files: schemas, references } = await schemasFor(manifests, schema, flags);
   const files = { manifests, unopened, schemas, old: await resolveSources(old, flags) };
-  restrainHeapFor(manifests);
+  tuneForValidation(manifests);
   const skipped = new Map<string, number>();
   const onSkip = (what: string): void => void skipped.set(what, (skipped.get(what) ?? 0) + 1);
   const results = validateFiles(files, { ...flags, references, onSkip });
   const summary = await report(results, REPORTERS[flags.reporter](), skipped);
   if (flags.reporter !== "text") console.error(describeSummary(summary));
   process.exitCode = summary.unreadable > 0 ? 2 : summary.invalid > 0 ? 1 : 0;
-}
-
-/** A long run makes much garbage and keeps little, yet V8 lets the heap grow fourfold between collections. */
-function restrainHeapFor(manifests: SourceFile[]): void {
-  const bytes = manifests.reduce((sum, { size }) => sum + size, 0);
-  if (bytes > LONG_RUN_BYTES) setFlagsFromString("--heap-growing-percent=20");
 }
 
 /** Those of `--schema`, or else of the config. Manifests that bring their own CRDs need neither. */
