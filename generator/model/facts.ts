@@ -45,7 +45,7 @@ export interface StringFacts {
 export interface Reference {
   /** By name; by name and a `kind` field; by labels; or at a Secret. */
   by: "name" | "kind" | "selector" | "secret";
-  /** The kinds it may point at. Empty when they are unknown or not among the loaded kinds. */
+  /** The kinds it may point at. Empty when they are unknown. */
   targets: GroupKind[];
 }
 
