@@ -1,7 +1,7 @@
 // Changes that leave every verdict alone, and may still stop code from compiling.
 
 import { builderMembersOf } from "../emitters/builders.js";
-import { formatGroupKind } from "../model/query.js";
+import { typedTargets } from "../model/query.js";
 import type { ObjectType } from "../model/types.js";
 import { compatible, narrows, type Finding } from "./finding.js";
 import type { Pair, Place } from "./place.js";
@@ -10,7 +10,7 @@ import { code, someOf } from "./wording.js";
 
 /** What `refTo` may be given here. */
 export function* compareTargets(before: ObjectType, after: ObjectType): Iterable<Finding> {
-  const [old, current] = [targetsOf(before), targetsOf(after)];
+  const [old, current] = [typedTargets(before).map(code), typedTargets(after).map(code)];
   const [lost, gained] = [missingFrom(current, old), missingFrom(old, current)];
   if (lost.length + gained.length === 0) return;
   if (current.length === 0) yield compatible("reference no longer has a known target, so `refTo` takes any kind");
@@ -18,11 +18,6 @@ export function* compareTargets(before: ObjectType, after: ObjectType): Iterable
     yield narrows(`reference now has a known target, so \`refTo\` takes only ${someOf(current)}`);
   else if (lost.length) yield narrows(`reference target changed from ${someOf(old)} to ${someOf(current)}`);
   else yield compatible(`reference may now also point at ${someOf(gained)}`);
-}
-
-function targetsOf({ reference }: ObjectType): string[] {
-  const isTyped = reference?.by === "name" || reference?.by === "kind";
-  return isTyped ? reference.targets.map((target) => code(formatGroupKind(target))) : [];
 }
 
 /** A new field can take a method's name from an old one, as `maxAge` does from `max-age`. */

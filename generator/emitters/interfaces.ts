@@ -1,4 +1,4 @@
-import { apiVersionOf, formatGroupKind, mustBeGiven } from "../model/query.js";
+import { apiVersionOf, mustBeGiven, typedTargets } from "../model/query.js";
 import type { Choice, Field, ObjectType, Resource } from "../model/types.js";
 import type { ModuleContext } from "./context.js";
 import { type Declaration, STABLE_DEPTH } from "./names.js";
@@ -43,9 +43,8 @@ function printMembers(object: ObjectType, isResource: boolean, context: ModuleCo
     const type = typeAfter(lead, field.type, "  ", context) + inherited;
     members += `${docComment(context.names.shapes.docOf(field), "  ")}${lead}${type};\n`;
   }
-  const { by, targets = [] } = object.reference ?? {};
-  if (by !== "selector" && targets.length > 0) {
-    const marker = targets.map((target) => quote(formatGroupKind(target))).join(" | ");
+  const marker = typedTargets(object).map(quote).join(" | ");
+  if (marker) {
     members += `  /** What this refers to. It exists only in the type, so that \`refTo\` can be checked. */\n`;
     members += `  "~target"?: ${marker};\n`;
   }

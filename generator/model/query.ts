@@ -20,6 +20,11 @@ export function formatGroupKind({ group, kind }: GroupKind): string {
   return `${groupName(group)}/${kind}`;
 }
 
+/** The targets that the compiler holds `refTo` to. A selector takes labels, and so has none. */
+export function typedTargets({ reference }: ObjectType): string[] {
+  return reference && reference.by !== "selector" ? reference.targets.map(formatGroupKind) : [];
+}
+
 export function apiVersionOf({ group, version }: Pick<Definition, "group" | "version">): string {
   return group ? `${group}/${version}` : version;
 }

@@ -329,6 +329,19 @@ describe("a reference", () => {
       `reference target changed from \`${group}/ComputeNetwork\` to \`${group}/ComputeRouter\``,
     );
   });
+
+  test("that comes to point at a Secret breaks refTo of other kinds", () => {
+    const holding = (fields) => {
+      const password = object({ value: a, valueFrom: object({ secretKeyRef: object(fields) }) });
+      return crd(object({ spec: object({ password }) }), { group, kind: "ComputeThing" });
+    };
+    expect(compare(holding({ key: a }), holding({ key: a, name: a })).changes).toContainEqual(
+      expect.objectContaining({
+        message: "reference now has a known target, so `refTo` takes only `core/Secret`",
+        breaks: ["writers"],
+      }),
+    );
+  });
 });
 
 describe("plain OpenAPI", () => {
