@@ -11,6 +11,7 @@ import { digestOf } from "../output/digest.js";
 import { write, type WriteResult, writeStaged } from "../output/index.js";
 import { usesPrettier } from "../output/prettier.js";
 import { stage } from "../output/staging.js";
+import { totalSize } from "../sources/read.js";
 import type { SourceFile } from "../sources/types.js";
 import { BuildCache } from "./cache.js";
 import { Lanes } from "./lanes.js";
@@ -38,7 +39,7 @@ export interface BuildResult extends WriteResult {
  */
 export async function build(files: SourceFile[], options: BuildOptions): Promise<BuildResult> {
   if (options.package) checkPackageOptions(options.package);
-  const inputBytes = files.reduce((sum, file) => sum + file.size, 0);
+  const inputBytes = totalSize(files);
   const cache = inputBytes > CACHED_BYTES ? new BuildCache(options.out) : undefined;
   const lanes = new Lanes(inputBytes);
   try {

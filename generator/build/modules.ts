@@ -29,9 +29,11 @@ export async function buildModules(entries: Entry[], job: ModuleJob): Promise<Ma
   const formatting = new Map<Entry, string | undefined>();
   for (const entry of entries) {
     const paths = formsOf(settings.options).map((form) => `${modulePath(entry)}.${form}`);
-    formatting.set(entry, await formattingDigest(paths, settings.destination));
-    const module = stillOnDisk(remembered[keyOf(entry)], settings.destination.out);
-    if (module?.formatting && module.formatting === formatting.get(entry)) built.set(entry, module);
+    const digest = await formattingDigest(paths, settings.destination);
+    formatting.set(entry, digest);
+    const known = remembered[keyOf(entry)];
+    const module = digest && known?.formatting === digest && stillOnDisk(known, settings.destination.out);
+    if (module) built.set(entry, module);
     else due.set(entry.piece, [...(due.get(entry.piece) ?? []), entry]);
   }
 
@@ -65,7 +67,7 @@ async function formattingDigest(paths: string[], { out, prettier }: Destination)
   return settings.includes(undefined) ? undefined : digestOf(settings.join());
 }
 
-function stillOnDisk(module: BuiltModule | undefined, out: string): BuiltModule | undefined {
-  if (!module?.files.every(({ path, digest }) => digestOnDisk(join(out, path)) === digest)) return undefined;
+function stillOnDisk(module: BuiltModule, out: string): BuiltModule | undefined {
+  if (!module.files.every(({ path, digest }) => digestOnDisk(join(out, path)) === digest)) return undefined;
   return { ...module, files: module.files.map((file) => ({ ...file, found: file.digest })) };
 }

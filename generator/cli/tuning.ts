@@ -1,19 +1,16 @@
 // V8's flags hold for the whole process, so the commands set them and the library does not.
 import { setFlagsFromString } from "node:v8";
 import type { SourceFile } from "../sources/index.js";
+import { totalSize } from "../sources/read.js";
 
 const MEBIBYTE = 1024 * 1024;
 
 /** Each thread of a large build optimizes the same recursive printers, and inlining them costs more than it saves. */
 export function tuneForBuild(schemas: SourceFile[]): void {
-  if (bytesOf(schemas) > 2 * MEBIBYTE) setFlagsFromString("--no-turbo-inlining");
+  if (totalSize(schemas) > 2 * MEBIBYTE) setFlagsFromString("--no-turbo-inlining");
 }
 
 /** A long run makes much garbage and keeps little, yet V8 lets the heap grow fourfold between collections. */
 export function tuneForValidation(manifests: SourceFile[]): void {
-  if (bytesOf(manifests) > 4 * MEBIBYTE) setFlagsFromString("--heap-growing-percent=20");
-}
-
-function bytesOf(files: SourceFile[]): number {
-  return files.reduce((sum, { size }) => sum + size, 0);
+  if (totalSize(manifests) > 4 * MEBIBYTE) setFlagsFromString("--heap-growing-percent=20");
 }

@@ -99,7 +99,10 @@ function toSource(file: YamlFile, settings: SourceSettings, fromPath: Path): Sou
 export function nameFor(location: Location, input: string): string {
   let name = basename(input);
   if (location.type === "git") name = basename(repositoryName(location));
-  if (location.type === "url") name = basename(new URL(location.url).pathname) || new URL(location.url).hostname;
+  if (location.type === "url") {
+    const { pathname, hostname } = new URL(location.url);
+    name = basename(pathname) || hostname;
+  }
   if (location.type === "cluster") name = location.context ? `cluster-${location.context}` : "cluster";
   return name.replace(/\.(ya?ml|json|tar\.gz|tgz|tar|xpkg)$/i, "").replace(/[^\w.-]+/g, "-");
 }

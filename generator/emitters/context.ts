@@ -1,4 +1,4 @@
-import type { Definition, NamedRef, ObjectType } from "../model/types.js";
+import type { Definition, NamedRef, ObjectType, Type } from "../model/types.js";
 import { Imports } from "./imports.js";
 import { claim, modulePath, ModuleNames } from "./names.js";
 
@@ -9,6 +9,7 @@ export class ModuleContext {
   readonly imports: Imports;
   /** The type parameter of builder interfaces. */
   readonly rootParameter: string;
+  private readonly siblingNames = new Map<string, ModuleNames>();
 
   constructor(definition: Definition) {
     this.definition = definition;
@@ -28,7 +29,7 @@ export class ModuleContext {
   builderOf(object: ObjectType, within: NamedRef | undefined): string {
     const sibling = within && this.siblingOf(within.id);
     const root = within && this.definition.named.get(within.id)?.type;
-    const names = sibling && root ? new ModuleNames({ ...this.definition, kind: sibling.kind, root }) : this.names;
+    const names = sibling && root ? this.namesIn(sibling.kind, root) : this.names;
     const declaration = names.of(object);
     const { builderName } = declaration.aliasOf ?? declaration;
     return sibling ? this.imports.type(sibling.module, builderName) : builderName;
@@ -39,5 +40,11 @@ export class ModuleContext {
     const kind = this.definition.named.get(id)?.definedBy;
     if (kind === undefined || kind === this.definition.kind) return undefined;
     return { module: modulePath({ ...this.definition, kind }), kind };
+  }
+
+  private namesIn(kind: string, root: Type): ModuleNames {
+    let names = this.siblingNames.get(kind);
+    if (!names) this.siblingNames.set(kind, (names = new ModuleNames({ ...this.definition, kind, root })));
+    return names;
   }
 }

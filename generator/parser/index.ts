@@ -18,18 +18,19 @@ export interface ParsedFile {
 export function parseFile(file: SourceFile): ParsedFile {
   const parsed: ParsedFile = { definitions: [], skipped: [] };
   for (const document of readDocuments(file)) {
-    const release = releaseOf(new Place(document));
-    const common = { file: file.name, source: file.source, ...(release && { release }) };
-    const origin = (format: Origin["format"]): Origin => ({ ...common, format });
-    const definitions = readDefinitions(document, origin);
+    const definitions = readDefinitions(document, file);
     if (definitions.length === 0) parsed.skipped.push(describeSkipped(new Place(document)));
     parsed.definitions.push(...definitions);
   }
   return parsed;
 }
 
-function readDefinitions(source: Document, origin: (format: Origin["format"]) => Origin): Definition[] {
+function readDefinitions(source: Document, file: SourceFile): Definition[] {
   const document = new Place(source);
+  const origin = (format: Origin["format"]): Origin => {
+    const release = releaseOf(document);
+    return { file: file.name, format, source: file.source, ...(release && { release }) };
+  };
   const kind = document.at("kind").value;
   const apiVersion = String(document.at("apiVersion").value);
   // A kustomize patch or a reference has the kind of a CRD, but neither its group nor its names.

@@ -36,6 +36,10 @@ export function unreadable(name: string, error: unknown): InputError {
   return new InputError(`cannot be read: ${cause}`, { file: name, hint: "Check the path and its permissions." });
 }
 
+export function totalSize(files: SourceFile[]): number {
+  return files.reduce((sum, { size }) => sum + size, 0);
+}
+
 export function isGzip(bytes: Buffer): boolean {
   return bytes[0] === 0x1f && bytes[1] === 0x8b;
 }
