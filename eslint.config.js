@@ -8,9 +8,9 @@ export default defineConfig(
   js.configs.recommended,
   tseslint.configs.recommended,
   { languageOptions: { globals: globals.node } },
-  { files: ["templates/docs/**", "test/browser/**"], languageOptions: { globals: globals.browser } },
+  { files: ["templates/site/**", "test/browser/**"], languageOptions: { globals: globals.browser } },
   {
-    files: ["generator/**/*.ts", "templates/**/*.ts"],
+    files: ["generator/**/*.ts", "runtime/**/*.ts"],
     rules: { "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }] },
   },
 );

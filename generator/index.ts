@@ -1,11 +1,11 @@
 // The library API. The command line is a thin client of it.
 
-export { build, type BuildOptions, type BuildResult } from "./build/index.js";
+export { build, type BuildOptions, type BuildResult } from "./pipeline/index.js";
 export { type ConfigOptions, type ResolvedOutput, resolveOutputs } from "./config/index.js";
-export { init, type InitOptions } from "./config/init.js";
-export { type MovedPin, update, type UpdateResult } from "./config/update/index.js";
-export { reportUpdate } from "./config/update/report.js";
-export { convert, type ConvertNote, type ConvertOptions, type ConvertResult } from "./convert/index.js";
+export { init, type InitOptions } from "./commands/init/index.js";
+export { type MovedPin, update, type UpdateResult } from "./commands/update/index.js";
+export { reportUpdate } from "./commands/update/report.js";
+export { convert, type ConvertNote, type ConvertOptions, type ConvertResult } from "./commands/convert/index.js";
 export {
   type Audience,
   type Bump,
@@ -15,14 +15,18 @@ export {
   type DiffReporter,
   type DiffResult,
   reportDiff,
-} from "./diff/index.js";
-export { type DocsOptions, generateDocs } from "./emitters/docs/index.js";
-export { generate } from "./emitters/index.js";
-export { InputError, type InputErrorDetails } from "./errors.js";
-export { load, loadFiles } from "./load.js";
+} from "./commands/diff/index.js";
+export { type DocsOptions, generateDocs } from "./emitters/site/index.js";
+export { generate } from "./emitters/typescript/index.js";
+export { InputError, type InputErrorDetails } from "./base/errors.js";
+export { load, loadFiles } from "./pipeline/load.js";
 export type * from "./model/facts.js";
 export type * from "./model/types.js";
-export type * from "./options.js";
+export type { GeneratedFile } from "./base/files.js";
+export type { GenerateOptions } from "./emitters/kit/options.js";
+export type { LoadOptions } from "./model/selection.js";
+export type { WriteOptions } from "./output/options.js";
+export type { OutputOptions } from "./pipeline/options.js";
 export { write, type WriteResult } from "./output/index.js";
 export { resolveSources, type SourceFile, type SourceOptions } from "./sources/index.js";
 export {
@@ -30,4 +34,4 @@ export {
   type ManifestResult,
   validateManifests,
   type ValidateManifestsOptions,
-} from "./validate/index.js";
+} from "./commands/validate/index.js";

@@ -1,9 +1,10 @@
+import { count } from "../base/wording.js";
 import { join, relative, resolve } from "node:path";
-import type { BuildResult } from "../build/index.js";
-import { importSuffix } from "../emitters/imports.js";
-import { identifierOf, modulePath } from "../emitters/names.js";
-import { quote } from "../emitters/text.js";
-import type { OutputOptions } from "../options.js";
+import type { BuildResult } from "../pipeline/index.js";
+import { importSuffix } from "../emitters/kit/imports.js";
+import { identifierOf, modulePath } from "../emitters/kit/names.js";
+import { quote } from "../emitters/kit/text.js";
+import type { OutputOptions } from "../pipeline/options.js";
 import type { WriteResult } from "../output/index.js";
 
 /** More than this of a list is left to `git status`. */
@@ -65,8 +66,4 @@ function importPath(module: string, options: OutputOptions): string {
   if (options.package) return `${options.package.name}/${module}`;
   const path = relative(".", resolve(options.out, module)).replaceAll("\\", "/");
   return `${path.startsWith("../") ? "" : "./"}${path}${importSuffix(options)}`;
-}
-
-function count(number: number, noun: string): string {
-  return `${number} ${noun}${number === 1 ? "" : "s"}`;
 }

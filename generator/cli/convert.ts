@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { Command, Option } from "commander";
-import { catalogOf, convertFiles } from "../convert/index.js";
-import { isRelative } from "../convert/module.js";
-import { saveModule } from "../convert/save.js";
-import type { ModuleOptions } from "../convert/types.js";
-import { count } from "../diff/wording.js";
-import { InputError } from "../errors.js";
+import { catalogOf, convertFiles } from "../commands/convert/index.js";
+import { isRelative } from "../commands/convert/module.js";
+import { saveModule } from "../commands/convert/save.js";
+import type { ModuleOptions } from "../commands/convert/types.js";
+import { count } from "../base/wording.js";
+import { InputError } from "../base/errors.js";
 import { resolveSources } from "../sources/index.js";
 import { addFilterOptions, repeatable } from "./options.js";
 import { printable } from "./reporters/reporter.js";

@@ -1,9 +1,9 @@
 import { Command, Option } from "commander";
-import { diff, reportDiff, type DiffReporter } from "../diff/index.js";
-import { InputError } from "../errors.js";
-import { loadFiles } from "../load.js";
+import { diff, reportDiff, type DiffReporter } from "../commands/diff/index.js";
+import { InputError } from "../base/errors.js";
+import { loadFiles } from "../pipeline/load.js";
 import type { Model } from "../model/types.js";
-import type { LoadOptions } from "../options.js";
+import type { LoadOptions } from "../model/selection.js";
 import { resolveSources, type SourceFile, type SourceOptions } from "../sources/index.js";
 import { addFilterOptions } from "./options.js";
 import { addInputOptions } from "./source-options.js";

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { Command } from "commander";
-import { generateDocs, type DocsOptions } from "../emitters/docs/index.js";
-import { loadFiles } from "../load.js";
+import { generateDocs, type DocsOptions } from "../emitters/site/index.js";
+import { loadFiles } from "../pipeline/load.js";
 import { sameDefinition } from "../model/equality.js";
 import { nothingSelected, selected, withoutRepeats } from "../model/selection.js";
 import type { Model } from "../model/types.js";

@@ -1,4 +1,4 @@
-import { InputError } from "../errors.js";
+import { InputError } from "../base/errors.js";
 
 /** What to tell the user of an error. A stack trace is shown only on request. */
 export function describeFailure(error: unknown): string {

@@ -1,8 +1,8 @@
 import { constants } from "node:os";
 import { Command, Option } from "commander";
-import { build } from "../build/index.js";
-import { InputError } from "../errors.js";
-import type { OutputOptions } from "../options.js";
+import { build } from "../pipeline/index.js";
+import { InputError } from "../base/errors.js";
+import type { OutputOptions } from "../pipeline/options.js";
 import { type SourceFile, watchPaths } from "../sources/index.js";
 import { reportBuild } from "./build-report.js";
 import { addFilterOptions } from "./options.js";

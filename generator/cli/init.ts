@@ -1,5 +1,5 @@
 import { Command } from "commander";
-import { init, type InitOptions } from "../config/init.js";
+import { init, type InitOptions } from "../commands/init/index.js";
 
 export function command(): Command {
   return new Command("init")

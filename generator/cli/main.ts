@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { Command, CommanderError } from "commander";
-import { nearest } from "../../templates/runtime/suggest.js";
-import { InputError } from "../errors.js";
-import { VERSION } from "../installation.js";
+import { nearest } from "../../runtime/suggest.js";
+import { InputError } from "../base/errors.js";
+import { VERSION } from "../base/installation.js";
 import { describeFailure } from "./failure.js";
 
 type CommandModule = { command(): Command };

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { InputError } from "../errors.js";
+import { InputError } from "../base/errors.js";
 import type { ReferenceFact } from "../model/facts.js";
 import { resolveSources, type SourceFile, type SourceOptions } from "../sources/index.js";
 import { repeatable } from "./options.js";

@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { Command, Option } from "commander";
-import { build } from "../build/index.js";
-import { update } from "../config/update/index.js";
-import { reportUpdate } from "../config/update/report.js";
-import type { DiffReporter } from "../diff/index.js";
+import { build } from "../pipeline/index.js";
+import { update } from "../commands/update/index.js";
+import { reportUpdate } from "../commands/update/report.js";
+import type { DiffReporter } from "../commands/diff/index.js";
 import { describeWrites } from "./build-report.js";
 import { addConfigOptions, type SourceFlags } from "./source-options.js";
 

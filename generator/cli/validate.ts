@@ -1,10 +1,10 @@
 import { Command, Option } from "commander";
-import { InputError } from "../errors.js";
-import { definitionsAmong } from "../manifests/index.js";
+import { InputError } from "../base/errors.js";
+import { definitionsAmong } from "../commands/manifests/index.js";
 import { resolveSources, type SourceFile } from "../sources/index.js";
-import { validateFiles } from "../validate/index.js";
-import { openManifests } from "../validate/inputs.js";
-import type { CheckOptions } from "../validate/types.js";
+import { validateFiles } from "../commands/validate/index.js";
+import { openManifests } from "../commands/validate/inputs.js";
+import type { CheckOptions } from "../commands/validate/types.js";
 import { addFilterOptions, repeatable } from "./options.js";
 import { describeSummary, report, REPORTERS } from "./reporters/index.js";
 import { addSourceOptions, schemaFiles, type SourceFlags } from "./source-options.js";

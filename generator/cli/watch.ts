@@ -2,8 +2,8 @@ import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { basename, dirname, resolve, sep } from "node:path";
 import { watch as watchFiles } from "chokidar";
-import { InputError } from "../errors.js";
-import type { OutputOptions } from "../options.js";
+import { InputError } from "../base/errors.js";
+import type { OutputOptions } from "../pipeline/options.js";
 import { describeFailure } from "./failure.js";
 
 /** Editors save in several steps. Waiting this long turns them into one run. */

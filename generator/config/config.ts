@@ -1,10 +1,10 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
-import type { Path } from "../../templates/runtime/result.js";
-import { nearest } from "../../templates/runtime/suggest.js";
-import { InputError } from "../errors.js";
-import { PACKAGE_ROOT } from "../installation.js";
-import type { OutputOptions } from "../options.js";
+import type { Path } from "../../runtime/result.js";
+import { nearest } from "../../runtime/suggest.js";
+import { InputError } from "../base/errors.js";
+import { PACKAGE_ROOT } from "../base/installation.js";
+import type { OutputOptions } from "../pipeline/options.js";
 import { isRemote, parseLocation, repositoryName, type Location } from "../sources/location.js";
 import { checkFormat } from "./format.js";
 import type { Config, ConfigOptions, Output, Source, SourceSettings, Use } from "./types.js";

@@ -1,10 +1,10 @@
 import { Ajv, type AnySchemaObject, type ErrorObject, type SchemaObject } from "ajv";
 import { stringify } from "yaml";
-import { getOwn, isObject } from "../../templates/runtime/objects.js";
-import type { Path } from "../../templates/runtime/result.js";
-import { nearest } from "../../templates/runtime/suggest.js";
-import type { InputError } from "../errors.js";
-import { VERSION } from "../installation.js";
+import { getOwn, isObject } from "../../runtime/objects.js";
+import type { Path } from "../../runtime/result.js";
+import { nearest } from "../../runtime/suggest.js";
+import type { InputError } from "../base/errors.js";
+import { VERSION } from "../base/installation.js";
 import type { YamlFile } from "./yaml-file.js";
 
 /** The version of crd-gen.yaml and crd-gen.lock that this release writes, and the newest that it reads. */

@@ -3,7 +3,7 @@ import type { SourceFile } from "../sources/types.js";
 import { changedLock, type Pin } from "./lock.js";
 import { filesOf, resolveOutput, type FilesBySource, type ResolvedOutput } from "./outputs.js";
 import { openProject, readSourceOf, type Project } from "./project.js";
-import { saveFiles } from "./save.js";
+import { saveFiles } from "../output/save.js";
 import type { ConfigOptions } from "./types.js";
 
 export type { ResolvedOutput } from "./outputs.js";

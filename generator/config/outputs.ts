@@ -1,6 +1,6 @@
 import picomatch from "picomatch";
 import type { GroupKind } from "../model/facts.js";
-import type { OutputOptions } from "../options.js";
+import type { OutputOptions } from "../pipeline/options.js";
 import { parseFile } from "../parser/index.js";
 import { watchPaths } from "../sources/index.js";
 import { isRemote } from "../sources/location.js";

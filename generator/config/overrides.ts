@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { InputError } from "../errors.js";
+import { InputError } from "../base/errors.js";
 import { openSource } from "../sources/index.js";
 import { statPlace } from "../sources/local.js";
 import { ARCHIVE_FILE, GLOB_SYNTAX, globBase, isRemote, parseLocation } from "../sources/location.js";

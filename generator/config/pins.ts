@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
-import { fingerprint } from "../../templates/runtime/objects.js";
-import { InputError } from "../errors.js";
+import { fingerprint } from "../../runtime/objects.js";
+import { InputError } from "../base/errors.js";
 import type { SourceInfo } from "../model/types.js";
 import { openSource } from "../sources/index.js";
 import { redact, repositoryName } from "../sources/location.js";

@@ -1,5 +1,5 @@
 import { relative } from "node:path";
-import { InputError } from "../errors.js";
+import { InputError } from "../base/errors.js";
 import { isRemote, redact } from "../sources/location.js";
 import type { SourceFile } from "../sources/types.js";
 import { readConfig } from "./config.js";

@@ -1,5 +1,5 @@
-import type { Path } from "../../templates/runtime/result.js";
-import type { OutputOptions } from "../options.js";
+import type { Path } from "../../runtime/result.js";
+import type { OutputOptions } from "../pipeline/options.js";
 import type { Location } from "../sources/location.js";
 import type { SourceOptions } from "../sources/types.js";
 import type { YamlFile } from "./yaml-file.js";

@@ -12,9 +12,9 @@ import {
   type Document,
   type Node,
 } from "yaml";
-import { fieldName, getOwn, setOwn } from "../../templates/runtime/objects.js";
-import type { Path } from "../../templates/runtime/result.js";
-import { InputError } from "../errors.js";
+import { fieldName, getOwn, setOwn } from "../../runtime/objects.js";
+import type { Path } from "../../runtime/result.js";
+import { InputError } from "../base/errors.js";
 import { readText } from "../sources/text.js";
 import { statPlace } from "../sources/local.js";
 

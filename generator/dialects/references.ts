@@ -1,5 +1,5 @@
-import { getOwn, isObject } from "../../templates/runtime/objects.js";
-import type { Path } from "../../templates/runtime/result.js";
+import { getOwn, isObject } from "../../runtime/objects.js";
+import type { Path } from "../../runtime/result.js";
 import type { Reference } from "../model/facts.js";
 import { fieldOf, resolve } from "../model/query.js";
 import type { Definition, ObjectType, Type } from "../model/types.js";

@@ -1,5 +1,5 @@
-import { nearest } from "../../templates/runtime/suggest.js";
-import { InputError } from "../errors.js";
+import { nearest } from "../../runtime/suggest.js";
+import { InputError } from "../base/errors.js";
 import type { GroupKind, ReferenceFact } from "../model/facts.js";
 import { fieldOf, formatGroupKind, objectWithin, visitFields } from "../model/query.js";
 import type { Definition, Field, ObjectType } from "../model/types.js";

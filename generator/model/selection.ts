@@ -1,8 +1,18 @@
 import picomatch from "picomatch";
-import { InputError } from "../errors.js";
-import type { LoadOptions } from "../options.js";
+import { InputError } from "../base/errors.js";
+import type { GroupKind, ReferenceFact } from "./facts.js";
 import { compareText, definitionId } from "./query.js";
 import type { Definition, Origin } from "./types.js";
+
+export interface LoadOptions {
+  /** Globs over `<group>/<version>/<Kind>`. With none, every kind is included. */
+  include?: string[] | undefined;
+  exclude?: string[] | undefined;
+  /** Reference targets that upstream prose omits or mistakes. */
+  references?: ReferenceFact[] | undefined;
+  /** Kinds that references may point at, though they are not among the files. */
+  otherKinds?: GroupKind[] | undefined;
+}
 
 /** Enough of a definition to choose among many without holding their schemas. */
 export type Heading = Pick<Definition, "group" | "version" | "kind" | "origin" | "needs">;

@@ -1,4 +1,4 @@
-import type { Json } from "../../templates/runtime/schema.js";
+import type { Json } from "../../runtime/schema.js";
 import type { FieldFacts, KindFacts, ListFacts, ObjectFacts, StringFacts } from "./facts.js";
 
 export type { Json };

@@ -1,8 +1,8 @@
 import { lstatSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, posix, resolve } from "node:path";
-import { InputError } from "../errors.js";
+import { InputError } from "../base/errors.js";
 import { compareText } from "../model/query.js";
-import { digestOf } from "./digest.js";
+import { digestOf } from "../base/digest.js";
 import { type FileRecord, printRecord, readRecord } from "./record.js";
 import { type Destination, digestOnDisk, NOT_A_FILE, type StagedFile, stagingPath } from "./staging.js";
 import { removeEmptyFolders } from "./workspace.js";

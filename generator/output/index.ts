@@ -1,5 +1,6 @@
-import { InputError } from "../errors.js";
-import type { GeneratedFile, WriteOptions } from "../options.js";
+import { InputError } from "../base/errors.js";
+import type { GeneratedFile } from "../base/files.js";
+import type { WriteOptions } from "./options.js";
 import { commit, type WriteResult } from "./commit.js";
 import { usesPrettier } from "./prettier.js";
 import { recordName } from "./record.js";

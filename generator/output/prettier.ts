@@ -1,5 +1,5 @@
 import { dirname, join, resolve } from "node:path";
-import { InputError } from "../errors.js";
+import { InputError } from "../base/errors.js";
 
 /** Prettier runs on a folder when asked to, or when a config covers the folder and no ignore file excludes it. */
 export async function usesPrettier(out: string, wanted: boolean | undefined): Promise<boolean> {

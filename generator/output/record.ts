@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
-import { isObject } from "../../templates/runtime/objects.js";
-import { InputError } from "../errors.js";
+import { isObject } from "../../runtime/objects.js";
+import { InputError } from "../base/errors.js";
 import { compareText } from "../model/query.js";
-import type { WriteOptions } from "../options.js";
+import type { WriteOptions } from "./options.js";
 
 const RECORD_VERSION = 1;
 

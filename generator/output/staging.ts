@@ -1,8 +1,8 @@
 import { lstatSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { InputError } from "../errors.js";
-import type { GeneratedFile } from "../options.js";
-import { digestOf } from "./digest.js";
+import { InputError } from "../base/errors.js";
+import type { GeneratedFile } from "../base/files.js";
+import { digestOf } from "../base/digest.js";
 import { format } from "./prettier.js";
 import { isInside } from "./record.js";
 

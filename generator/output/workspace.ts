@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, rmdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { hostname } from "node:os";
 import { dirname, join, resolve } from "node:path";
-import { InputError } from "../errors.js";
+import { InputError } from "../base/errors.js";
 
 /** A run on another machine cannot be asked whether it lives, so it is trusted for this long after its last write. */
 const FOREIGN_RUN_MS = 60_000;

@@ -1,9 +1,9 @@
-import { isObject, setOwn } from "../../templates/runtime/objects.js";
+import { isObject, setOwn } from "../../runtime/objects.js";
 import { compareText } from "../model/query.js";
 import type { Branch, Constraints, Json, Rule } from "../model/types.js";
-import { compileRule } from "./cel/index.js";
-import { compilePattern } from "./pattern.js";
-import type { Place } from "./place.js";
+import { compileRule } from "../tables/cel/index.js";
+import { compilePattern } from "../tables/pattern.js";
+import type { Cursor } from "./cursor.js";
 
 export interface ConstraintContext {
   /** A plain OpenAPI document may use what Kubernetes would refuse. */
@@ -11,7 +11,7 @@ export interface ConstraintContext {
   /** Collects what cannot be checked. */
   unchecked: string[];
   /** Follows a `$ref` while `read` runs. Gives nothing for one that contains itself. */
-  within?<Result>(place: Place, read: (target: Place) => Result): Result | undefined;
+  within?<Result>(cursor: Cursor, read: (target: Cursor) => Result): Result | undefined;
 }
 
 const BRANCH_TYPES = ["string", "integer", "number", "boolean", "array", "object"] as const;
@@ -24,22 +24,22 @@ const RULE_REASONS = {
 } as const;
 
 /** The keywords that test a value. `required` is left to the caller, who knows the declared fields. */
-export function readConstraints(place: Place, context: ConstraintContext): Constraints {
+export function readConstraints(cursor: Cursor, context: ConstraintContext): Constraints {
   const constraints: Constraints = {};
-  const schema = place.mapping();
+  const schema = cursor.mapping();
   for (const keyword of Object.keys(schema)) {
     if (schema[keyword] === null && keyword !== "const") continue;
     switch (keyword) {
       case "enum": {
-        const values = place.at(keyword).items();
+        const values = cursor.at(keyword).items();
         if (values.length > 0) constraints.enum = values.map((item) => toJson(item.value));
         break;
       }
       case "format":
-        if (schema[keyword] !== "") constraints.format = place.at(keyword).text();
+        if (schema[keyword] !== "") constraints.format = cursor.at(keyword).text();
         break;
       case "pattern":
-        readPattern(place.at(keyword), constraints, context);
+        readPattern(cursor.at(keyword), constraints, context);
         break;
       case "minLength":
       case "maxLength":
@@ -50,16 +50,16 @@ export function readConstraints(place: Place, context: ConstraintContext): Const
       case "minimum":
       case "maximum":
       case "multipleOf":
-        constraints[keyword] = place.at(keyword).number();
+        constraints[keyword] = cursor.at(keyword).number();
         break;
       case "uniqueItems":
-        if (place.at(keyword).flag()) constraints.uniqueItems = true;
+        if (cursor.at(keyword).flag()) constraints.uniqueItems = true;
         break;
       case "allOf":
       case "anyOf":
       case "oneOf":
       case "not":
-        readLogic(keyword, place.at(keyword), constraints, context);
+        readLogic(keyword, cursor.at(keyword), constraints, context);
         break;
       case "const":
       case "if":
@@ -79,38 +79,38 @@ export function readConstraints(place: Place, context: ConstraintContext): Const
     }
   }
   if (context.isPlain && Array.isArray(schema["items"])) context.unchecked.push("a list of items is not checked");
-  if ("exclusiveMinimum" in schema) readExclusive(place.at("exclusiveMinimum"), "minimum", constraints);
-  if ("exclusiveMaximum" in schema) readExclusive(place.at("exclusiveMaximum"), "maximum", constraints);
+  if ("exclusiveMinimum" in schema) readExclusive(cursor.at("exclusiveMinimum"), "minimum", constraints);
+  if ("exclusiveMaximum" in schema) readExclusive(cursor.at("exclusiveMaximum"), "maximum", constraints);
   return constraints;
 }
 
 /** A tuple's `items` is a list of schemas, or holds only for what follows its `prefixItems`. */
-export function isTuple(place: Place): boolean {
-  return place.at("prefixItems").exists || Array.isArray(place.at("items").value);
+export function isTuple(cursor: Cursor): boolean {
+  return cursor.at("prefixItems").exists || Array.isArray(cursor.at("items").value);
 }
 
-function readPattern(place: Place, constraints: Constraints, context: ConstraintContext): void {
-  const source = place.text();
+function readPattern(cursor: Cursor, constraints: Constraints, context: ConstraintContext): void {
+  const source = cursor.text();
   if (source === "") return;
   try {
     compilePattern(source);
     constraints.pattern = source;
   } catch (error) {
     const hint = "The API server would refuse it too. Use RE2 syntax, which has no lookaround or backreferences.";
-    if (!context.isPlain) place.fail(`is not a valid pattern: ${(error as Error).message}`, hint);
+    if (!context.isPlain) cursor.fail(`is not a valid pattern: ${(error as Error).message}`, hint);
     context.unchecked.push(`the pattern ${source} is not RE2 syntax, so it is not checked`);
   }
 }
 
 /** Kubernetes and OpenAPI 3.0 flag a bound as exclusive; OpenAPI 3.1 gives the bound itself. */
-function readExclusive(place: Place, side: "minimum" | "maximum", constraints: Constraints): void {
+function readExclusive(cursor: Cursor, side: "minimum" | "maximum", constraints: Constraints): void {
   const flag = side === "minimum" ? "exclusiveMinimum" : "exclusiveMaximum";
   const inclusive = constraints[side];
-  if (!place.exists || typeof place.value === "boolean") {
-    if (place.flag() && inclusive !== undefined) constraints[flag] = true;
+  if (!cursor.exists || typeof cursor.value === "boolean") {
+    if (cursor.flag() && inclusive !== undefined) constraints[flag] = true;
     return;
   }
-  const bound = place.number();
+  const bound = cursor.number();
   if (inclusive !== undefined && (side === "minimum" ? inclusive > bound : inclusive < bound)) return;
   constraints[side] = bound;
   constraints[flag] = true;
@@ -118,12 +118,12 @@ function readExclusive(place: Place, side: "minimum" | "maximum", constraints: C
 
 function readLogic(
   keyword: "allOf" | "anyOf" | "oneOf" | "not",
-  place: Place,
+  cursor: Cursor,
   constraints: Constraints,
   context: ConstraintContext,
 ): void {
   const uncheckedBefore = context.unchecked.length;
-  const branches = (keyword === "not" ? [place] : place.items()).map((item) => readBranch(item, context));
+  const branches = (keyword === "not" ? [cursor] : cursor.items()).map((item) => readBranch(item, context));
   // A branch that lost a keyword matches too much, and `not` or `oneOf` would then reject valid values.
   const isLoose = context.unchecked.length > uncheckedBefore;
   if (!branches[0] || (isLoose && keyword === "not")) return;
@@ -131,49 +131,49 @@ function readLogic(
   else constraints[isLoose && keyword === "oneOf" ? "anyOf" : keyword] = branches;
 }
 
-function readBranch(place: Place, context: ConstraintContext): Branch {
-  if (typeof place.value === "boolean") return place.value ? {} : { not: {} };
-  if (place.at("$ref").exists && context.within) {
-    const target = context.within(place, (inner) => readBranch(inner, context));
+function readBranch(cursor: Cursor, context: ConstraintContext): Branch {
+  if (typeof cursor.value === "boolean") return cursor.value ? {} : { not: {} };
+  if (cursor.at("$ref").exists && context.within) {
+    const target = context.within(cursor, (inner) => readBranch(inner, context));
     if (!target) context.unchecked.push("a recursive $ref under allOf, anyOf, oneOf or not is not checked");
     return target ?? {};
   }
-  const branch: Branch = readConstraints(place, context);
-  const type = place.at("type");
+  const branch: Branch = readConstraints(cursor, context);
+  const type = cursor.at("type");
   if (typeof type.value === "string" && type.value !== "null") branch.type = type.oneOf(BRANCH_TYPES);
   else if (type.exists) context.unchecked.push("a list of types under allOf, anyOf, oneOf or not is not checked");
-  if (place.at("nullable").flag()) branch.nullable = true;
-  const required = place.at("required").texts();
+  if (cursor.at("nullable").flag()) branch.nullable = true;
+  const required = cursor.at("required").texts();
   if (required.length > 0) branch.required = required;
-  const properties = place.at("properties").entries();
+  const properties = cursor.at("properties").entries();
   if (properties.length > 0) {
     branch.properties = properties
       .sort(([a], [b]) => compareText(a, b))
       .map(([name, property]) => ({ name, branch: readBranch(property, context) }));
   }
-  if (place.at("items").exists && !(context.isPlain && isTuple(place))) {
-    branch.items = readBranch(place.at("items"), context);
+  if (cursor.at("items").exists && !(context.isPlain && isTuple(cursor))) {
+    branch.items = readBranch(cursor.at("items"), context);
   }
   for (const keyword of ["additionalProperties", "x-kubernetes-validations"]) {
-    if (place.at(keyword).exists) context.unchecked.push(`${keyword} under allOf, anyOf, oneOf or not is not checked`);
+    if (cursor.at(keyword).exists) context.unchecked.push(`${keyword} under allOf, anyOf, oneOf or not is not checked`);
   }
   return branch;
 }
 
-export function readRule(place: Place): Rule {
-  const rule: Rule = { rule: place.at("rule").text() };
+export function readRule(cursor: Cursor): Rule {
+  const rule: Rule = { rule: cursor.at("rule").text() };
   for (const key of ["message", "messageExpression", "fieldPath"] as const) {
-    const text = place.at(key).optionalText();
+    const text = cursor.at(key).optionalText();
     if (text) rule[key] = text;
   }
-  if (place.at("reason").exists) {
-    rule.reason = RULE_REASONS[place.at("reason").oneOf(Object.keys(RULE_REASONS) as (keyof typeof RULE_REASONS)[])];
+  if (cursor.at("reason").exists) {
+    rule.reason = RULE_REASONS[cursor.at("reason").oneOf(Object.keys(RULE_REASONS) as (keyof typeof RULE_REASONS)[])];
   }
-  if (place.at("optionalOldSelf").flag()) rule.optionalOldSelf = true;
+  if (cursor.at("optionalOldSelf").flag()) rule.optionalOldSelf = true;
   try {
     compileRule(rule);
   } catch (error) {
-    place.fail(
+    cursor.fail(
       `is not valid CEL: ${(error as Error).message}`,
       "The API server would refuse it too. Correct the rule.",
     );

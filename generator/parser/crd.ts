@@ -1,11 +1,11 @@
 import type { Definition, Origin, Resource } from "../model/types.js";
-import type { Place } from "./place.js";
+import type { Cursor } from "./cursor.js";
 import { readGroup, readKindName, readResourceRoot, readVersion } from "./resource.js";
 
 export const CRD_VERSIONS = ["apiextensions.k8s.io/v1", "apiextensions.k8s.io/v1beta1"] as const;
 
 /** A definition for each served version of a CustomResourceDefinition. */
-export function readCrd(document: Place, origin: Origin): Definition[] {
+export function readCrd(document: Cursor, origin: Origin): Definition[] {
   const isLegacy = document.at("apiVersion").oneOf(CRD_VERSIONS).endsWith("v1beta1");
   const spec = document.at("spec");
   spec.mapping();
@@ -36,7 +36,7 @@ export function readCrd(document: Place, origin: Origin): Definition[] {
   });
 }
 
-function declaredVersions(spec: Place, isLegacy: boolean): Place[] {
+function declaredVersions(spec: Cursor, isLegacy: boolean): Cursor[] {
   const versions = spec.at("versions").items();
   if (versions.length > 0) return versions;
   if (!isLegacy) return spec.at("versions").fail("is missing or empty", "A CRD lists at least one version.");
@@ -45,7 +45,7 @@ function declaredVersions(spec: Place, isLegacy: boolean): Place[] {
 
 type Names = Pick<Resource, "plural" | "singular" | "listKind" | "shortNames" | "categories"> & { kind: string };
 
-function readNames(names: Place): Names {
+function readNames(names: Cursor): Names {
   const kind = readKindName(names.at("kind"));
   return {
     kind,
@@ -57,7 +57,7 @@ function readNames(names: Place): Names {
   };
 }
 
-function readSubresources(subresources: Place): Pick<Resource, "statusSubresource" | "scale"> {
+function readSubresources(subresources: Cursor): Pick<Resource, "statusSubresource" | "scale"> {
   const scale = subresources.at("scale");
   const labelSelectorPath = scale.at("labelSelectorPath").optionalText();
   return {
@@ -72,7 +72,7 @@ function readSubresources(subresources: Place): Pick<Resource, "statusSubresourc
   };
 }
 
-function readLifecycle(version: Place, subject: string): Pick<Resource, "storage" | "deprecated"> {
+function readLifecycle(version: Cursor, subject: string): Pick<Resource, "storage" | "deprecated"> {
   return {
     ...(version.at("storage").flag() && { storage: true }),
     ...(version.at("deprecated").flag() && {

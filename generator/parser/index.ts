@@ -4,7 +4,7 @@ import { readCrd } from "./crd.js";
 import { type Document, readDocuments, withWordsKept } from "./documents/index.js";
 import { declaresKinds, readKubernetesDocument } from "./openapi/kubernetes.js";
 import { readPlainDocument } from "./openapi/plain.js";
-import { Place } from "./place.js";
+import { Cursor } from "./cursor.js";
 import { releaseOf } from "./release.js";
 import { readXrd } from "./xrd.js";
 
@@ -19,14 +19,14 @@ export function parseFile(file: SourceFile): ParsedFile {
   const parsed: ParsedFile = { definitions: [], skipped: [] };
   for (const document of readDocuments(file)) {
     const definitions = readDefinitions(document, file);
-    if (definitions.length === 0) parsed.skipped.push(describeSkipped(new Place(document)));
+    if (definitions.length === 0) parsed.skipped.push(describeSkipped(new Cursor(document)));
     parsed.definitions.push(...definitions);
   }
   return parsed;
 }
 
 function readDefinitions(source: Document, file: SourceFile): Definition[] {
-  const document = new Place(source);
+  const document = new Cursor(source);
   const origin = (format: Origin["format"]): Origin => {
     const release = releaseOf(document);
     return { file: file.name, format, source: file.source, ...(release && { release }) };
@@ -46,19 +46,19 @@ function readDefinitions(source: Document, file: SourceFile): Definition[] {
 }
 
 function readOpenApi(source: Document, origin: Origin): Definition[] {
-  const schemasOf = (top: Place): Place =>
+  const schemasOf = (top: Cursor): Cursor =>
     origin.format === "openapi2" ? top.at("definitions") : top.at("components").at("schemas");
-  const document = new Place(source);
+  const document = new Cursor(source);
   const schemas = schemasOf(document);
   if (declaresKinds(schemas)) return readKubernetesDocument(document, schemas, origin);
   // A cluster also publishes documents for /version and the like, which hold nothing to write.
   const isClusterPlumbing = schemas.entries().every(([id]) => id.startsWith("io.k8s.apimachinery."));
   if (isClusterPlumbing) return [];
-  const plain = new Place(withWordsKept(source));
+  const plain = new Cursor(withWordsKept(source));
   return readPlainDocument(plain, schemasOf(plain), origin);
 }
 
-function describeSkipped(document: Place): string {
+function describeSkipped(document: Cursor): string {
   const kind = document.at("kind").value;
   if (kind === "CustomResourceDefinition") return "a CustomResourceDefinition that serves no version";
   if (typeof kind === "string") return `a ${JSON.stringify(kind).slice(1, -1).slice(0, 80)}`;

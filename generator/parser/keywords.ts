@@ -1,5 +1,5 @@
-import { nearest } from "../../templates/runtime/suggest.js";
-import type { Place } from "./place.js";
+import { nearest } from "../../runtime/suggest.js";
+import type { Cursor } from "./cursor.js";
 
 /** Keywords that say what a value is made of. */
 export const STRUCTURE_KEYWORDS: string[] = ["type", "properties", "additionalProperties", "items", "$ref"];
@@ -22,11 +22,11 @@ const KNOWN_KEYWORDS = new Set([
 ]);
 
 /** A misspelt keyword would silently loosen the types. Words that resemble no keyword are somebody's extension. */
-export function refuseMisspeltKeywords(place: Place): void {
-  for (const word of Object.keys(place.mapping())) {
+export function refuseMisspeltKeywords(cursor: Cursor): void {
+  for (const word of Object.keys(cursor.mapping())) {
     if (KNOWN_KEYWORDS.has(word)) continue;
     const guess = nearest(word, KNOWN_KEYWORDS);
     const isTypo = guess && guess[0] === word[0]?.toLowerCase() && Math.abs(guess.length - word.length) <= 1;
-    if (isTypo) place.at(word).fail("is not a schema keyword", `Did you mean "${guess}"?`);
+    if (isTypo) cursor.at(word).fail("is not a schema keyword", `Did you mean "${guess}"?`);
   }
 }

@@ -1,4 +1,4 @@
-import type { Place } from "./place.js";
+import type { Cursor } from "./cursor.js";
 
 const RELEASE_KEYS = [
   "gateway.networking.k8s.io/bundle-version",
@@ -8,7 +8,7 @@ const RELEASE_KEYS = [
 ];
 
 /** The release that a CRD or an OpenAPI document states. */
-export function releaseOf(document: Place): string | undefined {
+export function releaseOf(document: Cursor): string | undefined {
   const metadata = document.at("metadata");
   const places = [
     ...RELEASE_KEYS.flatMap((key) => [metadata.at("annotations").at(key), metadata.at("labels").at(key)]),

@@ -1,33 +1,33 @@
 import type { ObjectType } from "../model/types.js";
-import type { Place } from "./place.js";
+import type { Cursor } from "./cursor.js";
 import { readType, type SchemaContext, withResourceFields } from "./schema.js";
 
 // Names become paths and identifiers, so they are checked before anything is made of them.
 
-export function readGroup(place: Place): string {
+export function readGroup(cursor: Cursor): string {
   const subdomain = /^(?=.{1,253}$)[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$/;
-  return place.matching(subdomain, "A group is a lowercase DNS name, such as example.com.");
+  return cursor.matching(subdomain, "A group is a lowercase DNS name, such as example.com.");
 }
 
-export function readVersion(place: Place): string {
+export function readVersion(cursor: Cursor): string {
   const label = /^(?=.{1,63}$)[a-z]([-a-z0-9]*[a-z0-9])?$/;
-  return place.matching(label, "A version is a lowercase DNS label, such as v1 or v1beta1.");
+  return cursor.matching(label, "A version is a lowercase DNS label, such as v1 or v1beta1.");
 }
 
 /** Underscores are let through: published CRDs have them. */
-export function readKindName(place: Place): string {
-  return place.matching(/^[A-Za-z][-\w]{0,126}$/, "Start with a letter, and use only letters, digits and hyphens.");
+export function readKindName(cursor: Cursor): string {
+  return cursor.matching(/^[A-Za-z][-\w]{0,126}$/, "Start with a letter, and use only letters, digits and hyphens.");
 }
 
 /** The top of a resource's schema. With no schema, a resource may hold anything. */
-export function readResourceRoot(place: Place, context: SchemaContext): ObjectType {
-  if (!place.exists) return { type: "object", fields: withResourceFields([]), preserveUnknown: true };
+export function readResourceRoot(cursor: Cursor, context: SchemaContext): ObjectType {
+  if (!cursor.exists) return { type: "object", fields: withResourceFields([]), preserveUnknown: true };
   const type = readType(
-    place.at("type").exists ? place : place.holding({ ...place.mapping(), type: "object" }),
+    cursor.at("type").exists ? cursor : cursor.holding({ ...cursor.mapping(), type: "object" }),
     context,
   );
   if (type.type !== "object") {
-    return place.fail("must describe an object with fields", "Give it `type: object` and `properties`.");
+    return cursor.fail("must describe an object with fields", "Give it `type: object` and `properties`.");
   }
   const root: ObjectType = { ...type, fields: withResourceFields(type.fields) };
   // A schema that checks only a corner of the object must not make the rest unwritable.

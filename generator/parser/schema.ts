@@ -1,11 +1,11 @@
-import { isObject } from "../../templates/runtime/objects.js";
-import { LIMITS } from "../limits.js";
+import { isObject } from "../../runtime/objects.js";
+import { LIMITS } from "../base/limits.js";
 import { compareText } from "../model/query.js";
 import type { Branch, Field, ListType, MapType, ObjectType, Type } from "../model/types.js";
 import { choiceOf } from "./choice.js";
 import { type ConstraintContext, isTuple, readConstraints, readRule, toJson } from "./constraints.js";
 import { refuseMisspeltKeywords } from "./keywords.js";
-import type { Place } from "./place.js";
+import type { Cursor } from "./cursor.js";
 
 /**
  * Whose rules a schema follows: a CRD that prunes, a v1beta1 CRD that keeps unknown fields,
@@ -16,49 +16,53 @@ export type SchemaStyle = "pruning" | "keeping" | "builtin" | "plain";
 export interface SchemaContext extends Pick<ConstraintContext, "within"> {
   style: SchemaStyle;
   /** Reads what only OpenAPI documents have, such as `$ref` and unions. Gives nothing for an ordinary schema. */
-  readComposed?(place: Place): Type | undefined;
+  readComposed?(cursor: Cursor): Type | undefined;
 }
 
 const TYPE_NAMES = ["object", "array", "string", "integer", "number", "boolean"] as const;
 
 /** Decides what a schema means. */
-export function readType(place: Place, context: SchemaContext): Type {
-  const composed = context.readComposed?.(place);
+export function readType(cursor: Cursor, context: SchemaContext): Type {
+  const composed = context.readComposed?.(cursor);
   if (composed) return composed;
-  const schema = place.mapping();
+  const schema = cursor.mapping();
   if (schema["$ref"]) {
-    place.at("$ref").fail("a CRD cannot use $ref", "Write the schema in place, or share it with a YAML anchor.");
+    cursor.at("$ref").fail("a CRD cannot use $ref", "Write the schema in place, or share it with a YAML anchor.");
   }
-  if (context.style !== "plain") refuseMisspeltKeywords(place);
+  if (context.style !== "plain") refuseMisspeltKeywords(cursor);
 
-  const type = readStructure(place, context);
+  const type = readStructure(cursor, context);
   const unchecked: string[] = [];
   const isPlain = context.style === "plain";
-  const constraints = readConstraints(place, { isPlain, unchecked, ...(context.within && { within: context.within }) });
+  const constraints = readConstraints(cursor, {
+    isPlain,
+    unchecked,
+    ...(context.within && { within: context.within }),
+  });
   if (type.type === "intOrString") dropIntOrStringSpelling(constraints);
-  const undeclared = undeclaredRequired(place, type);
+  const undeclared = undeclaredRequired(cursor, type);
   if (undeclared.length > 0) constraints.required = undeclared;
   if (Object.keys(constraints).length > 0) type.constraints = constraints;
   if (unchecked.length > 0) type.unchecked = [...new Set(unchecked)];
 
   if (schema["x-kubernetes-validations"]) {
-    const rules = place.at("x-kubernetes-validations").items().map(readRule);
+    const rules = cursor.at("x-kubernetes-validations").items().map(readRule);
     if (rules.length > 0) type.rules = rules;
   }
   if (type.type === "object" && type.constraints) {
     const choice = choiceOf(type);
     if (choice) type.choice = choice;
   }
-  return annotate(type, place, context);
+  return annotate(type, cursor, context);
 }
 
 /** Adds what a schema says of any type: its description, default and nullability. */
-export function annotate<Annotated extends Type>(type: Annotated, place: Place, context: SchemaContext): Annotated {
-  const { description, title, nullable, default: fallback } = place.mapping();
-  const text = description ? place.at("description").text() : typeof title === "string" && title;
+export function annotate<Annotated extends Type>(type: Annotated, cursor: Cursor, context: SchemaContext): Annotated {
+  const { description, title, nullable, default: fallback } = cursor.mapping();
+  const text = description ? cursor.at("description").text() : typeof title === "string" && title;
   if (text) type.description = text;
-  if (nullable && place.at("nullable").flag()) type.nullable = true;
-  if (context.style === "plain" && (nullable === true || place.at("x-nullable").value === true)) {
+  if (nullable && cursor.at("nullable").flag()) type.nullable = true;
+  if (context.style === "plain" && (nullable === true || cursor.at("x-nullable").value === true)) {
     type.nullable = true;
     // Authors who write `nullable` seldom repeat the null in their enum.
     const values = type.constraints?.enum;
@@ -75,21 +79,21 @@ function isGoZeroValue(value: unknown): boolean {
   return !value || (isObject(value) && Object.keys(value).length === 0);
 }
 
-function readStructure(place: Place, context: SchemaContext): Type {
-  const schema = place.mapping();
-  if (isIntOrString(place)) return { type: "intOrString" };
+function readStructure(cursor: Cursor, context: SchemaContext): Type {
+  const schema = cursor.mapping();
+  if (isIntOrString(cursor)) return { type: "intOrString" };
   // OpenAPI 2's spelling of what 3 calls a binary string.
   if (context.style === "plain" && schema["type"] === "file") return { type: "string" };
-  const name = schema["type"] ? place.at("type").oneOf(TYPE_NAMES) : impliedTypeName(schema);
+  const name = schema["type"] ? cursor.at("type").oneOf(TYPE_NAMES) : impliedTypeName(schema);
   if (name && name !== "object" && name !== "array") return { type: name };
   const type: Type = !name
     ? { type: "unknown" }
     : name === "array"
-      ? readList(place, context)
-      : readObject(place, context);
+      ? readList(cursor, context)
+      : readObject(cursor, context);
   if (name && !schema["type"] && (context.style === "pruning" || context.style === "keeping")) type.anyType = true;
   const isOpaque = type.type === "unknown" || (type.type === "object" && type.fields.length === 0 && !type.closed);
-  if (place.at("x-kubernetes-preserve-unknown-fields").flag() || (isOpaque && context.style !== "pruning")) {
+  if (cursor.at("x-kubernetes-preserve-unknown-fields").flag() || (isOpaque && context.style !== "pruning")) {
     type.preserveUnknown = true;
   }
   return type;
@@ -100,9 +104,9 @@ function impliedTypeName(schema: Record<string, unknown>): "object" | "array" | 
   return schema["items"] ? "array" : undefined;
 }
 
-function isIntOrString(place: Place): boolean {
-  const { format, type, anyOf, oneOf, "x-kubernetes-int-or-string": flag } = place.mapping();
-  if (format === "int-or-string" || (flag && place.at("x-kubernetes-int-or-string").flag())) return true;
+function isIntOrString(cursor: Cursor): boolean {
+  const { format, type, anyOf, oneOf, "x-kubernetes-int-or-string": flag } = cursor.mapping();
+  if (format === "int-or-string" || (flag && cursor.at("x-kubernetes-int-or-string").flag())) return true;
   return !type && namesIntAndString(anyOf ?? oneOf);
 }
 
@@ -122,80 +126,80 @@ function dropIntOrStringSpelling(constraints: Branch): void {
   if (constraints.allOf?.length === 1 && namesIntAndString(constraints.allOf[0]?.anyOf)) delete constraints.allOf;
 }
 
-function readList(place: Place, context: SchemaContext): ListType {
-  const items = place.at("items");
-  if (!items.exists && context.style === "pruning" && !place.at("x-kubernetes-preserve-unknown-fields").flag()) {
+function readList(cursor: Cursor, context: SchemaContext): ListType {
+  const items = cursor.at("items");
+  if (!items.exists && context.style === "pruning" && !cursor.at("x-kubernetes-preserve-unknown-fields").flag()) {
     items.fail("is missing", "The API server needs a schema for the items of every array.");
   }
-  const hasItems = items.exists && !(context.style === "plain" && isTuple(place));
+  const hasItems = items.exists && !(context.style === "plain" && isTuple(cursor));
   const list: ListType = { type: "list", items: hasItems ? readChild(items, context) : anyValue() };
-  const listType = place.at("x-kubernetes-list-type");
+  const listType = cursor.at("x-kubernetes-list-type");
   const declared = listType.exists ? listType.oneOf(["atomic", "set", "map"]) : "atomic";
   if (declared !== "atomic") list.listType = declared;
   if (declared === "map") {
-    const keys = place.at("x-kubernetes-list-map-keys");
+    const keys = cursor.at("x-kubernetes-list-map-keys");
     list.mapKeys = keys.texts();
     if (list.mapKeys.length === 0) keys.fail("is missing", "A list of type map names the fields that key its items.");
   }
   return list;
 }
 
-function readObject(place: Place, context: SchemaContext): ObjectType | MapType {
-  const required = new Set(place.at("required").texts());
-  const fields = place
+function readObject(cursor: Cursor, context: SchemaContext): ObjectType | MapType {
+  const required = new Set(cursor.at("required").texts());
+  const fields = cursor
     .at("properties")
     .entries()
     .sort(([a], [b]) => compareText(a, b))
     .map(([name, property]) => readField(name, property, required, context));
   const object: ObjectType = { type: "object", fields };
-  const additional = place.at("additionalProperties");
-  if (context.style === "plain" && place.at("patternProperties").exists) {
+  const additional = cursor.at("additionalProperties");
+  if (context.style === "plain" && cursor.at("patternProperties").exists) {
     // Which keys are left to `additionalProperties` depends on the patterns, and those are not checked.
     object.preserveUnknown = true;
   } else if (additional.value === false) {
-    if (!place.at("patternProperties").exists) object.closed = true;
+    if (!cursor.at("patternProperties").exists) object.closed = true;
   } else if (additional.exists) {
     const values = additional.value === true ? untypedValue(context) : readChild(additional, context);
     if (fields.length === 0) return { type: "map", values };
     object.additional = values;
   } else if (context.style === "plain" && fields.length > 0) {
     // Types are closed, so a required key that has no schema could otherwise not be written.
-    for (const name of undeclaredRequired(place, object)) fields.push({ name, type: anyValue(), required: true });
+    for (const name of undeclaredRequired(cursor, object)) fields.push({ name, type: anyValue(), required: true });
   }
-  if (place.at("x-kubernetes-embedded-resource").flag()) {
+  if (cursor.at("x-kubernetes-embedded-resource").flag()) {
     object.embeddedResource = true;
     object.fields = withResourceFields(fields);
-    const undeclared = object.fields.map(({ name }) => name).filter((name) => !place.at("properties").at(name).exists);
+    const undeclared = object.fields.map(({ name }) => name).filter((name) => !cursor.at("properties").at(name).exists);
     if (undeclared.length > 0) object.undeclared = undeclared;
   }
   return object;
 }
 
-function readField(name: string, place: Place, required: Set<string>, context: SchemaContext): Field {
-  const field: Field = { name, type: readChild(place, context) };
-  const direction = context.style === "plain" ? directionOf(place) : undefined;
+function readField(name: string, cursor: Cursor, required: Set<string>, context: SchemaContext): Field {
+  const field: Field = { name, type: readChild(cursor, context) };
+  const direction = context.style === "plain" ? directionOf(cursor) : undefined;
   if (direction) field.notes = [direction];
   else if (required.has(name)) field.required = true;
-  if (place.at("deprecated").value === true) field.deprecated = "The schema marks this field as deprecated.";
+  if (cursor.at("deprecated").value === true) field.deprecated = "The schema marks this field as deprecated.";
   return field;
 }
 
 /** OpenAPI requires such a field in one direction only, and one type serves both. */
-function directionOf(place: Place): string | undefined {
-  if (place.at("readOnly").value === true) return "Read-only: sent in responses, not in requests.";
-  return place.at("writeOnly").value === true ? "Write-only: sent in requests, not in responses." : undefined;
+function directionOf(cursor: Cursor): string | undefined {
+  if (cursor.at("readOnly").value === true) return "Read-only: sent in responses, not in requests.";
+  return cursor.at("writeOnly").value === true ? "Write-only: sent in requests, not in responses." : undefined;
 }
 
 let depth = 0;
 
 /** Files are bounded in depth, but `$ref`s that are merged in place are not. */
-function readChild(place: Place, context: SchemaContext): Type {
+function readChild(cursor: Cursor, context: SchemaContext): Type {
   if (depth > LIMITS.nesting) {
-    place.fail(`nests more than ${LIMITS.nesting} schemas deep`, "Give the schema that repeats a name, and use $ref.");
+    cursor.fail(`nests more than ${LIMITS.nesting} schemas deep`, "Give the schema that repeats a name, and use $ref.");
   }
   depth++;
   try {
-    return readType(place, context);
+    return readType(cursor, context);
   } finally {
     depth--;
   }
@@ -209,10 +213,10 @@ function untypedValue(context: SchemaContext): Type {
   return context.style === "pruning" ? { type: "unknown" } : anyValue();
 }
 
-function undeclaredRequired(place: Place, type: Type): string[] {
-  if (!place.mapping()["required"]) return [];
+function undeclaredRequired(cursor: Cursor, type: Type): string[] {
+  if (!cursor.mapping()["required"]) return [];
   const declared = new Set(type.type === "object" ? type.fields.map((field) => field.name) : []);
-  const names = new Set(place.at("required").texts());
+  const names = new Set(cursor.at("required").texts());
   return [...names].filter((name) => !declared.has(name)).sort(compareText);
 }
 

@@ -1,6 +1,6 @@
 import type { Definition, Origin } from "../model/types.js";
 import { CRD_VERSIONS, readCrd } from "./crd.js";
-import type { Place } from "./place.js";
+import type { Cursor } from "./cursor.js";
 
 type RawSchema = Record<string, unknown>;
 type RawFields = Record<string, RawSchema>;
@@ -13,14 +13,14 @@ const STATUS_KEYWORDS = ["description", "required", "oneOf", "x-kubernetes-valid
 const SPEC_KEYWORDS = [...STATUS_KEYWORDS, KEEPS_UNKNOWN];
 
 /** The composite kind of a CompositeResourceDefinition and its claim, read from the CRDs that Crossplane makes of it. */
-export function readXrd(document: Place, origin: Origin): Definition[] {
+export function readXrd(document: Cursor, origin: Origin): Definition[] {
   const spec = document.at("spec");
   spec.mapping();
   const defaultScope = document.at("apiVersion").text().endsWith("/v1") ? "LegacyCluster" : "Namespaced";
   const scope = spec.at("scope").exists
     ? spec.at("scope").oneOf(["Namespaced", "Cluster", "LegacyCluster"])
     : defaultScope;
-  const read = (names: Place, category: string, crdScope: string, machinery: RawFields): Definition[] => {
+  const read = (names: Cursor, category: string, crdScope: string, machinery: RawFields): Definition[] => {
     const versions = spec
       .at("versions")
       .items()
@@ -35,13 +35,13 @@ export function readXrd(document: Place, origin: Origin): Definition[] {
   return claimNames.exists ? [...composite, ...read(claimNames, "claim", "Namespaced", claimFields(spec))] : composite;
 }
 
-function withMachinery(version: Place, specFields: RawFields, status: RawFields): RawSchema {
+function withMachinery(version: Cursor, specFields: RawFields, status: RawFields): RawSchema {
   const schema = version.at("schema").at("openAPIV3Schema");
   const declared = schema.at("properties");
-  const extend = (place: Place, keywords: string[], fields: RawFields): RawSchema => ({
-    ...Object.fromEntries(keywords.map((keyword) => [keyword, place.at(keyword).value])),
+  const extend = (cursor: Cursor, keywords: string[], fields: RawFields): RawSchema => ({
+    ...Object.fromEntries(keywords.map((keyword) => [keyword, cursor.at(keyword).value])),
     type: "object",
-    properties: { ...(place.at("properties").exists && place.at("properties").mapping()), ...fields },
+    properties: { ...(cursor.at("properties").exists && cursor.at("properties").mapping()), ...fields },
   });
   const nameLimit = declared.at("metadata").at("properties").at("name").at("maxLength");
   const maxLength = Math.min(MAX_NAME_LENGTH, nameLimit.exists ? nameLimit.number() : Infinity);
@@ -62,7 +62,7 @@ function withMachinery(version: Place, specFields: RawFields, status: RawFields)
   return { ...version.mapping(), storage, subresources, schema: { openAPIV3Schema } };
 }
 
-function compositeFields(spec: Place, scope: string): RawFields {
+function compositeFields(spec: Cursor, scope: string): RawFields {
   const location = scope === "Namespaced" ? ["name"] : ["name", "namespace"];
   const fields = {
     ...compositionFields(spec.at("defaultCompositionUpdatePolicy").value ?? "Automatic"),
@@ -77,7 +77,7 @@ function compositeFields(spec: Place, scope: string): RawFields {
   };
 }
 
-function claimFields(spec: Place): RawFields {
+function claimFields(spec: Cursor): RawFields {
   return {
     ...compositionFields(undefined),
     ...connectionFields("name"),

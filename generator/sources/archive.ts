@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import type { SourceInfo } from "../model/types.js";
-import type { Place } from "./folder.js";
+import type { NamedPath } from "./folder.js";
 import { overSizeLimit, sizeLimit } from "./limits.js";
 import { statPlace } from "./local.js";
 import { unreadable } from "./read.js";
@@ -12,7 +12,7 @@ import { readPacked, type Unpacked } from "./unpack.js";
 
 /** Reads a tar archive, a packed chart or a Crossplane package. An empty `path` means all of it. */
 export async function readArchive(
-  archive: Place,
+  archive: NamedPath,
   path: string,
   source: SourceInfo,
   options: OpenOptions,
@@ -24,7 +24,7 @@ export async function readArchive(
   return readPacked({ key, name, source, unpack: () => unpackArchive(bytes, path, name) }, options);
 }
 
-function readBytes(archive: Place): Buffer {
+function readBytes(archive: NamedPath): Buffer {
   if (statPlace(archive).size > sizeLimit()) throw overSizeLimit(archive.name);
   try {
     return readFileSync(archive.path);

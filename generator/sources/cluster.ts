@@ -1,5 +1,5 @@
 import { existsSync, statSync } from "node:fs";
-import { InputError } from "../errors.js";
+import { InputError } from "../base/errors.js";
 import { silenceLimit } from "./limits.js";
 import { runProgram, type ProgramResult } from "./program.js";
 import { TransientError, withRetries } from "./retry.js";

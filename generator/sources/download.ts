@@ -1,8 +1,8 @@
 import { unescape } from "node:querystring";
 import { isNativeError } from "node:util/types";
 import { EnvHttpProxyAgent, fetch, type Dispatcher, type Response } from "undici";
-import { InputError } from "../errors.js";
-import { VERSION } from "../installation.js";
+import { InputError } from "../base/errors.js";
+import { VERSION } from "../base/installation.js";
 import { durationLimit, overSizeLimit, silenceLimit, sizeLimit } from "./limits.js";
 import { redact } from "./location.js";
 import { TransientError, withRetries } from "./retry.js";

@@ -7,7 +7,7 @@ import type { SourceFile, SourceOptions } from "./types.js";
 export const DOCUMENT_FILE = /\.(ya?ml|json)$/i;
 
 /** A file or folder on disk, and what messages call it. */
-export interface Place {
+export interface NamedPath {
   path: string;
   name: string;
 }
@@ -17,11 +17,11 @@ export function isSkipped(entryName: string): boolean {
 }
 
 /** The YAML and JSON files under a folder, in sorted order. A Helm chart gives what it renders. */
-export async function readFolder(root: Place, source: SourceInfo, options: SourceOptions): Promise<SourceFile[]> {
+export async function readFolder(root: NamedPath, source: SourceInfo, options: SourceOptions): Promise<SourceFile[]> {
   const files: SourceFile[] = [];
   const visited = new Set<string>();
 
-  async function visit(folder: Place): Promise<void> {
+  async function visit(folder: NamedPath): Promise<void> {
     const realPath = realpathSync(folder.path);
     if (visited.has(realPath)) return;
     visited.add(realPath);
@@ -50,12 +50,12 @@ export async function readFolder(root: Place, source: SourceInfo, options: Sourc
   return files;
 }
 
-export function inside(folder: Place, entryName: string): Place {
+export function inside(folder: NamedPath, entryName: string): NamedPath {
   const prefix = folder.name === "." ? "" : folder.name.replace(/(?<![:/\\])$/, "/");
   return { path: join(folder.path, entryName), name: prefix + entryName };
 }
 
-function entriesOf(folder: Place): string[] {
+function entriesOf(folder: NamedPath): string[] {
   try {
     return readdirSync(folder.path)
       .filter((entryName) => !isSkipped(entryName))
@@ -66,7 +66,7 @@ function entriesOf(folder: Place): string[] {
 }
 
 /** Nothing for a broken link. It fails when it is read, so that it does not hide the files beside it. */
-function statEntry(entry: Place): Stats | undefined {
+function statEntry(entry: NamedPath): Stats | undefined {
   try {
     return statSync(entry.path);
   } catch {

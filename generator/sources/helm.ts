@@ -2,14 +2,14 @@ import { existsSync, readFileSync } from "node:fs";
 import { devNull } from "node:os";
 import { join, resolve } from "node:path";
 import { parseDocument } from "yaml";
-import { InputError } from "../errors.js";
+import { InputError } from "../base/errors.js";
 import type { SourceInfo } from "../model/types.js";
-import { inside, readFolder, type Place } from "./folder.js";
+import { inside, readFolder, type NamedPath } from "./folder.js";
 import { runProgram } from "./program.js";
 import type { SourceFile, SourceOptions } from "./types.js";
 
 /** The files in a chart's `crds/` and what its templates render, with those of its enabled subcharts. */
-export async function readChart(chart: Place, outer: SourceInfo, options: SourceOptions): Promise<SourceFile[]> {
+export async function readChart(chart: NamedPath, outer: SourceInfo, options: SourceOptions): Promise<SourceFile[]> {
   const manifest = parseDocument(readFileSync(join(chart.path, "Chart.yaml"), "utf8"), { schema: "failsafe" });
   const text = (...path: string[]): string | undefined => {
     const value = manifest.getIn(path);
@@ -43,7 +43,7 @@ export async function readChart(chart: Place, outer: SourceInfo, options: Source
   });
 }
 
-async function render(chart: Place, options: SourceOptions): Promise<string> {
+async function render(chart: NamedPath, options: SourceOptions): Promise<string> {
   const { cwd = "", values = [], inlineValues = {}, set = [] } = options;
   // Joined to its flag by `=`, a value is never read as another flag. Helm reads a list of files as CSV.
   const fileFlags = values.map((file) => `--values="${resolve(cwd, file).replaceAll('"', '""')}"`);

@@ -1,5 +1,5 @@
 import { basename, resolve } from "node:path";
-import { placeOf, readGlob, readPath, readPipe } from "./local.js";
+import { namedPathOf, readGlob, readPath, readPipe } from "./local.js";
 import { globBase, parseLocation, type Location } from "./location.js";
 import type { OpenOptions, Snapshot, SourceFile, SourceOptions } from "./types.js";
 
@@ -25,7 +25,7 @@ export async function openSource(location: Location, options: OpenOptions): Prom
     case "archive": {
       const { readArchive } = await import("./archive.js");
       const source = { name: basename(location.file) };
-      return { files: await readArchive(placeOf(location.file, options), location.path, source, options) };
+      return { files: await readArchive(namedPathOf(location.file, options), location.path, source, options) };
     }
     case "url":
       return { files: await (await import("./url.js")).readUrl(new URL(location.url), location.path, options) };

@@ -1,4 +1,4 @@
-import { InputError } from "../errors.js";
+import { InputError } from "../base/errors.js";
 import { mebibytes } from "./read.js";
 
 /** How long a server may stay silent, in milliseconds. */

@@ -1,21 +1,21 @@
 import { createReadStream, statSync, type Stats } from "node:fs";
 import { basename, dirname, isAbsolute, relative, resolve } from "node:path";
-import { InputError } from "../errors.js";
+import { InputError } from "../base/errors.js";
 import type { SourceInfo } from "../model/types.js";
-import { DOCUMENT_FILE, readFolder, type Place } from "./folder.js";
+import { DOCUMENT_FILE, readFolder, type NamedPath } from "./folder.js";
 import { licenseNear } from "./license.js";
 import { ARCHIVE_FILE, globBase } from "./location.js";
 import { readStream, unreadable } from "./read.js";
 import type { OpenOptions, SourceFile, SourceOptions } from "./types.js";
 
 export async function readPath(input: string, options: SourceOptions): Promise<SourceFile[]> {
-  const place = placeOf(input, options);
+  const place = namedPathOf(input, options);
   const license = statPlace(place).isDirectory() ? licenseNear(place.path) : undefined;
   return readPlace(place, { name: basename(place.path), ...(license && { license }) }, options);
 }
 
 /** Reads whatever is at a place: a folder, a chart, an archive, a file or a pipe. */
-export async function readPlace(place: Place, source: SourceInfo, options: OpenOptions): Promise<SourceFile[]> {
+export async function readPlace(place: NamedPath, source: SourceInfo, options: OpenOptions): Promise<SourceFile[]> {
   const stats = statPlace(place);
   if (stats.isDirectory()) {
     const files = await readFolder(place, source, options);
@@ -44,15 +44,15 @@ export async function readGlob(pattern: string, options: SourceOptions): Promise
   const portablePattern = process.platform === "win32" ? pattern.replaceAll("\\", "/") : pattern;
   const base = globBase(portablePattern);
   const matches = await glob(portablePattern.slice(base.length), {
-    cwd: placeOf(base, options).path,
+    cwd: namedPathOf(base, options).path,
     onlyFiles: false,
     expandDirectories: false,
     ignore: portablePattern.slice(base.length).includes("node_modules") ? [] : ["**/node_modules/**"],
   });
-  const source = { name: basename(placeOf(base, options).path) };
+  const source = { name: basename(namedPathOf(base, options).path) };
   const files = new Map<string, SourceFile>();
   for (const match of matches.sort()) {
-    const place = placeOf(base + match.replace(/\/$/, ""), options);
+    const place = namedPathOf(base + match.replace(/\/$/, ""), options);
     let found: SourceFile[] = [];
     if (statPlace(place).isDirectory()) found = await readFolder(place, source, options);
     // `crds/*` does not mean the README, but `crds/*.txt` means what it says.
@@ -66,12 +66,12 @@ export async function readGlob(pattern: string, options: SourceOptions): Promise
   });
 }
 
-export function placeOf(input: string, { cwd }: SourceOptions): Place {
+export function namedPathOf(input: string, { cwd }: SourceOptions): NamedPath {
   const path = resolve(cwd ?? "", input);
   return { path, name: cwd === undefined || isAbsolute(input) ? input : relative("", path) || "." };
 }
 
-export function statPlace(place: Place): Stats {
+export function statPlace(place: NamedPath): Stats {
   try {
     return statSync(place.path);
   } catch (error) {

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { posix, resolve } from "node:path";
 import { unescape } from "node:querystring";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { InputError } from "../errors.js";
+import { InputError } from "../base/errors.js";
 
 /** What the text of an input means. A `path` beside something else is a path inside that thing. */
 export type Location =

@@ -1,5 +1,5 @@
 import { spawn } from "node:child_process";
-import { InputError } from "../errors.js";
+import { InputError } from "../base/errors.js";
 import { durationLimit, overSizeLimit, sizeLimit } from "./limits.js";
 import { redact } from "./location.js";
 

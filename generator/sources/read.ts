@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { getSystemErrorMap } from "node:util";
-import { InputError } from "../errors.js";
-import { LIMITS } from "../limits.js";
+import { InputError } from "../base/errors.js";
+import { LIMITS } from "../base/limits.js";
 import type { SourceFile } from "./types.js";
 
 export function readSource(file: SourceFile): Uint8Array {

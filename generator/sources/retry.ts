@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { InputError } from "../errors.js";
+import { InputError } from "../base/errors.js";
 import type { SourceOptions } from "./types.js";
 
 const ATTEMPTS = 3;

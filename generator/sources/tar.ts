@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { Parser, type ReadEntry } from "tar";
-import { InputError } from "../errors.js";
+import { InputError } from "../base/errors.js";
 import { overSizeLimit, sizeLimit } from "./limits.js";
 import { isGzip } from "./read.js";
 

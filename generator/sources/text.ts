@@ -1,6 +1,6 @@
 import { closeSync, openSync, readSync } from "node:fs";
-import { InputError } from "../errors.js";
-import { LIMITS } from "../limits.js";
+import { InputError } from "../base/errors.js";
+import { LIMITS } from "../base/limits.js";
 import { readSource, unreadable } from "./read.js";
 import type { SourceFile } from "./types.js";
 

@@ -2,7 +2,7 @@
 // so no entry can read or write outside its own tree.
 import { posix } from "node:path";
 import picomatch from "picomatch";
-import { InputError } from "../errors.js";
+import { InputError } from "../base/errors.js";
 import { DOCUMENT_FILE, isSkipped } from "./folder.js";
 import { LICENSE_FILE } from "./license.js";
 import { GLOB_SYNTAX, globBase } from "./location.js";

@@ -1,5 +1,5 @@
 import { existsSync, statSync } from "node:fs";
-import { InputError } from "../errors.js";
+import { InputError } from "../base/errors.js";
 import { ARCHIVE_FILE, redact } from "./location.js";
 import { bytesPath, NotCachedError, recall, remember, storeBytes } from "./store.js";
 import { isGzip } from "./read.js";

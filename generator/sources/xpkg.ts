@@ -1,6 +1,6 @@
 // A Crossplane package is a container image, saved as a tar archive, with a package.yaml in one of its layers.
 import { parseAllDocuments } from "yaml";
-import { InputError } from "../errors.js";
+import { InputError } from "../base/errors.js";
 import type { SourceInfo } from "../model/types.js";
 import { readTar } from "./tar.js";
 import type { SourceFile } from "./types.js";

@@ -1,8 +1,8 @@
 // Built-in kinds, from the OpenAPI document that the server itself publishes. Their hand-written checks are out of
 // reach, so the engine must accept all that the server accepts, and refuse all that it cannot decode.
 import { afterAll, beforeAll, expect, test } from "@jest/globals";
-import { liveTable } from "../../generator/emitters/table.js";
-import { validateKind } from "../../templates/runtime/validate/index.js";
+import { liveTable } from "../../generator/tables/index.js";
+import { validateKind } from "../../runtime/validate/index.js";
 import { startApiServer } from "../support/apiserver.js";
 import { definitionsIn } from "../support/tables.js";
 import { BUILTIN_SAMPLES, variantsOf } from "./schemas/builtin-samples.js";

@@ -1,6 +1,6 @@
 // The engine against a real API server. CRD_GEN_SEED picks other random cases, and CRD_GEN_SCALE multiplies them.
 import { afterAll, beforeAll, expect, test } from "@jest/globals";
-import { validateKind } from "../../templates/runtime/validate/index.js";
+import { validateKind } from "../../runtime/validate/index.js";
 import { startApiServer } from "../support/apiserver.js";
 import { crdOf, tableOf } from "../support/tables.js";
 import { FORMAT_SAMPLES, mutated } from "./schemas/format-samples.js";

@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "@jest/globals";
-import { diff, reportDiff } from "../../generator/diff/index.js";
-import { load } from "../../generator/load.js";
-import { fromYaml } from "../../templates/yaml/index.js";
+import { diff, reportDiff } from "../../generator/commands/diff/index.js";
+import { load } from "../../generator/pipeline/load.js";
+import { fromYaml } from "../../runtime/yaml/index.js";
 import { corpusSet } from "../support/corpus.js";
 
 const crdsOf = (set) => join(corpusSet(set), "crds");

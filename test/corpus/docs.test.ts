@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "@jest/globals";
-import { load } from "../../generator/load.js";
+import { load } from "../../generator/pipeline/load.js";
 import { corpusSet } from "../support/corpus.js";
 import { crdGen, scratch } from "../support/project.js";
 import { docsOf, linkFaults, runExamples } from "../support/site.js";

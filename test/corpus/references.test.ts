@@ -2,7 +2,7 @@ import { readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { beforeAll, describe, expect, test } from "@jest/globals";
 import { referencesIn } from "../../generator/dialects/references.js";
-import { load } from "../../generator/load.js";
+import { load } from "../../generator/pipeline/load.js";
 import { apiVersionOf, objectWithin, visitFields } from "../../generator/model/query.js";
 import { streamDocuments } from "../../generator/parser/documents/index.js";
 import { resolveSources } from "../../generator/sources/index.js";

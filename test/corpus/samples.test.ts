@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "@jest/globals";
-import { load } from "../../generator/load.js";
+import { load } from "../../generator/pipeline/load.js";
 import { definitionId, resolve } from "../../generator/model/query.js";
 import { corpusSet } from "../support/corpus.js";
 import { ROOT } from "../support/project.js";

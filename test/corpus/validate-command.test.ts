@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "@jest/globals";
-import { toYaml } from "../../templates/yaml/index.js";
+import { toYaml } from "../../runtime/yaml/index.js";
 import { compareWithRecord } from "../support/agreement.js";
 import { corpusSet, verdicts } from "../support/corpus.js";
 import { crdGen, FIXTURES, scratch } from "../support/project.js";

@@ -1,5 +1,5 @@
-import { liveTable } from "../../generator/emitters/table.js";
-import { validateKind } from "../../templates/runtime/validate/index.js";
+import { liveTable } from "../../generator/tables/index.js";
+import { validateKind } from "../../runtime/validate/index.js";
 import { definitionsIn } from "./tables.js";
 
 export const GROUP = "cel.example.com";

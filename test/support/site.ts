@@ -1,6 +1,6 @@
 import { posix } from "node:path";
-import { generateDocs } from "../../generator/emitters/docs/index.js";
-import { fromYaml } from "../../templates/yaml/index.js";
+import { generateDocs } from "../../generator/emitters/site/index.js";
+import { fromYaml } from "../../runtime/yaml/index.js";
 import { generatedProject, runProgram, typeErrors } from "./program.js";
 import { crdOf, definitionsIn } from "./tables.js";
 

@@ -1,6 +1,6 @@
-import { liveTable, schemaOf } from "../../generator/emitters/table.js";
-import { loadFiles } from "../../generator/load.js";
-import { ALL_PARTS } from "../../templates/runtime/all-parts.js";
+import { liveTable, schemaOf } from "../../generator/tables/index.js";
+import { loadFiles } from "../../generator/pipeline/load.js";
+import { ALL_PARTS } from "../../runtime/all-parts.js";
 
 /** The definitions in a document that is held in memory. */
 export function definitionsIn(document) {

@@ -2,7 +2,7 @@ import { createServer } from "node:net";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "@jest/globals";
 import fc from "fast-check";
-import { toYaml } from "../../templates/yaml/index.js";
+import { toYaml } from "../../runtime/yaml/index.js";
 import { run, scratch } from "../support/project.js";
 import { READINGS, REFUSALS, STRICT_REFUSALS, trickyObjects } from "../support/yaml-cases.js";
 

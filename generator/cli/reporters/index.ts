@@ -1,4 +1,4 @@
-import type { Finding, ManifestResult } from "../../validate/index.js";
+import type { Finding, ManifestResult } from "../../commands/validate/index.js";
 import { githubReporter } from "./github.js";
 import { jsonReporter } from "./json.js";
 import { junitReporter } from "./junit.js";

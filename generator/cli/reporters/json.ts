@@ -1,4 +1,4 @@
-import type { Finding } from "../../validate/index.js";
+import type { Finding } from "../../commands/validate/index.js";
 import type { Reporter } from "./reporter.js";
 
 /** One JSON object, with a line for each result. */

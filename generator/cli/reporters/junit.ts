@@ -1,4 +1,4 @@
-import type { Finding, ManifestResult } from "../../validate/index.js";
+import type { Finding, ManifestResult } from "../../commands/validate/index.js";
 import { printable, sentenceOf, subjectOf, type Reporter } from "./reporter.js";
 
 /** A suite states its counts before its cases, so they are held until it ends. A longer run gets several suites. */

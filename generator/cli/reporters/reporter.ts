@@ -1,5 +1,6 @@
+import { count } from "../../base/wording.js";
 import { isAbsolute, relative, sep } from "node:path";
-import type { Finding, ManifestResult } from "../../validate/index.js";
+import type { Finding, ManifestResult } from "../../commands/validate/index.js";
 
 export interface Summary {
   valid: number;
@@ -43,20 +44,16 @@ export function describeSummary({ valid, invalid, unreadable, warnings, skipped 
   const skips = Array.from(skipped, ([what, count]) => `${printable(what)} (${count})`);
   const more = skips.length > SKIPS_NAMED ? ` and ${skips.length - SKIPS_NAMED} more kinds` : "";
   const parts = [
-    `${counted(valid + invalid, "manifest")}: ${valid} valid`,
+    `${count(valid + invalid, "manifest")}: ${valid} valid`,
     invalid > 0 && `${invalid} invalid`,
-    warnings > 0 && counted(warnings, "warning"),
+    warnings > 0 && count(warnings, "warning"),
   ];
   const sentences = [
     parts.filter(Boolean).join(", "),
-    unreadable > 0 && `${counted(unreadable, "document")} could not be read`,
+    unreadable > 0 && `${count(unreadable, "document")} could not be read`,
     skips.length > 0 && `Skipped: ${skips.slice(0, SKIPS_NAMED).join(", ")}${more}`,
   ];
   return `${sentences.filter(Boolean).join(". ")}.`;
-}
-
-function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 /** Spells out the characters that would break a line, steer a terminal or reverse the text. */

@@ -1,7 +1,7 @@
 import { isAbsolute } from "node:path";
 import { pathToFileURL } from "node:url";
-import { VERSION } from "../../installation.js";
-import type { FindingReason } from "../../validate/types.js";
+import { VERSION } from "../../base/installation.js";
+import type { FindingReason } from "../../commands/validate/types.js";
 import { checkoutPath, findingsOf, sentenceOf, subjectOf, type Reporter } from "./reporter.js";
 
 const RULES: Record<FindingReason, string> = {

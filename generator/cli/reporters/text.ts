@@ -1,5 +1,5 @@
 import { styleText } from "node:util";
-import type { Finding } from "../../validate/index.js";
+import type { Finding } from "../../commands/validate/index.js";
 import { describeSummary, findingsOf, printable, sentenceOf, subjectOf, type Reporter } from "./reporter.js";
 
 type Style = "red" | "yellow" | "bold" | "dim";

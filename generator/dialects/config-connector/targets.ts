@@ -1,4 +1,4 @@
-import { getOwn } from "../../../templates/runtime/objects.js";
+import { getOwn } from "../../../runtime/objects.js";
 import type { GroupKind } from "../../model/facts.js";
 import { fieldOf } from "../../model/query.js";
 import { isUnder, type FieldSite } from "../dialect.js";

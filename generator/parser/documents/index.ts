@@ -1,9 +1,9 @@
-import { isObject } from "../../../templates/runtime/objects.js";
-import type { Path } from "../../../templates/runtime/result.js";
-import { readValue } from "../../../templates/yaml/read.js";
-import { YamlError, type Position, type Source } from "../../../templates/yaml/source.js";
-import { splitDocuments } from "../../../templates/yaml/split.js";
-import { InputError } from "../../errors.js";
+import { isObject } from "../../../runtime/objects.js";
+import type { Path } from "../../../runtime/result.js";
+import { readValue } from "../../../runtime/yaml/read.js";
+import { YamlError, type Position, type Source } from "../../../runtime/yaml/source.js";
+import { splitDocuments } from "../../../runtime/yaml/split.js";
+import { InputError } from "../../base/errors.js";
 import { READ_SETTINGS } from "./settings.js";
 import type { SourceFile } from "../../sources/types.js";
 import { cutList } from "./long-lists.js";

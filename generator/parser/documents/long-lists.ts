@@ -1,5 +1,5 @@
-import { positionAt, type Source } from "../../../templates/yaml/source.js";
-import { jsonObjectEnd } from "../../../templates/yaml/split.js";
+import { positionAt, type Source } from "../../../runtime/yaml/source.js";
+import { jsonObjectEnd } from "../../../runtime/yaml/split.js";
 
 /** A List cut up by the look of its text. Whether it was cut in the right places shows when the pieces are read. */
 export interface CutList {

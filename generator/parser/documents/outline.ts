@@ -1,19 +1,19 @@
 import { EVENT_ID, getScalarValue } from "js-yaml";
-import type { Path } from "../../../templates/runtime/result.js";
-import { parse } from "../../../templates/yaml/events.js";
-import { keyText } from "../../../templates/yaml/scalars.js";
-import { lineStarts, positionAt, type Position, type Source } from "../../../templates/yaml/source.js";
-import { isMergeKey, resolveScalar, startOf } from "../../../templates/yaml/values.js";
+import type { Path } from "../../../runtime/result.js";
+import { parse } from "../../../runtime/yaml/events.js";
+import { keyText } from "../../../runtime/yaml/scalars.js";
+import { lineStarts, positionAt, type Position, type Source } from "../../../runtime/yaml/source.js";
+import { isMergeKey, resolveScalar, startOf } from "../../../runtime/yaml/values.js";
 import { READ_SETTINGS } from "./settings.js";
 
 /** Where a value is written, as offsets into the text of its source. */
-export interface Place {
+export interface Span {
   /** Where its key starts; for an item of a list and for the root, where it starts itself. */
   start: number;
   /** The text of a scalar or alias, quotes included. That of a block scalar starts on the line after its `|`. */
   scalar?: { start: number; end: number };
   /** By key, or by index as text. Those that an alias or `<<` brings in lie at their anchor. */
-  children?: Map<string, Place>;
+  children?: Map<string, Span>;
   /** Where the same key was written before, in the same mapping. */
   replaces?: number;
 }
@@ -21,7 +21,7 @@ export interface Place {
 /** The places of a readable document's values. It parses the text again, so make one only when it is needed. */
 export class Outline {
   readonly source: Source;
-  readonly root: Place;
+  readonly root: Span;
   private readonly lineStarts: number[];
 
   constructor(source: Source) {
@@ -31,7 +31,7 @@ export class Outline {
   }
 
   /** The place of a path, or of its nearest ancestor that is written. */
-  find(path: Path): { place: Place; exact: boolean } {
+  find(path: Path): { place: Span; exact: boolean } {
     let place = this.root;
     for (const step of path) {
       const child = place.children?.get(String(step));
@@ -53,20 +53,20 @@ export class Outline {
   }
 }
 
-function readPlaces(source: Source): Place {
+function readPlaces(source: Source): Span {
   const { text, events, originalOffset } = parse(source, READ_SETTINGS);
-  const anchors = new Map<string, Place>();
+  const anchors = new Map<string, Span>();
   let index = 1;
   // An empty scalar has no text, so it takes the offset of the node before it.
   let latest = 0;
   return readPlace();
 
-  function readPlace(): Place {
+  function readPlace(): Span {
     const event = events[index++];
     if (!event || event.type === EVENT_ID.POP || event.type === EVENT_ID.DOCUMENT) return { start: latest };
     const offset = startOf(event);
     if (offset !== -1) latest = originalOffset(offset);
-    const place: Place = { start: latest };
+    const place: Span = { start: latest };
     const anchor = text.slice(event.anchorStart, event.anchorEnd);
     if (event.type === EVENT_ID.ALIAS) {
       return { ...anchors.get(anchor), ...place, scalar: { start: latest, end: originalOffset(event.anchorEnd) } };
@@ -82,14 +82,14 @@ function readPlaces(source: Source): Place {
     return place;
   }
 
-  function readItems(): Map<string, Place> {
-    const items = new Map<string, Place>();
+  function readItems(): Map<string, Span> {
+    const items = new Map<string, Span>();
     while (events[index]?.type !== EVENT_ID.POP) items.set(String(items.size), readPlace());
     return items;
   }
 
-  function readEntries(): Map<string, Place> {
-    const entries = new Map<string, Place>();
+  function readEntries(): Map<string, Span> {
+    const entries = new Map<string, Span>();
     const writtenKeys = new Map<string, number>();
     for (let event = events[index]; event?.type !== EVENT_ID.POP; event = events[index]) {
       const { start } = readPlace();

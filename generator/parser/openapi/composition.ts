@@ -1,8 +1,8 @@
-import { isObject } from "../../../templates/runtime/objects.js";
-import { LIMITS } from "../../limits.js";
+import { isObject } from "../../../runtime/objects.js";
+import { LIMITS } from "../../base/limits.js";
 import type { Type, UnionType } from "../../model/types.js";
 import { ANNOTATION_KEYWORDS, STRUCTURE_KEYWORDS } from "../keywords.js";
-import type { Place } from "../place.js";
+import type { Cursor } from "../cursor.js";
 import { annotate, anyValue, namesIntAndString, readType, type SchemaContext, type SchemaStyle } from "../schema.js";
 import { tagOf } from "./discriminator.js";
 import { mergeAllOf } from "./merge.js";
@@ -10,100 +10,100 @@ import { RecursiveMerges } from "./recursion.js";
 import type { References } from "./references.js";
 
 /** Turns the target of a `$ref` into a type: a reference to it, or something simpler. */
-export type Referrer = (id: string, place: Place) => Type;
+export type Referrer = (id: string, cursor: Cursor) => Type;
 
 /** A context that also reads what OpenAPI has and CRDs lack: `$ref`, merging `allOf`, unions and lists of types. */
 export function openApiContext(style: SchemaStyle, references: References, refer: Referrer): SchemaContext {
   const alreadyMerged = new WeakSet<object>();
   const merges = new RecursiveMerges(references);
   let schemasRead = 0;
-  const count = (place: Place): void => {
+  const count = (cursor: Cursor): void => {
     if (++schemasRead <= LIMITS.expandedSchemas) return;
-    place.fail(`expands to more than ${LIMITS.expandedSchemas} schemas`, "Use plain $refs in place of nested allOf.");
+    cursor.fail(`expands to more than ${LIMITS.expandedSchemas} schemas`, "Use plain $refs in place of nested allOf.");
   };
 
   const context: SchemaContext = {
     style,
-    within(place, read) {
-      count(place);
-      const target = references.target(place.at("$ref"));
-      return references.follow(target.id, () => read(target.place));
+    within(cursor, read) {
+      count(cursor);
+      const target = references.target(cursor.at("$ref"));
+      return references.follow(target.id, () => read(target.cursor));
     },
-    readComposed(place) {
-      count(place);
-      if (typeof place.value === "boolean")
-        return place.value ? anyValue() : { type: "unknown", constraints: { not: {} } };
-      const schema = place.mapping();
-      const reference = soleReference(place, references);
+    readComposed(cursor) {
+      count(cursor);
+      if (typeof cursor.value === "boolean")
+        return cursor.value ? anyValue() : { type: "unknown", constraints: { not: {} } };
+      const schema = cursor.mapping();
+      const reference = soleReference(cursor, references);
       if (reference) {
         const target = references.target(reference);
-        const parts = [...place.at("allOf").items(), place];
-        return parts.reduce((type, part) => annotate(type, part, context), refer(target.id, target.place));
+        const parts = [...cursor.at("allOf").items(), cursor];
+        return parts.reduce((type, part) => annotate(type, part, context), refer(target.id, target.cursor));
       }
       if (style === "pruning" && !schema["$ref"]) return undefined;
       if ((schema["$ref"] || schema["allOf"]) && !alreadyMerged.has(schema)) {
-        const merged = place.holding(mergeAllOf(place, references).schema);
+        const merged = cursor.holding(mergeAllOf(cursor, references).schema);
         alreadyMerged.add(merged.mapping());
         const read = (): Type => readType(merged, context);
-        return references.idAt(place) === undefined ? merges.typeOf(merged, read) : read();
+        return references.idAt(cursor) === undefined ? merges.typeOf(merged, read) : read();
       }
-      return style === "plain" ? (readTypeList(place, context) ?? readUnion(place, context, references)) : undefined;
+      return style === "plain" ? (readTypeList(cursor, context) ?? readUnion(cursor, context, references)) : undefined;
     },
   };
   return context;
 }
 
 /** The `$ref` of a schema that adds nothing to it but a description or default, with or without an `allOf` wrapper. */
-function soleReference(place: Place, references: References): Place | undefined {
-  if (!place.at("$ref").exists && !place.at("allOf").exists) return undefined;
-  const members = place.at("allOf").items();
+function soleReference(cursor: Cursor, references: References): Cursor | undefined {
+  if (!cursor.at("$ref").exists && !cursor.at("allOf").exists) return undefined;
+  const members = cursor.at("allOf").items();
   if (!members.every(({ value }) => isObject(value))) return undefined;
-  const said = [place, ...members].flatMap((part) =>
+  const said = [cursor, ...members].flatMap((part) =>
     restrictingKeywords(part)
-      .filter((word) => part !== place || word !== "allOf")
+      .filter((word) => part !== cursor || word !== "allOf")
       .map((word) => ({ word, value: part.at(word) })),
   );
   const reference = said.find(({ word }) => word === "$ref")?.value;
   if (!reference) return undefined;
-  const repeatsType = (type: Place): boolean => type.value === references.target(reference).place.at("type").value;
+  const repeatsType = (type: Cursor): boolean => type.value === references.target(reference).cursor.at("type").value;
   const addsNothing = said.every(({ word, value }) => value === reference || (word === "type" && repeatsType(value)));
   return addsNothing ? reference : undefined;
 }
 
-function restrictingKeywords(place: Place): string[] {
-  return Object.keys(place.mapping()).filter((word) => !ANNOTATION_KEYWORDS.has(word) && !word.startsWith("x-"));
+function restrictingKeywords(cursor: Cursor): string[] {
+  return Object.keys(cursor.mapping()).filter((word) => !ANNOTATION_KEYWORDS.has(word) && !word.startsWith("x-"));
 }
 
 /** OpenAPI 3.1's `type: [string, "null"]`. */
-function readTypeList(place: Place, context: SchemaContext): Type | undefined {
-  const declared = place.at("type");
+function readTypeList(cursor: Cursor, context: SchemaContext): Type | undefined {
+  const declared = cursor.at("type");
   if (!Array.isArray(declared.value) && declared.value !== "null") return undefined;
   const names = declared.value === "null" ? ["null"] : declared.texts();
   const members = names
     .filter((name) => name !== "null")
-    .map((type) => readType(place.holding({ ...place.mapping(), type }), context));
-  const { enum: values } = place.mapping();
+    .map((type) => readType(cursor.holding({ ...cursor.mapping(), type }), context));
+  const { enum: values } = cursor.mapping();
   const nullable = names.includes("null") && (!Array.isArray(values) || values.includes(null));
-  return annotate(unionOf(members, nullable, false), place, context);
+  return annotate(unionOf(members, nullable, false), cursor, context);
 }
 
 /** `oneOf` or `anyOf` over whole schemas. Over mere constraints, such as `required`, they stay constraints. */
-function readUnion(place: Place, context: SchemaContext, references: References): Type | undefined {
-  const keyword = place.at("oneOf").exists ? "oneOf" : "anyOf";
-  const alternatives = place.at(keyword).items();
-  if (!alternatives.some((alternative) => addsStructure(alternative, place))) return undefined;
-  if (namesIntAndString(place.at(keyword).value)) return undefined;
+function readUnion(cursor: Cursor, context: SchemaContext, references: References): Type | undefined {
+  const keyword = cursor.at("oneOf").exists ? "oneOf" : "anyOf";
+  const alternatives = cursor.at(keyword).items();
+  if (!alternatives.some((alternative) => addsStructure(alternative, cursor))) return undefined;
+  if (namesIntAndString(cursor.at(keyword).value)) return undefined;
 
-  const shared = restrictingKeywords(place).filter((word) => word !== keyword);
-  const base = Object.fromEntries(shared.map((word) => [word, place.mapping()[word]]));
-  const ownId = references.idAt(place);
-  const isBaseImplied = (member: Place): boolean =>
+  const shared = restrictingKeywords(cursor).filter((word) => word !== keyword);
+  const base = Object.fromEntries(shared.map((word) => [word, cursor.mapping()[word]]));
+  const ownId = references.idAt(cursor);
+  const isBaseImplied = (member: Cursor): boolean =>
     shared.every((word) => word === "type" && (member.at("$ref").exists || member.at("type").exists)) ||
     (ownId !== undefined && member.at("$ref").exists && mergeAllOf(member, references).included.has(ownId));
   const members = alternatives
     .filter((member) => member.at("type").value !== "null")
     .map((member) => {
-      const tag = tagOf(member, place.at("discriminator"), references);
+      const tag = tagOf(member, cursor.at("discriminator"), references);
       const additions = [...(isBaseImplied(member) ? [] : [base]), ...(tag ? [tag] : [])];
       if (additions.length === 0) return readType(member, context);
       const type = readType(member.holding({ allOf: [member.value, ...additions] }), context);
@@ -112,14 +112,14 @@ function readUnion(place: Place, context: SchemaContext, references: References)
       }
       return type;
     });
-  return annotate(unionOf(members, members.length < alternatives.length, keyword === "oneOf"), place, context);
+  return annotate(unionOf(members, members.length < alternatives.length, keyword === "oneOf"), cursor, context);
 }
 
-function addsStructure(alternative: Place, parent: Place): boolean {
+function addsStructure(alternative: Cursor, parent: Cursor): boolean {
   const schema = alternative.value;
   if (!isObject(schema)) return false;
   if (!parent.at("properties").exists) return [...STRUCTURE_KEYWORDS, "allOf", "const"].some((word) => word in schema);
-  const declaresField = ([name]: [string, Place]): boolean => !parent.at("properties").at(name).exists;
+  const declaresField = ([name]: [string, Cursor]): boolean => !parent.at("properties").at(name).exists;
   return "$ref" in schema || alternative.at("properties").entries().some(declaresField);
 }
 

@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
-import { getOwn, isObject } from "../../../templates/runtime/objects.js";
-import { matches } from "../../../templates/runtime/pattern.js";
+import { getOwn, isObject } from "../../../runtime/objects.js";
+import { matches } from "../../../runtime/pattern.js";
 import { childTypes, resolve } from "../../model/query.js";
 import type { Constraints, Json, NamedType, Type } from "../../model/types.js";
-import { compilePattern } from "../pattern.js";
+import { compilePattern } from "../../tables/pattern.js";
 
 /**
  * Outside Kubernetes nothing checks a default, so documents have `default: "5"` on integers and `default: ""` on enums.

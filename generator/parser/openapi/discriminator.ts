@@ -1,4 +1,4 @@
-import type { Place } from "../place.js";
+import type { Cursor } from "../cursor.js";
 import { mergeAllOf } from "./merge.js";
 import type { References } from "./references.js";
 
@@ -6,7 +6,7 @@ import type { References } from "./references.js";
  * The schema that a union's `discriminator` adds to one member: its property must hold a value that selects the member.
  * Nothing where the member says as much itself.
  */
-export function tagOf(member: Place, discriminator: Place, references: References): object | undefined {
+export function tagOf(member: Cursor, discriminator: Cursor, references: References): object | undefined {
   const property = discriminator.at("propertyName").optionalText();
   if (property === undefined || !member.at("$ref").exists) return undefined;
   const { id } = references.target(member.at("$ref"));

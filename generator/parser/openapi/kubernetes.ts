@@ -1,5 +1,5 @@
 import type { Definition, Origin, Resource, Type } from "../../model/types.js";
-import type { Place } from "../place.js";
+import type { Cursor } from "../cursor.js";
 import { readGroup, readKindName, readResourceRoot, readVersion } from "../resource.js";
 import { readType } from "../schema.js";
 import { openApiContext } from "./composition.js";
@@ -9,16 +9,16 @@ import { readRoutes, type Route, routeKey } from "./routes.js";
 const IDENTITIES = "x-kubernetes-group-version-kind";
 const BUILTIN_PACKAGE = /^io\.k8s\.(api|apimachinery|apiextensions-apiserver|kube-aggregator)\./;
 
-export function declaresKinds(schemas: Place): boolean {
+export function declaresKinds(schemas: Cursor): boolean {
   return schemas.entries().some(([, schema]) => schema.at(IDENTITIES).exists);
 }
 
 /** The kinds of an OpenAPI document as a Kubernetes API server publishes it. */
-export function readKubernetesDocument(document: Place, schemas: Place, origin: Origin): Definition[] {
+export function readKubernetesDocument(document: Cursor, schemas: Cursor, origin: Origin): Definition[] {
   const references = new References(document);
-  const refer = (id: string, place: Place): Type =>
+  const refer = (id: string, cursor: Cursor): Type =>
     wellKnownType(id) ??
-    (isScalar(place) ? undescribed(readType(place, builtin)) : references.refer(id, shortName(id), place));
+    (isScalar(cursor) ? undescribed(readType(cursor, builtin)) : references.refer(id, shortName(id), cursor));
   const builtin = openApiContext("builtin", references, refer);
   const custom = openApiContext("pruning", references, refer);
   const routes = readRoutes(document);
@@ -43,7 +43,7 @@ export function readKubernetesDocument(document: Place, schemas: Place, origin: 
         };
       }),
   );
-  references.readAll((place) => readType(place, builtin));
+  references.readAll((cursor) => readType(cursor, builtin));
 
   for (const { group, kind, resource } of definitions) {
     const versions = definitions.filter((other) => other.group === group && other.kind === kind);
@@ -52,7 +52,7 @@ export function readKubernetesDocument(document: Place, schemas: Place, origin: 
   return definitions;
 }
 
-function identitiesOf(schema: Place): Place[] {
+function identitiesOf(schema: Cursor): Cursor[] {
   const identities = schema.at(IDENTITIES);
   return Array.isArray(identities.value) || !identities.exists ? identities.items() : [identities];
 }
@@ -61,7 +61,7 @@ function identitiesOf(schema: Place): Place[] {
  * A kind with no path of its own may still be a resource, in a document that was trimmed. But lists, options and watch
  * events carry a kind too, and so does a kind of another group that one of these embeds.
  */
-function isResource(identity: Place, schema: Place, routes: Map<string, Route>): boolean {
+function isResource(identity: Cursor, schema: Cursor, routes: Map<string, Route>): boolean {
   if (routes.has(routeKey(identity))) return true;
   const fields = schema.at("properties");
   const isList = identity.at("kind").text().endsWith("List") && fields.at("items").exists;
@@ -72,12 +72,12 @@ function isResource(identity: Place, schema: Place, routes: Map<string, Route>):
 }
 
 /** A CRD's schema is published whole; only Go types are split into `$ref`s. */
-function usesNamedTypes(schema: Place): boolean {
+function usesNamedTypes(schema: Cursor): boolean {
   const fields = schema.at("properties").entries();
   return fields.some(([name, field]) => name !== "metadata" && referenceOf(field) !== undefined);
 }
 
-function referenceOf(schema: Place): string | undefined {
+function referenceOf(schema: Cursor): string | undefined {
   return (schema.at("allOf").items()[0] ?? schema).at("$ref").optionalText();
 }
 
@@ -107,7 +107,7 @@ function wellKnownType(id: string): Type | undefined {
   return id.endsWith("intstr.IntOrString") ? { type: "intOrString" } : undefined;
 }
 
-function isScalar(schema: Place): boolean {
+function isScalar(schema: Cursor): boolean {
   return ["string", "integer", "number", "boolean"].includes(schema.at("type").value as string);
 }
 

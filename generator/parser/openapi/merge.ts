@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
-import { isObject } from "../../../templates/runtime/objects.js";
+import { isObject } from "../../../runtime/objects.js";
 import { ANNOTATION_KEYWORDS } from "../keywords.js";
-import type { Place } from "../place.js";
+import type { Cursor } from "../cursor.js";
 import type { References } from "./references.js";
 
 type RawSchema = Map<string, unknown>;
@@ -14,13 +14,13 @@ export interface Merged {
 }
 
 /** One schema that says what a schema, its `$ref` and its `allOf` say together. */
-export function mergeAllOf(place: Place, references: References): Merged {
+export function mergeAllOf(cursor: Cursor, references: References): Merged {
   const merged: RawSchema = new Map();
   const clashes: Record<string, unknown>[] = [];
   const included = new Set<string>();
   const ownAnnotations: RawSchema = new Map();
 
-  const include = (part: Place, isInherited: boolean): void => {
+  const include = (part: Cursor, isInherited: boolean): void => {
     if (part.value === true) return;
     for (const [keyword, value] of part.entries()) {
       if (keyword === "$ref" || keyword === "allOf") continue;
@@ -35,28 +35,28 @@ export function mergeAllOf(place: Place, references: References): Merged {
       const target = references.target(part.at("$ref"));
       if (!included.has(target.id)) {
         included.add(target.id);
-        include(target.place, true);
+        include(target.cursor, true);
       }
     }
     for (const member of part.at("allOf").items()) include(member, isInherited);
   };
-  const listsSubtype = (alternatives: Place): boolean =>
+  const listsSubtype = (alternatives: Cursor): boolean =>
     alternatives.items().some((alternative) => {
       const id = alternative.at("$ref").exists && references.target(alternative.at("$ref")).id;
-      return id !== false && (included.has(id) || id === references.idAt(place));
+      return id !== false && (included.has(id) || id === references.idAt(cursor));
     });
 
-  include(place, false);
+  include(cursor, false);
   if (clashes.length > 0) merged.set("allOf", clashes);
   return { schema: Object.fromEntries([...merged, ...ownAnnotations]), included };
 }
 
 /** Returns false when the keyword is there already, with a value that cannot be combined with this one. */
-function addKeyword(merged: RawSchema, keyword: string, place: Place): boolean {
-  const [known, value] = [merged.get(keyword), place.value];
+function addKeyword(merged: RawSchema, keyword: string, cursor: Cursor): boolean {
+  const [known, value] = [merged.get(keyword), cursor.value];
   if (!merged.has(keyword)) merged.set(keyword, value);
-  else if (keyword === "required") merged.set(keyword, [...place.holding(known).texts(), ...place.texts()]);
-  else if (keyword === "properties") merged.set(keyword, mergeProperties(place.holding(known), place));
+  else if (keyword === "required") merged.set(keyword, [...cursor.holding(known).texts(), ...cursor.texts()]);
+  else if (keyword === "properties") merged.set(keyword, mergeProperties(cursor.holding(known), cursor));
   else if (keyword === "type" || keyword === "enum") return narrow(merged, keyword, value);
   else if (keyword === "items") merged.set(keyword, both(known, value));
   else if (keyword === "additionalProperties" && isObject(known) && isObject(value))
@@ -77,8 +77,8 @@ function narrow(merged: RawSchema, keyword: "type" | "enum", value: unknown): bo
   return common.length > 0;
 }
 
-function mergeProperties(first: Place, second: Place): Record<string, unknown> {
-  const properties = new Map(first.entries().map(([name, place]) => [name, place.value]));
+function mergeProperties(first: Cursor, second: Cursor): Record<string, unknown> {
+  const properties = new Map(first.entries().map(([name, cursor]) => [name, cursor.value]));
   for (const [name, { value }] of second.entries()) {
     properties.set(name, properties.has(name) ? both(properties.get(name), value) : value);
   }

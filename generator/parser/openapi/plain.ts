@@ -1,21 +1,21 @@
-import { pascalCase } from "../../../templates/runtime/builder-names.js";
+import { pascalCase } from "../../../runtime/builder-names.js";
 import { childTypes, compareText } from "../../model/query.js";
 import type { Definition, NamedType, Origin, Type } from "../../model/types.js";
-import type { Place } from "../place.js";
+import type { Cursor } from "../cursor.js";
 import { readType } from "../schema.js";
 import { openApiContext } from "./composition.js";
 import { dropUnfitDefaults } from "./defaults.js";
 import { References } from "./references.js";
 
 /** A definition for each named schema of an OpenAPI document that has no Kubernetes kinds. */
-export function readPlainDocument(document: Place, schemas: Place, origin: Origin): Definition[] {
+export function readPlainDocument(document: Cursor, schemas: Cursor, origin: Origin): Definition[] {
   const references = new References(document);
   const kinds = kindNames(schemas.entries().map(([id]) => id));
-  const refer = (id: string, place: Place): Type =>
-    references.refer(id, kinds.get(id) ?? id.slice(id.lastIndexOf("/") + 1), place);
+  const refer = (id: string, cursor: Cursor): Type =>
+    references.refer(id, kinds.get(id) ?? id.slice(id.lastIndexOf("/") + 1), cursor);
   const context = openApiContext("plain", references, refer);
-  for (const [id, place] of schemas.entries().sort(([a], [b]) => compareText(a, b))) refer(id, place);
-  references.readAll((place, id) => references.follow(id, () => readType(place, context)) ?? { type: "unknown" });
+  for (const [id, cursor] of schemas.entries().sort(([a], [b]) => compareText(a, b))) refer(id, cursor);
+  references.readAll((cursor, id) => references.follow(id, () => readType(cursor, context)) ?? { type: "unknown" });
   dropUnfitDefaults(references.named);
 
   const info = document.at("info");

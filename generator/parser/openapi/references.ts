@@ -1,56 +1,57 @@
 import type { NamedType, Type } from "../../model/types.js";
-import type { Place } from "../place.js";
+import type { Cursor } from "../cursor.js";
 
 /** The `$ref`s of one document: where they lead, and the named types read from them. */
 export class References {
   readonly named: Map<string, NamedType> = new Map();
-  private readonly document: Place;
-  private readonly pending: { id: string; name: string; place: Place }[] = [];
+  private readonly document: Cursor;
+  private readonly pending: { id: string; name: string; cursor: Cursor }[] = [];
   private readonly seen = new Set<string>();
   private readonly following = new Set<string>();
-  private reading: { id: string; place: Place } | undefined;
+  private reading: { id: string; cursor: Cursor } | undefined;
 
-  constructor(document: Place) {
+  constructor(document: Cursor) {
     this.document = document;
   }
 
   /** The schema that a `$ref` names, and its id: the name of a top-level schema, or the pointer to any other. */
-  target(reference: Place): { id: string; place: Place } {
+  target(reference: Cursor): { id: string; cursor: Cursor } {
     const pointer = reference.text();
     if (!pointer.startsWith("#/")) {
       reference.fail(`${pointer} is outside this document`, "Bundle the documents into one file first.");
     }
     const steps = pointer.slice(2).split("/").map(decodeStep);
-    let place = this.document;
+    let cursor = this.document;
     for (const step of steps) {
-      place = (Array.isArray(place.value) ? place.items()[Number(step)] : undefined) ?? place.at(step);
+      cursor = (Array.isArray(cursor.value) ? cursor.items()[Number(step)] : undefined) ?? cursor.at(step);
     }
-    if (!place.exists) reference.fail(`${pointer} does not exist`, "Add that schema, or correct the reference.");
+    if (!cursor.exists) reference.fail(`${pointer} does not exist`, "Add that schema, or correct the reference.");
     const isTopLevel = /^#\/(definitions|components\/schemas)\/[^/]+$/.test(pointer);
-    return { id: isTopLevel ? (steps.at(-1) ?? "") : pointer, place };
+    return { id: isTopLevel ? (steps.at(-1) ?? "") : pointer, cursor };
   }
 
   /** A type that stands for a named schema. The schema itself is read later, so long chains use no stack. */
-  refer(id: string, name: string, place: Place): Type {
-    if (!this.seen.has(id)) this.pending.push({ id, name, place });
+  refer(id: string, name: string, cursor: Cursor): Type {
+    if (!this.seen.has(id)) this.pending.push({ id, name, cursor });
     this.seen.add(id);
     return { type: "named", id };
   }
 
   /** Reads every schema referred to so far, and those that they refer to. */
-  readAll(read: (place: Place, id: string) => Type): void {
-    for (const { id, name, place } of this.pending) {
-      this.reading = { id, place };
-      this.named.set(id, { name, type: read(place, id) });
+  readAll(read: (cursor: Cursor, id: string) => Type): void {
+    for (const { id, name, cursor } of this.pending) {
+      this.reading = { id, cursor };
+      this.named.set(id, { name, type: read(cursor, id) });
     }
-    for (const { id, place } of this.pending.splice(0)) {
-      if (this.isMadeOfItself(id)) place.fail("is defined only in terms of itself", "Put the $ref in a field or list.");
+    for (const { id, cursor } of this.pending.splice(0)) {
+      if (this.isMadeOfItself(id))
+        cursor.fail("is defined only in terms of itself", "Put the $ref in a field or list.");
     }
   }
 
   /** The id of the named schema that is being read, when a place is its top. */
-  idAt(place: Place): string | undefined {
-    return this.reading?.place === place ? this.reading.id : undefined;
+  idAt(cursor: Cursor): string | undefined {
+    return this.reading?.cursor === cursor ? this.reading.id : undefined;
   }
 
   /** Runs `read` with a schema marked as under way. Gives nothing when it already is. */

@@ -1,5 +1,5 @@
 import type { OpenAPIV3 } from "openapi-types";
-import type { Place } from "../place.js";
+import type { Cursor } from "../cursor.js";
 
 /** What a document's paths say of one kind. */
 export interface Route {
@@ -15,12 +15,12 @@ const METHODS: `${OpenAPIV3.HttpMethods}`[] = ["get", "put", "post", "patch"];
 const RESOURCE_PATH =
   /^\/(?:api|apis\/[^/]+)\/[^/]+(\/namespaces\/\{\w+\}(?=\/(?!status$|finalize$)))?\/([^/{]+)(?:\/\{\w+\}(?:\/([^/]+))?)?\/?$/;
 
-export function routeKey(identity: Place): string {
+export function routeKey(identity: Cursor): string {
   return ["group", "version", "kind"].map((key) => identity.at(key).optionalText() ?? "").join("/");
 }
 
 /** The routes of a Kubernetes document, by `routeKey`. */
-export function readRoutes(document: Place): Map<string, Route> {
+export function readRoutes(document: Cursor): Map<string, Route> {
   const routes = new Map<string, Route>();
   for (const [path, item] of document.at("paths").entries()) {
     const [, namespace, plural, subresource] = RESOURCE_PATH.exec(path) ?? [];

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { InputError } from "../../errors.js";
+import { InputError } from "../../base/errors.js";
 import { overSizeLimit, silenceLimit, sizeLimit } from "../limits.js";
 import { redact, type GitLocation } from "../location.js";
 import { TransientError, withRetries } from "../retry.js";

@@ -1,4 +1,4 @@
-import { InputError } from "../../errors.js";
+import { InputError } from "../../base/errors.js";
 import { runProgram, type ProgramOptions, type ProgramResult } from "../program.js";
 import { Tree } from "../tree.js";
 import type { Unpacked } from "../unpack.js";

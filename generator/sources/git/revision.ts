@@ -1,6 +1,6 @@
 import { realpathSync } from "node:fs";
 import { basename, isAbsolute, posix, relative, resolve, sep } from "node:path";
-import { InputError } from "../../errors.js";
+import { InputError } from "../../base/errors.js";
 import type { RevisionLocation } from "../location.js";
 import type { SourceFile, SourceOptions } from "../types.js";
 import { readPacked } from "../unpack.js";

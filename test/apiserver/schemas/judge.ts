@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { validateKind } from "../../../templates/runtime/validate/index.js";
+import { validateKind } from "../../../runtime/validate/index.js";
 import { unnamedFields } from "../../support/agreement.js";
 import { tableOf } from "../../support/tables.js";
 

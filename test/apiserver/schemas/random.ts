@@ -1,5 +1,5 @@
 // Random structural schemas, and values that nearly fit them. The pools are small, so that bounds and repeats are hit.
-import { validateKind } from "../../../templates/runtime/validate/index.js";
+import { validateKind } from "../../../runtime/validate/index.js";
 import { crdOf, tableOf } from "../../support/tables.js";
 
 const NAMES = ["a", "b", "c", "d"];

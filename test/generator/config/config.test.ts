@@ -4,7 +4,7 @@ import { expect, test } from "@jest/globals";
 import { Ajv } from "ajv";
 import { readConfig } from "../../../generator/config/config.js";
 import { resolveOutputs } from "../../../generator/config/index.js";
-import { loadFiles } from "../../../generator/load.js";
+import { loadFiles } from "../../../generator/pipeline/load.js";
 import { crdGen, readTree, ROOT, scratch } from "../../support/project.js";
 import { crd } from "../../support/sources.js";
 

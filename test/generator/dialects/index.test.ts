@@ -1,7 +1,7 @@
 import { describe, expect, test } from "@jest/globals";
 import { applyDialects, checkReferenceKinds, kindIndex } from "../../../generator/dialects/index.js";
 import { referencesIn } from "../../../generator/dialects/references.js";
-import { load } from "../../../generator/load.js";
+import { load } from "../../../generator/pipeline/load.js";
 import { crd, list, loadFirst, loadSample, object, referenceAt, SAMPLES, text } from "./support.js";
 
 const NODE_GROUP = "eks.aws.crossplane.io/NodeGroup";

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { objectAt } from "../../../generator/dialects/dialect.js";
-import { load } from "../../../generator/load.js";
+import { load } from "../../../generator/pipeline/load.js";
 import { fieldOf, groupName } from "../../../generator/model/query.js";
 import { ROOT, scratch } from "../../support/project.js";
 

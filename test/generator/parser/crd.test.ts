@@ -1,7 +1,7 @@
 import { describe, expect, test } from "@jest/globals";
-import { validateKind } from "../../../templates/runtime/validate/index.js";
-import { liveTable } from "../../../generator/emitters/table.js";
-import { loadFiles } from "../../../generator/load.js";
+import { validateKind } from "../../../runtime/validate/index.js";
+import { liveTable } from "../../../generator/tables/index.js";
+import { loadFiles } from "../../../generator/pipeline/load.js";
 import { definitionId, fieldOf } from "../../../generator/model/query.js";
 import { integer, list, object, sourceFile, string, widgetCrd } from "../../support/schemas.js";
 

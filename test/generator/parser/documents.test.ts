@@ -1,9 +1,9 @@
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "@jest/globals";
-import { InputError } from "../../../generator/errors.js";
+import { InputError } from "../../../generator/base/errors.js";
 import { readDocuments, streamDocuments } from "../../../generator/parser/documents/index.js";
-import { toYaml } from "../../../templates/yaml/index.js";
+import { toYaml } from "../../../runtime/yaml/index.js";
 import { FIXTURES, scratch } from "../../support/project.js";
 import { STRICT_REFUSALS } from "../../support/yaml-cases.js";
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "@jest/globals";
-import { loadFiles } from "../../../generator/load.js";
+import { loadFiles } from "../../../generator/pipeline/load.js";
 import { definitionId } from "../../../generator/model/query.js";
 import { compileAndRun, generatedProject } from "../../support/program.js";
 import { integer, list, map, object, sourceFile, string } from "../../support/schemas.js";

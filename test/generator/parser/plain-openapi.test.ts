@@ -1,5 +1,5 @@
 import { expect, test } from "@jest/globals";
-import { loadFiles } from "../../../generator/load.js";
+import { loadFiles } from "../../../generator/pipeline/load.js";
 import { compileAndRun, generatedProject } from "../../support/program.js";
 import { integer, list, map, object, sourceFile, string } from "../../support/schemas.js";
 

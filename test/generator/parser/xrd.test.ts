@@ -1,7 +1,7 @@
 import { expect, test } from "@jest/globals";
-import { liveTable } from "../../../generator/emitters/table.js";
-import { loadFiles } from "../../../generator/load.js";
-import { validateKind } from "../../../templates/runtime/validate/index.js";
+import { liveTable } from "../../../generator/tables/index.js";
+import { loadFiles } from "../../../generator/pipeline/load.js";
+import { validateKind } from "../../../runtime/validate/index.js";
 import { integer, object, sourceFile } from "../../support/schemas.js";
 
 const claimNames = { kind: "Database", plural: "databases" };

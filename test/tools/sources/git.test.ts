@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "@jest/globals";
 import { resolveOutputs } from "../../../generator/config/index.js";
 import { readLock } from "../../../generator/config/lock.js";
-import { update } from "../../../generator/config/update/index.js";
+import { update } from "../../../generator/commands/update/index.js";
 import { resolveSources } from "../../../generator/sources/index.js";
 import { readTree, scratch, writeFiles } from "../../support/project.js";
 import { APACHE, crd, crdGenAsync, redirectGitHub, repository, serve, textOf } from "../../support/sources.js";

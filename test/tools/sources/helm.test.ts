@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { expect, test } from "@jest/globals";
 import { resolveOutputs } from "../../../generator/config/index.js";
-import { load, loadFiles } from "../../../generator/load.js";
+import { load, loadFiles } from "../../../generator/pipeline/load.js";
 import { resolveSources } from "../../../generator/sources/index.js";
 import { run, scratch, writeFiles } from "../../support/project.js";
 import { crd, crdGenAsync, repository } from "../../support/sources.js";

@@ -2,7 +2,7 @@ import { chmodSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "@jest/globals";
 import { parse } from "yaml";
-import { init } from "../../../generator/config/init.js";
+import { init } from "../../../generator/commands/init/index.js";
 import { ROOT, run, scratch, writeFiles } from "../../support/project.js";
 import { repository } from "../../support/sources.js";
 

@@ -1,0 +1,111 @@
+import type { KindTable } from "../../../runtime/table.js";
+import { validateKind } from "../../../runtime/validate/index.js";
+import { liveTable } from "../../tables/index.js";
+import { InputError } from "../../base/errors.js";
+import { Catalog, readManifests, type Manifest } from "../manifests/index.js";
+import type { Definition } from "../../model/types.js";
+import type { LoadOptions } from "../../model/selection.js";
+import { resolveSources, type SourceFile, type SourceOptions } from "../../sources/index.js";
+import { locateIssues } from "../validate/findings.js";
+import { headerProblems } from "../validate/header.js";
+import type { ManifestResult, Problem } from "../validate/types.js";
+import { addLoneComments, constantsOf, droppedNote } from "./constants.js";
+import { printModule } from "./module.js";
+import { namesOf } from "./names.js";
+import { planReferences } from "./references.js";
+import { withoutServerFields } from "./server-set.js";
+import type { ConvertNote, ConvertResult, Item, ModuleOptions } from "./types.js";
+
+export type { ConvertNote, ConvertResult } from "./types.js";
+
+export interface ConvertOptions extends ModuleOptions, LoadOptions, SourceOptions {
+  /** Inputs that hold the CRDs or OpenAPI documents that the imported code was generated from. */
+  schema: string[];
+}
+
+/** Turns manifests into a TypeScript module. It writes nothing. Unreadable input throws `InputError`. */
+export async function convert(inputs: string[], options: ConvertOptions): Promise<ConvertResult> {
+  const files = await resolveSources(inputs, options);
+  return convertFiles(files, catalogOf(await resolveSources(options.schema, options), options), options);
+}
+
+/** Reads every schema, as `generate` does, so that references have the targets that the generated types have. */
+export function catalogOf(schemas: SourceFile[], options: LoadOptions = {}): Catalog {
+  return new Catalog(schemas, { ...options, whole: true });
+}
+
+export async function convertFiles(
+  files: SourceFile[],
+  catalog: Catalog,
+  options: ModuleOptions,
+): Promise<ConvertResult> {
+  if (!/^[^\p{Cc}"']+$/u.test(options.importFrom.trim())) {
+    throw new InputError(`cannot import from ${JSON.stringify(options.importFrom)}`, {
+      hint: "Give the generated folder, such as ./generated, or the name of a generated package.",
+    });
+  }
+  const notes: ConvertNote[] = [];
+  const skipped: string[] = [];
+  const manifests = manifestsOf(files, skipped);
+  const { items, failures } = check(manifests, catalog, notes);
+  if (failures.length > 0) return { valid: false, failures };
+
+  const names = namesOf(items);
+  const { order, links } = planReferences(items);
+  const constants = constantsOf(items, names, links, notes);
+  addLoneComments(files, constants);
+  const declared = order.flatMap((item) => constants.get(item) ?? []);
+  const code = await printModule({ names, links: [...links.values()], constants: declared }, options);
+  return { valid: true, code, objects: items.length, notes, skipped };
+}
+
+function manifestsOf(files: SourceFile[], skipped: string[]): Manifest[] {
+  const manifests = Array.from(
+    readManifests(files, (what) => skipped.push(what)),
+    (manifest) => {
+      if (manifest instanceof InputError) throw manifest;
+      return manifest;
+    },
+  );
+  if (manifests.length > 0) return manifests;
+  throw new InputError("found no manifests", {
+    file: files.length > 1 ? `${files[0]?.name} and ${files.length - 1} more` : files[0]?.name,
+    hint: "A manifest has apiVersion, kind and metadata. For a kustomization, pipe `kustomize build` to `crd-gen convert -`.",
+  });
+}
+
+/** Judges each manifest as it will be written, so a stale `status` is no obstacle. */
+function check(
+  manifests: Manifest[],
+  catalog: Catalog,
+  notes: ConvertNote[],
+): { items: Item[]; failures: ManifestResult[] } {
+  const items: Item[] = [];
+  const failures: ManifestResult[] = [];
+  const tables = new Map<Definition, KindTable>();
+
+  const problemsOf = (manifest: Manifest): Problem[] => {
+    const { apiVersion, kind } = manifest;
+    if (!apiVersion || !kind) return headerProblems(manifest.object);
+    const definition = catalog.find(apiVersion, kind);
+    if (!definition?.resource) {
+      const { field, message } = catalog.explainMissing(apiVersion, kind);
+      return [{ field, path: [field], reason: "UnknownKind", message }];
+    }
+    const { object, dropped } = withoutServerFields(manifest.object, definition);
+    const item = { manifest, definition, object };
+    items.push(item);
+    if (dropped.length > 0) notes.push(droppedNote(item, dropped));
+    const table = tables.get(definition) ?? liveTable(definition);
+    tables.set(definition, table);
+    return validateKind(table, object).issues;
+  };
+
+  for (const manifest of manifests) {
+    const issues = locateIssues(manifest, problemsOf(manifest));
+    const { document, apiVersion, kind, name, namespace } = manifest;
+    if (issues.length)
+      failures.push({ file: document.file, apiVersion, kind, name, namespace, valid: false, issues, warnings: [] });
+  }
+  return { items, failures };
+}

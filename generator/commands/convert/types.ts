@@ -1,0 +1,33 @@
+import type { Manifest } from "../manifests/index.js";
+import type { Definition } from "../../model/types.js";
+import type { GenerateOptions } from "../../emitters/kit/options.js";
+import type { ManifestResult } from "../validate/index.js";
+
+export interface ModuleOptions {
+  /** What the module imports generated code from: a folder, relative to the module, or a package's name. */
+  importFrom: string;
+  /** How imports from a folder end. The default is `js`. Giving it makes any specifier a folder. */
+  importExtension?: GenerateOptions["importExtension"];
+  /** Where the module will be saved. It only decides which Prettier config applies. */
+  out?: string | undefined;
+}
+
+/** Something that the module leaves out, or keeps only with a cast. */
+export interface ConvertNote {
+  file: string;
+  line: number;
+  message: string;
+}
+
+/** There is code only when every manifest is valid. `skipped` says what each document that is no manifest was. */
+export type ConvertResult =
+  | { valid: true; code: string; objects: number; notes: ConvertNote[]; skipped: string[] }
+  | { valid: false; failures: ManifestResult[] };
+
+/** A valid manifest, on its way to being a constant. */
+export interface Item {
+  manifest: Manifest;
+  definition: Definition;
+  /** The object without what the server set. */
+  object: Record<string, unknown>;
+}

@@ -1,0 +1,68 @@
+// Defaults and nullability: the changes that make the server store something else for the same input.
+
+import { isDeepStrictEqual } from "node:util";
+import { ALL_PARTS } from "../../../runtime/all-parts.js";
+import { validateKind, validatePlain } from "../../../runtime/validate/index.js";
+import { liveTable, schemaOf } from "../../tables/index.js";
+import { apiVersionOf, childTypes, type ResolvedType } from "../../model/query.js";
+import type { Definition, Type } from "../../model/types.js";
+import { withResourceFields } from "../../parser/schema.js";
+import { isTransition } from "./cel.js";
+import { compatible, narrows, unless, widens, type Finding } from "./finding.js";
+import { keywordThatSees, listThatCompares, ruleThatReads } from "./observers.js";
+import type { Pair, Place } from "./place.js";
+import { fromTo, jsonText, valueOf } from "./wording.js";
+
+export function* compareDefaults(place: Place, pair: Pair): Iterable<Finding> {
+  const [before, after] = [place.before.default, place.after.default];
+  if (isDeepStrictEqual(before, after)) return;
+  if (before !== undefined) {
+    // Objects that leave it out still pass, perhaps, but they no longer mean the same.
+    yield narrows(
+      after === undefined
+        ? `default ${valueOf(before)} removed`
+        : `default changed ${fromTo(jsonText(before), jsonText(after))}`,
+    );
+  } else if (after !== undefined) {
+    const doubt =
+      faultOfDefault(place.after, pair.after) ??
+      (hasTransitionRule(place.after) ? "a CEL rule will compare the first value set with it" : undefined) ??
+      observerOf(place);
+    yield unless(doubt, compatible(`default ${valueOf(after)} added`));
+  }
+}
+
+export function* compareNullability(place: Place): Iterable<Finding> {
+  const { before, after } = place;
+  if (before.nullable && !after.nullable) yield narrows("no longer nullable");
+  if (before.nullable || !after.nullable) return;
+
+  // The server used to drop a null here, or default it. In a list it was refused, so nothing valid changes.
+  const wasRefused = place.parent?.before.type === "list" && before.default === undefined && before.type !== "unknown";
+  const doubt = after.constraints?.enum ? "its enum refuses the null that was dropped" : observerOf(place);
+  yield unless(wasRefused ? undefined : doubt, widens("now nullable"));
+}
+
+/** Why a type refuses its own default, if it does. */
+export function faultOfDefault(type: ResolvedType, definition: Definition): string | undefined {
+  // An object with that one field, left out.
+  const holder = {
+    ...definition,
+    root: { type: "object", fields: withResourceFields([{ name: "value", type }]) },
+  } satisfies Definition;
+  const object = { apiVersion: apiVersionOf(definition), kind: definition.kind, metadata: { name: "a" } };
+  const results = definition.resource
+    ? [undefined, object].map((old) => validateKind(liveTable(holder), object, { old }))
+    : [validatePlain({ schema: schemaOf(holder), parts: ALL_PARTS }, {})];
+  return results.every(({ valid }) => valid) ? undefined : "its own schema refuses that default";
+}
+
+function observerOf(place: Place): string | undefined {
+  const { parent, path } = place;
+  const below = path.slice(parent?.path.length);
+  return keywordThatSees(place) ?? listThatCompares(place) ?? (parent && ruleThatReads(parent, below));
+}
+
+function hasTransitionRule(type: Type): boolean {
+  return (type.rules?.some(isTransition) ?? false) || childTypes(type).some(hasTransitionRule);
+}

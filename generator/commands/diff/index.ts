@@ -1,0 +1,38 @@
+import { compareText, definitionId } from "../../model/query.js";
+import type { Model } from "../../model/types.js";
+import { addedDefinition, compareKinds, removedDefinition } from "./kinds.js";
+import { compareSchemas } from "./schemas.js";
+import type { Bump, Change, DiffResult } from "./types.js";
+
+export { reportDiff, type DiffReporter } from "./report/index.js";
+export type { Audience, Bump, Change, DiffResult } from "./types.js";
+export { bumpVersion } from "./version.js";
+
+const LARGEST_FIRST: Bump[] = ["major", "minor", "patch"];
+
+/** What changed between two sets of schemas, whom it breaks, and the semver bump that it needs. */
+export function diff(before: Model, after: Model): DiffResult {
+  const earlier = new Map(before.definitions.map((definition) => [definitionId(definition), definition]));
+  const later = new Map(after.definitions.map((definition) => [definitionId(definition), definition]));
+  const isInBoth = (id: string): boolean => earlier.has(id) && later.has(id);
+
+  const changes = [...new Set([...earlier.keys(), ...later.keys()])].flatMap((id): Change[] => {
+    const [old, current] = [earlier.get(id), later.get(id)];
+    if (old && current) {
+      const pair = { before: old, after: current };
+      return [...compareKinds(pair), ...compareSchemas(pair, isInBoth)];
+    }
+    return [...(old ? [removedDefinition(old, after)] : []), ...(current ? [addedDefinition(current, before)] : [])];
+  });
+  changes.sort(byImportance);
+  const bump = LARGEST_FIRST.find((size) => changes.some((change) => change.bump === size)) ?? "none";
+  return { bump, changes };
+}
+
+function byImportance(first: Change, second: Change): number {
+  return (
+    Number(second.breaking) - Number(first.breaking) ||
+    compareText(first.kind, second.kind) ||
+    compareText(first.apiVersion, second.apiVersion)
+  );
+}

@@ -1,0 +1,96 @@
+// A change that refuses nothing by itself can still alter the value that some check around it is given.
+// These functions name such a check, as the end of a sentence, or return undefined when there is none.
+
+import type { ResolvedType } from "../../model/query.js";
+import type { Branch, Rule } from "../../model/types.js";
+import { allBranches } from "./branches.js";
+import { mayRead } from "./cel.js";
+import { fieldText, ITEM, type Place, type Step } from "./place.js";
+import { code } from "./wording.js";
+
+/** A place around a value, with the steps down to it. They are unknown when a `$ref` lies between. */
+interface Surrounding {
+  place: Place;
+  steps: Step[] | undefined;
+}
+
+/** A CEL rule that can see the value at a place, or at `below` it. */
+export function ruleThatReads(
+  place: Place,
+  below: Step[] = [],
+  counts: (rule: Rule) => boolean = () => true,
+): string | undefined {
+  const reader = surroundings(place, below).find(({ place: { after }, steps }) =>
+    after.rules?.some((rule) => counts(rule) && (!steps || mayRead(rule, steps))),
+  );
+  return reader && `a CEL rule on ${nameOf(reader.place)} may read it`;
+}
+
+/** A keyword around a value that can tell whether the value is there. */
+export function keywordThatSees(place: Place, below: Step[] = []): string | undefined {
+  for (const { place: around, steps } of surroundings(place, below)) {
+    if (steps?.length === 0) continue;
+    const { constraints = {} } = around.after;
+    if (constraints.enum) return `${nameOf(around)} has an enum`;
+    if (constraints.maxProperties !== undefined && (!steps || steps.length === 1)) {
+      return `it counts toward the maxProperties of ${nameOf(around)}`;
+    }
+    if (allBranches(constraints).some((branch) => !steps || branchSees(branch, steps))) {
+      return `an allOf, anyOf, oneOf or not of ${nameOf(around)} tests it`;
+    }
+    if (around.contested) return "it may decide which member of a oneOf fits";
+  }
+  return undefined;
+}
+
+/** A list whose items are told apart by the value at a place. */
+export function listThatCompares(place: Place): string | undefined {
+  const list = surroundings(place, []).find(({ place: { after, path } }) => {
+    const [item, field] = place.path.slice(path.length);
+    if (after.type !== "list" || item === undefined) return false;
+    if (after.listType === "set" || after.constraints?.uniqueItems) return true;
+    return after.mapKeys?.some((key) => field === undefined || key === field);
+  });
+  return list && `it may make two items of ${nameOf(list.place)} duplicates`;
+}
+
+/** Whether anything at or around a place looks at the values inside it, at any depth. */
+export function isObserved(place: Place): boolean {
+  return surroundings(place, []).some(({ place: { after } }) => looksInside(after));
+}
+
+function looksInside(type: ResolvedType): boolean {
+  const { constraints = {} } = type;
+  const isSet = type.type === "list" && type.listType === "set";
+  const hasLimit = constraints.maxProperties !== undefined;
+  return Boolean(
+    type.rules || constraints.enum || constraints.uniqueItems || isSet || hasLimit || allBranches(constraints).length,
+  );
+}
+
+function surroundings(place: Place, below: Step[]): Surrounding[] {
+  const path = [...place.path, ...below];
+  const found: Surrounding[] = [];
+  let isPastReference = false;
+  for (let around: Place | undefined = place; around; around = around.parent) {
+    found.push({ place: around, steps: isPastReference ? undefined : path.slice(around.path.length) });
+    if (around.shared && around.path.length < path.length) isPastReference = true;
+  }
+  return found;
+}
+
+function branchSees(branch: Branch, steps: Step[]): boolean {
+  const [step, ...rest] = steps;
+  if (step === undefined || branch.enum || branch.uniqueItems) return true;
+  if (allBranches(branch).some((inner) => branchSees(inner, steps))) return true;
+  const matches = (name: string): boolean => step === ITEM || step === name;
+  const countsKeys = branch.minProperties !== undefined || branch.maxProperties !== undefined;
+  if (rest.length === 0 && (countsKeys || branch.required?.some(matches))) return true;
+  const children = (branch.properties ?? []).filter(({ name }) => matches(name)).map((property) => property.branch);
+  if (step === ITEM && branch.items) children.push(branch.items);
+  return children.some((child) => branchSees(child, rest));
+}
+
+function nameOf({ path }: Place): string {
+  return path.length ? code(fieldText(path)) : "the object";
+}

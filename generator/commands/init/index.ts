@@ -1,0 +1,91 @@
+import { existsSync, lstatSync, mkdirSync, writeFileSync } from "node:fs";
+import { dirname, isAbsolute, join, posix, relative, resolve, sep } from "node:path";
+import { Document, stringify } from "yaml";
+import { InputError } from "../../base/errors.js";
+import { readTemplate } from "../../base/installation.js";
+import { isRemote, parseLocation, redact } from "../../sources/location.js";
+import { CONFIG_NAME, configIn, findUpwards, interpretConfig, nameFor } from "../../config/config.js";
+import { FORMAT_VERSION } from "../../config/format.js";
+import { YamlFile } from "../../config/yaml-file.js";
+
+export interface InitOptions {
+  cwd?: string | undefined;
+  /** The output folder. The default is `generated`. */
+  out?: string | undefined;
+  /** The name of a package to generate instead of loose TypeScript. */
+  package?: string | undefined;
+  /** Also writes a GitHub Actions workflow. */
+  workflow?: boolean | undefined;
+}
+
+const HEADER = `# yaml-language-server: $schema=node_modules/crd-gen/schemas/crd-gen.schema.json
+# \`crd-gen\` builds every output, \`crd-gen --check\` verifies them, and \`crd-gen update\` moves the pins.
+`;
+const SOURCE_EXAMPLES = ` A path, a URL, an archive, a Helm chart, github:owner/repo@ref:path or cluster:CONTEXT.`;
+
+/** Writes a config, and on request a workflow, and returns their paths. It never replaces a file. */
+export function init(inputs: string[], options: InitOptions = {}): string[] {
+  const folder = resolve(options.cwd ?? "");
+  const existing = configIn(folder);
+  const configPath = existing ?? join(folder, CONFIG_NAME);
+  const addsWorkflowOnly = existing && options.workflow && inputs.length === 0 && !options.out && !options.package;
+  const files = new Map<string, string>();
+  if (!addsWorkflowOnly) files.set(configPath, configText(inputs.length > 0 ? inputs : ["./crds"], folder, options));
+  if (options.workflow) files.set(...workflowFor(folder));
+
+  for (const path of files.keys()) {
+    if (!lstatSync(path, { throwIfNoEntry: false })) continue;
+    throw new InputError("already exists, so nothing was written", {
+      file: relative("", path),
+      hint: "Edit it, or delete it to start again. `crd-gen init --workflow` alone adds a workflow to a config.",
+    });
+  }
+  for (const [path, text] of files) {
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, text, { flag: "wx" });
+  }
+  return [...files.keys()].map((path) => relative("", path));
+}
+
+function configText(inputs: string[], folder: string, { out = "generated", package: name }: InitOptions): string {
+  const sources = new Map<string, string>();
+  for (const input of new Set(inputs)) {
+    const location = parseLocation(input, folder);
+    if (/^(git\+)?https?:\/\/[^/]*@/.test(input)) {
+      throw new InputError("holds a credential, which does not belong in a config", {
+        file: redact(input),
+        hint: "Use a git credential helper, or for a download, CRD_GEN_TOKEN_<HOST>.",
+      });
+    }
+    const stem = nameFor(location, input).replace(/^[^a-z\d]+|-+$/gi, "") || "crds";
+    let sourceName = stem;
+    for (let count = 2; sources.has(sourceName); count++) sourceName = `${stem}-${count}`;
+    const isInside = !isRemote(location) && isAbsolute(input) && !relative(folder, input).startsWith("..");
+    sources.set(sourceName, isInside ? `./${portable(relative(folder, input))}` : input);
+  }
+
+  const document = new Document({ version: FORMAT_VERSION });
+  const sourcesNode = document.createNode(sources);
+  sourcesNode.commentBefore = SOURCE_EXAMPLES;
+  document.set("sources", sourcesNode);
+  const names = document.createNode([...sources.keys()], { flow: true });
+  document.set("outputs", [{ out, sources: names, ...(name && { package: { name, version: "1.0.0" } }) }]);
+  const text = HEADER + document.toString({ lineWidth: 0, flowCollectionPadding: false });
+  interpretConfig(new YamlFile(join(folder, CONFIG_NAME), text));
+  return text;
+}
+
+/** GitHub reads workflows only from the top of a repository, wherever the config is. */
+function workflowFor(folder: string): [path: string, text: string] {
+  const top = findUpwards(folder, (place) => (existsSync(join(place, ".git")) ? place : undefined)) ?? folder;
+  const project = portable(relative(top, folder));
+  const name = project ? `crd-gen-${project.replace(/[^\w-]+/g, "-")}` : "crd-gen";
+  const values = { NAME: name, FOLDER: stringify(project || ".").trimEnd() };
+  const template = readTemplate("workflow/crd-gen.yml");
+  const text = template.replace(/__(NAME|FOLDER)__/g, (_, key: keyof typeof values) => values[key]);
+  return [join(top, ".github", "workflows", `${name}.yml`), text];
+}
+
+function portable(path: string): string {
+  return path.replaceAll(sep, posix.sep);
+}

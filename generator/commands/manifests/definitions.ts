@@ -1,0 +1,50 @@
+import { InputError } from "../../base/errors.js";
+import type { Definition } from "../../model/types.js";
+import { readCrd } from "../../parser/crd.js";
+import { readText } from "../../sources/text.js";
+import { Cursor } from "../../parser/cursor.js";
+import { readXrd } from "../../parser/xrd.js";
+import type { SourceFile } from "../../sources/types.js";
+import { groupOf, readManifests, type Manifest } from "./read.js";
+
+const READERS = new Map([
+  ["apiextensions.k8s.io/CustomResourceDefinition", readCrd],
+  ["apiextensions.crossplane.io/CompositeResourceDefinition", readXrd],
+]);
+const KIND_SUFFIX = "ResourceDefinition";
+
+export function isDefinitionKind({ apiVersion, kind }: Manifest): boolean {
+  return READERS.has(`${groupOf(apiVersion)}/${kind}`);
+}
+
+/** What a manifest defines, when it is a CRD or an XRD. Throws `InputError` when it is a faulty one. */
+export function readDefinitions({ apiVersion, kind, document }: Manifest): Definition[] {
+  const read = READERS.get(`${groupOf(apiVersion)}/${kind}`);
+  return read?.(new Cursor(document), { file: document.file, format: "crd", source: { name: document.file } }) ?? [];
+}
+
+/** The kinds that some manifests define themselves, as a rendered chart does. Faulty definitions are passed over. */
+export function definitionsAmong(files: SourceFile[]): Definition[] {
+  const definitions: Definition[] = [];
+  for (const manifest of readManifests(files.filter(mayDefineKinds))) {
+    try {
+      if (!(manifest instanceof InputError)) definitions.push(...readDefinitions(manifest));
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+    }
+  }
+  return definitions;
+}
+
+function mayDefineKinds(file: SourceFile): boolean {
+  let tail = "";
+  try {
+    for (const chunk of readText(file)) {
+      if (chunk.includes(KIND_SUFFIX) || (tail + chunk.slice(0, KIND_SUFFIX.length)).includes(KIND_SUFFIX)) return true;
+      tail = chunk.slice(-KIND_SUFFIX.length);
+    }
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+  }
+  return false;
+}

@@ -1,0 +1,41 @@
+import { InputError } from "../../base/errors.js";
+import { readText } from "../../sources/text.js";
+import type { SourceFile } from "../../sources/types.js";
+
+/** The value of a `kind` key outside a default, or the first character of the alias, tag or block that hides it. */
+const KIND = /kind(?<!default:\s+kind)["']?[ \t]*:\s*["']?([A-Z][\w-]*|[*&!|>])/g;
+const ENVELOPE = /^(?:List|(?:Custom|Composite)ResourceDefinition(?:List)?)$/;
+
+/** Which schema files may define which kinds, going by their text. Searching is many times faster than parsing. */
+export class Mentions {
+  /** The files whose text does not tell what they define. */
+  readonly unclear: SourceFile[] = [];
+  private readonly filesByKind = new Map<string, SourceFile[]>();
+
+  constructor(files: SourceFile[]) {
+    for (const file of files) {
+      const kinds = kindsIn(file);
+      if (kinds.length === 0 || kinds.some((kind) => !/^\w/.test(kind))) this.unclear.push(file);
+      for (const kind of kinds.filter((word) => /^\w/.test(word))) {
+        if (!this.filesByKind.get(kind)?.push(file)) this.filesByKind.set(kind, [file]);
+      }
+    }
+  }
+
+  filesOf(kind: string): SourceFile[] {
+    return this.filesByKind.get(kind) ?? [];
+  }
+}
+
+function kindsIn(file: SourceFile): string[] {
+  try {
+    const text = [...readText(file)].join("");
+    const words = [...new Set(Array.from(text.matchAll(KIND), (match) => match[1] ?? ""))];
+    const isOpenApi = text.includes("x-kubernetes-group-version-kind");
+    // A substring keeps its whole text in memory, and a copy does not.
+    return structuredClone(words.filter((word) => isOpenApi || !ENVELOPE.test(word)));
+  } catch (error) {
+    if (error instanceof InputError) return [];
+    throw error;
+  }
+}

@@ -1,0 +1,178 @@
+import { fingerprint, toPlain } from "../../../runtime/objects.js";
+import { bumpVersion, diff, type Bump, type Change, type DiffResult } from "../diff/index.js";
+import { InputError } from "../../base/errors.js";
+import { loadFiles } from "../../pipeline/load.js";
+import { apiVersionOf } from "../../model/query.js";
+import type { Definition } from "../../model/types.js";
+import { parseLocation, redact } from "../../sources/location.js";
+import { TransientError } from "../../sources/retry.js";
+import type { SourceFile } from "../../sources/types.js";
+import { interpretConfig } from "../../config/config.js";
+import { changedLock, type Pin } from "../../config/lock.js";
+import { chooseFiles, filesOf, resolveOutput, type FilesBySource, type ResolvedOutput } from "../../config/outputs.js";
+import { readAfresh, readCached, readPinned } from "../../config/pins.js";
+import { openProject, readSourceOf, type Project } from "../../config/project.js";
+import { saveFiles } from "../../output/save.js";
+import type { Config, ConfigOptions, Output, Source } from "../../config/types.js";
+import type { Edit } from "../../config/yaml-file.js";
+import { chooseRefs, refEdits } from "./refs.js";
+
+export interface UpdateResult extends DiffResult {
+  /** The pins that moved. */
+  sources: MovedPin[];
+  /** The packages whose version went up. */
+  packages: { name: string; from: string; to: string }[];
+  /** The outputs whose sources moved, ready to be built. */
+  outputs: ResolvedOutput[];
+}
+
+export interface MovedPin {
+  name: string;
+  /** Absent for a source that had no pin. */
+  from?: Pin | undefined;
+  to: Pin;
+  /** The schemas changed, but the earlier ones are gone, so nothing says how. That counts as breaking. */
+  uncompared: boolean;
+}
+
+interface Readings {
+  before: FilesBySource;
+  after: FilesBySource;
+  pins: Map<string, Pin>;
+  moved: Map<Source, MovedPin>;
+}
+
+const SMALLEST_FIRST: Bump[] = ["none", "patch", "minor", "major"];
+
+/**
+ * Moves pins, compares the schemas, and raises the versions of packages. Each target is `source` or `source@ref`.
+ * The config and the lock are written last, so a failure leaves both as they were.
+ */
+export async function update(targets: string[], options: ConfigOptions = {}): Promise<UpdateResult> {
+  const project = openProject(options);
+  const refs = await chooseRefs(project, targets);
+  const config = interpretConfig(
+    project.config.file.edited([...refs].flatMap(([source, ref]) => refEdits(source, ref))),
+  );
+  // Moving a ref leaves the sources in their order.
+  const chosen = config.sources.filter((_, index) => refs.has(project.config.sources[index] as Source));
+  const readings = await readBothSides(project, config, new Set(chosen));
+
+  const differences: DiffResult[] = [];
+  const packages: UpdateResult["packages"] = [];
+  const versionEdits: Edit[] = [];
+  const outputs: ResolvedOutput[] = [];
+  for (const [index, output] of config.outputs.entries()) {
+    if (!output.uses.some(({ source }) => readings.moved.has(source))) continue;
+    const difference = compareOutput(config, output, readings);
+    const resolved = resolveOutput(config, output, readings.after);
+    const { name, version } = output.options.package ?? {};
+    if (name && version && difference.bump !== "none") {
+      const next = bumpVersion(version, difference.bump);
+      packages.push({ name, from: version, to: next });
+      versionEdits.push({ path: ["outputs", index, "package", "version"], value: next });
+      resolved.options.package = { name, version: next };
+    }
+    differences.push(difference);
+    outputs.push(resolved);
+  }
+
+  const { path, text } = config.file.edited(versionEdits);
+  // Killed between the two, the next update repeats a bump. In the other order it would miss one.
+  saveFiles([
+    ...(text === project.config.file.text ? [] : [{ path, text }]),
+    ...changedLock(project.lock, readings.pins),
+  ]);
+  return { ...combine(differences), sources: [...readings.moved.values()], packages, outputs };
+}
+
+async function readBothSides(project: Project, config: Config, chosen: Set<Source>): Promise<Readings> {
+  const { lock, overrides, options } = project;
+  const readings: Readings = { before: new Map(), after: new Map(), pins: new Map(), moved: new Map() };
+  for (const [index, source] of config.sources.entries()) {
+    const { name } = source;
+    const locked = lock.pins.get(name);
+    const override = overrides.get(name);
+    if (!chosen.has(source)) {
+      const { files, pin } = await readSourceOf(project, source);
+      readings.before.set(source, files);
+      readings.after.set(source, files);
+      if (pin) readings.pins.set(name, pin);
+      continue;
+    }
+
+    const earlier = await readEarlier(project, project.config.sources[index] as Source, source);
+    const { files, pin: fresh } = await readAfresh(source, override, options);
+    const isSame = fresh.digest === locked?.digest;
+    // An override knows no commit, so it leaves alone a pin that it agrees with.
+    const pin = override && locked && isSame && fresh.from === locked.from ? locked : fresh;
+    if (override && pin === fresh) options.log?.(`warning: "${name}" is pinned to what ${redact(override)} holds`);
+    readings.before.set(source, earlier ?? files);
+    readings.after.set(source, files);
+    readings.pins.set(name, pin);
+    if (fingerprint(toPlain(pin)) === fingerprint(locked ?? null)) continue;
+    readings.moved.set(source, {
+      name,
+      from: locked,
+      to: pin,
+      uncompared: locked !== undefined && !isSame && !earlier,
+    });
+  }
+  return readings;
+}
+
+/** The schemas that the outputs were made from, if they can still be had. */
+async function readEarlier(project: Project, source: Source, moved: Source): Promise<SourceFile[] | undefined> {
+  const { lock, overrides, options } = project;
+  const pin = lock.pins.get(source.name);
+  if (!pin) {
+    const hasMoved = source.input !== moved.input;
+    return hasMoved ? (await readAfresh(source, undefined, options)).files : undefined;
+  }
+  // The config may have been edited since the pin was made.
+  const input = redact(source.input) === pin.from ? source.input : pin.from;
+  const pinned = { ...source, input, location: parseLocation(input, source.folder) };
+  const cached = readCached(pinned, pin);
+  if (cached || overrides.has(source.name)) return cached;
+  try {
+    return await readPinned(pinned, pin, undefined, options);
+  } catch (error) {
+    // A network that is down for now is no reason to guess at the changes.
+    const mayPass = error instanceof TransientError && redact(source.input) === pin.from;
+    if (!(error instanceof InputError) || mayPass) throw error;
+    return undefined;
+  }
+}
+
+function compareOutput(config: Config, output: Output, { before, after, moved }: Readings): DiffResult {
+  const earlierFiles = output.uses.flatMap((use) => chooseFiles(use, before.get(use.source) ?? []));
+  const earlier = loadFiles(earlierFiles, { ...output.options, allowEmpty: true });
+  const later = loadFiles(filesOf(config, output, after), output.options);
+
+  const uncompared = output.uses.filter(({ source }) => moved.get(source)?.uncompared);
+  const fileNames = new Set(uncompared.flatMap(({ source }) => after.get(source) ?? []).map(({ name }) => name));
+  const unknown = later.definitions.filter(({ origin }) => fileNames.has(origin.file)).map(unknownChange);
+  return combine([diff(earlier, later), { bump: unknown.length > 0 ? "major" : "none", changes: unknown }]);
+}
+
+function unknownChange(definition: Definition): Change {
+  return {
+    apiVersion: apiVersionOf(definition),
+    kind: definition.kind,
+    field: "",
+    breaking: true,
+    message: "may have changed: the schemas that were pinned are neither at the source nor in the cache",
+    breaks: ["writers", "readers"],
+    uncertain: true,
+    bump: "major",
+  };
+}
+
+/** Outputs may share kinds, whose changes are listed once. */
+function combine(differences: DiffResult[]): DiffResult {
+  const unique = new Map(differences.flatMap(({ changes }) => changes.map((change) => [fingerprint(change), change])));
+  return {
+    bump: SMALLEST_FIRST.findLast((size) => differences.some(({ bump }) => bump === size)) ?? "none",
+    changes: [...unique.values()].sort((a, b) => Number(b.breaking) - Number(a.breaking)),
+  };
+}

@@ -1,0 +1,32 @@
+import { reportDiff, type DiffReporter } from "../diff/index.js";
+import { PULL_REQUEST_LENGTH } from "../diff/report/markdown.js";
+import { code } from "../diff/wording.js";
+import type { Pin } from "../../config/lock.js";
+import type { UpdateResult } from "./index.js";
+
+/** What moved, followed by the diff. The Markdown form fits the body of a pull request. */
+export function reportUpdate(result: UpdateResult, reporter: DiffReporter = "text"): string {
+  const { bump, changes, sources, packages } = result;
+  if (reporter === "json") return `${JSON.stringify({ bump, changes, sources, packages }, null, 2)}\n`;
+  if (sources.length === 0) return "No pin moved.\n";
+
+  const moves = [
+    ...sources.map(({ name, from, to }) => ["Source", name, describePin(from, to), describePin(to, from)] as const),
+    ...packages.map(({ name, from, to }) => ["Package", name, from, to] as const),
+  ];
+  const lines =
+    reporter === "markdown"
+      ? moves.map(([what, name, from, to]) => `- ${what} ${code(name)}: ${code(from)} to ${code(to)}`)
+      : moves.map(([what, name, from, to]) => `${what} ${name}: ${from} to ${to}`);
+  const heading = `${lines.join("\n")}\n\n`;
+  return heading + reportDiff({ bump, changes }, reporter, { maxLength: PULL_REQUEST_LENGTH - heading.length });
+}
+
+/** The most readable part of a pin that tells it from the other one. */
+function describePin(pin: Pin | undefined, other: Pin | undefined): string {
+  if (!pin) return "unpinned";
+  if (pin.version && pin.version !== other?.version) return pin.version;
+  const digest = pin.digest.slice(0, "sha256:".length + 12);
+  const id = pin.commit && pin.commit !== other?.commit ? pin.commit.slice(0, 12) : digest;
+  return pin.version ? `${pin.version} (${id})` : id;
+}

@@ -1,0 +1,199 @@
+import { createHash } from "node:crypto";
+import { isCamelCase, pascalCase } from "../../../runtime/builder-names.js";
+import { childTypes, compareText, groupName } from "../../model/query.js";
+import type { Definition, Field, ObjectType, Type } from "../../model/types.js";
+import { Shapes } from "./shapes.js";
+
+/** Names are promised to this many fields below the root. */
+export const STABLE_DEPTH = 6;
+
+type Identity = Pick<Definition, "group" | "version" | "kind">;
+
+export function versionFolder({ group, version }: Pick<Definition, "group" | "version">): string {
+  return `${groupName(group)}/${version}`;
+}
+
+/** The module of a definition, without an extension. It avoids `index` even where file names ignore case. */
+export function modulePath(definition: Identity): string {
+  const { kind } = definition;
+  return `${versionFolder(definition)}/${kind.toLowerCase() === "index" ? `${kind}_` : kind}`;
+}
+
+export function identifierOf({ kind }: Pick<Definition, "kind">): string {
+  return /^[A-Z]\w*$/.test(kind) ? kind : pascalCase(kind);
+}
+
+/** What `builder()` of a plain schema returns. Its `Builder` is generic, as other schemas enter it too. */
+export function rootBuilderName(name: string): string {
+  return `${name}RootBuilder`;
+}
+
+/** The exported name of each object. One too deep for a name of its own has that of its shape. */
+export function typeNames(definition: Definition): Map<ObjectType, string> {
+  const names = new ModuleNames(definition);
+  const result = new Map<ObjectType, string>();
+  const types = new Set(names.declarations.map(({ type }) => type));
+  for (const type of types) {
+    if (type.type === "object" && !type.metadata) result.set(type, names.of(type).name);
+    for (const child of childTypes(type)) types.add(child);
+  }
+  return result;
+}
+
+/** A type that a module exports. */
+export interface Declaration {
+  name: string;
+  /** The name of its builder interface, when it is written out. */
+  builderName: string;
+  type: Type;
+  /** Fields between it and the root or `$ref` that it lies under. */
+  depth: number;
+  /** The declaration that writes this shape out, when this one is an alias. */
+  aliasOf?: Declaration;
+  /** Whether a field holds it directly, and so shows its description. */
+  isFieldValue: boolean;
+  children: Declaration[];
+}
+
+/** Names everything that one module exports. */
+export class ModuleNames {
+  readonly shapes: Shapes = new Shapes();
+  readonly taken: Set<string> = new Set();
+  readonly root: Declaration;
+  /** In reading order: each type before those that it uses. */
+  readonly declarations: Declaration[];
+  private readonly byType = new Map<Type, Declaration>();
+  private readonly byShape = new Map<number, Declaration>();
+  private readonly byId = new Map<string, Declaration>();
+
+  constructor(definition: Definition) {
+    const name = identifierOf(definition);
+    if (definition.resource) this.taken.add(`${name}List`).add(`${name}Annotations`);
+    else this.taken.add(rootBuilderName(name));
+    this.root = this.declareTop(name, definition.root);
+    const ids = localIds(definition);
+    for (const id of ids.toSorted(compareText)) {
+      const named = definition.named.get(id);
+      if (named) this.byId.set(id, this.declareTop(this.freeName(named.name, id), named.type));
+    }
+    const tops = [this.root, ...ids.flatMap((id) => this.byId.get(id) ?? [])];
+    // Breadth first, so that a repeated shape is written out under its shortest name.
+    const queue = [...tops];
+    for (const declaration of queue) queue.push(...this.declareChildren(declaration));
+    const inReadingOrder = (declaration: Declaration): Declaration[] => [
+      declaration,
+      ...declaration.children.flatMap(inReadingOrder),
+    ];
+    this.declarations = tops.flatMap(inReadingOrder);
+  }
+
+  of(object: ObjectType): Declaration {
+    const declaration = this.byType.get(object) ?? this.byShape.get(this.shapes.of(object));
+    if (!declaration) throw new Error("An object was not named");
+    return declaration;
+  }
+
+  /** Nothing for a named type that another module declares. */
+  ofNamed(id: string): Declaration | undefined {
+    return this.byId.get(id);
+  }
+
+  private declareTop(name: string, type: Type): Declaration {
+    return this.declare({ name, builderName: `${name}Builder`, type, depth: 0, isFieldValue: false, children: [] });
+  }
+
+  private declare(declaration: Declaration): Declaration {
+    declaration.name = claim(declaration.name, this.taken);
+    declaration.builderName = claim(declaration.builderName, this.taken);
+    this.byType.set(declaration.type, declaration);
+    return declaration;
+  }
+
+  private declareChildren(parent: Declaration): Declaration[] {
+    const visit = (type: Type, suffix: string, isFieldValue: boolean): void => {
+      if (type.type === "list") visit(type.items, suffix || "_Item", false);
+      else if (type.type === "map") visit(type.values, suffix || "_Value", false);
+      else if (type.type === "union")
+        type.members.forEach((member, n) => visit(member, `${suffix}_${optionName(member, n)}`, false));
+      else if (type.type === "object" && !type.metadata) this.declareNested(parent, suffix, type, isFieldValue);
+    };
+    if (parent.type.type !== "object") visit(parent.type, "", false);
+    else {
+      const holders = parent.type.fields.filter(
+        (field) => childTypes(field.type).length > 0 || field.type.type === "object",
+      );
+      for (const field of holders) visit(field.type, `_${segmentOf(field, holders)}`, true);
+      if (parent.type.additional) visit(parent.type.additional, "_AdditionalValue", false);
+    }
+    return parent.children;
+  }
+
+  private declareNested(parent: Declaration, suffix: string, type: ObjectType, isFieldValue: boolean): void {
+    const shape = this.shapes.of(type);
+    const aliasOf = this.byShape.get(shape);
+    const depth = parent.depth + 1;
+    if (aliasOf && depth > STABLE_DEPTH) return;
+    const [name, builderName] = [parent.name + suffix, parent.builderName + suffix];
+    const declaration = this.declare({ name, builderName, type, depth, isFieldValue, children: [] });
+    if (aliasOf) declaration.aliasOf = aliasOf;
+    else this.byShape.set(shape, declaration);
+    parent.children.push(declaration);
+  }
+
+  /** A `$ref`'s own name, or with as much of its package as tells it from another. */
+  private freeName(ownName: string, id: string): string {
+    const qualifiers = id.split(/[./]/).slice(0, -1);
+    let name = pascalCase(ownName);
+    while ((this.taken.has(name) || !/^[A-Z]/.test(name)) && qualifiers.length > 0) {
+      name = pascalCase(qualifiers.pop() ?? "") + name;
+    }
+    return /^[A-Z]/.test(name) ? name : `Schema${name}`;
+  }
+}
+
+/** Takes a name, with a number after it if it is not free. */
+export function claim(wanted: string, taken: Set<string>): string {
+  let name = wanted;
+  for (let count = 2; taken.has(name); count++) name = `${wanted}${count}`;
+  taken.add(name);
+  return name;
+}
+
+function optionName(member: Type, index: number): string {
+  return (member.type === "object" && pascalCase(member.variantOf ?? "")) || `Option${index + 1}`;
+}
+
+/** Where keys give the same word, the camelCase one keeps it and the others add a mark made from their spelling. */
+function segmentOf(field: Field, siblings: Field[]): string {
+  const word = pascalCase(field.name);
+  if (isCamelCase(field.name)) return word;
+  const isAmbiguous = word === "" || siblings.some((other) => other !== field && pascalCase(other.name) === word);
+  return isAmbiguous ? `${word}$${createHash("sha256").update(field.name).digest("hex").slice(0, 4)}` : word;
+}
+
+/** The named types that a definition's own module declares, in order of first use. */
+function localIds(definition: Definition): string[] {
+  const ids = new Set<string>();
+  if (definition.named.size === 0) return [];
+  const pending = [definition.root];
+  for (let type = pending.pop(); type; type = pending.pop()) {
+    const named = type.type === "named" && !ids.has(type.id) ? definition.named.get(type.id) : undefined;
+    if (type.type === "named" && named && !named.definedBy) {
+      ids.add(type.id);
+      pending.push(named.type);
+    }
+    pending.push(...childTypes(type).toReversed());
+  }
+  return [...ids];
+}
+
+/** Groups definitions by their folder, keeping their order. */
+export function byVersion<Entry extends Identity>(entries: Entry[]): Map<string, Entry[]> {
+  const folders = new Map<string, Entry[]>();
+  for (const entry of entries) {
+    const members = folders.get(versionFolder(entry));
+    if (members) members.push(entry);
+    else folders.set(versionFolder(entry), [entry]);
+  }
+  return folders;
+}

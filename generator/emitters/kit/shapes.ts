@@ -1,0 +1,66 @@
+import { mustBeGiven } from "../../model/query.js";
+import type { Field, ObjectType, Type } from "../../model/types.js";
+import { fieldDoc } from "./tsdoc.js";
+
+/** Tells which objects would be declared alike, documentation included, so that each shape is written once. */
+export class Shapes {
+  private readonly numbers = new Map<string, number>();
+  private readonly shapes = new Map<ObjectType, number>();
+  private readonly docs = new Map<Field, string>();
+
+  /** Equal for objects with the same members. An object's own description belongs to the field that holds it. */
+  of(object: ObjectType): number {
+    let shape = this.shapes.get(object);
+    if (shape === undefined) {
+      const { preserveUnknown, embeddedResource, setWhole, choice, reference, additional } = object;
+      const hasTraits = preserveUnknown ?? embeddedResource ?? setWhole ?? choice ?? reference;
+      let key = hasTraits ? JSON.stringify([preserveUnknown, embeddedResource, setWhole, choice, reference]) : "";
+      if (additional) key += this.keyOf(additional);
+      for (const field of object.fields) {
+        const presence = mustBeGiven(field) ? "!" : "?";
+        key += `;${this.number(field.name)}${presence}${this.number(this.docOf(field))}${this.keyOf(field.type)}`;
+      }
+      shape = this.number(key);
+      this.shapes.set(object, shape);
+    }
+    return shape;
+  }
+
+  docOf(field: Field): string {
+    let doc = this.docs.get(field);
+    if (doc === undefined) this.docs.set(field, (doc = fieldDoc(field)));
+    return doc;
+  }
+
+  private keyOf(type: Type): string {
+    const values = type.constraints?.enum ? JSON.stringify(type.constraints.enum) : "";
+    return `${type.nullable ? "|" : ":"}${values}${this.structureOf(type)}`;
+  }
+
+  private structureOf(type: Type): string {
+    switch (type.type) {
+      case "object":
+        return type.metadata ?? `#${this.of(type)}`;
+      case "list":
+        return `[${type.block ? "block" : ""}${this.elementKey(type.items)}]`;
+      case "map":
+        return `{${this.elementKey(type.values)}}`;
+      case "union":
+        return `(${type.members.map((member) => this.elementKey(member)).join()})`;
+      case "named":
+        return `$${this.number(type.id)}`;
+      default:
+        return type.type;
+    }
+  }
+
+  private elementKey(type: Type): string {
+    return `${this.number(type.description ?? "")}${this.keyOf(type)}`;
+  }
+
+  private number(text: string): number {
+    let number = this.numbers.get(text);
+    if (number === undefined) this.numbers.set(text, (number = this.numbers.size));
+    return number;
+  }
+}

@@ -1,0 +1,117 @@
+import { InputError } from "../../base/errors.js";
+import { DEPENDENCIES, readTemplate } from "../../base/installation.js";
+import { compareText, groupName, sourceOf } from "../../model/query.js";
+import type { SourceInfo } from "../../model/types.js";
+import type { GeneratedFile } from "../../base/files.js";
+import type { GenerateOptions } from "../kit/options.js";
+import { RUNTIME_FOLDER } from "../kit/imports.js";
+import type { ModuleSummary } from "../typescript/module.js";
+import { byVersion, identifierOf, modulePath, versionFolder } from "../kit/names.js";
+import { quote } from "../kit/text.js";
+
+type PackageOptions = NonNullable<GenerateOptions["package"]>;
+
+export const DEFAULT_PACKAGE_VERSION = "0.1.0";
+
+export function checkPackageOptions({ name, version = DEFAULT_PACKAGE_VERSION }: PackageOptions): void {
+  if (!/^(?=.{1,214}$)(@[a-z0-9][a-z0-9._-]*\/)?[a-z0-9][a-z0-9._-]*$/.test(name)) {
+    throw new InputError(`${JSON.stringify(name)} is not a name that npm takes`, {
+      hint: "Use lowercase letters, digits, dots and hyphens, with an optional scope: @acme/crds.",
+    });
+  }
+  if (!/^(0|[1-9]\d*)(\.(0|[1-9]\d*)){2}(-[0-9A-Za-z.-]+)?(\+[0-9A-Za-z.-]+)?$/.test(version)) {
+    throw new InputError(`${JSON.stringify(version)} is not a package version`, { hint: "Use semver, such as 1.4.0." });
+  }
+}
+
+/** The package.json and README that make the output publishable. */
+export function emitPackage(modules: ModuleSummary[], options: PackageOptions): GeneratedFile[] {
+  const sources = sourcesOf(modules);
+  return [
+    { path: "package.json", content: `${JSON.stringify(manifestOf(modules, sources, options), null, 2)}\n` },
+    { path: "README.md", content: readmeOf(modules, sources, options.name) },
+  ];
+}
+
+function manifestOf(modules: ModuleSummary[], sources: SourceInfo[], options: PackageOptions): object {
+  const subpaths = [...byVersion(modules)].flatMap(([folder, members]) => [
+    [`./${folder}`, `./${folder}/index.js`],
+    ...members.map(modulePath).map((path) => [`./${path}`, `./${path}.js`]),
+  ]);
+  const groups = [...new Set(modules.map(({ group }) => groupName(group)))];
+  const licenses = new Set(sources.map(({ license }) => license));
+  return {
+    name: options.name,
+    version: options.version ?? DEFAULT_PACKAGE_VERSION,
+    description: `TypeScript types, builders and validators for ${groups[0]}${groups.length > 1 ? " and more" : ""}`,
+    ...(!licenses.has(undefined) && { license: allOf([...licenses] as string[]) }),
+    keywords: ["kubernetes", "crd-gen"],
+    type: "module",
+    sideEffects: false,
+    engines: { node: ">=20.19" },
+    main: "./index.js",
+    types: "./index.d.ts",
+    exports: {
+      ".": "./index.js",
+      "./yaml": "./yaml.js",
+      ...Object.fromEntries(subpaths),
+      // The paths of loose output work too, so that moving to a package changes only the prefix of an import.
+      "./*.js": "./*.js",
+      [`./${RUNTIME_FOLDER}/*`]: null,
+      "./package.json": "./package.json",
+    },
+    files: ["index.js", "index.d.ts", "yaml.js", "yaml.d.ts", RUNTIME_FOLDER, ...groups],
+    dependencies: { "js-yaml": DEPENDENCIES["js-yaml"] },
+  };
+}
+
+/** In an SPDX expression, AND binds tighter than OR. */
+function allOf(licenses: string[]): string {
+  return licenses.map((text) => (licenses.length > 1 && text.includes(" OR ") ? `(${text})` : text)).join(" AND ");
+}
+
+function sourcesOf(modules: ModuleSummary[]): SourceInfo[] {
+  const all = modules.map(({ origin }) => sourceOf(origin));
+  const sources = new Map(all.map((source) => [`${source.name}@${source.version}`, source]));
+  return [...sources].sort(([a], [b]) => compareText(a, b)).map(([, source]) => source);
+}
+
+function readmeOf(modules: ModuleSummary[], sources: SourceInfo[], name: string): string {
+  const kinds = [...byVersion(modules)].map(([folder, members]) => [folder, members.map(identifierOf).join(", ")]);
+  const credits = sources.map((source) => [
+    source.name,
+    source.version ?? "unversioned",
+    source.license ?? "not stated",
+  ]);
+  const values: Record<string, string> = {
+    name,
+    count: modules.length === 1 ? "one kind" : `${modules.length} kinds`,
+    example: exampleOf(modules, name),
+    kinds: markdownTable(["Group and version", "Kinds"], kinds),
+    sources: markdownTable(["Source", "Version", "Licence"], credits),
+  };
+  return readTemplate("package/README.md").replace(/\{\{(\w+)\}\}/g, (_match, key: string) => values[key] ?? "");
+}
+
+function exampleOf(modules: ModuleSummary[], packageName: string): string {
+  const [module] = modules;
+  if (!module) return "";
+  const name = identifierOf(module);
+  return `\`\`\`ts
+import { ${name} } from ${quote(`${packageName}/${versionFolder(module)}`)};
+import { fromYaml, toYaml } from ${quote(`${packageName}/yaml`)};
+
+/** Checks a manifest, and returns it with its defaults filled in. */
+export function withDefaults(manifest: string): string {
+  const result = ${name}.validate(fromYaml(manifest)[0]);
+  if (!result.valid) throw new Error(result.issues.map(({ field, message }) => \`\${field}: \${message}\`).join("\\n"));
+  return toYaml(result.value);
+}
+\`\`\``;
+}
+
+function markdownTable(headings: string[], rows: string[][]): string {
+  const cell = (text: string): string => text.replace(/\s+/g, " ").replace(/[\\`*_[\]<>|&]/g, "\\$&");
+  const lines = [headings, headings.map(() => "---"), ...rows.map((row) => row.map(cell))];
+  return lines.map((cells) => `| ${cells.join(" | ")} |`).join("\n");
+}

@@ -1,0 +1,96 @@
+import { ALL_PARTS } from "../../../../runtime/all-parts.js";
+import { fingerprint } from "../../../../runtime/objects.js";
+import type { Issue } from "../../../../runtime/result.js";
+import { validateKind, validatePlain } from "../../../../runtime/validate/index.js";
+import { liveTable, schemaOf } from "../../../tables/index.js";
+import { apiVersionOf, fieldOf, resolve } from "../../../model/query.js";
+import type { Definition, Json } from "../../../model/types.js";
+import { repairsFor, withValueAt, type FilledSlot } from "./repairs.js";
+import { valueFor, type JsonObject } from "./values.js";
+
+/** A value that the definition's validator accepts, or what was wrong with the closest one. */
+export type Example = { found: true; value: Json } | { found: false; obstacle: string };
+
+interface Attempt {
+  value: Json;
+  issues: Issue[];
+  /** How far it is from valid. */
+  distance: number;
+  /** The repairs not yet tried. */
+  repairs: Iterator<Json>;
+}
+
+const MOST_ATTEMPTS = 600;
+const MOST_VALUES = 20_000;
+/** These faults stop rules from running, so a value that has one only seems to have fewer issues. */
+const BLOCKING_REASONS = ["Required", "TypeInvalid", "NotSupported", "TooLong", "TooMany", "UnknownField"];
+const BLOCKING_DISTANCE = 100;
+
+/** A small example: what the schema requires, repaired until the validator accepts it. The same every time. */
+export function findExample(definition: Definition): Example {
+  const issuesOf = validatorOf(definition);
+  let closest: Attempt | undefined;
+  for (const start of startingPoints(definition)) {
+    closest = search(definition, start, issuesOf);
+    if (closest.issues.length === 0) return { found: true, value: closest.value };
+  }
+  const [issue] = closest?.issues ?? [];
+  if (!issue) return { found: false, obstacle: "its required fields have no small value that fits" };
+  return { found: false, obstacle: issue.field ? `${issue.field}: ${issue.message}` : issue.message };
+}
+
+function validatorOf(definition: Definition): (value: Json) => Issue[] {
+  if (definition.resource) {
+    const table = liveTable(definition);
+    return (value) => validateKind(table, value).issues;
+  }
+  const table = { schema: schemaOf(definition), parts: ALL_PARTS, keepsUnknownFields: true as const };
+  return (value) => validatePlain(table, value).issues;
+}
+
+function rootSlot(definition: Definition, value?: Json): FilledSlot {
+  const slot = { definition, name: definition.kind, variant: 0, enclosing: [], allowance: { values: MOST_VALUES } };
+  return { value, type: definition.root, slot };
+}
+
+function startingPoints(definition: Definition): Json[] {
+  const required = valueFor(definition.root, rootSlot(definition).slot);
+  if (required === undefined) return [];
+  if (!definition.resource) return [required];
+
+  const identity = { apiVersion: apiVersionOf(definition), kind: definition.kind };
+  const named = withValueAt(rootSlot(definition, required), ["metadata", "name"]) ?? required;
+  const bare = { ...identity, metadata: {}, ...(named as JsonObject), ...identity };
+  // Many schemas leave `spec` optional by oversight, and an example without it would show nothing.
+  const spec = (withValueAt(rootSlot(definition, bare), ["spec"]) as JsonObject | undefined)?.["spec"];
+  const declaresSpec = fieldOf(resolve(definition.root, definition), "spec") !== undefined;
+  return spec === undefined || !declaresSpec ? [bare] : [{ ...bare, spec }, bare];
+}
+
+/** Best first: always repairs the closest attempt that has a repair left, and returns the closest of all. */
+function search(definition: Definition, start: Json, issuesOf: (value: Json) => Issue[]): Attempt {
+  const attempt = (value: Json): Attempt => {
+    const issues = issuesOf(value);
+    const blocking = issues.filter(({ reason }) => BLOCKING_REASONS.includes(reason));
+    const repairs = (function* () {
+      for (const issue of [...blocking, ...issues]) yield* repairsFor(rootSlot(definition, value), issue);
+    })();
+    return { value, issues, distance: issues.length + blocking.length * BLOCKING_DISTANCE, repairs };
+  };
+
+  let closest = attempt(start);
+  const open = [closest];
+  const tried = new Set([fingerprint(start)]);
+  while (open[0] && closest.distance > 0 && tried.size < MOST_ATTEMPTS) {
+    const repair = open[0].repairs.next();
+    if (repair.done) {
+      open.shift();
+    } else if (!tried.has(fingerprint(repair.value))) {
+      tried.add(fingerprint(repair.value));
+      const next = attempt(repair.value);
+      open.splice(open.findLastIndex(({ distance }) => distance <= next.distance) + 1, 0, next);
+      if (next.distance < closest.distance) closest = next;
+    }
+  }
+  return closest;
+}

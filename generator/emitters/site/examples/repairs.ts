@@ -1,0 +1,131 @@
+import { getOwn, isObject, setOwn } from "../../../../runtime/objects.js";
+import type { Issue, Path } from "../../../../runtime/result.js";
+import { resolve } from "../../../model/query.js";
+import type { Constraints, Json, Type } from "../../../model/types.js";
+import { leadsOfBranches, leadsOfRule, type Lead } from "./leads.js";
+import { fieldSlot, itemSlot, typeOfKey, valueFor, valuesFor, type Slot } from "./values.js";
+
+/** A place in an example, which may be empty so far. */
+export interface FilledSlot {
+  value: Json | undefined;
+  type: Type;
+  slot: Slot;
+}
+
+/** What to put in a place instead. `undefined` empties it. */
+type Change = (place: FilledSlot) => Iterable<Json | undefined>;
+
+const MOST_VALUES_PER_WISH = 6;
+
+/** Copies of an example, each with one change that might settle an issue, the likeliest first. */
+export function* repairsFor(root: FilledSlot, issue: Issue): Generator<Json> {
+  const { leads, isRule } = leadsFor(root, issue);
+  const everywhere = function* (change: (lead: Lead) => Change): Generator<Json> {
+    for (const lead of leads) {
+      for (const value of changed(root, lead.path, change(lead))) if (value !== undefined) yield value;
+    }
+  };
+  // A rule that misses a field could often be switched off instead, which would make a poor example.
+  if (isRule) {
+    yield* everywhere(() => addition);
+    yield* piledAdditions(root, leads);
+  }
+  yield* everywhere(({ wishes }) => replacement(wishes));
+  yield* everywhere(() => removal);
+}
+
+/** A copy of an example with a value where it had none. */
+export function withValueAt(root: FilledSlot, path: Path): Json | undefined {
+  const [first] = changed(root, path, addition);
+  return first;
+}
+
+/** For a rule that needs several fields at once, where adding one brings it no closer. */
+function* piledAdditions(root: FilledSlot, leads: Lead[]): Generator<Json> {
+  let { value } = root;
+  for (const { path } of leads) {
+    const fuller = withValueAt({ ...root, value }, path);
+    if (fuller !== undefined) yield (value = fuller);
+  }
+}
+
+/** An issue may come from its own place, or from a rule or branch of anything around it. */
+function leadsFor(root: FilledSlot, issue: Issue): { leads: Lead[]; isRule: boolean } {
+  const named: Lead[] = [];
+  const possible: Lead[] = [];
+  let place: FilledSlot | undefined = root;
+  for (let depth = 0; place; depth++) {
+    const base = issue.path.slice(0, depth);
+    const placed = (leads: Lead[]): Lead[] => leads.map((lead) => ({ ...lead, path: [...base, ...lead.path] }));
+    const { rules = [], constraints = {} } = resolve(place.type, place.slot.definition);
+    for (const rule of rules) {
+      // The text of a `messageExpression` is not known beforehand.
+      const isNamed = !!rule.messageExpression || issue.message.includes((rule.message ?? rule.rule).trim());
+      (isNamed ? named : possible).unshift(...placed(leadsOfRule(rule)));
+    }
+    possible.unshift(...placed(leadsOfBranches(constraints)));
+    const step = issue.path[depth];
+    place = step === undefined ? undefined : placeWithin(place, step);
+  }
+  const isRule = named.length > 0;
+  return { leads: [...(isRule ? named : possible), { path: issue.path, wishes: [] }], isRule };
+}
+
+function* addition({ value, type, slot }: FilledSlot): Generator<Json | undefined> {
+  if (value === undefined) yield valueFor(type, slot);
+}
+
+function* removal({ value }: FilledSlot): Generator<undefined> {
+  if (value !== undefined) yield undefined;
+}
+
+function replacement(wishes: Constraints[]): Change {
+  return function* ({ type, slot }) {
+    const resolved = resolve(type, slot.definition);
+    const fitting = wishes.filter((wish) => wish.enum?.every((value) => isOfType(value, resolved)) ?? true);
+    for (const wish of [...fitting, {}]) {
+      let remaining = resolved.constraints?.enum?.length ?? MOST_VALUES_PER_WISH;
+      for (const value of valuesFor(type, slot, wish)) {
+        yield value;
+        if (--remaining === 0) break;
+      }
+    }
+    // Differs from its like elsewhere, for rules about distinct values.
+    yield valueFor(type, { ...slot, variant: slot.variant + 1 });
+  };
+}
+
+function isOfType(value: Json, { type }: Type): boolean {
+  if (Array.isArray(value)) return type === "list";
+  if (type === "intOrString" || type === "quantity" || type === "unknown") return true;
+  return typeof value === (type === "integer" ? "number" : type);
+}
+
+/** The values of `place` that result from a change below it. Missing parents are made on the way. */
+function* changed(place: FilledSlot, [step, ...rest]: Path, change: Change): Generator<Json | undefined> {
+  if (step === undefined) return yield* change(place);
+  const parent = place.value ?? valueFor(place.type, place.slot);
+  const child = parent === undefined ? undefined : placeWithin({ ...place, value: parent }, step);
+  if (!child) return;
+  for (const value of changed(child, rest, change)) {
+    if (Array.isArray(parent)) {
+      yield parent.toSpliced(Number(step), 1, ...(value === undefined ? [] : [value]));
+    } else if (isObject(parent)) {
+      const copy = { ...parent };
+      if (value === undefined) delete copy[step];
+      else setOwn(copy, step, value);
+      yield copy;
+    }
+  }
+}
+
+function placeWithin({ value, type: declared, slot }: FilledSlot, step: string | number): FilledSlot | undefined {
+  const type = resolve(declared, slot.definition);
+  const inner = getOwn(value, step) as Json | undefined;
+  if (typeof step === "number") {
+    return type.type === "list" ? { value: inner, type: type.items, slot: itemSlot(slot, step) } : undefined;
+  }
+  if (type.type === "map") return { value: inner, type: type.values, slot: { ...slot, name: "value" } };
+  if (type.type !== "object") return undefined;
+  return { value: inner, type: typeOfKey(type, step), slot: fieldSlot(type, step, slot) };
+}

@@ -1,0 +1,123 @@
+import type { BuilderMembers } from "../../../runtime/builder-names.js";
+import type { Definition, Field, NamedRef, ObjectType, Type, UnionType } from "../../model/types.js";
+import { builderMembersOf, hasBuilder } from "../kit/builder-members.js";
+import { anchorStep } from "./links.js";
+
+/** A page with more fields than this writes each shape once. Recursive types always have more. */
+const MOST_FIELDS_IN_FULL = 400;
+const METADATA_NOTE = "Holds `name` or `generateName`, labels and annotations.";
+
+export interface FieldNode {
+  field: Field;
+  /** Not a key of the object: an alternative of a union, or the stand-in for undeclared keys. */
+  role?: "alternative" | "other keys";
+  anchor: string;
+  /** The field's type, then what its names, lists and maps lead to. */
+  layers: Type[];
+  /** Absent where no builder reaches. */
+  builder?: BuilderMembers;
+  children: FieldNode[];
+  /** Set instead of `children` when an earlier node has the same ones. */
+  sameAs?: FieldNode;
+}
+
+/** The page of a named type that is a definition of its own. Such a type is linked to, not written out. */
+export type OwnPage = (type: NamedRef) => Definition | undefined;
+
+/** A definition's fields, under a nameless root. It grows with distinct shapes, however many paths lead to them. */
+export function fieldTree(definition: Definition, ownPage: OwnPage): FieldNode {
+  const root = (): FieldNode => ({
+    field: { name: "", type: definition.root },
+    anchor: "",
+    layers: layersOf(definition.root, definition, ownPage),
+    ...(hasBuilder(definition) && { builder: { enter: "" } }),
+    children: [],
+  });
+  const grow = (node: FieldNode): FieldNode[] => (node.children = childrenOf(node, definition, ownPage));
+
+  const full = [root()];
+  for (const node of full) if (full.push(...grow(node)) > MOST_FIELDS_IN_FULL) break;
+  if (full.length <= MOST_FIELDS_IN_FULL) return full[0]!;
+
+  // Breadth first, so that a shape is written out where it is nearest the root.
+  const shared = [root()];
+  const firstWithShape = new Map<string, FieldNode>();
+  for (const node of shared) {
+    const shape = shapeOf(node);
+    if (shape === undefined) continue;
+    const first = firstWithShape.get(shape);
+    if (first) node.sameAs = first;
+    else for (const child of grow(node)) shared.push(child);
+    if (!first && node.children.length > 0) firstWithShape.set(shape, node);
+  }
+  return shared[0]!;
+}
+
+/** The nodes that a page writes out, the shallowest first, without the root. */
+export function descendants(node: FieldNode): FieldNode[] {
+  const nodes = [...node.children];
+  for (const { children } of nodes) for (const child of children) nodes.push(child);
+  return nodes;
+}
+
+export function layersOf(type: Type, definition: Definition, ownPage: OwnPage): Type[] {
+  const layers: Type[] = [];
+  for (let layer: Type | undefined = type; layer && !layers.includes(layer);) {
+    layers.push(layer);
+    if (layer.type === "list") layer = layer.items;
+    else if (layer.type === "map") layer = layer.values;
+    else if (layer.type === "named" && !ownPage(layer)) layer = definition.named.get(layer.id)?.type;
+    else break;
+  }
+  return layers;
+}
+
+/** The object or union at the end of a node's layers. */
+export function containerOf({ layers }: Pick<FieldNode, "layers">): ObjectType | UnionType | undefined {
+  const last = layers.at(-1);
+  return last?.type === "object" || last?.type === "union" ? last : undefined;
+}
+
+function shapeOf(node: FieldNode): string | undefined {
+  const container = containerOf(node);
+  if (!container) return undefined;
+  const content = container.type === "union" ? container.members : [container.fields, container.additional];
+  return JSON.stringify([node.builder?.enter !== undefined, node.anchor === "", content]);
+}
+
+/** A kind's page opens with `apiVersion` and `kind`. The server needs `metadata`, though schemas do not say so. */
+function resourceFields({ fields }: ObjectType): Field[] {
+  return fields
+    .filter(({ name }) => name !== "apiVersion" && name !== "kind")
+    .map((field) => (field.name === "metadata" ? { ...field, required: true, notes: [METADATA_NOTE] } : field));
+}
+
+function childrenOf(parent: FieldNode, definition: Definition, ownPage: OwnPage): FieldNode[] {
+  const child = (field: Field, step: string): FieldNode => ({
+    field,
+    anchor: parent.anchor ? `${parent.anchor}.${step}` : step,
+    layers: layersOf(field.type, definition, ownPage),
+    children: [],
+  });
+  const container = containerOf(parent);
+  if (!container) return [];
+  if (container.type === "union") {
+    return container.members.map((type, index) => ({
+      ...child({ name: `alternative ${index + 1}`, type }, `:${index + 1}`),
+      role: "alternative",
+    }));
+  }
+
+  const members = parent.builder?.enter === undefined ? undefined : builderMembersOf(container, definition);
+  const isResource = definition.resource !== undefined && parent.anchor === "";
+  const children = (isResource ? resourceFields(container) : container.fields).map((field) => {
+    const node = child(field, anchorStep(field.name));
+    const builder = members?.get(field.name);
+    if (builder) node.builder = builder;
+    return node;
+  });
+  if (container.additional) {
+    children.push({ ...child({ name: "other keys", type: container.additional }, ":other"), role: "other keys" });
+  }
+  return children;
+}

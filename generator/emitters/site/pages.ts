@@ -1,0 +1,187 @@
+import { findExample } from "./examples/index.js";
+import { snippetsOf, type Snippet } from "./examples/snippets.js";
+import { apiVersionOf, groupName, resolve, sourceOf } from "../../model/query.js";
+import type { Definition, Origin } from "../../model/types.js";
+import { modulePath } from "../kit/names.js";
+import { summaryOf } from "../kit/text.js";
+import { fieldView, type FieldView, type PageContext } from "./field-view.js";
+import { groupPage, HOME_PAGE, kindPage, type Linker } from "./links.js";
+import { outlineOf, type OutlineLine } from "./outline.js";
+import type { Group, Kind, Site } from "./site.js";
+import { code, factIfAny, joined, linkified, plain, withCode, type Fact, type Span } from "./spans.js";
+import { count } from "../../base/wording.js";
+
+// What each page says. `html.ts` and `markdown.ts` only print these.
+
+const SITE_TITLE = "API reference";
+/** How many kinds before and after its own a page lists. The group's page has them all. */
+const NEIGHBOURS = 40;
+const SUMMARY_LENGTH = 200;
+
+export interface Link {
+  text: string;
+  href: string;
+  current?: boolean;
+}
+
+export interface HomePage {
+  title: string;
+  summary: string;
+  sources: Span[];
+  groups: { link: Link; families: string; kinds: Link[] }[];
+}
+
+export interface GroupPage {
+  title: string;
+  trail: Link[];
+  summary: string;
+  kinds: { link: Link; versions: Span[]; scope: string; summary: Span[] }[];
+}
+
+export interface KindPage {
+  title: string;
+  apiVersion: string;
+  trail: Link[];
+  neighbours: Link[];
+  allKinds: Link;
+  /** Empty unless this version is deprecated. */
+  deprecation: Span[];
+  facts: Fact[];
+  /** The nameless root: the kind's description, its own rules, and its fields. */
+  root: FieldView;
+  outline: OutlineLine[];
+  /** Empty when no example was found; `exampleNote` then says so. */
+  snippets: Snippet[];
+  exampleNote: string;
+  annotations: { key: string; description: Span[]; values: Span[] }[];
+  referrers: { kind: Span[]; fields: Span[] }[];
+}
+
+export function describeHome({ groups }: Site, link: Linker): HomePage {
+  const kinds = groups.flatMap((group) => group.kinds);
+  const sources = kinds.flatMap((kind) => kind.versions.map(({ definition }) => sourceName(definition.origin)));
+  const distinct = [...new Set(sources)];
+  return {
+    title: SITE_TITLE,
+    summary: `${count(kinds.length, "kind")} in ${count(groups.length, "group")}`,
+    // Files named one by one are a source each, and each kind's page names its own.
+    sources: distinct.length > 8 ? [] : joined(distinct.map((name) => code(name))),
+    groups: groups.map((group) => ({
+      link: { text: group.name, href: link(groupPage(group.name)) },
+      families: group.families.join(", "),
+      kinds: group.kinds.map((kind) => kindLink(kind, link)),
+    })),
+  };
+}
+
+export function describeGroup(group: Group, link: Linker): GroupPage {
+  return {
+    title: group.name,
+    trail: [{ text: SITE_TITLE, href: link(HOME_PAGE) }],
+    summary: [...group.families, count(group.kinds.length, "kind")].join(" · "),
+    kinds: group.kinds.map((kind) => {
+      const { definition } = kind.preferred;
+      const description = definition.root.description ?? resolve(definition.root, definition).description;
+      return {
+        link: kindLink(kind, link),
+        versions: joined(kind.versions.map((entry) => versionLink(entry.definition, link))),
+        scope: definition.resource?.scope ?? "",
+        summary: linkified(summaryOf(description ?? "", SUMMARY_LENGTH)),
+      };
+    }),
+  };
+}
+
+export function describeKind(group: Group, kind: Kind, context: PageContext, packageName?: string): KindPage {
+  const { entry, link } = context;
+  const { definition } = entry;
+  const deprecated = definition.resource?.deprecated;
+  const position = group.kinds.indexOf(kind);
+  const root = fieldView(entry.tree, context);
+  const groupUrl = link(groupPage(group.name));
+  return {
+    title: definition.kind,
+    apiVersion: apiVersionOf(definition),
+    trail: [
+      { text: SITE_TITLE, href: link(HOME_PAGE) },
+      { text: group.name, href: groupUrl },
+    ],
+    neighbours: group.kinds
+      .slice(Math.max(0, position - NEIGHBOURS), position + NEIGHBOURS + 1)
+      .map((each) =>
+        each === kind ? { text: kind.name, href: link(kindPage(definition)), current: true } : kindLink(each, link),
+      ),
+    allKinds: { text: "Overview of the group", href: groupUrl },
+    deprecation: deprecated === undefined ? [] : linkified(deprecated || "This version is deprecated."),
+    facts: [...factIfAny("Type", definition.resource ? [] : root.type), ...kindFacts(kind, definition, link)],
+    root,
+    outline: outlineOf(definition, entry.tree),
+    ...describeExample(definition, packageName),
+    annotations: (definition.annotations ?? []).map(({ key, description, values = [] }) => ({
+      key,
+      description: withCode(description),
+      values: joined(values.map((value) => code(value))),
+    })),
+    referrers: kind.referrers.map(({ definition: source, anchors }) => ({
+      kind: [
+        { text: source.kind, href: link(kindPage(source)) },
+        ...(source.group === definition.group ? [] : [plain(` (${groupName(source.group)})`)]),
+      ],
+      fields: joined(anchors.map((anchor) => code(anchor, link(kindPage(source), anchor)))),
+    })),
+  };
+}
+
+function describeExample(
+  definition: Definition,
+  packageName: string | undefined,
+): Pick<KindPage, "snippets" | "exampleNote"> {
+  const example = findExample(definition);
+  if (example.found) {
+    const caveat =
+      definition.flavor === "builtin" ? " The API server checks more of a built-in kind than its schema says." : "";
+    const exampleNote = `Passes the validator. Its values are placeholders.${caveat}`;
+    const path = modulePath(definition);
+    const module = packageName === undefined ? `./generated/${path}.js` : `${packageName}/${path}`;
+    return { snippets: snippetsOf(definition, example.value, module), exampleNote };
+  }
+  return { snippets: [], exampleNote: `No valid example was found. What stood in the way: ${example.obstacle}` };
+}
+
+function kindFacts(kind: Kind, definition: Definition, link: Linker): Fact[] {
+  const { resource, family, origin } = definition;
+  const words = (texts: (string | undefined)[] = []): Span[] =>
+    joined(texts.flatMap((text) => (text ? plain(text) : [])));
+  const others = kind.versions.filter((entry) => entry.definition !== definition);
+  const unlisted = (resource?.servedVersions ?? []).filter((version) =>
+    kind.versions.every((entry) => entry.definition.version !== version),
+  );
+  const otherVersions = [...others.map((entry) => versionLink(entry.definition, link)), ...unlisted.map(plain)];
+  const isStored = resource?.storage && otherVersions.length > 0;
+  return [
+    { label: "Group", value: [plain(groupName(definition.group))] },
+    { label: "Version", value: [plain(isStored ? `${definition.version} (stored)` : definition.version)] },
+    ...factIfAny("Other versions", joined(otherVersions)),
+    ...factIfAny("Scope", words([resource?.scope])),
+    ...factIfAny("Plural", words([resource?.plural])),
+    ...factIfAny("Short names", words(resource?.shortNames)),
+    ...factIfAny("Categories", words(resource?.categories)),
+    ...factIfAny("Family", words([family])),
+    { label: "Source", value: [plain(sourceName(origin))] },
+    ...factIfAny("License", words([origin.source.license])),
+  ];
+}
+
+function sourceName(origin: Origin): string {
+  const { name, version } = sourceOf(origin);
+  return version ? `${name} ${version}` : name;
+}
+
+function kindLink(kind: Kind, link: Linker): Link {
+  return { text: kind.name, href: link(kindPage(kind.preferred.definition)) };
+}
+
+function versionLink(definition: Definition, link: Linker): Span[] {
+  const version = { text: definition.version, href: link(kindPage(definition)) };
+  return definition.resource?.deprecated === undefined ? [version] : [version, plain(" (deprecated)")];
+}

@@ -1,0 +1,121 @@
+import { apiVersionOf, mustBeGiven, typedTargets } from "../../model/query.js";
+import type { Choice, Field, ObjectType, Resource } from "../../model/types.js";
+import type { ModuleContext } from "./context.js";
+import { type Declaration, STABLE_DEPTH } from "../kit/names.js";
+import { code, describeChoice } from "../kit/prose.js";
+import { commentText, docComment, isInheritedName, LINE_WIDTH, memberName, quote, summaryOf } from "../kit/text.js";
+import { typeDoc } from "../kit/tsdoc.js";
+import { alternativesOf, typeAfter, typeExpression } from "./type-expression.js";
+
+const UNSTABLE = `Unstable: this type is more than ${STABLE_DEPTH} fields deep, so a change to the schema may rename it.`;
+
+export function printDeclaration(declaration: Declaration, context: ModuleContext): string {
+  const { name, type, aliasOf } = declaration;
+  const doc = docComment(declarationDoc(declaration, context));
+  const lead = `export type ${name} =`;
+  if (aliasOf)
+    return `${doc}${lead}${lead.length + aliasOf.name.length + 2 > LINE_WIDTH ? "\n " : ""} ${aliasOf.name};\n`;
+  if (type.type !== "object" || type.metadata) return `${doc}${lead}${typeAfter(lead, type, "", context)};\n`;
+
+  const isResource = declaration === context.names.root && context.definition.resource !== undefined;
+  const body = `{\n${printMembers(type, isResource, context)}}`;
+  return type.choice
+    ? `${doc}${lead} ${body} & (\n${printAlternatives(type, type.choice, context)});\n`
+    : `${doc}export interface ${name} ${body}\n`;
+}
+
+function declarationDoc(declaration: Declaration, context: ModuleContext): string {
+  const { type, depth, isFieldValue, aliasOf } = declaration;
+  const facts = type.type === "object" && type.choice && !aliasOf ? [describeChoice(type.choice)] : [];
+  if (depth > STABLE_DEPTH) facts.push(UNSTABLE);
+  if (declaration === context.names.root) return typeDoc(type, facts, context.definition.resource?.deprecated);
+  if (!isFieldValue) return typeDoc(type, facts);
+  const summary = summaryOf(type.description ?? "", LINE_WIDTH - 7);
+  return commentText([summary, ...facts].filter(Boolean).join("\n\n"));
+}
+
+function printMembers(object: ObjectType, isResource: boolean, context: ModuleContext): string {
+  // The parser puts apiVersion, kind and metadata first.
+  let members = isResource ? printResourceHeader(context) : "";
+  for (const field of isResource ? object.fields.slice(3) : object.fields) {
+    const lead = `  ${memberName(field.name)}${isOptional(field, object) ? "?" : ""}:`;
+    const inherited = isInherited(field, object) ? ` | object[${quote(field.name)}]` : "";
+    const type = typeAfter(lead, field.type, "  ", context) + inherited;
+    members += `${docComment(context.names.shapes.docOf(field), "  ")}${lead}${type};\n`;
+  }
+  const marker = typedTargets(object).map(quote).join(" | ");
+  if (marker) {
+    members += `  /** What this refers to. It exists only in the type, so that \`refTo\` can be checked. */\n`;
+    members += `  "~target"?: ${marker};\n`;
+  }
+  const rest = indexSignatureOf(object, context);
+  return rest ? `${members}  [key: string]: ${rest};\n` : members;
+}
+
+function isOptional(field: Field, object: ObjectType): boolean {
+  const identifies = object.embeddedResource && (field.name === "apiVersion" || field.name === "kind");
+  return !mustBeGiven(identifies ? { ...field, required: true } : field);
+}
+
+/** An object that leaves out a field such as `constructor` still has one, and the compiler checks that against the type. */
+function isInherited(field: Field, object: ObjectType): boolean {
+  return isInheritedName(field.name) && isOptional(field, object);
+}
+
+function indexSignatureOf(object: ObjectType, context: ModuleContext): string | undefined {
+  if (object.preserveUnknown) return "unknown";
+  if (!object.additional) return object.fields.length === 0 ? "never" : undefined;
+  if (object.fields.some((field) => isInherited(field, object))) return "unknown";
+  // TypeScript holds the declared fields to the index signature too.
+  const types = [object.additional, ...object.fields.map((field) => field.type)];
+  const alternatives = new Set([...types.flatMap((type) => alternativesOf(type, context)), "undefined"]);
+  return alternatives.has("unknown") ? "unknown" : [...alternatives].join(" | ");
+}
+
+function printAlternatives(object: ObjectType, choice: Choice, context: ModuleContext): string {
+  const lines = choice.alternatives.map(({ present, absent }) => {
+    const members = [
+      ...object.fields
+        .filter(({ name }) => present.includes(name))
+        .map(({ name, type }) => `${memberName(name)}: ${typeExpression(type, context)}`),
+      ...absent.map((name) => `${memberName(name)}?: never`),
+    ];
+    const line = `  | { ${members.join("; ")} }\n`;
+    return line.length <= LINE_WIDTH ? line : `  | {\n${members.map((member) => `      ${member};\n`).join("")}    }\n`;
+  });
+  return lines.join("");
+}
+
+function printResourceHeader(context: ModuleContext): string {
+  const { definition } = context;
+  const metadata = `${context.imports.runtimeType("metadata", "ObjectMeta")}${annotationsArgument(context)}`;
+  return `  apiVersion: ${quote(apiVersionOf(definition))};\n  kind: ${quote(definition.kind)};\n  metadata: ${metadata};\n`;
+}
+
+/** `<KindAnnotations>` for a kind whose family documents annotations. */
+export function annotationsArgument({ definition, names }: ModuleContext): string {
+  return definition.annotations?.length ? `<${names.root.name}Annotations>` : "";
+}
+
+/** The types that a resource has besides those of its schema. */
+export function printResourceTypes(resource: Resource, context: ModuleContext): string[] {
+  const { definition } = context;
+  const { name } = context.names.root;
+  const list = `/** What the API server returns when ${code(name)} objects are listed. */
+export interface ${name}List {
+  apiVersion: ${quote(apiVersionOf(definition))};
+  kind: ${quote(resource.listKind)};
+  metadata?: ${context.imports.runtimeType("metadata", "ListMeta")};
+  items: ${name}[];
+}
+`;
+  const keys = (definition.annotations ?? []).map(
+    ({ key, description, values }) =>
+      `${docComment(commentText(description), "  ")}  ${quote(key)}?: ${values?.map(quote).join(" | ") ?? "string"};\n`,
+  );
+  const annotations = `/** The annotations that its controller understands. Any other is allowed too. */
+export type ${name}Annotations = {
+${keys.join("")}} & { [key: string]: string };
+`;
+  return keys.length > 0 ? [annotations, list] : [list];
+}

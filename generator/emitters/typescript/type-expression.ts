@@ -1,0 +1,58 @@
+import type { Json, Type } from "../../model/types.js";
+import type { ModuleContext } from "./context.js";
+import { LINE_WIDTH, quote } from "../kit/text.js";
+
+/** A type as it is written where it is used. It names no global, since a kind may be called `Record` or `Array`. */
+export function typeExpression(type: Type, context: ModuleContext): string {
+  return alternativesOf(type, context).join(" | ");
+}
+
+/** ` <type>` to follow a colon or an equals sign, with a long union broken over lines. `lead` is what precedes it. */
+export function typeAfter(lead: string, type: Type, indent: string, context: ModuleContext): string {
+  const alternatives = alternativesOf(type, context);
+  const line = ` ${alternatives.join(" | ")}`;
+  if (alternatives.length < 3 || lead.length + line.length < LINE_WIDTH) return line;
+  return alternatives.map((alternative) => `\n${indent}  | ${alternative}`).join("");
+}
+
+export function alternativesOf(type: Type, context: ModuleContext): string[] {
+  const alternatives = literalsOf(type) ?? structureOf(type, context);
+  return type.nullable && !alternatives.includes("unknown") ? [...new Set([...alternatives, "null"])] : alternatives;
+}
+
+function literalsOf(type: Type): string[] | undefined {
+  const values = type.constraints?.enum;
+  const isScalar = (value: Json): boolean => value === null || typeof value !== "object";
+  if (!values?.every(isScalar) || type.type === "object") return undefined;
+  const allowed = values.filter((value) => value !== null || type.type === "unknown");
+  const literals = allowed.map((value) => (typeof value === "string" ? quote(value) : String(value)));
+  return literals.length > 0 ? [...new Set(literals)] : undefined;
+}
+
+function structureOf(type: Type, context: ModuleContext): string[] {
+  switch (type.type) {
+    case "string":
+    case "boolean":
+    case "unknown":
+      return [type.type];
+    case "integer":
+    case "number":
+      return ["number"];
+    case "intOrString":
+    case "quantity":
+      return ["number", "string"];
+    case "list": {
+      const items = alternativesOf(type.items, context);
+      return [items.length > 1 ? `(${items.join(" | ")})[]` : `${items.join("")}[]`];
+    }
+    case "map":
+      return [`{ [key: string]: ${typeExpression(type.values, context)} }`];
+    case "union":
+      return [...new Set(type.members.flatMap((member) => alternativesOf(member, context)))];
+    case "named":
+      return [context.nameOf(type, "name")];
+    case "object":
+      if (!type.metadata) return [context.names.of(type).name];
+      return [context.imports.runtimeType("metadata", type.metadata === "list" ? "ListMeta" : "ObjectMeta")];
+  }
+}

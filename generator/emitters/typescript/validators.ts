@@ -1,0 +1,159 @@
+import { pascalCase } from "../../../runtime/builder-names.js";
+import { setOwn } from "../../../runtime/objects.js";
+import { nodeOf, type Schema, type SchemaNode } from "../../../runtime/schema.js";
+import { compareText } from "../../model/query.js";
+import type { Definition, NamedRef } from "../../model/types.js";
+import type { ModuleContext } from "./context.js";
+import { claim } from "../kit/names.js";
+import { type PartRef, partsOf } from "../../tables/parts.js";
+import { overridesOf, SchemaBuilder, tableSettings } from "../../tables/schema-builder.js";
+import { isInheritedName, printInPlace, printValue } from "../kit/text.js";
+
+/** The function that returns a definition's table. With `typed` off it is JavaScript. */
+export function printTable(name: string, typed: boolean, context: ModuleContext): string {
+  const { definition, imports } = context;
+  const printer = new SchemaPrinter(typed, context);
+  const settings = Object.entries(tableSettings(definition)).map(
+    ([key, value]) => `${key}: ${printValue(value, "    ", undefined, key.length + 2)}`,
+  );
+  const needed = definition.flavor === "plain" ? partsOfDocument(definition) : partsAmong(printer.schemas());
+  const parts = needed.map((part) => ({ local: imports.runtimeValue(part.module, part.name) }));
+  if (parts.length > 0) settings.push(`parts: ${printParts(parts)}`);
+  const members = [...settings, `schema: ${printer.printRoot()}`];
+  const result = typed ? `: ${imports.runtimeType("table", definition.resource ? "KindBody" : "Table")}` : "";
+  return `function ${name}()${result} {\n${printer.constants.join("")}  return {\n    ${members.join(",\n    ")},\n  };\n}\n`;
+}
+
+function printParts(parts: { local: string }[]): string {
+  return printInPlace(parts, "    ", (part) => (part as { local: string }).local, "parts: ".length);
+}
+
+/** Prints schemas in place, but gives a constant to each that is used twice, has a name or contains itself. */
+class SchemaPrinter {
+  readonly constants: string[] = [];
+  private readonly typed: boolean;
+  private readonly context: ModuleContext;
+  private readonly builder: SchemaBuilder;
+  private readonly root: Schema;
+  /** The name that each schema's constant would take, from the first field that has it. */
+  private readonly labels = new Map<Schema, string>();
+  private readonly hoisted = new Map<object, string>();
+  private readonly declared = new Map<object, { name: string; isComplete: boolean }>();
+
+  constructor(typed: boolean, context: ModuleContext) {
+    this.typed = typed;
+    this.context = context;
+    this.builder = new SchemaBuilder(context.definition);
+    this.root = this.builder.of(context.definition.root);
+    this.labels.set(this.root, context.definition.kind);
+    for (const [schema, label] of this.labels) this.survey(schema, label);
+  }
+
+  schemas(): Schema[] {
+    return [...this.labels.keys()].filter((schema) => typeof schema !== "function");
+  }
+
+  printRoot(): string {
+    return printValue(this.root, "    ", this.substitute, "schema: ".length);
+  }
+
+  private survey(schema: Schema, label: string): void {
+    const reference = typeof schema === "function" ? this.builder.references.get(schema) : undefined;
+    if (reference) {
+      const named = this.context.definition.named.get(reference.id);
+      if (!named || this.context.siblingOf(reference.id)) return;
+      const target = this.builder.of(named.type);
+      if (!this.labels.has(target)) this.labels.set(target, named.name);
+      if (typeof target !== "string") this.hoisted.set(target, `${named.name}Schema`);
+    }
+    if (typeof schema !== "object") return;
+    if (schema.pattern && !this.hoisted.has(schema.pattern)) this.hoisted.set(schema.pattern, `${label}Pattern`);
+    for (const [name, child] of Object.entries(schema.properties ?? {})) {
+      // Under a key such as `valueOf` the compiler expects Object's method, and would widen a schema's literals.
+      if (!isInheritedName(name) || typeof child === "function") continue;
+      const node = nodeOf(child);
+      setOwn(schema.properties ?? {}, name, node);
+      if (!this.hoisted.has(node)) this.hoisted.set(node, `${name}Schema`);
+    }
+    for (const [childLabel, child] of childrenOf(schema, label)) {
+      const first = this.labels.get(child);
+      if (first === undefined) this.labels.set(child, childLabel);
+      else if (typeof child === "object" && isWorthNaming(child)) this.hoisted.set(child, `${first}Schema`);
+    }
+  }
+
+  private readonly substitute = (value: object): string | undefined => {
+    const reference = typeof value === "function" ? this.builder.references.get(value) : undefined;
+    if (reference) return this.printReference(reference);
+    const label = this.hoisted.get(value);
+    if (label === undefined) return undefined;
+    const { name, isComplete } = this.declared.get(value) ?? this.declare(value, label);
+    return isComplete ? name : `() => ${name}`;
+  };
+
+  private declare(value: object, label: string): { name: string; isComplete: boolean } {
+    const { imports, names } = this.context;
+    const word = pascalCase(label).replace(/^\d+/, "");
+    const name = claim(
+      word.replace(/^[A-Z]+(?![a-z])|^[A-Z]/, (start) => start.toLowerCase()),
+      names.taken,
+    );
+    const constant = { name, isComplete: false };
+    this.declared.set(value, constant);
+    const isPattern = label.endsWith("Pattern");
+    const type = !this.typed
+      ? ""
+      : `: ${isPattern ? imports.runtimeType("pattern", "Pattern") : imports.runtimeType("schema", "Schema")}`;
+    const lead = `const ${name}${type} = `;
+    const reference = this.builder.references.get(value);
+    const text = reference ? this.printReference(reference) : printInPlace(value, "  ", this.substitute, lead.length);
+    this.constants.push(`  ${lead}${text};\n`);
+    constant.isComplete = true;
+    return constant;
+  }
+
+  private printReference(reference: NamedRef): string {
+    const { definition, imports } = this.context;
+    const sibling = this.context.siblingOf(reference.id);
+    const target = sibling
+      ? `() => ${imports.value(sibling.module, sibling.kind)}["~table"]().schema`
+      : printValue(this.builder.of(definition.named.get(reference.id)?.type ?? reference), "", this.substitute);
+    const overrides = overridesOf(reference);
+    return overrides
+      ? `${imports.runtimeValue("schema", "extended")}(${target}, ${printValue(overrides, "    ")})`
+      : target;
+  }
+}
+
+function isWorthNaming(node: SchemaNode): boolean {
+  const inner = node.items ?? node.additionalProperties;
+  return !!(node.properties ?? node.rules ?? node.oneOf) || (node.enum?.length ?? 0) > 3 || typeof inner === "object";
+}
+
+function childrenOf(node: SchemaNode, label: string): [label: string, child: Schema][] {
+  const { properties = {}, items, additionalProperties, allOf = [], anyOf = [], oneOf = [], not } = node;
+  const children = Object.entries(properties);
+  for (const child of [items, additionalProperties]) if (child) children.push([`${label}Item`, child]);
+  for (const child of [...allOf, ...anyOf, ...oneOf, not]) if (child) children.push([label, child]);
+  return children;
+}
+
+function partsAmong(schemas: Iterable<Schema>): PartRef[] {
+  const parts = new Map<string, PartRef>();
+  for (const schema of schemas) for (const part of partsOf(nodeOf(schema))) parts.set(part.name, part);
+  return [...parts.values()].sort((a, b) => compareText(a.name, b.name));
+}
+
+const documentParts = new WeakMap<Definition["named"], PartRef[]>();
+
+/** The schemas of a plain document reach into each other's modules, so each brings the parts that any needs. */
+function partsOfDocument(definition: Definition): PartRef[] {
+  let parts = documentParts.get(definition.named);
+  if (!parts) {
+    const builder = new SchemaBuilder(definition);
+    const schemas = new Set([...definition.named.values()].map((named) => builder.of(named.type)));
+    for (const schema of schemas) for (const [, child] of childrenOf(nodeOf(schema), "")) schemas.add(child);
+    documentParts.set(definition.named, (parts = partsAmong(schemas)));
+  }
+  return parts;
+}

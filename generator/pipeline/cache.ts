@@ -1,0 +1,54 @@
+import { createHash } from "node:crypto";
+import { mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import { PACKAGE_ROOT } from "../base/installation.js";
+import { digestOf } from "../base/digest.js";
+import { cacheFolder } from "../sources/cache.js";
+import type { BuiltModule, Scan } from "./tasks.js";
+
+/** What a build learned, by the digest of what it was learned from. Nothing in it can go stale, only unused. */
+export interface Memory {
+  scans: Record<string, Scan>;
+  modules: Record<string, BuiltModule>;
+}
+
+/** Remembers the last build of an output folder, in the user's cache. Losing it only costs time. */
+export class BuildCache {
+  readonly previous: Memory = { scans: {}, modules: {} };
+  private readonly file: string;
+  private readonly program: string;
+
+  constructor(out: string) {
+    this.file = join(cacheFolder(), "builds", `${digestOf(resolve(out))}.json`);
+    this.program = programDigest();
+    try {
+      const { program, memory } = JSON.parse(readFileSync(this.file, "utf8")) as { program: string; memory: Memory };
+      if (program === this.program) this.previous = memory;
+    } catch {
+      // There is none yet, or it is damaged: everything is built.
+    }
+  }
+
+  save(memory: Memory): void {
+    try {
+      mkdirSync(dirname(this.file), { recursive: true });
+      writeFileSync(`${this.file}.new`, JSON.stringify({ program: this.program, memory }));
+      renameSync(`${this.file}.new`, this.file);
+    } catch {
+      // A read-only home folder must not fail a build.
+    }
+  }
+}
+
+/** The version number alone would not do: an install from git can change the code and keep the number. */
+function programDigest(): string {
+  const hash = createHash("sha256").update(readFileSync(join(PACKAGE_ROOT, "package.json")));
+  for (const folder of ["..", "../../runtime"].map((path) => fileURLToPath(new URL(path, import.meta.url)))) {
+    const paths = readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((path) =>
+      /(?<!\.d)\.[jt]s$/.test(path),
+    );
+    for (const path of paths.sort()) hash.update(readFileSync(join(folder, path)));
+  }
+  return hash.digest("hex");
+}

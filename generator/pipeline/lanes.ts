@@ -1,0 +1,119 @@
+import { closeSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import { Worker } from "node:worker_threads";
+import { InputError } from "../base/errors.js";
+import { openSpool } from "./spool.js";
+import { Tasks } from "./tasks.js";
+
+type TaskName = keyof Tasks;
+type Input<Name extends TaskName> = Parameters<Tasks[Name]>[0];
+type Output<Name extends TaskName> = Awaited<ReturnType<Tasks[Name]>>;
+
+export interface Request {
+  id: number;
+  task: TaskName;
+  input: unknown;
+}
+
+export interface Reply {
+  id: number;
+  result?: unknown;
+  refusal?: ConstructorParameters<typeof InputError>;
+  error?: unknown;
+  fields?: object;
+}
+
+/** Somewhere for tasks to run. */
+export interface Lane {
+  run<Name extends TaskName>(task: Name, input: Input<Name>): Promise<Output<Name>>;
+  close(): Promise<void>;
+}
+
+/** A thread takes longer to start and warm up than this much input takes to work through. */
+const BYTES_PER_THREAD = 4 * 1024 * 1024;
+const MAX_THREADS = 8;
+
+/** This thread, and worker threads when there is enough work for them. */
+export class Lanes {
+  private readonly lanes: Lane[] = [];
+  private readonly spool: number | undefined;
+
+  constructor(inputBytes: number) {
+    this.spool = inputBytes > 4 * BYTES_PER_THREAD ? openSpool() : undefined;
+    this.lanes.push(localLane(new Tasks(this.spool)));
+  }
+
+  /** Starts as many threads as this much work repays. */
+  provideFor(bytes: number): void {
+    const wanted = Math.min(availableParallelism(), MAX_THREADS, Math.ceil(bytes / BYTES_PER_THREAD));
+    while (this.lanes.length < wanted) this.lanes.push(workerLane());
+  }
+
+  async everywhere<Name extends TaskName>(task: Name, input: Input<Name>): Promise<void> {
+    await Promise.all(this.lanes.map((lane) => lane.run(task, input)));
+  }
+
+  /** Works through items in order, each on the next free lane. Of several failures, the first item's is thrown. */
+  async forEach<Item>(items: Item[], work: (item: Item, lane: Lane) => Promise<void>): Promise<void> {
+    const queue = items.entries();
+    const failures = new Map<number, unknown>();
+    const drain = async (lane: Lane): Promise<void> => {
+      for (let next = queue.next(); !next.done && failures.size === 0; next = queue.next()) {
+        const [index, item] = next.value;
+        await work(item, lane).catch((error: unknown) => failures.set(index, error));
+      }
+    };
+    // A worker has several items in hand, as it gets new ones only between this thread's own.
+    await Promise.all(
+      this.lanes.flatMap((lane, index) => Array.from({ length: index === 0 ? 1 : 4 }, () => drain(lane))),
+    );
+    if (failures.size > 0) throw failures.get(Math.min(...failures.keys()));
+  }
+
+  async close(): Promise<void> {
+    await Promise.all(this.lanes.map((lane) => lane.close()));
+    if (this.spool !== undefined) closeSync(this.spool);
+  }
+}
+
+function localLane(tasks: Tasks): Lane {
+  return {
+    async run(task, input) {
+      // Lets signals and the workers' replies in.
+      await new Promise((resolve) => setImmediate(resolve));
+      return tasks[task](input as never) as never;
+    },
+    close: async () => {},
+  };
+}
+
+function workerLane(): Lane {
+  const spool = openSpool();
+  const worker = new Worker(new URL("./worker.js", import.meta.url), { workerData: spool, execArgv: [] });
+  const waiting = new Map<number, (reply: Reply) => void>();
+  let nextId = 0;
+  let crash: unknown;
+  worker.on("message", (reply: Reply) => waiting.get(reply.id)?.(reply));
+  worker.on("error", (error) => {
+    crash = error;
+    for (const [id, settle] of waiting) settle({ id, error });
+  });
+  return {
+    async run(task, input) {
+      if (crash) throw crash;
+      const id = nextId++;
+      const { result, refusal, error, fields } = await new Promise<Reply>((settle) => {
+        waiting.set(id, settle);
+        worker.postMessage({ id, task, input } satisfies Request);
+      });
+      waiting.delete(id);
+      if (refusal) throw new InputError(...refusal);
+      if (error) throw Object.assign(error, fields);
+      return result as never;
+    },
+    async close() {
+      await worker.terminate();
+      if (spool !== undefined) closeSync(spool);
+    },
+  };
+}

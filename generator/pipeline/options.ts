@@ -1,0 +1,10 @@
+import type { GenerateOptions } from "../emitters/kit/options.js";
+import type { LoadOptions } from "../model/selection.js";
+import type { WriteOptions } from "../output/options.js";
+
+/** One output folder, from flags or from `crd-gen.yaml`. */
+export interface OutputOptions extends LoadOptions, GenerateOptions, Omit<WriteOptions, "contents"> {
+  out: string;
+  /** Also writes an API reference. */
+  docs?: { out: string; markdown?: boolean | undefined } | undefined;
+}

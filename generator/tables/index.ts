@@ -1,0 +1,18 @@
+import { ALL_PARTS } from "../../runtime/all-parts.js";
+import type { KindTable } from "../../runtime/table.js";
+import type { Definition } from "../model/types.js";
+import { SchemaBuilder, tableSettings } from "./schema-builder.js";
+import type { Schema } from "../../runtime/schema.js";
+
+export function schemaOf(definition: Definition): Schema {
+  return new SchemaBuilder(definition).of(definition.root);
+}
+
+/** The table that generated code would hold, for running the engine straight from the model. */
+export function liveTable(definition: Definition): KindTable {
+  const { group, version, kind, resource } = definition;
+  if (!resource) throw new Error(`${kind} is not a Kubernetes kind`);
+  const names = { group, version, kind, plural: resource.plural, scope: resource.scope };
+  const listKind = resource.listKind === `${kind}List` ? {} : { listKind: resource.listKind };
+  return { ...names, ...listKind, ...tableSettings(definition), schema: schemaOf(definition), parts: ALL_PARTS };
+}

@@ -1,0 +1,151 @@
+import { setOwn } from "../../runtime/objects.js";
+import { nodeOf, type Schema, type SchemaNode } from "../../runtime/schema.js";
+import type { KindTable } from "../../runtime/table.js";
+import type { Branch, Constraints, Definition, NamedRef, ObjectType, Type } from "../model/types.js";
+import { compileRule } from "./cel/index.js";
+import { compilePattern } from "./pattern.js";
+
+type Settings = Pick<KindTable, "keepsUnknownFields" | "builtin" | "statusSubresource" | "scale" | "deprecated">;
+
+/** What the engine needs to know of a definition besides its names and schema. */
+export function tableSettings({ flavor, keepsUnknownFields, resource }: Definition): Settings {
+  return {
+    ...(keepsUnknownFields && { keepsUnknownFields }),
+    ...(flavor === "builtin" && { builtin: true }),
+    ...(resource?.statusSubresource && { statusSubresource: true }),
+    ...(resource?.scale && { scale: resource.scale }),
+    ...(resource?.deprecated && { deprecated: resource.deprecated }),
+  };
+}
+
+/** What a `$ref` says over its target. */
+export function overridesOf({ nullable, default: fallback }: NamedRef): SchemaNode | undefined {
+  if (!nullable && fallback === undefined) return undefined;
+  return { ...(nullable && { nullable }), ...(fallback !== undefined && { default: fallback }) };
+}
+
+/** Turns model types into the engine's schemas. Equal schemas come out as one object, so that they print once. */
+export class SchemaBuilder {
+  /** The `$ref` behind each lazy schema. */
+  readonly references: Map<object, NamedRef> = new Map();
+  private readonly definition: Pick<Definition, "named">;
+  private readonly byType = new Map<Type, Schema>();
+  private readonly byKey = new Map<string, Schema>();
+  private readonly numbers = new Map<Schema, number>();
+
+  constructor(definition: Pick<Definition, "named">) {
+    this.definition = definition;
+  }
+
+  /** The schema of a root or of a named type. */
+  of(type: Type): Schema {
+    let schema = this.byType.get(type);
+    if (!schema) this.byType.set(type, (schema = this.build(type)));
+    return schema;
+  }
+
+  private build(type: Type): Schema {
+    if (type.type === "named") return this.reference(type);
+    const node: SchemaNode = {};
+    if (type.type === "list") node.type = "array";
+    else if (type.type === "map") node.type = "object";
+    else if (type.type !== "unknown" && type.type !== "union") node.type = type.type;
+    if (type.anyType) node.anyType = true;
+    if (type.nullable) node.nullable = true;
+    if (type.default !== undefined) node.default = type.default;
+    if (type.constraints) addConstraints(node, type.constraints);
+    if ("preserveUnknown" in type) node.preserveUnknown = true;
+    if (type.unchecked) node.unchecked = type.unchecked;
+    if (type.type === "string" && type.expects) node.expects = type.expects;
+    if (type.type === "object") addObjectTraits(node, type);
+    if (type.type === "list") {
+      if (type.listType) node.listType = type.listType;
+      if (type.mapKeys) node.mapKeys = type.mapKeys;
+      if (type.block) node.block = true;
+    }
+
+    const isLeaf = !type.rules && !["object", "list", "map", "union"].includes(type.type);
+    if (isLeaf && node.type && Object.keys(node).length === 1) return node.type;
+    const key = JSON.stringify([node, type.rules]) + this.addChildren(node, type);
+    if (type.rules) node.rules = type.rules.map(compileRule);
+    return this.share(key, node);
+  }
+
+  /** Returns a key that is equal for equal children. */
+  private addChildren(node: SchemaNode, type: Type): string {
+    let key = "";
+    const child = (label: string, inner: Type): Schema => {
+      const schema = this.build(inner);
+      key += `${label.length}:${label}${typeof schema === "string" ? schema : this.numbers.get(schema)},`;
+      return schema;
+    };
+    if (type.type === "list") node.items = child("", type.items);
+    if (type.type === "map") node.additionalProperties = child("", type.values);
+    if (type.type === "union") {
+      node.union = true;
+      key += type.exclusive ? "oneOf" : "anyOf";
+      node[type.exclusive ? "oneOf" : "anyOf"] = type.members.map((member) => child("", member));
+    }
+    if (type.type === "object") {
+      if (type.fields.length > 0) node.properties = {};
+      for (const { name, type: inner } of type.fields) setOwn(node.properties ?? {}, name, child(name, inner));
+      if (type.additional) node.additionalProperties = child("", type.additional);
+      if (type.additional) key += "additional";
+    }
+    return key;
+  }
+
+  private reference(type: NamedRef): Schema {
+    const overrides = overridesOf(type);
+    let resolved: Schema | undefined;
+    const lazy = (): Schema => {
+      const target = this.of(this.definition.named.get(type.id)?.type ?? { type: "unknown" });
+      return (resolved ??= overrides ? { ...nodeOf(target), ...overrides } : target);
+    };
+    this.references.set(lazy, type);
+    return this.share(JSON.stringify([type.id, overrides]), lazy);
+  }
+
+  private share(key: string, schema: Schema): Schema {
+    const known = this.byKey.get(key);
+    if (known) return known;
+    this.byKey.set(key, schema);
+    this.numbers.set(schema, this.numbers.size);
+    return schema;
+  }
+}
+
+function addObjectTraits(node: SchemaNode, object: ObjectType): void {
+  const required = [...(node.required ?? [])];
+  for (const { name, ...field } of object.fields) {
+    if (field.required) required.push(name);
+    if (field.immutable === "controller") (node.immutable ??= []).push(name);
+    if (field.deprecated) (node.deprecated ??= []).push(name);
+  }
+  if (required.length > 0) node.required = required;
+  if (object.metadata) node.metadata = object.metadata;
+  if (object.embeddedResource) node.embeddedResource = true;
+  if (object.undeclared) node.undeclared = object.undeclared;
+  if (object.closed) node.closed = true;
+  if (object.setWhole) node.setWhole = true;
+}
+
+function addConstraints(node: SchemaNode, constraints: Constraints): void {
+  const { pattern, allOf, anyOf, oneOf, not, ...plain } = constraints;
+  // Sorted, so that the order in which a file has its keywords leaves no trace.
+  for (const key of Object.keys(plain).sort()) setOwn(node, key, plain[key as keyof typeof plain]);
+  if (pattern) node.pattern = compilePattern(pattern);
+  if (allOf) node.allOf = allOf.map(branchNode);
+  if (anyOf) node.anyOf = anyOf.map(branchNode);
+  if (oneOf) node.oneOf = oneOf.map(branchNode);
+  if (not) node.not = branchNode(not);
+}
+
+function branchNode({ properties, items, ...constraints }: Branch): SchemaNode {
+  const node: SchemaNode = {};
+  addConstraints(node, constraints);
+  if (properties)
+    node.properties = Object.fromEntries(properties.map(({ name, branch }) => [name, branchNode(branch)]));
+  if (items) node.items = branchNode(items);
+  return node;
+}

@@ -1,0 +1,82 @@
+import { cpSync, readFileSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { beforeAll, expect, test } from "@jest/globals";
+import { buildSync } from "esbuild";
+import { publint } from "publint";
+import { compileAndRun, typeErrors } from "../../../support/program.js";
+import { crdGen, ROOT, run, scratch, writeFiles } from "../../../support/project.js";
+
+const POOL = "compute.cnrm.cloud.google.com/v1beta1/ComputeTargetPool";
+
+// Two packages of the same schemas, each with its own copy of the runtime.
+let app;
+beforeAll(() => {
+  app = scratch({ "package.json": '{ "type": "module" }' });
+  for (const name of ["first", "second"]) {
+    const { status } = crdGen([join(ROOT, "schemas/samples"), "--package", `@acme/${name}`, "-o", name], { cwd: app });
+    expect(status).toBe(0);
+    cpSync(join(app, name), join(app, "node_modules/@acme", name), { recursive: true });
+  }
+  symlinkSync(join(ROOT, "node_modules/js-yaml"), join(app, "node_modules/js-yaml"), "junction");
+});
+
+test("a package passes publint", async () => {
+  expect((await publint({ pkgDir: join(app, "first"), pack: "npm", level: "warning" })).messages).toEqual([]);
+});
+
+test("a package passes Are the Types Wrong", () => {
+  const attw = join(ROOT, "node_modules/@arethetypeswrong/cli/dist/index.js");
+  const entries = [".", "./yaml", `./${POOL}`, "./networking.k8s.io/v1alpha1"];
+  const args = [attw, "--pack", ".", "--profile", "esm-only", "--no-definitely-typed", "--entrypoints", ...entries];
+  expect(run(process.execPath, args, { cwd: join(app, "first") })).toMatchObject({ status: 0 });
+});
+
+test("objects, references and errors from two packages work together", () => {
+  const program = `
+    import { same } from "./assert.js";
+    import { getAt, refTo, ValidationError } from "@acme/first";
+    import { fromYaml, toYaml } from "@acme/first/yaml";
+    import { ComputeTargetPool as First } from "@acme/first/${POOL}";
+    import { ComputeTargetPool as Second } from "@acme/second/${POOL}.js";
+    import { ClusterCIDR } from "@acme/second/networking.k8s.io/v1alpha1";
+
+    const backup: First = Second.builder("backup").spec.withRegion("no").build();
+    const pool = Second.builder("web").spec.withRegion("r").spec.withBackupTargetPoolRef(refTo(backup)).build();
+    same(getAt(pool, Second.pointer.spec.backupTargetPoolRef.name), "backup");
+    same(fromYaml(toYaml([backup, pool])).map((object) => First.parse(object).spec.region), ["no", "r"]);
+    try {
+      // @ts-expect-error
+      Second.builder("web").spec.withBackupTargetPoolRef(refTo(ClusterCIDR.create({ metadata: { name: "a" } }))).build();
+      same("built", "refused");
+    } catch (error) {
+      same(error instanceof ValidationError, true);
+    }`;
+  expect(compileAndRun(app, program, { include: ["main.ts"] })).toBe("");
+  expect(typeErrors(app, { compiler: "oldest", resolution: "bundler", include: ["main.ts"] })).toBe("");
+});
+
+test("the example in its README compiles", () => {
+  const [, example] = /```ts\n([^]*?)```/.exec(readFileSync(join(app, "first/README.md"), "utf8"));
+  expect(compileAndRun(app, example, { include: ["main.ts"] })).toBe("");
+});
+
+test("require loads it", () => {
+  const script = `console.log(require("@acme/first/yaml").toYaml(require("@acme/first/${POOL}").ComputeTargetPool.create({})))`;
+  expect(run(process.execPath, ["--input-type=commonjs", "-e", script], { cwd: app }).stdout).toContain(
+    "kind: ComputeTargetPool\n",
+  );
+});
+
+test("a browser bundle keeps only the kind that is used", () => {
+  const entry = `import { ComputeTargetPool } from "@acme/first/compute.cnrm.cloud.google.com/v1beta1";
+    console.log(ComputeTargetPool.validate({}).valid);`;
+  writeFiles(app, { "entry.js": entry });
+  const [{ text }] = buildSync({
+    entryPoints: [join(app, "entry.js")],
+    bundle: true,
+    minify: true,
+    write: false,
+  }).outputFiles;
+  expect(text).not.toContain("computehttphealthchecks");
+  expect(run(process.execPath, [], { input: text }).stdout).toBe("false\n");
+});

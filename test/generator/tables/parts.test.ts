@@ -1,0 +1,48 @@
+import { expect, test } from "@jest/globals";
+import { partsOf } from "../../../generator/tables/parts.js";
+import { compilePattern } from "../../../generator/tables/pattern.js";
+import { ALL_PARTS } from "../../../runtime/all-parts.js";
+import { CEL_PARTS } from "../../../runtime/cel/all.js";
+import { Compiler } from "../../../runtime/validate/reader.js";
+
+const FORMATS = ALL_PARTS.flatMap((part) => Object.keys(part.formats ?? {}));
+
+const NODES = [
+  ...["minLength", "maxLength", "minimum", "maximum", "multipleOf"].map((keyword) => ({ [keyword]: 0 })),
+  ...["minItems", "maxItems", "minProperties", "maxProperties"].map((keyword) => ({ [keyword]: 0 })),
+  ...["allOf", "anyOf", "oneOf"].map((keyword) => ({ [keyword]: [{}] })),
+  ...["unchecked", "deprecated", "immutable"].map((keyword) => ({ [keyword]: ["a"] })),
+  ...[...FORMATS, "date-time", "int32"].map((format) => ({ format })),
+  { not: {} },
+  { oneOf: ["string"], union: true },
+  { pattern: compilePattern("a") },
+  { uniqueItems: true },
+  { listType: "set" },
+  { embeddedResource: true },
+  { type: "quantity" },
+  { expects: "cidr" },
+];
+
+function load(references) {
+  return Promise.all(references.map(async ({ module, name }) => (await import(`../../../runtime/${module}.js`))[name]));
+}
+
+/** How much of a node an engine with these parts acts on. */
+function reach(node, parts) {
+  const compiler = new Compiler("custom", parts, "pruned");
+  return [compiler.checksOf(node).length, compiler.formatOf(node), parts.some((part) => part.read?.(node, compiler))];
+}
+
+test.each(NODES)("the one part named for %j does all that the whole engine would", async (node) => {
+  const parts = await load(partsOf(node));
+  expect(parts).toHaveLength(1);
+  expect(reach(node, parts)).toEqual(reach(node, ALL_PARTS));
+});
+
+test("every part is named for some node", async () => {
+  expect(new Set([...(await load(NODES.flatMap(partsOf))), ...CEL_PARTS])).toEqual(new Set(ALL_PARTS));
+});
+
+test("a node with only the common keywords needs none", () => {
+  expect(partsOf({ type: "string", enum: ["a"], required: ["a"], format: "unheard-of" })).toEqual([]);
+});
