@@ -14,7 +14,7 @@ function meaningOf(definition: Definition): unknown {
     root,
     keepsUnknownFields,
     // Which other versions a document happens to carry says nothing of this one.
-    resource: { ...resource, servedVersions: [], storage: true },
+    resource: { ...resource, servedVersions: [], storage: true, storedVersions: [], conversion: undefined },
     named: new Map(used.map((id) => [id, named.get(id)])),
   };
 }

@@ -39,6 +39,10 @@ export interface Resource {
   /** Every served version that the same document declares, this one included. */
   servedVersions: string[];
   storage?: true;
+  /** The versions that objects may be stored in: the storage version, and those that the CRD's status lists. */
+  storedVersions?: string[];
+  /** Set when a webhook converts between versions. Without one, the server only rewrites `apiVersion`. */
+  conversion?: "Webhook";
   statusSubresource?: true;
   scale?: { specReplicasPath: string; statusReplicasPath: string; labelSelectorPath?: string };
   /** The deprecation warning, when this version is deprecated. */

@@ -13,7 +13,9 @@ export function readCrd(document: Cursor, origin: Origin): Definition[] {
   const { kind, ...names } = readNames(spec.at("names"));
   const scope = isLegacy && !spec.at("scope").exists ? "Namespaced" : spec.at("scope").oneOf(["Namespaced", "Cluster"]);
   const keepsUnknownFields = spec.at("preserveUnknownFields").flag(isLegacy);
-  const served = declaredVersions(spec, isLegacy).filter((version) => version.at("served").flag(true));
+  const declared = declaredVersions(spec, isLegacy);
+  const storage = readStorage(document, declared);
+  const served = declared.filter((version) => version.at("served").flag(true));
   const servedVersions = served.map((version) => readVersion(version.at("name")));
 
   return served.map((version) => {
@@ -25,7 +27,7 @@ export function readCrd(document: Cursor, origin: Origin): Definition[] {
       version: readVersion(version.at("name")),
       kind,
       flavor: "custom",
-      resource: { ...names, scope, servedVersions, ...readSubresources(subresources) },
+      resource: { ...names, scope, servedVersions, ...storage, ...readSubresources(subresources) },
       root: readResourceRoot(schema, { style: keepsUnknownFields ? "keeping" : "pruning" }),
       named: new Map(),
       origin,
@@ -41,6 +43,18 @@ function declaredVersions(spec: Cursor, isLegacy: boolean): Cursor[] {
   if (versions.length > 0) return versions;
   if (!isLegacy) return spec.at("versions").fail("is missing or empty", "A CRD lists at least one version.");
   return [spec.at("version").holding({ name: readVersion(spec.at("version")), storage: true })];
+}
+
+/** A CRD's `status` is often a stub that a generator left, so whatever is not a name there is passed over. */
+function readStorage(document: Cursor, versions: Cursor[]): Pick<Resource, "storedVersions" | "conversion"> {
+  const stored = [
+    document.at("status").at("storedVersions").value,
+    versions.filter((version) => version.at("storage").value === true).map((version) => version.at("name").value),
+  ];
+  return {
+    storedVersions: [...new Set(stored.flat().filter((name) => typeof name === "string"))],
+    ...(document.at("spec").at("conversion").at("strategy").value === "Webhook" && { conversion: "Webhook" }),
+  };
 }
 
 type Names = Pick<Resource, "plural" | "singular" | "listKind" | "shortNames" | "categories"> & { kind: string };

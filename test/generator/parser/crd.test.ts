@@ -162,3 +162,24 @@ describe("a CompositeResourceDefinition", () => {
     expect(judge(composite, { spec: { compositionRef: { name: "small" } } }).valid).toBe(false);
   });
 });
+
+describe("storage", () => {
+  const versions = [
+    { name: "v1", served: true },
+    { name: "v2", served: false, storage: true },
+  ];
+  const inCluster = JSON.stringify({
+    ...JSON.parse(legacy({ versions, conversion: { strategy: "Webhook" } })),
+    status: { storedVersions: ["v1", "v2"] },
+  });
+
+  test("the stored versions are the storage version and those that the status lists", () => {
+    expect(read(legacy({ versions }))[0].resource.storedVersions).toEqual(["v2"]);
+    expect(read(legacy({ versions }))[0].resource.conversion).toBeUndefined();
+    expect(read(inCluster)[0].resource).toMatchObject({ storedVersions: ["v1", "v2"], conversion: "Webhook" });
+  });
+
+  test("a CRD from a file and the same one from a cluster load together", () => {
+    expect(read(legacy({ versions }), inCluster)).toHaveLength(1);
+  });
+});
