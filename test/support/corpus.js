@@ -10,8 +10,9 @@ export const SHARED = process.env.CRD_GEN_SHARED ?? fileURLToPath(new URL("../..
 
 export function sharedPath(path) {
   const file = join(SHARED, path);
-  if (!existsSync(file)) throw new Error(`${file} is missing. Set CRD_GEN_SHARED to the folder that holds corpus/.`);
-  return file;
+  if (existsSync(file)) return file;
+  const remedy = path.startsWith("corpus/") ? "Fetch the corpus with `npm run corpus`" : "See CONTRIBUTING.md";
+  throw new Error(`${file} is missing. ${remedy}, or set CRD_GEN_SHARED to the folder that holds ${path}.`);
 }
 
 /** The unpacked folder of a corpus set. It is unpacked once and shared, so never write to it. */
