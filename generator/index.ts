@@ -11,9 +11,11 @@ export {
   type Bump,
   bumpVersion,
   type Change,
+  type ChangeDetail,
   diff,
   type DiffReporter,
   type DiffResult,
+  type Doubt,
   reportDiff,
 } from "./commands/diff/index.js";
 export { type DocsOptions, generateDocs } from "./emitters/site/index.js";

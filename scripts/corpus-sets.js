@@ -1,17 +1,29 @@
 // The corpus: other people's schemas and manifests, which the corpus suite and the benchmark read.
 // A set is made of parts. Each part copies paths of one GitHub repository, at a tag or commit, to paths in the set.
 
-const part = (repository, ref, paths, into = "") => ({ repository, ref, paths: { LICENSE: "LICENSE", ...paths }, into });
+const part = (repository, ref, paths, into = "") => ({
+  repository,
+  ref,
+  paths: { LICENSE: "LICENSE", ...paths },
+  into,
+});
 const inPlace = (...paths) => Object.fromEntries(paths.map((path) => [path, path]));
 const kubernetes = (ref) =>
   part("kubernetes/kubernetes", ref, { "api/openapi-spec/swagger.json": "swagger.json", "api/openapi-spec/v3": "v3" });
 
 export const SETS = {
   "config-connector": [
-    part("GoogleCloudPlatform/k8s-config-connector", "v1.155.1", { "config/crds/resources": "crds", "config/samples/resources": "examples" }),
+    part("GoogleCloudPlatform/k8s-config-connector", "v1.155.1", {
+      "config/crds/resources": "crds",
+      "config/samples/resources": "examples",
+    }),
   ],
-  "upbound-gcp": [part("crossplane-contrib/provider-upjet-gcp", "v2.6.0", { "package/crds": "crds", examples: "examples" })],
-  "crossplane-aws": [part("crossplane-contrib/provider-aws", "v0.33.0", { "package/crds": "crds", examples: "examples" })],
+  "upbound-gcp": [
+    part("crossplane-contrib/provider-upjet-gcp", "v2.6.0", { "package/crds": "crds", examples: "examples" }),
+  ],
+  "crossplane-aws": [
+    part("crossplane-contrib/provider-aws", "v0.33.0", { "package/crds": "crds", examples: "examples" }),
+  ],
   "crossplane-aws-next": [part("crossplane-contrib/provider-aws", "v0.58.0", { "package/crds": "crds" })],
   kubeform: [part("kubeform/kubeform", "5b6dcc2e4daffc19871140eef5e2226a922b7867", inPlace("crds"))],
   "kubeform-aws": [part("kubeform/provider-aws-api", "0407de9c8e7f518bcee6cab78e713ad0333e7e99", inPlace("crds"))],
@@ -26,7 +38,11 @@ export const SETS = {
   "kubernetes-1.25": [kubernetes("v1.25.3")],
   "kubernetes-1.34": [kubernetes("v1.34.3")],
   "json-schema-suite": [
-    part("json-schema-org/JSON-Schema-Test-Suite", "44401e0c", inPlace("remotes", "tests/draft4", "tests/draft7", "tests/draft2019-09", "tests/draft2020-12")),
+    part(
+      "json-schema-org/JSON-Schema-Test-Suite",
+      "44401e0c",
+      inPlace("remotes", "tests/draft4", "tests/draft7", "tests/draft2019-09", "tests/draft2020-12"),
+    ),
   ],
   openapi: [
     part("box/box-openapi", "c9a878a9", inPlace("openapi.json"), "box"),
@@ -35,7 +51,12 @@ export const SETS = {
     part("openai/openai-openapi", "f85dbe22", inPlace("openapi.yaml"), "openai"),
   ],
   gitops: [
-    part("fluxcd/flux2-kustomize-helm-example", "4f1a5b10", inPlace("apps", "clusters", "infrastructure", "scripts", ".fluxschema.yml"), "flux-example"),
+    part(
+      "fluxcd/flux2-kustomize-helm-example",
+      "4f1a5b10",
+      inPlace("apps", "clusters", "infrastructure", "scripts", ".fluxschema.yml"),
+      "flux-example",
+    ),
     part("onedr0p/home-ops", "d9078e4d", inPlace("kubernetes"), "home-ops"),
   ],
 };

@@ -15,13 +15,19 @@ const archiveOf = (name) => join(SHARED, "corpus", `${name}.tar.gz`);
 /** Checks out just the paths of a part, and downloads as little else as git allows. */
 function checkOut({ repository, ref, paths }, folder) {
   const git = (...args) =>
-    execFileSync("git", ["-c", "core.autocrlf=false", "-C", folder, ...args], { stdio: ["ignore", "ignore", "inherit"] });
+    execFileSync("git", ["-c", "core.autocrlf=false", "-C", folder, ...args], {
+      stdio: ["ignore", "ignore", "inherit"],
+    });
   git("init", "--quiet");
   git("remote", "add", "origin", `https://github.com/${repository}.git`);
   git("sparse-checkout", "set", "--no-cone", ...Object.keys(paths).map((path) => `/${path}`));
   // A server does not take a shortened commit id, so that has to be looked up in the history.
   const isShortId = /^[0-9a-f]{7,39}$/.test(ref);
-  git("fetch", "--quiet", ...(isShortId ? ["--filter=tree:0", "origin"] : ["--filter=blob:none", "--depth=1", "origin", ref]));
+  git(
+    "fetch",
+    "--quiet",
+    ...(isShortId ? ["--filter=tree:0", "origin"] : ["--filter=blob:none", "--depth=1", "origin", ref]),
+  );
   git("checkout", "--quiet", "--detach", isShortId ? ref : "FETCH_HEAD");
 }
 

@@ -27,7 +27,8 @@ function upstreams(repositories) {
   return {
     shared,
     fetch: (...sets) => node("scripts/fetch-corpus.js", ...sets),
-    open: (set) => node("-e", `import("./test/support/corpus.js").then((corpus) => console.log(corpus.corpusSet("${set}")))`),
+    open: (set) =>
+      node("-e", `import("./test/support/corpus.js").then((corpus) => console.log(corpus.corpusSet("${set}")))`),
   };
 }
 

@@ -3,11 +3,10 @@
 import { isDeepStrictEqual } from "node:util";
 import { fieldOf } from "../../model/query.js";
 import type { Branch, Constraints } from "../../model/types.js";
-import { cosmetic, loosens, mayNarrow, narrows, widens, type Finding } from "./finding.js";
+import { cosmetic, loosens, mayNarrow, narrows, widens, type Difference } from "./difference.js";
 import { keptUndeclared } from "./fields.js";
-import type { Pair, Place } from "./place.js";
+import type { ComparedDefinitions, ComparedTypes } from "./position.js";
 import { missingFrom, sameItems } from "./sets.js";
-import { excerpt, someOf } from "./wording.js";
 
 const KEYWORDS = ["allOf", "anyOf", "oneOf", "not"] as const;
 type Keyword = (typeof KEYWORDS)[number];
@@ -15,7 +14,7 @@ type Keyword = (typeof KEYWORDS)[number];
 /** Every combination of this many fields is tried. */
 const MOST_FIELDS = 14;
 
-export function* compareBranches(place: Place, pair: Pair): Iterable<Finding> {
+export function* compareBranches(place: ComparedTypes, pair: ComparedDefinitions): Iterable<Difference> {
   const [before, after] = [place.before.constraints ?? {}, place.after.constraints ?? {}];
   const changed = KEYWORDS.filter((keyword) => !sameItems(branchesOf(before, keyword), branchesOf(after, keyword)));
   if (changed.length === 0) return;
@@ -23,14 +22,14 @@ export function* compareBranches(place: Place, pair: Pair): Iterable<Finding> {
   const branches = [...allBranches(before), ...allBranches(after)];
   const names = [...new Set(branches.flatMap(requiredWithin))];
   if (place.after.type === "object" && branches.every(testsOnlyPresence) && names.length <= MOST_FIELDS) {
-    yield* compareCombinations(place, pair, names, changed.join(" and "));
+    yield* compareCombinations(place, pair, names, changed);
     return;
   }
-  const choiceOf = (type: Place["before"]): unknown => (type.type === "object" ? type.choice : undefined);
+  const choiceOf = (type: ComparedTypes["before"]): unknown => (type.type === "object" ? type.choice : undefined);
   const changesType = choiceOf(place.before) && !isDeepStrictEqual(choiceOf(place.before), choiceOf(place.after));
   for (const keyword of changed) {
-    const finding = compareKeyword(keyword, branchesOf(before, keyword), branchesOf(after, keyword));
-    yield changesType ? { ...finding, readers: "unsure" } : finding;
+    const difference = compareKeyword(keyword, branchesOf(before, keyword), branchesOf(after, keyword));
+    yield changesType ? { ...difference, readers: "unsure" } : difference;
   }
 }
 
@@ -42,16 +41,25 @@ function branchesOf(constraints: Constraints, keyword: Keyword): Branch[] {
   return [constraints[keyword] ?? []].flat();
 }
 
-function compareKeyword(keyword: Keyword, before: Branch[], after: Branch[]): Finding {
-  if (after.length === 0) return loosens(`${keyword} removed`);
-  if (before.length === 0) return narrows(`${keyword} added`);
-  if (keyword === "allOf" && missingFrom(before, after).length === 0) return loosens("allOf loses a condition");
-  if (keyword === "anyOf" && missingFrom(after, before).length === 0) return loosens("anyOf gains an alternative");
-  return { ...mayNarrow(`${keyword} changed`), acceptsMore: true };
+function compareKeyword(keyword: Keyword, before: Branch[], after: Branch[]): Difference {
+  const branches = { type: "branches" as const, keywords: [keyword] };
+  if (after.length === 0) return loosens({ ...branches, how: "removed" });
+  if (before.length === 0) return narrows({ ...branches, how: "added" });
+  const isLooser =
+    keyword === "allOf"
+      ? !missingFrom(before, after).length
+      : keyword === "anyOf" && !missingFrom(after, before).length;
+  if (isLooser) return loosens({ ...branches, how: "loosened" });
+  return { ...mayNarrow({ ...branches, how: "changed" }), acceptsMore: true };
 }
 
 /** Where branches only say which fields go together, trying every combination gives an exact answer. */
-function* compareCombinations(place: Place, pair: Pair, names: string[], keywords: string): Iterable<Finding> {
+function* compareCombinations(
+  place: ComparedTypes,
+  pair: ComparedDefinitions,
+  names: string[],
+  keywords: string[],
+): Iterable<Difference> {
   const isOpen = keptUndeclared(place, pair);
   const wasPossible = (present: string[]): boolean =>
     names.every((name) => {
@@ -67,11 +75,9 @@ function* compareCombinations(place: Place, pair: Pair, names: string[], keyword
 
   const lost = combinations.find((present) => passedBefore(present) && !passes(place.after.constraints, present));
   const gained = combinations.find((present) => passesNow(present) && !passes(place.before.constraints, present));
-  const show = (present: string[]): string =>
-    present.length ? `just ${someOf(present.map(excerpt))}` : `none of ${someOf(names.map(excerpt))}`;
-  if (lost) yield narrows(`${keywords} now refuses an object with ${show(lost)}`);
-  if (gained) yield widens(`${keywords} now accepts an object with ${show(gained)}`);
-  if (!lost && !gained) yield cosmetic(`${keywords} changed, and accepts the same objects`);
+  if (lost) yield narrows({ type: "combination", keywords, accepted: false, present: lost, among: names });
+  if (gained) yield widens({ type: "combination", keywords, accepted: true, present: gained, among: names });
+  if (!lost && !gained) yield cosmetic({ type: "branches", keywords, how: "equivalent" });
 }
 
 function subsetsOf(names: string[]): string[][] {

@@ -4,7 +4,7 @@ import type { Expression } from "../../../runtime/cel/rule.js";
 import { isName, unescapeName } from "../../../runtime/cel/syntax.js";
 import type { Rule } from "../../model/types.js";
 import { compileRule, parseCel } from "../../tables/cel/index.js";
-import { ITEM, type Step } from "./place.js";
+import { ITEM, type Step } from "./position.js";
 
 export function isTransition(rule: Rule): boolean {
   return compileRule(rule).transition === true;

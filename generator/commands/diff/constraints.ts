@@ -2,11 +2,11 @@
 
 import { partsOf } from "../../tables/parts.js";
 import type { Constraints } from "../../model/types.js";
-import { breaks, cosmetic, loosens, mayNarrow, narrows, unless, widens, type Finding } from "./finding.js";
+import type { ChangeDetail } from "./details.js";
+import { breaks, cosmetic, loosens, mayNarrow, narrows, trait, unless, widens, type Difference } from "./difference.js";
 import { ruleThatReads } from "./observers.js";
-import type { Place } from "./place.js";
+import type { ComparedTypes } from "./position.js";
 import { missingFrom } from "./sets.js";
-import { code, excerpt, fromTo, someOf, valueOf } from "./wording.js";
 
 const SIZES = [
   ["minLength", "maxLength"],
@@ -17,7 +17,7 @@ const SIZES = [
 /** Formats that make a string something else in CEL. */
 const CEL_FORMATS = new Set<string | undefined>(["byte", "date", "date-time", "duration"]);
 
-export function* compareConstraints(place: Place): Iterable<Finding> {
+export function* compareConstraints(place: ComparedTypes): Iterable<Difference> {
   const [before, after] = [place.before.constraints ?? {}, place.after.constraints ?? {}];
   yield* compareEnums(before, after);
   yield* compareFormats(before.format, after.format, place);
@@ -29,44 +29,52 @@ export function* compareConstraints(place: Place): Iterable<Finding> {
   yield* compareBounds("minimum", before, after);
   yield* compareBounds("maximum", before, after);
   yield* compareFactors(before.multipleOf, after.multipleOf);
-  if (after.uniqueItems && !before.uniqueItems) yield narrows("items must now be unique");
-  if (before.uniqueItems && !after.uniqueItems) yield loosens("items may now repeat");
-  for (const key of missingFrom(before.required, after.required)) yield narrows(`key ${excerpt(key)} is now required`);
-  for (const key of missingFrom(after.required, before.required)) yield widens(`key ${excerpt(key)} is now optional`);
+  if (after.uniqueItems && !before.uniqueItems) yield narrows(trait("uniqueItems", true));
+  if (before.uniqueItems && !after.uniqueItems) yield loosens(trait("uniqueItems", false));
+  for (const key of missingFrom(before.required, after.required))
+    yield narrows({ type: "keyRequired", key, required: true });
+  for (const key of missingFrom(after.required, before.required))
+    yield widens({ type: "keyRequired", key, required: false });
 }
 
-function* compareEnums(before: Constraints, after: Constraints): Iterable<Finding> {
+function* compareEnums(before: Constraints, after: Constraints): Iterable<Difference> {
   if (!after.enum) {
-    if (before.enum) yield widens("enum removed: other values are now allowed");
+    if (before.enum) yield widens({ type: "enum", how: "removed", values: before.enum });
   } else if (!before.enum) {
-    yield narrows(`now limited to the enum ${someOf(after.enum.map(valueOf))}`);
+    yield narrows({ type: "enum", how: "added", values: after.enum });
   } else {
     const [removed, added] = [missingFrom(after.enum, before.enum), missingFrom(before.enum, after.enum)];
     // A reader's comparison with a removed value stops compiling.
-    if (removed.length) yield breaks(`enum loses ${someOf(removed.map(valueOf))}`);
-    if (added.length) yield widens(`enum gains ${someOf(added.map(valueOf))}`);
+    if (removed.length) yield breaks({ type: "enum", how: "loses", values: removed });
+    if (added.length) yield widens({ type: "enum", how: "gains", values: added });
   }
 }
 
-function* compareFormats(before: string | undefined, after: string | undefined, place: Place): Iterable<Finding> {
+function* compareFormats(
+  before: string | undefined,
+  after: string | undefined,
+  place: ComparedTypes,
+): Iterable<Difference> {
   if (before === after) return;
-  const message = transition("format", before && excerpt(before), after && excerpt(after));
+  const detail = { type: "format", before, after, checked: true } as const;
   const doubt = CEL_FORMATS.has(before) || CEL_FORMATS.has(after) ? ruleThatReads(place) : undefined;
-  if (isChecked(after, place)) yield narrows(message);
-  else if (isChecked(before, place)) yield unless(doubt, loosens(message));
-  else yield cosmetic(`${message}, which is not checked`);
+  if (isChecked(after, place)) yield narrows(detail);
+  else if (isChecked(before, place)) yield unless(doubt, loosens(detail));
+  else yield cosmetic({ ...detail, checked: false });
 }
 
-function isChecked(format: string | undefined, { after }: Place): boolean {
+function isChecked(format: string | undefined, { after }: ComparedTypes): boolean {
   const mayBeText = !["integer", "number", "boolean"].includes(after.type);
   return format !== undefined && mayBeText && partsOf({ type: "string", format }).length > 0;
 }
 
-function* comparePatterns(before: string | undefined, after: string | undefined): Iterable<Finding> {
+function* comparePatterns(before: string | undefined, after: string | undefined): Iterable<Difference> {
   if (before === after) return;
-  if (after === undefined) yield loosens(`pattern ${excerpt(before ?? "")} removed`);
-  else if (before === undefined) yield narrows(`pattern ${excerpt(after)} added`);
-  else yield mayNarrow(`pattern changed ${fromTo(before, after)}`);
+  yield (after === undefined ? loosens : before === undefined ? narrows : mayNarrow)({
+    type: "pattern",
+    before,
+    after,
+  });
 }
 
 /** The direction in which a limit gets looser. */
@@ -79,10 +87,10 @@ function* compareSizes(
   before: number | undefined,
   after: number | undefined,
   side: Side,
-): Iterable<Finding> {
+): Iterable<Difference> {
   if (before === after) return;
   const isLooser = after === undefined || (before !== undefined && after * side > before * side);
-  yield (isLooser ? loosens : narrows)(transition(name, before?.toString(), after?.toString()));
+  yield (isLooser ? loosens : narrows)(changedLimit(name, before, after));
 }
 
 interface Bound {
@@ -90,17 +98,15 @@ interface Bound {
   exclusive: boolean;
 }
 
-function* compareBounds(name: "minimum" | "maximum", before: Constraints, after: Constraints): Iterable<Finding> {
+function* compareBounds(name: "minimum" | "maximum", before: Constraints, after: Constraints): Iterable<Difference> {
   const [old, current] = [before, after].map((constraints): Bound | undefined => {
     const limit = constraints[name];
     const exclusive = constraints[name === "minimum" ? "exclusiveMinimum" : "exclusiveMaximum"] === true;
     return limit === undefined ? undefined : { limit, exclusive };
   });
   if (old?.limit === current?.limit && old?.exclusive === current?.exclusive) return;
-  const show = (bound: Bound | undefined): string | undefined =>
-    bound && `${bound.limit}${bound.exclusive ? " (exclusive)" : ""}`;
   const isLooser = !current || (old && admitsAllOf(current, old, name === "minimum" ? LOWER : UPPER));
-  yield (isLooser ? loosens : narrows)(transition(name, show(old), show(current)));
+  yield (isLooser ? loosens : narrows)({ type: "limit", keyword: name, before: old, after: current });
 }
 
 /** The server truncates a bound to compare it with an integer, so it has to be looser both ways. */
@@ -111,19 +117,21 @@ function admitsAllOf(current: Bound, old: Bound, side: Side): boolean {
   });
 }
 
-function* compareFactors(before: number | undefined, after: number | undefined): Iterable<Finding> {
+function* compareFactors(before: number | undefined, after: number | undefined): Iterable<Difference> {
   if (before === after) return;
   const divides = (factor: number): boolean => factor > 0 && Number.isInteger(factor) && (before ?? NaN) % factor === 0;
   const isLooser = after === undefined || divides(after);
-  yield (isLooser ? loosens : narrows)(transition("multipleOf", before?.toString(), after?.toString()));
+  yield (isLooser ? loosens : narrows)(changedLimit("multipleOf", before, after));
 }
 
-function transition(keyword: string, before: string | undefined, after: string | undefined): string {
-  if (before === undefined) return `${keyword} ${after} added`;
-  return after === undefined ? `${keyword} ${before} removed` : `${keyword} changed from ${before} to ${after}`;
+function changedLimit(keyword: string, ...limits: (number | undefined)[]): ChangeDetail {
+  const [before, after] = limits.map((limit) => (limit === undefined ? undefined : { limit }));
+  return { type: "limit", keyword, before, after };
 }
 
-export function* compareUnchecked({ before, after }: Place): Iterable<Finding> {
-  for (const demand of missingFrom(before.unchecked, after.unchecked)) yield mayNarrow(`new demand: ${code(demand)}`);
-  for (const demand of missingFrom(after.unchecked, before.unchecked)) yield loosens(`dropped demand: ${code(demand)}`);
+export function* compareUnchecked({ before, after }: ComparedTypes): Iterable<Difference> {
+  for (const demand of missingFrom(before.unchecked, after.unchecked))
+    yield mayNarrow({ type: "demand", demand, added: true });
+  for (const demand of missingFrom(after.unchecked, before.unchecked))
+    yield loosens({ type: "demand", demand, added: false });
 }

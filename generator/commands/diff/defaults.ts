@@ -8,43 +8,39 @@ import { apiVersionOf, childTypes, type ResolvedType } from "../../model/query.j
 import type { Definition, Type } from "../../model/types.js";
 import { withResourceFields } from "../../parser/schema.js";
 import { isTransition } from "./cel.js";
-import { compatible, narrows, unless, widens, type Finding } from "./finding.js";
+import type { Doubt } from "./details.js";
+import { compatible, narrows, trait, unless, widens, type Difference } from "./difference.js";
 import { keywordThatSees, listThatCompares, ruleThatReads } from "./observers.js";
-import type { Pair, Place } from "./place.js";
-import { fromTo, jsonText, valueOf } from "./wording.js";
+import type { ComparedDefinitions, ComparedTypes } from "./position.js";
 
-export function* compareDefaults(place: Place, pair: Pair): Iterable<Finding> {
+export function* compareDefaults(place: ComparedTypes, pair: ComparedDefinitions): Iterable<Difference> {
   const [before, after] = [place.before.default, place.after.default];
   if (isDeepStrictEqual(before, after)) return;
   if (before !== undefined) {
     // Objects that leave it out still pass, perhaps, but they no longer mean the same.
-    yield narrows(
-      after === undefined
-        ? `default ${valueOf(before)} removed`
-        : `default changed ${fromTo(jsonText(before), jsonText(after))}`,
-    );
+    yield narrows({ type: "default", before, after });
   } else if (after !== undefined) {
-    const doubt =
+    const doubt: Doubt | undefined =
       faultOfDefault(place.after, pair.after) ??
-      (hasTransitionRule(place.after) ? "a CEL rule will compare the first value set with it" : undefined) ??
+      (hasTransitionRule(place.after) ? { type: "transitionRule" } : undefined) ??
       observerOf(place);
-    yield unless(doubt, compatible(`default ${valueOf(after)} added`));
+    yield unless(doubt, compatible({ type: "default", after }));
   }
 }
 
-export function* compareNullability(place: Place): Iterable<Finding> {
+export function* compareNullability(place: ComparedTypes): Iterable<Difference> {
   const { before, after } = place;
-  if (before.nullable && !after.nullable) yield narrows("no longer nullable");
+  if (before.nullable && !after.nullable) yield narrows(trait("nullable", false));
   if (before.nullable || !after.nullable) return;
 
   // The server used to drop a null here, or default it. In a list it was refused, so nothing valid changes.
   const wasRefused = place.parent?.before.type === "list" && before.default === undefined && before.type !== "unknown";
-  const doubt = after.constraints?.enum ? "its enum refuses the null that was dropped" : observerOf(place);
-  yield unless(wasRefused ? undefined : doubt, widens("now nullable"));
+  const doubt: Doubt | undefined = after.constraints?.enum ? { type: "refusedNull" } : observerOf(place);
+  yield unless(wasRefused ? undefined : doubt, widens(trait("nullable", true)));
 }
 
 /** Why a type refuses its own default, if it does. */
-export function faultOfDefault(type: ResolvedType, definition: Definition): string | undefined {
+export function faultOfDefault(type: ResolvedType, definition: Definition): Doubt | undefined {
   // An object with that one field, left out.
   const holder = {
     ...definition,
@@ -54,10 +50,10 @@ export function faultOfDefault(type: ResolvedType, definition: Definition): stri
   const results = definition.resource
     ? [undefined, object].map((old) => validateKind(liveTable(holder), object, { old }))
     : [validatePlain({ schema: schemaOf(holder), parts: ALL_PARTS }, {})];
-  return results.every(({ valid }) => valid) ? undefined : "its own schema refuses that default";
+  return results.every(({ valid }) => valid) ? undefined : { type: "refusedDefault" };
 }
 
-function observerOf(place: Place): string | undefined {
+function observerOf(place: ComparedTypes): Doubt | undefined {
   const { parent, path } = place;
   const below = path.slice(parent?.path.length);
   return keywordThatSees(place) ?? listThatCompares(place) ?? (parent && ruleThatReads(parent, below));

@@ -1,9 +1,12 @@
-// A finding says what a change would do to each audience. Where it sits decides which of them it reaches.
+// A difference says what a change would do to each audience. Where it sits decides which of them it reaches.
+
+import type { ChangeDetail, Doubt, Trait } from "./details.js";
 
 export type Impact = "breaks" | "unsure";
 
-export interface Finding {
-  message: string;
+export interface Difference {
+  detail: ChangeDetail;
+  doubt?: Doubt;
   writers?: Impact;
   readers?: Impact;
   /** Some value that was refused is now accepted. */
@@ -12,43 +15,47 @@ export interface Finding {
   cosmetic?: true;
 }
 
-export function cosmetic(message: string): Finding {
-  return { message, cosmetic: true };
+export function trait(name: Trait, has: boolean): ChangeDetail {
+  return { type: "trait", trait: name, has };
 }
 
-export function compatible(message: string): Finding {
-  return { message };
+export function cosmetic(detail: ChangeDetail): Difference {
+  return { detail, cosmetic: true };
+}
+
+export function compatible(detail: ChangeDetail): Difference {
+  return { detail };
 }
 
 /** More values are valid, and the generated type is the same. */
-export function loosens(message: string): Finding {
-  return { message, acceptsMore: true };
+export function loosens(detail: ChangeDetail): Difference {
+  return { detail, acceptsMore: true };
 }
 
 /** The generated type admits more, so a reader may meet a value that it does not handle. */
-export function widens(message: string): Finding {
-  return { message, acceptsMore: true, readers: "breaks" };
+export function widens(detail: ChangeDetail): Difference {
+  return { detail, acceptsMore: true, readers: "breaks" };
 }
 
 /** Something that could be written is now refused. */
-export function narrows(message: string): Finding {
-  return { message, writers: "breaks" };
+export function narrows(detail: ChangeDetail): Difference {
+  return { detail, writers: "breaks" };
 }
 
-export function mayNarrow(message: string): Finding {
-  return { message, writers: "unsure" };
+export function mayNarrow(detail: ChangeDetail): Difference {
+  return { detail, writers: "unsure" };
 }
 
-export function breaks(message: string): Finding {
-  return { message, writers: "breaks", readers: "breaks" };
+export function breaks(detail: ChangeDetail): Difference {
+  return { detail, writers: "breaks", readers: "breaks" };
 }
 
-export function mayBreak(message: string): Finding {
-  return { message, writers: "unsure", readers: "unsure" };
+export function mayBreak(detail: ChangeDetail): Difference {
+  return { detail, writers: "unsure", readers: "unsure" };
 }
 
-/** The finding, made unsure for writers when there is a reason to doubt it. */
-export function unless(doubt: string | undefined, finding: Finding): Finding {
-  if (doubt === undefined || finding.writers) return finding;
-  return { ...finding, message: `${finding.message}, and ${doubt}`, writers: "unsure" };
+/** The difference, made unsure for writers when there is a reason to doubt it. */
+export function unless(doubt: Doubt | undefined, difference: Difference): Difference {
+  if (doubt === undefined || difference.writers) return difference;
+  return { ...difference, doubt, writers: "unsure" };
 }

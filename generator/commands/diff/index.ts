@@ -5,6 +5,7 @@ import { compareSchemas } from "./schemas.js";
 import type { Bump, Change, DiffResult } from "./types.js";
 
 export { reportDiff, type DiffReporter } from "./report/index.js";
+export type { ChangeDetail, Doubt } from "./details.js";
 export type { Audience, Bump, Change, DiffResult } from "./types.js";
 export { bumpVersion } from "./version.js";
 

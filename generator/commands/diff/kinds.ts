@@ -4,102 +4,90 @@ import { isDeepStrictEqual } from "node:util";
 import type { Annotation } from "../../model/facts.js";
 import { apiVersionOf } from "../../model/query.js";
 import type { Definition, Model, Resource } from "../../model/types.js";
-import { breaks, compatible, cosmetic, mayBreak, mayNarrow, narrows, type Finding } from "./finding.js";
-import { EVERYONE, judge, type Pair } from "./place.js";
+import { breaks, compatible, cosmetic, mayBreak, mayNarrow, narrows, trait, type Difference } from "./difference.js";
+import { EVERYONE, judge, type ComparedDefinitions } from "./position.js";
 import { missingFrom, sameItems } from "./sets.js";
 import type { Change } from "./types.js";
-import { code, excerpt, fromTo, someOf } from "./wording.js";
 
 const WHOLE_KIND = { path: [], audiences: EVERYONE };
-const FLAVORS = { custom: "a custom resource", builtin: "a built-in kind", plain: "a plain schema" };
 
 export function removedDefinition(definition: Definition, after: Model): Change {
-  const remaining = versionsIn(after, definition);
-  const message = remaining.length
-    ? `version removed; still served as ${someOf(remaining.map((other) => code(apiVersionOf(other))))}`
-    : `${nounFor(definition)} removed`;
-  return judge(definition, WHOLE_KIND, breaks(message));
+  const servedAs = versionsIn(after, definition).map(apiVersionOf);
+  const what = servedAs.length ? { what: "version" as const, servedAs } : { what: nounFor(definition) };
+  return judge(definition, WHOLE_KIND, breaks({ type: "removed", ...what }));
 }
 
 export function addedDefinition(definition: Definition, before: Model): Change {
-  const noun = versionsIn(before, definition).length ? "version" : nounFor(definition);
-  return judge(definition, WHOLE_KIND, compatible(`${noun} added`));
+  const what = versionsIn(before, definition).length ? "version" : nounFor(definition);
+  return judge(definition, WHOLE_KIND, compatible({ type: "added", what }));
 }
 
-export function compareKinds({ before, after }: Pair): Change[] {
-  const findings = [...compareAnnotations(before.annotations ?? [], after.annotations ?? [])];
+export function compareKinds({ before, after }: ComparedDefinitions): Change[] {
+  const differences = [...compareAnnotations(before.annotations ?? [], after.annotations ?? [])];
   if (before.flavor !== after.flavor) {
-    findings.push(mayBreak(`changed from ${FLAVORS[before.flavor]} to ${FLAVORS[after.flavor]}`));
+    differences.push(mayBreak({ type: "flavor", before: before.flavor, after: after.flavor }));
   } else if (before.keepsUnknownFields && !after.keepsUnknownFields) {
-    findings.push(breaks("undeclared fields are no longer kept"));
+    differences.push(breaks(trait("keepsUnknownFields", false)));
   } else if (after.keepsUnknownFields && !before.keepsUnknownFields) {
-    findings.push(mayNarrow("undeclared fields are now kept, and so are nulls that were dropped"));
+    differences.push(mayNarrow(trait("keepsUnknownFields", true)));
   }
   if (before.resource && after.resource) {
-    findings.push(...compareNames(before.resource, after.resource), ...compareServing(before.resource, after.resource));
+    differences.push(
+      ...compareNames(before.resource, after.resource),
+      ...compareServing(before.resource, after.resource),
+    );
   }
-  return findings.map((finding) => judge(after, WHOLE_KIND, finding));
+  return differences.map((difference) => judge(after, WHOLE_KIND, difference));
 }
 
 function versionsIn(model: Model, { group, kind }: Definition): Definition[] {
   return model.definitions.filter((other) => other.kind === kind && other.group === group);
 }
 
-function nounFor(definition: Definition): string {
+function nounFor(definition: Definition): "kind" | "schema" {
   return definition.resource ? "kind" : "schema";
 }
 
-function* compareNames(before: Resource, after: Resource): Iterable<Finding> {
-  if (before.plural !== after.plural) yield breaks(`plural changed ${fromTo(before.plural, after.plural)}`);
-  if (before.listKind !== after.listKind) yield breaks(`list kind changed ${fromTo(before.listKind, after.listKind)}`);
-  // Only kubectl's users type these.
-  if (before.singular !== after.singular) yield cosmetic(`singular changed ${fromTo(before.singular, after.singular)}`);
-  if (!sameItems(before.shortNames, after.shortNames))
-    yield cosmetic(`short names are now ${listed(after.shortNames)}`);
-  if (!sameItems(before.categories, after.categories)) yield cosmetic(`categories are now ${listed(after.categories)}`);
-}
-
-function listed(names: string[]): string {
-  return someOf(names.map(excerpt)) || "none";
-}
-
-function* compareServing(before: Resource, after: Resource): Iterable<Finding> {
-  if (before.scope !== after.scope) yield breaks(`scope changed from ${before.scope} to ${after.scope}`);
-
-  if (after.statusSubresource && !before.statusSubresource) {
-    yield narrows("status subresource added: a `status` sent with the object is now ignored");
-  } else if (before.statusSubresource && !after.statusSubresource) {
-    yield narrows("status subresource removed: a `status` sent with the object is now validated and stored");
+function* compareNames(before: Resource, after: Resource): Iterable<Difference> {
+  // Only kubectl's users type the singular, the short names and the categories.
+  for (const type of ["plural", "listKind", "singular"] as const) {
+    const impact = type === "singular" ? cosmetic : breaks;
+    if (before[type] !== after[type]) yield impact({ type, before: before[type], after: after[type] });
   }
+  for (const type of ["shortNames", "categories"] as const) {
+    if (!sameItems(before[type], after[type])) yield cosmetic({ type, before: before[type], after: after[type] });
+  }
+}
 
+function* compareServing(before: Resource, after: Resource): Iterable<Difference> {
+  if (before.scope !== after.scope) yield breaks({ type: "scope", before: before.scope, after: after.scope });
+  if (before.statusSubresource !== after.statusSubresource) {
+    yield narrows(trait("statusSubresource", after.statusSubresource === true));
+  }
   if (!isDeepStrictEqual(before.scale, after.scale)) {
-    if (!after.scale) yield narrows("scale subresource removed");
-    else if (before.scale) yield narrows("scale subresource now uses other fields");
-    else yield mayNarrow(`scale subresource added: ${code(after.scale.specReplicasPath)} must be from 0 to 2147483647`);
+    yield (before.scale ? narrows : mayNarrow)({ type: "scale", before: before.scale, after: after.scale });
   }
-
   if (before.deprecated !== after.deprecated) {
-    if (after.deprecated === undefined) yield compatible("version no longer deprecated");
-    else if (before.deprecated === undefined) yield compatible(`version deprecated: ${excerpt(after.deprecated)}`);
-    else yield cosmetic(`deprecation warning is now ${excerpt(after.deprecated)}`);
+    const impact = before.deprecated === undefined || after.deprecated === undefined ? compatible : cosmetic;
+    yield impact({ type: "versionDeprecation", before: before.deprecated, after: after.deprecated });
   }
-  if (after.storage && !before.storage) yield cosmetic("now the storage version");
+  if (after.storage && !before.storage) yield cosmetic({ type: "storageVersion" });
 }
 
 /** Known annotations are typed keys, and any other key takes any string. */
-function* compareAnnotations(before: Annotation[], after: Annotation[]): Iterable<Finding> {
+function* compareAnnotations(before: Annotation[], after: Annotation[]): Iterable<Difference> {
   for (const { key, values } of after) {
     const old = before.find((annotation) => annotation.key === key);
     if (values && (!old?.values || missingFrom(values, old.values).length)) {
-      yield narrows(`annotation ${code(key)} now takes only ${listed(values)}`);
+      yield narrows({ type: "annotation", key, how: "limited", values });
     } else if (!old) {
-      yield cosmetic(`annotation ${code(key)} is now documented`);
+      yield cosmetic({ type: "annotation", key, how: "documented" });
     } else if (!sameItems(old.values, values)) {
-      yield compatible(`annotation ${code(key)} takes more values`);
+      yield compatible({ type: "annotation", key, how: "widened" });
     }
   }
   for (const { key } of before) {
     if (!after.some((annotation) => annotation.key === key))
-      yield cosmetic(`annotation ${code(key)} is no longer known`);
+      yield cosmetic({ type: "annotation", key, how: "forgotten" });
   }
 }

@@ -1,61 +1,61 @@
 // A change that refuses nothing by itself can still alter the value that some check around it is given.
-// These functions name such a check, as the end of a sentence, or return undefined when there is none.
+// These functions name such a check, or return undefined when there is none.
 
 import type { ResolvedType } from "../../model/query.js";
 import type { Branch, Rule } from "../../model/types.js";
 import { allBranches } from "./branches.js";
 import { mayRead } from "./cel.js";
-import { fieldText, ITEM, type Place, type Step } from "./place.js";
-import { code } from "./wording.js";
+import type { Doubt } from "./details.js";
+import { fieldText, ITEM, type ComparedTypes, type Step } from "./position.js";
 
 /** A place around a value, with the steps down to it. They are unknown when a `$ref` lies between. */
 interface Surrounding {
-  place: Place;
+  place: ComparedTypes;
   steps: Step[] | undefined;
 }
 
 /** A CEL rule that can see the value at a place, or at `below` it. */
 export function ruleThatReads(
-  place: Place,
+  place: ComparedTypes,
   below: Step[] = [],
   counts: (rule: Rule) => boolean = () => true,
-): string | undefined {
+): Doubt | undefined {
   const reader = surroundings(place, below).find(({ place: { after }, steps }) =>
     after.rules?.some((rule) => counts(rule) && (!steps || mayRead(rule, steps))),
   );
-  return reader && `a CEL rule on ${nameOf(reader.place)} may read it`;
+  return reader && { type: "rule", at: fieldText(reader.place.path) };
 }
 
 /** A keyword around a value that can tell whether the value is there. */
-export function keywordThatSees(place: Place, below: Step[] = []): string | undefined {
+export function keywordThatSees(place: ComparedTypes, below: Step[] = []): Doubt | undefined {
   for (const { place: around, steps } of surroundings(place, below)) {
     if (steps?.length === 0) continue;
     const { constraints = {} } = around.after;
-    if (constraints.enum) return `${nameOf(around)} has an enum`;
+    if (constraints.enum) return { type: "enum", at: fieldText(around.path) };
     if (constraints.maxProperties !== undefined && (!steps || steps.length === 1)) {
-      return `it counts toward the maxProperties of ${nameOf(around)}`;
+      return { type: "maxProperties", at: fieldText(around.path) };
     }
     if (allBranches(constraints).some((branch) => !steps || branchSees(branch, steps))) {
-      return `an allOf, anyOf, oneOf or not of ${nameOf(around)} tests it`;
+      return { type: "branch", at: fieldText(around.path) };
     }
-    if (around.contested) return "it may decide which member of a oneOf fits";
+    if (around.contested) return { type: "picksMember" };
   }
   return undefined;
 }
 
 /** A list whose items are told apart by the value at a place. */
-export function listThatCompares(place: Place): string | undefined {
+export function listThatCompares(place: ComparedTypes): Doubt | undefined {
   const list = surroundings(place, []).find(({ place: { after, path } }) => {
     const [item, field] = place.path.slice(path.length);
     if (after.type !== "list" || item === undefined) return false;
     if (after.listType === "set" || after.constraints?.uniqueItems) return true;
     return after.mapKeys?.some((key) => field === undefined || key === field);
   });
-  return list && `it may make two items of ${nameOf(list.place)} duplicates`;
+  return list && { type: "duplicates", at: fieldText(list.place.path) };
 }
 
 /** Whether anything at or around a place looks at the values inside it, at any depth. */
-export function isObserved(place: Place): boolean {
+export function isObserved(place: ComparedTypes): boolean {
   return surroundings(place, []).some(({ place: { after } }) => looksInside(after));
 }
 
@@ -68,11 +68,11 @@ function looksInside(type: ResolvedType): boolean {
   );
 }
 
-function surroundings(place: Place, below: Step[]): Surrounding[] {
+function surroundings(place: ComparedTypes, below: Step[]): Surrounding[] {
   const path = [...place.path, ...below];
   const found: Surrounding[] = [];
   let isPastReference = false;
-  for (let around: Place | undefined = place; around; around = around.parent) {
+  for (let around: ComparedTypes | undefined = place; around; around = around.parent) {
     found.push({ place: around, steps: isPastReference ? undefined : path.slice(around.path.length) });
     if (around.shared && around.path.length < path.length) isPastReference = true;
   }
@@ -89,8 +89,4 @@ function branchSees(branch: Branch, steps: Step[]): boolean {
   const children = (branch.properties ?? []).filter(({ name }) => matches(name)).map((property) => property.branch);
   if (step === ITEM && branch.items) children.push(branch.items);
   return children.some((child) => branchSees(child, rest));
-}
-
-function nameOf({ path }: Place): string {
-  return path.length ? code(fieldText(path)) : "the object";
 }

@@ -1,7 +1,10 @@
 import { apiVersionOf, type ResolvedType } from "../../model/query.js";
 import type { Definition, Type } from "../../model/types.js";
-import type { Finding } from "./finding.js";
+import type { ChangeDetail } from "./details.js";
+import type { Difference } from "./difference.js";
+import { jsonText } from "./quoting.js";
 import type { Audience, Change } from "./types.js";
+import { describeChange } from "./wording.js";
 
 /** The step into a list's items or a map's values. */
 export const ITEM: unique symbol = Symbol("item");
@@ -9,7 +12,7 @@ export const ITEM: unique symbol = Symbol("item");
 export type Step = string | typeof ITEM;
 
 /** Where a change is, and who uses the value there. */
-export interface Location {
+export interface SchemaPosition {
   path: Step[];
   audiences: Audience[];
   /** Within one of several `oneOf` members that could fit the same value. */
@@ -17,16 +20,16 @@ export interface Location {
 }
 
 /** The same spot in the old schema and the new. */
-export interface Place extends Location {
+export interface ComparedTypes extends SchemaPosition {
   before: ResolvedType;
   after: ResolvedType;
-  parent?: Place;
+  parent?: ComparedTypes;
   /** Reached through a `$ref`, so what lies beneath it is compared once for all paths. */
   shared: boolean;
 }
 
 /** The two versions of one definition. */
-export interface Pair {
+export interface ComparedDefinitions {
   before: Definition;
   after: Definition;
 }
@@ -60,18 +63,21 @@ export function flatten(type: Type, definition: Definition): ResolvedType {
   return flat;
 }
 
-/** Decides what a finding means where it was found. */
-export function judge(definition: Definition, location: Location, finding: Finding): Change {
-  const breaks = location.audiences.filter((audience) => finding[audience]);
-  const uncertain = breaks.length > 0 && breaks.every((audience) => finding[audience] === "unsure");
+/** Decides what a difference means where it was found. */
+export function judge(definition: Definition, location: SchemaPosition, difference: Difference): Change {
+  const breaks = location.audiences.filter((audience) => difference[audience]);
+  const uncertain = breaks.length > 0 && breaks.every((audience) => difference[audience] === "unsure");
   return {
     apiVersion: apiVersionOf(definition),
     kind: definition.kind,
     field: fieldText(location.path),
     breaking: breaks.length > 0,
-    message: uncertain ? `${finding.message} (cannot tell, so counted as breaking)` : finding.message,
+    message: describeChange(difference.detail, difference.doubt, uncertain),
     breaks,
     uncertain,
-    bump: breaks.length > 0 ? "major" : finding.cosmetic ? "patch" : "minor",
+    bump: breaks.length > 0 ? "major" : difference.cosmetic ? "patch" : "minor",
+    // A copy in plain JSON, as a schema may hold integers that only a bigint can.
+    detail: JSON.parse(jsonText(difference.detail)) as ChangeDetail,
+    ...(difference.doubt && { doubt: difference.doubt }),
   };
 }

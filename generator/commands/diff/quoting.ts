@@ -26,7 +26,7 @@ export function fromTo(before: string, after: string): string {
   return `from ${show(before)} to ${show(after)}`;
 }
 
-export function jsonText(value: Json): string {
+export function jsonText(value: Json | object): string {
   return JSON.stringify(value, (_key, item: unknown) => (typeof item === "bigint" ? Number(item) : item));
 }
 

@@ -4,49 +4,47 @@ import { isDeepStrictEqual } from "node:util";
 import { fieldOf } from "../../model/query.js";
 import type { Rule, Type } from "../../model/types.js";
 import { holdsWithout, meaningOf } from "./cel.js";
-import { compatible, cosmetic, loosens, mayNarrow, narrows, type Finding } from "./finding.js";
+import { compatible, cosmetic, loosens, mayNarrow, narrows, type Difference } from "./difference.js";
 import { keptUndeclared } from "./fields.js";
-import type { Pair, Place } from "./place.js";
-import { excerpt, fromTo } from "./wording.js";
+import type { ComparedDefinitions, ComparedTypes } from "./position.js";
 
 const IMMUTABILITY = ["self == oldSelf", "oldSelf == self"].map((rule) => meaningOf({ rule }));
 
-export function* compareRules(place: Place, pair: Pair): Iterable<Finding> {
+export function* compareRules(place: ComparedTypes, pair: ComparedDefinitions): Iterable<Difference> {
   if (isDeepStrictEqual(place.before.rules, place.after.rules)) return;
   const [before, after] = [byMeaning(place.before.rules), byMeaning(place.after.rules)];
   const removed = new Set([...before].filter(([meaning]) => !after.has(meaning)).map(([, rule]) => rule));
+  const removedByMessage = new Map<string | undefined, Rule[]>();
+  for (const rule of [...removed].reverse().filter(({ message }) => message !== undefined)) {
+    if (!removedByMessage.get(rule.message)?.push(rule)) removedByMessage.set(rule.message, [rule]);
+  }
 
   for (const [meaning, rule] of after) {
     const same = before.get(meaning);
     if (same) {
       if (!isDeepStrictEqual({ ...same, rule: "" }, { ...rule, rule: "" })) {
-        yield cosmetic(`CEL rule now reports its failure differently: ${nameOf(rule)}`);
+        yield cosmetic({ type: "ruleReworded", before: same, after: rule });
       }
       continue;
     }
     const added = addedRule(rule, place, pair);
     const isSwap = removed.size === 1 && before.size === after.size && added.writers === "unsure";
-    const replaced = [...removed].find((old) => isSwap || (old.message !== undefined && old.message === rule.message));
-    if (replaced) removed.delete(replaced);
-    yield replaced ? changedRule(replaced, rule) : added;
+    const replaced = isSwap ? [...removed][0] : removedByMessage.get(rule.message)?.pop();
+    yield replaced && removed.delete(replaced)
+      ? { ...mayNarrow({ type: "ruleChanged", before: replaced, after: rule }), acceptsMore: true }
+      : added;
   }
   for (const rule of removed) {
-    yield loosens(IMMUTABILITY.includes(meaningOf(rule)) ? "no longer immutable" : `CEL rule removed: ${nameOf(rule)}`);
+    yield loosens({ type: "ruleRemoved", rule, immutable: IMMUTABILITY.includes(meaningOf(rule)) });
   }
 }
 
-function addedRule(rule: Rule, place: Place, pair: Pair): Finding {
-  if (IMMUTABILITY.includes(meaningOf(rule))) return narrows(`now immutable, by the CEL rule ${excerpt(rule.rule)}`);
+function addedRule(rule: Rule, place: ComparedTypes, pair: ComparedDefinitions): Difference {
+  const added = { type: "ruleAdded", rule, immutable: false, newFieldsOnly: false } as const;
+  if (IMMUTABILITY.includes(meaningOf(rule))) return narrows({ ...added, immutable: true });
   const isNew = (fields: string[]): boolean =>
     !keptUndeclared(place, pair) && isNewField(place.before, place.after, fields);
-  if (holdsWithout(rule, isNew)) return compatible(`CEL rule added for new fields only: ${nameOf(rule)}`);
-  return mayNarrow(`CEL rule added: ${nameOf(rule)}`);
-}
-
-function changedRule(before: Rule, after: Rule): Finding {
-  const [old, current] = [oneLine(before.rule), oneLine(after.rule)];
-  const detail = old === current ? "its optionalOldSelf" : fromTo(old, current);
-  return { ...mayNarrow(`CEL rule changed ${detail}`), acceptsMore: true };
+  return holdsWithout(rule, isNew) ? compatible({ ...added, newFieldsOnly: true }) : mayNarrow(added);
 }
 
 /** Whether no old object has the last of these fields, and every one has those that lead to it. */
@@ -60,12 +58,4 @@ function isNewField(before: Type, after: Type, [name = "", ...rest]: string[]): 
 
 function byMeaning(rules: Rule[] = []): Map<string, Rule> {
   return new Map(rules.map((rule) => [meaningOf(rule), rule]));
-}
-
-function nameOf({ rule, message }: Rule): string {
-  return excerpt(message ?? oneLine(rule));
-}
-
-function oneLine(rule: string): string {
-  return rule.trim().replace(/\s+/g, " ");
 }

@@ -13,18 +13,26 @@ import {
   compareOpenness,
   isDocumentedAlike,
 } from "./fields.js";
-import { breaks, cosmetic, unless, type Finding } from "./finding.js";
+import { breaks, cosmetic, unless, type Difference } from "./difference.js";
 import { compareBuilderNames, compareFacts, compareTargets } from "./generated.js";
 import { isObserved } from "./observers.js";
-import { EVERYONE, flatten, ITEM, judge, type Location, type Pair, type Place, type Step } from "./place.js";
+import {
+  EVERYONE,
+  flatten,
+  ITEM,
+  judge,
+  type SchemaPosition,
+  type ComparedDefinitions,
+  type ComparedTypes,
+  type Step,
+} from "./position.js";
 import { compareRules } from "./rules.js";
 import { changedSort, compareListTypes, isWider } from "./shapes.js";
 import type { Audience, Change } from "./types.js";
 import { compareUnions } from "./unions.js";
-import { fromTo } from "./wording.js";
 
 /** The changes between two schemas of one kind. `isCompared` says which other definitions get their own comparison. */
-export function compareSchemas(pair: Pair, isCompared: (definitionId: string) => boolean): Change[] {
+export function compareSchemas(pair: ComparedDefinitions, isCompared: (definitionId: string) => boolean): Change[] {
   const { before, after } = pair;
   if (before.named.size === 0 && isDeepStrictEqual(before.root, after.root)) return [];
   return new Comparison(pair, isCompared).run();
@@ -32,7 +40,7 @@ export function compareSchemas(pair: Pair, isCompared: (definitionId: string) =>
 
 /** Walks two schemas in step. */
 class Comparison {
-  private readonly pair: Pair;
+  private readonly pair: ComparedDefinitions;
   private readonly isCompared: (definitionId: string) => boolean;
   private readonly changes: Change[] = [];
   private readonly redescribed: Step[][] = [];
@@ -40,7 +48,7 @@ class Comparison {
   private readonly names: { before: Map<ObjectType, string>; after: Map<ObjectType, string> };
   private readonly renamed: string[] = [];
 
-  constructor(pair: Pair, isCompared: (definitionId: string) => boolean) {
+  constructor(pair: ComparedDefinitions, isCompared: (definitionId: string) => boolean) {
     this.pair = pair;
     this.isCompared = isCompared;
     this.names = { before: typeNames(pair.before), after: typeNames(pair.after) };
@@ -52,14 +60,20 @@ class Comparison {
     this.compare(before.root, after.root, { path: [], audiences: after.resource ? ["writers"] : EVERYONE });
     const [onlyPath, ...otherPaths] = this.redescribed;
     if (onlyPath) {
-      const message = otherPaths.length ? "descriptions changed" : "description changed";
-      this.report({ path: otherPaths.length ? [] : onlyPath, audiences: [] }, [cosmetic(message)]);
+      const difference = cosmetic({ type: "descriptions", count: this.redescribed.length });
+      this.report({ path: otherPaths.length ? [] : onlyPath, audiences: [] }, [difference]);
     }
     return this.changes;
   }
 
-  private compare(before: Type, after: Type, location: Location, parent?: Place, isRedescribed = false): void {
-    const place: Place = {
+  private compare(
+    before: Type,
+    after: Type,
+    location: SchemaPosition,
+    parent?: ComparedTypes,
+    isRedescribed = false,
+  ): void {
+    const place: ComparedTypes = {
       ...location,
       before: flatten(before, this.pair.before),
       after: flatten(after, this.pair.after),
@@ -91,7 +105,7 @@ class Comparison {
     }
   }
 
-  private compareKeywords(place: Place): void {
+  private compareKeywords(place: ComparedTypes): void {
     this.report(place, compareConstraints(place));
     this.report(place, compareBranches(place, this.pair));
     this.report(place, compareRules(place, this.pair));
@@ -100,21 +114,21 @@ class Comparison {
     this.report(place, compareFacts(place));
   }
 
-  private compareMembers(place: Place, before: Type, after: Type): void {
+  private compareMembers(place: ComparedTypes, before: Type, after: Type): void {
     // A type that is not a union brings its keywords along as the one member.
-    const ownKeywords = (type: Place["before"]): Place["before"] =>
+    const ownKeywords = (type: ComparedTypes["before"]): ComparedTypes["before"] =>
       type.type === "union" ? type : { type: "unknown" };
     this.compareKeywords({ ...place, before: ownKeywords(place.before), after: ownKeywords(place.after) });
     if (!this.mayEnter(place, before, after)) return;
-    const { findings, kept } = compareUnions(place, before, after, this.pair);
-    this.report(place, findings);
+    const { differences, kept } = compareUnions(place, before, after, this.pair);
+    this.report(place, differences);
     for (const member of kept) {
       const location = { path: place.path, audiences: place.audiences, contested: place.contested || member.contested };
       this.compare(member.before, member.after, location, place);
     }
   }
 
-  private compareObjects(before: ObjectType, after: ObjectType, place: Place): void {
+  private compareObjects(before: ObjectType, after: ObjectType, place: ComparedTypes): void {
     this.compareNames(before, after, place);
     this.report(place, compareObjects(before, after));
     this.report(place, compareTargets(before, after));
@@ -123,7 +137,7 @@ class Comparison {
     for (const name of new Set([...fields.keys(), ...oldFields.keys()])) {
       const [old, field, location] = [oldFields.get(name), fields.get(name), this.below(place, name)];
       if (!field) {
-        this.report(location, [breaks("field removed")]);
+        this.report(location, [breaks({ type: "fieldRemoved" })]);
       } else if (!old) {
         // Whether a field must be there is a demand on its parent.
         const audiences = [...new Set([...location.audiences, ...(field.required ? place.audiences : [])])];
@@ -144,16 +158,16 @@ class Comparison {
   }
 
   /** Types are named after their parents, so only the outermost rename is worth a line. */
-  private compareNames(before: ObjectType, after: ObjectType, place: Place): void {
+  private compareNames(before: ObjectType, after: ObjectType, place: ComparedTypes): void {
     const [old, name] = [this.nameOf(before, "before"), this.nameOf(after, "after")];
     if (!old || !name || old === name || this.renamed.some((outer) => old === outer || old.startsWith(`${outer}_`)))
       return;
     this.renamed.push(old);
-    this.report(place, [breaks(`generated type renamed ${fromTo(old, name)}`)]);
+    this.report(place, [breaks({ type: "typeName", before: old, after: name })]);
   }
 
   /** A type that another module declares has that module's name. */
-  private nameOf(object: ObjectType, side: keyof Pair): string | undefined {
+  private nameOf(object: ObjectType, side: keyof ComparedDefinitions): string | undefined {
     const name = this.names[side].get(object);
     if (name !== undefined || object.metadata) return name;
     const kind = [...this.pair[side].named.values()].find(({ type }) => type === object)?.definedBy;
@@ -161,7 +175,7 @@ class Comparison {
   }
 
   /** A named type is entered once for each setting that could change what its changes mean. That ends recursion too. */
-  private mayEnter(place: Place, before: Type, after: Type): boolean {
+  private mayEnter(place: ComparedTypes, before: Type, after: Type): boolean {
     if (!place.shared) return true;
     const isWatched = place.contested === true || (place.parent !== undefined && isObserved(place.parent));
     const listKeys = place.parent?.after.type === "list" ? place.parent.after.mapKeys : undefined;
@@ -178,7 +192,7 @@ class Comparison {
     return isSame && this.isCompared(definitionId({ ...this.pair.after, kind }));
   }
 
-  private below(place: Place, step: Step): Location {
+  private below(place: ComparedTypes, step: Step): SchemaPosition {
     const isStatus = step === "status" && place.path.length === 0 && this.pair.after.resource !== undefined;
     return {
       path: [...place.path, step],
@@ -192,11 +206,10 @@ class Comparison {
     return this.pair.after.resource?.statusSubresource ? ["readers"] : EVERYONE;
   }
 
-  private report(location: Location, findings: Iterable<Finding>): void {
-    for (const finding of findings) {
-      const doubt =
-        location.contested && finding.acceptsMore ? "a value may now fit two members of a oneOf" : undefined;
-      this.changes.push(judge(this.pair.after, location, unless(doubt, finding)));
+  private report(location: SchemaPosition, differences: Iterable<Difference>): void {
+    for (const difference of differences) {
+      const doubt = location.contested && difference.acceptsMore ? ({ type: "fitsTwo" } as const) : undefined;
+      this.changes.push(judge(this.pair.after, location, unless(doubt, difference)));
     }
   }
 }

@@ -3,11 +3,11 @@
 import { isDeepStrictEqual } from "node:util";
 import { childTypes, type ResolvedType } from "../../model/query.js";
 import type { ListType, Type } from "../../model/types.js";
-import { breaks, loosens, mayNarrow, narrows, unless, widens, type Finding } from "./finding.js";
+import type { ListIdentity } from "./details.js";
+import { breaks, loosens, mayNarrow, narrows, unless, widens, type Difference } from "./difference.js";
 import { ruleThatReads } from "./observers.js";
-import { ITEM, type Place } from "./place.js";
+import { ITEM, type ComparedTypes } from "./position.js";
 import { sameItems } from "./sets.js";
-import { excerpt, someOf } from "./wording.js";
 
 type Sort = ResolvedType["type"];
 
@@ -34,29 +34,35 @@ export function isWider(wide: ResolvedType, narrow: ResolvedType): boolean {
   return WIDER[narrow.type]?.includes(wide.type) ?? false;
 }
 
-export function changedSort(place: Place): Finding {
+export function changedSort(place: ComparedTypes): Difference {
   const { before, after } = place;
-  const message = `type changed from ${describeSort(before)} to ${describeSort(after)}`;
-  if (isWider(after, before)) return unless(ruleThatReads(place), widens(message));
-  return isWider(before, after) && before.type !== "unknown" ? narrows(message) : breaks(message);
+  const detail = { type: "type", before: describeSort(before), after: describeSort(after) } as const;
+  if (isWider(after, before)) return unless(ruleThatReads(place), widens(detail));
+  return isWider(before, after) && before.type !== "unknown" ? narrows(detail) : breaks(detail);
 }
 
-export function* compareListTypes(before: ListType, after: ListType, place: Place): Iterable<Finding> {
+export function* compareListTypes(before: ListType, after: ListType, place: ComparedTypes): Iterable<Difference> {
   if (before.listType === after.listType && sameItems(before.mapKeys, after.mapKeys)) return;
-  const message = `list type changed from ${describeListType(before)} to ${describeListType(after)}`;
+  const detail = {
+    type: "listType",
+    before: identityOf(before),
+    after: identityOf(after),
+    demandsUnique: false,
+  } as const;
   if (after.listType === undefined) {
     // Rules compare an atomic list in order, and its items have no old counterpart.
-    const doubt = ruleThatReads(place, [ITEM]) ?? (hasRules(after.items) ? "its items have CEL rules" : undefined);
-    yield unless(doubt, loosens(`${message}: server-side apply now replaces it whole`));
+    const doubt =
+      ruleThatReads(place, [ITEM]) ?? (hasRules(after.items) ? ({ type: "itemRules" } as const) : undefined);
+    yield unless(doubt, loosens(detail));
   } else {
     const keepsOldKeys = before.mapKeys?.every((key) => after.mapKeys?.includes(key));
     const mayRefuseNothing = before.listType === "map" && (keepsOldKeys || after.listType === "set");
-    yield mayRefuseNothing ? mayNarrow(message) : narrows(`${message}: items must now be unique`);
+    yield mayRefuseNothing ? mayNarrow(detail) : narrows({ ...detail, demandsUnique: true });
   }
 }
 
-function describeListType({ listType, mapKeys = [] }: ListType): string {
-  return listType === "map" ? `map by ${someOf(mapKeys.map(excerpt))}` : (listType ?? "atomic");
+function identityOf({ listType, mapKeys = [] }: ListType): ListIdentity {
+  return { listType: listType ?? "atomic", keys: mapKeys };
 }
 
 function hasRules(type: Type): boolean {

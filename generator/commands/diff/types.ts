@@ -1,3 +1,5 @@
+import type { ChangeDetail, Doubt } from "./details.js";
+
 export type Bump = "none" | "patch" | "minor" | "major";
 
 /** Code that writes `spec` (or anything else but `status`), and code that reads `status`. */
@@ -17,6 +19,10 @@ export interface Change {
   uncertain: boolean;
   /** The bump that this change alone needs. */
   bump: Exclude<Bump, "none">;
+  /** What `message` says, as data. */
+  detail: ChangeDetail;
+  /** The check that may make a harmless change break a writer. */
+  doubt?: Doubt;
 }
 
 export interface DiffResult {

@@ -2,44 +2,49 @@
 
 import type { ResolvedType } from "../../model/query.js";
 import type { Definition, Type } from "../../model/types.js";
-import { breaks, loosens, mayNarrow, unless, widens, type Finding } from "./finding.js";
-import { flatten, type Pair, type Place } from "./place.js";
+import type { ChangeDetail } from "./details.js";
+import { breaks, loosens, mayNarrow, trait, unless, widens, type Difference } from "./difference.js";
+import { flatten, type ComparedDefinitions, type ComparedTypes } from "./position.js";
 import { describeSort, isWider, mayOverlap } from "./shapes.js";
-import { excerpt } from "./wording.js";
 
 export interface UnionComparison {
-  findings: Finding[];
+  differences: Difference[];
   /** The members that both sides have. One is contested when a `oneOf` holds another that may fit its values. */
   kept: { before: Type; after: Type; contested: boolean }[];
 }
 
 /** Compares two types of which at least one is a union. The other counts as a union of one. */
-export function compareUnions({ before, after }: Place, oldType: Type, type: Type, pair: Pair): UnionComparison {
+export function compareUnions(
+  { before, after }: ComparedTypes,
+  oldType: Type,
+  type: Type,
+  pair: ComparedDefinitions,
+): UnionComparison {
   const [oldMembers, members] = [membersOf(before, oldType), membersOf(after, type)];
   const matches = matchMembers(oldMembers, members, pair);
   const isExclusive = after.type === "union" && after.exclusive === true;
   const overlaps = (member: Type): boolean =>
     members.some((other) => other !== member && mayOverlap(flatten(member, pair.after), flatten(other, pair.after)));
-  const findings: Finding[] = [];
+  const differences: Difference[] = [];
 
   for (const member of oldMembers) {
-    if (!matches.has(member)) findings.push(breaks(`alternative ${nameOf(member, pair.before)} removed`));
+    if (!matches.has(member)) differences.push(breaks(alternative(member, pair.before, false)));
   }
   const matched = new Set(matches.values());
   for (const member of members.filter((candidate) => !matched.has(candidate))) {
-    const doubt = isExclusive && overlaps(member) ? "a value may now fit two members of the oneOf" : undefined;
-    findings.push(unless(doubt, widens(`alternative ${nameOf(member, pair.after)} added`)));
+    const doubt = isExclusive && overlaps(member) ? ({ type: "fitsTwoHere" } as const) : undefined;
+    differences.push(unless(doubt, widens(alternative(member, pair.after, true))));
   }
   if (before.type === "union" && after.type === "union" && before.exclusive !== after.exclusive) {
-    const message = isExclusive ? "anyOf changed to oneOf" : "oneOf changed to anyOf";
-    findings.push(isExclusive && members.some(overlaps) ? mayNarrow(message) : loosens(message));
+    const detail = trait("exclusive", isExclusive);
+    differences.push(isExclusive && members.some(overlaps) ? mayNarrow(detail) : loosens(detail));
   }
   const kept = [...matches].map(([old, member]) => ({
     before: old,
     after: member,
     contested: isExclusive && overlaps(member),
   }));
-  return { findings, kept };
+  return { differences, kept };
 }
 
 function membersOf(flat: ResolvedType, written: Type): Type[] {
@@ -52,7 +57,7 @@ function membersOf(flat: ResolvedType, written: Type): Type[] {
 }
 
 /** Pairs members by the closest likeness first, so that reordering them is no change. */
-function matchMembers(oldMembers: Type[], members: Type[], pair: Pair): Map<Type, Type> {
+function matchMembers(oldMembers: Type[], members: Type[], pair: ComparedDefinitions): Map<Type, Type> {
   const sorts = (old: Type, member: Type): [ResolvedType, ResolvedType] => [
     flatten(old, pair.before),
     flatten(member, pair.after),
@@ -77,6 +82,7 @@ function matchMembers(oldMembers: Type[], members: Type[], pair: Pair): Map<Type
   return matches;
 }
 
-function nameOf(member: Type, definition: Definition): string {
-  return member.type === "named" ? excerpt(definition.named.get(member.id)?.name ?? member.id) : describeSort(member);
+function alternative(member: Type, definition: Definition, added: boolean): ChangeDetail {
+  const name = member.type === "named" ? (definition.named.get(member.id)?.name ?? member.id) : describeSort(member);
+  return { type: "alternative", added, name, named: member.type === "named" };
 }

@@ -1,5 +1,6 @@
 import { fingerprint, toPlain } from "../../../runtime/objects.js";
 import { bumpVersion, diff, type Bump, type Change, type DiffResult } from "../diff/index.js";
+import { describeChange } from "../diff/wording.js";
 import { InputError } from "../../base/errors.js";
 import { loadFiles } from "../../pipeline/load.js";
 import { apiVersionOf } from "../../model/query.js";
@@ -161,7 +162,8 @@ function unknownChange(definition: Definition): Change {
     kind: definition.kind,
     field: "",
     breaking: true,
-    message: "may have changed: the schemas that were pinned are neither at the source nor in the cache",
+    message: describeChange({ type: "uncompared" }),
+    detail: { type: "uncompared" },
     breaks: ["writers", "readers"],
     uncertain: true,
     bump: "major",

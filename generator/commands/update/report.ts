@@ -1,6 +1,6 @@
 import { reportDiff, type DiffReporter } from "../diff/index.js";
 import { PULL_REQUEST_LENGTH } from "../diff/report/markdown.js";
-import { code } from "../diff/wording.js";
+import { code } from "../diff/quoting.js";
 import type { Pin } from "../../config/lock.js";
 import type { UpdateResult } from "./index.js";
 

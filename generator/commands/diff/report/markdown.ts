@@ -1,5 +1,5 @@
 import type { Change, DiffResult } from "../types.js";
-import { code } from "../wording.js";
+import { code } from "../quoting.js";
 import { count } from "../../../base/wording.js";
 import { audienceOf, listKinds, sectionsOf, summaryOf, versionsOf, type Group, type Section } from "./groups.js";
 

@@ -222,6 +222,7 @@ describe("a change to a field", () => {
           field: 'status.x[*]["a.b"][*]',
           breaking: true,
           message: "type changed from string to boolean",
+          detail: { type: "type", before: "string", after: "boolean" },
           breaks: ["readers"],
           uncertain: false,
           bump: "major",
@@ -411,5 +412,24 @@ describe("plain OpenAPI", () => {
       { Pet: object({ tag: ref("Tag") }), Tag: object({ a }) },
     );
     expect(changes[0]).toEqual(["Pet", "tag", "generated type renamed from `Pet_Tag` to `Tag`", "writers,readers"]);
+  });
+});
+
+describe("a change as data", () => {
+  test.each([
+    [string({ enum: ["a", "b"] }), string({ enum: ["a"] }), { detail: { type: "enum", how: "loses", values: ["b"] } }],
+    [
+      string({ maxLength: 5 }),
+      string({ maxLength: 4 }),
+      { detail: { type: "limit", keyword: "maxLength", before: { limit: 5 }, after: { limit: 4 } } },
+    ],
+    [string(), string({ nullable: true }), { detail: { type: "trait", trait: "nullable", has: true } }],
+    [
+      integer(rules("self > 0")),
+      { type: "number", ...rules("self > 0") },
+      { detail: { type: "type", before: "integer", after: "number" }, doubt: { type: "rule", at: "spec.x" } },
+    ],
+  ])("%j to %j", (before, after, change) => {
+    expect(compare(under("spec", before), under("spec", after)).changes).toMatchObject([change]);
   });
 });
