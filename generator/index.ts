@@ -18,15 +18,20 @@ export {
   type Doubt,
   reportDiff,
 } from "./commands/diff/index.js";
-export { type DocsOptions, generateDocs } from "./emitters/site/index.js";
-export { generate } from "./emitters/typescript/index.js";
+export { type DocsOptions, generateDocs } from "./pipeline/docs.js";
+export { generate } from "./pipeline/generate.js";
+export type * from "./emitters/kit/emitter.js";
+export { type Constant, ModuleFile } from "./emitters/kit/module-file.js";
+export { type CodeSymbol, kindSymbol } from "./emitters/kit/symbols.js";
+export { commentText, docComment, printValue, quote } from "./emitters/kit/text.js";
+export { SchemaSet, type SchemaSetOptions } from "./pipeline/schema-set.js";
 export { InputError, type InputErrorDetails } from "./base/errors.js";
 export { load, loadFiles } from "./pipeline/load.js";
 export type * from "./model/facts.js";
 export type * from "./model/types.js";
 export type { GeneratedFile } from "./base/files.js";
 export type { GenerateOptions } from "./emitters/kit/options.js";
-export type { LoadOptions } from "./model/selection.js";
+export type { Heading, LoadOptions } from "./model/selection.js";
 export type { WriteOptions } from "./output/options.js";
 export type { OutputOptions } from "./pipeline/options.js";
 export { write, type WriteResult } from "./output/index.js";

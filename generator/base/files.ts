@@ -2,4 +2,6 @@
 export interface GeneratedFile {
   path: string;
   content: string;
+  /** The name of the emitter that made it, which the pipeline fills in for the record. */
+  emitter?: string;
 }

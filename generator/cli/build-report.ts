@@ -1,9 +1,6 @@
 import { count } from "../base/wording.js";
-import { join, relative, resolve } from "node:path";
+import { join } from "node:path";
 import type { BuildResult } from "../pipeline/index.js";
-import { importSuffix } from "../emitters/kit/imports.js";
-import { identifierOf, modulePath } from "../emitters/kit/names.js";
-import { quote } from "../emitters/kit/text.js";
 import type { OutputOptions } from "../pipeline/options.js";
 import type { WriteResult } from "../output/index.js";
 
@@ -22,9 +19,7 @@ export function reportBuild(result: BuildResult, options: OutputOptions): boolea
   const subject = `${count(result.kinds.length, "kind")}${groups > 1 ? ` of ${groups} groups` : ""}`;
   console.log(`Generated ${subject} in ${options.out} (${describeWrites(result)}).`);
   if (docs) console.log(`Wrote their reference to ${docs.out} (${describeWrites(docs.result)}).`);
-  const [first] = result.kinds;
-  if (first)
-    console.log(`\n  import { ${identifierOf(first)} } from ${quote(importPath(modulePath(first), options))};\n`);
+  if (result.importExample) console.log(`\n  ${result.importExample}\n`);
   return true;
 }
 
@@ -60,10 +55,4 @@ function reportLosses({ written, removed, edited }: WriteResult, out: string): v
       names.map((name) => `  ${name}\n`).join("") +
       "  To keep them, name all inputs in one run, or give each input its own folder with -o.",
   );
-}
-
-function importPath(module: string, options: OutputOptions): string {
-  if (options.package) return `${options.package.name}/${module}`;
-  const path = relative(".", resolve(options.out, module)).replaceAll("\\", "/");
-  return `${path.startsWith("../") ? "" : "./"}${path}${importSuffix(options)}`;
 }

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { Command, Option } from "commander";
-import { catalogOf, convertFiles } from "../commands/convert/index.js";
+import { readSchemas, convertFiles } from "../commands/convert/index.js";
 import { isRelative } from "../commands/convert/module.js";
 import { saveModule } from "../commands/convert/save.js";
 import type { ModuleOptions } from "../commands/convert/types.js";
@@ -37,7 +37,7 @@ async function run(inputs: string[], { schema = [], force = false, ...flags }: F
   }
   const { files: schemas, references } = await schemaFiles(schema, flags);
   const manifests = await resolveSources(inputs, flags);
-  const result = await convertFiles(manifests, catalogOf(schemas, { ...flags, references }), flags);
+  const result = await convertFiles(manifests, readSchemas(schemas, { ...flags, references }), flags);
   if (!result.valid) {
     const reporter = textReporter();
     const problems = result.failures.map((failure) => reporter.result(failure)).join("");

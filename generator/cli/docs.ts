@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { Command } from "commander";
-import { generateDocs, type DocsOptions } from "../emitters/site/index.js";
+import { generateDocs, type DocsOptions } from "../pipeline/docs.js";
 import { loadFiles } from "../pipeline/load.js";
 import { sameDefinition } from "../model/equality.js";
 import { nothingSelected, selected, withoutRepeats } from "../model/selection.js";

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { constants } from "node:os";
 import { Command, Option } from "commander";
 import { build } from "../pipeline/index.js";
@@ -5,7 +6,7 @@ import { InputError } from "../base/errors.js";
 import type { OutputOptions } from "../pipeline/options.js";
 import { type SourceFile, watchPaths } from "../sources/index.js";
 import { reportBuild } from "./build-report.js";
-import { addFilterOptions } from "./options.js";
+import { addFilterOptions, repeatable } from "./options.js";
 import { progressBar } from "./progress.js";
 import { addSourceOptions, inputFiles, type SourceFlags } from "./source-options.js";
 import { tuneForBuild } from "./tuning.js";
@@ -13,6 +14,7 @@ import { tuneForBuild } from "./tuning.js";
 interface Flags
   extends SourceFlags, Pick<OutputOptions, "include" | "exclude" | "importExtension" | "prettier" | "check"> {
   out?: string;
+  emitter?: string[];
   watch?: boolean;
   package?: string;
   packageVersion?: string;
@@ -35,6 +37,7 @@ export function command(): Command {
   addFilterOptions(generate)
     .option("--check", "write nothing, list stale, missing and extra files, and exit 1 if there are any")
     .addOption(new Option("--watch", "generate again whenever an input changes").conflicts("check"))
+    .option("--emitter <module>", "also run this emitter of your own (repeatable)", repeatable)
     .option("--package <name>", "write a package that npm can publish")
     .option("--package-version <version>", "the version of that package (default: 0.1.0)")
     .addOption(
@@ -71,14 +74,26 @@ async function planInputs(inputs: string[], flags: Flags): Promise<Plan> {
   }
   if (out === "") throw new InputError("-o is empty", { hint: "Name a folder, or use . for this one." });
   const asPackage = flags.package === undefined ? undefined : { name: flags.package, version: packageVersion };
-  const options = { out, include, exclude, importExtension, prettier, check, package: asPackage };
-  return { outputs: [{ files: await inputFiles(inputs, flags), options }], watched: watchPaths(inputs, flags) };
+  const options = {
+    out,
+    include,
+    exclude,
+    importExtension,
+    prettier,
+    check,
+    package: asPackage,
+    emitters: flags.emitter,
+  };
+  return {
+    outputs: [{ files: await inputFiles(inputs, flags), options }],
+    watched: [...watchPaths(inputs, flags), ...(flags.emitter ?? []).filter((path) => existsSync(path))],
+  };
 }
 
 async function planConfig(flags: Flags): Promise<Plan> {
   const { resolveOutputs } = await import("../config/index.js");
   const { check, prettier } = flags;
-  const perOutput = ["out", "include", "exclude", "package", "packageVersion", "importExtension"] as const;
+  const perOutput = ["out", "include", "exclude", "package", "packageVersion", "importExtension", "emitter"] as const;
   const misplaced = perOutput.find((name) => flags[name] !== undefined);
   if (misplaced) {
     const flag = misplaced.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);

@@ -4,6 +4,7 @@ import type { Path } from "../../runtime/result.js";
 import { nearest } from "../../runtime/suggest.js";
 import { InputError } from "../base/errors.js";
 import { PACKAGE_ROOT } from "../base/installation.js";
+import { emitterFile } from "../pipeline/emitter-file.js";
 import type { OutputOptions } from "../pipeline/options.js";
 import { isRemote, parseLocation, repositoryName, type Location } from "../sources/location.js";
 import { checkFormat } from "./format.js";
@@ -17,7 +18,7 @@ type UseData = string | { source: string; files?: string[] };
 
 interface ConfigData {
   sources?: Record<string, string | SourceSettings>;
-  outputs: (OutputOptions & { sources: UseData[] })[];
+  outputs: (Omit<OutputOptions, "emitters"> & { sources: UseData[]; emitters?: string[] })[];
 }
 
 // The schema that editors get is the one that the loader enforces.
@@ -69,12 +70,26 @@ export function interpretConfig(file: YamlFile): Config {
   }
 
   const fromHere = (folder: string): string => relative("", resolve(dirname(file.path), folder)) || ".";
-  const outputs = data.outputs.map(({ sources, out, docs, ...options }, index): Output => ({
+  const outputs = data.outputs.map(({ sources, out, docs, emitters, ...options }, index): Output => ({
     uses: sources.map((entry, position) => toUse(entry, ["outputs", index, "sources", position])),
-    options: { ...options, out: fromHere(out), ...(docs && { docs: { ...docs, out: fromHere(docs.out) } }) },
+    options: {
+      ...options,
+      out: fromHere(out),
+      ...(docs && { docs: { ...docs, out: fromHere(docs.out) } }),
+      ...(emitters && { emitters: emitters.map((module) => emitterFrom(dirname(file.path), module)) }),
+    },
   }));
   checkFoldersDiffer(file, outputs);
   return { file, outputs, sources: [...new Set(outputs.flatMap(({ uses }) => uses.map(({ source }) => source)))] };
+}
+
+/** A config names its emitters from its own folder. One that is not there is reported when it is loaded. */
+function emitterFrom(folder: string, module: string): string {
+  try {
+    return `./${relative("", emitterFile(module, folder))}`;
+  } catch {
+    return module;
+  }
 }
 
 function toSource(file: YamlFile, settings: SourceSettings, fromPath: Path): Source {

@@ -31,6 +31,7 @@ export function resolveOutput(config: Config, output: Output, read: FilesBySourc
     const inputs = isRemote(source.location) ? [] : [source.input];
     return watchPaths(inputs, { cwd: source.folder, values: valuesFilesOf(source) });
   });
+  watch.push(...(output.options.emitters ?? []).filter((emitter) => typeof emitter === "string"));
   return { files, options: { ...output.options, ...(otherKinds.length > 0 && { otherKinds }) }, watch };
 }
 

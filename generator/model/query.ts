@@ -3,6 +3,8 @@ import type { Definition, Field, NamedRef, ObjectType, Origin, SourceInfo, Type 
 
 type Identity = Pick<Definition, "group" | "version" | "kind">;
 
+export { compareText } from "../base/order.js";
+
 export type ResolvedType = Exclude<Type, NamedRef>;
 
 /** The group as paths and globs spell it. */
@@ -103,11 +105,6 @@ export function visitFields(
     }
   };
   enter(definition.root, []);
-}
-
-/** Orders by code unit, so that output is the same in every locale. */
-export function compareText(a: string, b: string): number {
-  return a < b ? -1 : a > b ? 1 : 0;
 }
 
 /** Every type that a definition uses, parents first, through `$ref`s too. */

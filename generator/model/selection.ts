@@ -15,7 +15,11 @@ export interface LoadOptions {
 }
 
 /** Enough of a definition to choose among many without holding their schemas. */
-export type Heading = Pick<Definition, "group" | "version" | "kind" | "origin" | "needs">;
+export type Heading = Pick<Definition, "group" | "version" | "kind" | "flavor" | "origin" | "needs">;
+
+export function headingOf({ group, version, kind, flavor, origin, needs }: Definition): Heading {
+  return { group, version, kind, flavor, origin, ...(needs && { needs }) };
+}
 
 /** A CRD says more than what a server publishes of it, and OpenAPI 3 more than OpenAPI 2. */
 const FIDELITY: Origin["format"][] = ["crd", "openapi3", "openapi2"];

@@ -1,9 +1,10 @@
 import { lstatSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, posix, resolve } from "node:path";
 import { InputError } from "../base/errors.js";
-import { compareText } from "../model/query.js";
+import { compareText } from "../base/order.js";
 import { digestOf } from "../base/digest.js";
-import { type FileRecord, printRecord, readRecord } from "./record.js";
+import type { WriteOptions } from "./options.js";
+import { type FileRecord, printRecord, readRecord, type RecordedFile, recordName, UNNAMED_EMITTER } from "./record.js";
 import { type Destination, digestOnDisk, NOT_A_FILE, type StagedFile, stagingPath } from "./staging.js";
 import { removeEmptyFolders } from "./workspace.js";
 
@@ -21,17 +22,30 @@ export interface WriteResult {
 }
 
 /** Moves staged files into place, or with no workspace only reports on them. It refuses before it changes anything. */
-export function commit(files: StagedFile[], { out, workspace }: Destination, recordName: string): WriteResult {
-  const recordFile = join(out, recordName);
-  const before = readRecord(recordFile);
-  const after: FileRecord = new Map(files.map(({ path, digest }) => [path, digest]));
+export function commit(
+  files: StagedFile[],
+  { out, workspace }: Destination,
+  { contents, owner }: WriteOptions,
+): WriteResult {
+  const recordFile = join(out, recordName(contents));
+  const recorded = readRecord(recordFile);
+  const section = owner === undefined ? "emitters" : "owners";
+  const isOwn = (file: RecordedFile): boolean => file.section === section && file.writer === (owner ?? file.writer);
+  const before: FileRecord = new Map([...recorded].filter(([, file]) => isOwn(file)));
+  const others: FileRecord = new Map([...recorded].filter(([, file]) => !isOwn(file)));
+  const entryOf = ({ path, emitter }: StagedFile, digest: string | null): [string, RecordedFile] => [
+    path,
+    { digest, section, writer: owner ?? emitter ?? UNNAMED_EMITTER },
+  ];
+  const after: FileRecord = new Map(files.map((file) => entryOf(file, file.digest)));
+  refuseOthersFiles(files, others, out);
   const changed = files.filter(({ digest, found }) => digest !== found).sort((a, b) => compareText(a.path, b.path));
   const leftovers = [...before.keys()]
     .filter((path) => !after.has(path))
     .map((path) => ({ path, found: digestOnDisk(join(out, path)) }))
     .filter(({ found }) => found !== undefined);
   const isEdited = ({ path, found }: Pick<StagedFile, "path" | "found">): boolean =>
-    found === NOT_A_FILE || (found !== undefined && (before.get(path) ?? found) !== found);
+    found === NOT_A_FILE || (found !== undefined && (before.get(path)?.digest ?? found) !== found);
   const result: WriteResult = {
     written: [],
     unchanged: files.length - changed.length,
@@ -57,19 +71,35 @@ export function commit(files: StagedFile[], { out, workspace }: Destination, rec
     renameSync(join(workspace, "record"), recordFile);
   };
   // Listed before they exist, so that the run after a kill knows these files as its own.
-  save(new Map([...before, ...written.map((path) => [path, null] as const)]));
+  save(new Map([...recorded, ...changed.map((file) => entryOf(file, null))]));
   for (const path of removed) {
     rmSync(join(out, path));
     removeEmptyFolders(dirname(resolve(out, path)), resolve(out));
   }
   for (const folder of new Set(written.map(posix.dirname))) mkdirSync(join(out, folder), { recursive: true });
   for (const path of written) renameSync(stagingPath(workspace, path), join(out, path));
-  save(after);
+  save(new Map([...others, ...after]));
   return { ...result, written, removed };
 }
 
 function pathsOf(files: { path: string }[]): string[] {
   return files.map(({ path }) => path);
+}
+
+function refuseOthersFiles(files: StagedFile[], others: FileRecord, out: string): void {
+  for (const { path, emitter } of files) {
+    const other = others.get(path);
+    if (!other) continue;
+    const writer = other.section === "owners" ? JSON.stringify(other.writer) : "crd-gen generate";
+    throw new InputError(`this file belongs to ${writer}, so ${nameOf(emitter)} will not overwrite it`, {
+      file: join(out, path),
+      hint: "Choose another path or folder. Nothing was written.",
+    });
+  }
+}
+
+function nameOf(emitter: string | undefined): string {
+  return emitter === undefined ? "this write" : `the emitter ${emitter}`;
 }
 
 function refuseForeignFiles(changed: StagedFile[], record: FileRecord, out: string, removed: string[]): void {
@@ -79,7 +109,7 @@ function refuseForeignFiles(changed: StagedFile[], record: FileRecord, out: stri
   const [first, ...others] = changed.filter(({ path, found }) => found === NOT_A_FILE || (found && !isOurs(path)));
   if (!first) return;
   const more = others.length > 0 ? ` (nor ${others.length} more, such as ${others[0]?.path})` : "";
-  throw new InputError(`crd-gen did not generate this${more}, so it will not overwrite it`, {
+  throw new InputError(`crd-gen did not generate this${more}, so ${nameOf(first.emitter)} will not overwrite it`, {
     file: join(out, first.path),
     hint: "Move it away, or choose another folder with -o. Nothing was written.",
   });

@@ -3,7 +3,6 @@ import type { GeneratedFile } from "../base/files.js";
 import type { WriteOptions } from "./options.js";
 import { commit, type WriteResult } from "./commit.js";
 import { usesPrettier } from "./prettier.js";
-import { recordName } from "./record.js";
 import { type Destination, stage, type StagedFile } from "./staging.js";
 import { Workspace } from "./workspace.js";
 
@@ -36,7 +35,7 @@ export async function writeStaged(
   try {
     if (!options.check) workspace = new Workspace(out);
     const destination = { out, prettier: options.prettier, ...(workspace && { workspace: workspace.path }) };
-    return commit(await stageAll(destination), destination, recordName(options.contents));
+    return commit(await stageAll(destination), destination, options);
   } catch (error) {
     throw explainDiskError(error, out);
   } finally {

@@ -1,13 +1,26 @@
 import { readFileSync } from "node:fs";
 import { isObject } from "../../runtime/objects.js";
 import { InputError } from "../base/errors.js";
-import { compareText } from "../model/query.js";
+import { compareText } from "../base/order.js";
 import type { WriteOptions } from "./options.js";
+import { isInside } from "./paths.js";
 
-const RECORD_VERSION = 1;
+const RECORD_VERSION = 2;
 
-/** The digest of each generated file, by path. It is null while a run is replacing the file. */
-export type FileRecord = Map<string, string | null>;
+/** The emitter of a file that names none, as those in a record of version 1 do not. */
+export const UNNAMED_EMITTER = "unnamed";
+
+export interface RecordedFile {
+  /** Null while a run is replacing the file. */
+  digest: string | null;
+  /** `emitters` holds what crd-gen's own runs wrote, and `owners` what was written under `write`'s `owner`. */
+  section: "emitters" | "owners";
+  /** The name of the emitter or of the owner. */
+  writer: string;
+}
+
+/** Each generated file, by path. */
+export type FileRecord = Map<string, RecordedFile>;
 
 export function recordName(contents: WriteOptions["contents"]): string {
   return contents === "docs" ? ".crd-gen-docs.json" : ".crd-gen.json";
@@ -21,6 +34,8 @@ export function readRecord(file: string): FileRecord {
   ): never => {
     throw new InputError(problem, { file, hint });
   };
+  const entriesOf = (value: unknown): [string, unknown][] =>
+    isObject(value) ? Object.entries(value) : refuse("this is not a record of generated files");
   let stored: unknown;
   try {
     stored = JSON.parse(new TextDecoder().decode(readFileSync(file)));
@@ -28,24 +43,33 @@ export function readRecord(file: string): FileRecord {
     if (["ENOENT", "ENOTDIR"].includes((error as NodeJS.ErrnoException).code ?? "")) return new Map();
     refuse(`the record of generated files cannot be read: ${(error as Error).message}`);
   }
-  const { version, files } = isObject(stored) ? stored : { version: undefined, files: undefined };
+  const { version, files, emitters, owners = {} } = Object.fromEntries(entriesOf(stored));
   if (typeof version === "number" && version > RECORD_VERSION) {
     refuse(`a newer crd-gen wrote this record, in format ${version}`, "Upgrade crd-gen.");
   }
-  if (version !== RECORD_VERSION || !isObject(files)) return refuse("this is not a record of generated files");
-  const entries = Object.entries(files).map(
-    ([path, digest]) => [path, typeof digest === "string" ? digest : null] as const,
-  );
-  for (const [path] of entries) if (!isInside(path)) refuse(`it lists ${JSON.stringify(path)}, outside its folder`);
-  return new Map(entries);
+  if (version !== 1 && version !== RECORD_VERSION) refuse("this is not a record of generated files");
+  const sections = { emitters: version === 1 ? { [UNNAMED_EMITTER]: files } : emitters, owners };
+  const record: FileRecord = new Map();
+  for (const section of ["emitters", "owners"] as const) {
+    for (const [writer, digests] of entriesOf(sections[section])) {
+      for (const [path, digest] of entriesOf(digests)) {
+        if (!isInside(path)) refuse(`it lists ${JSON.stringify(path)}, outside its folder`);
+        record.set(path, { digest: typeof digest === "string" ? digest : null, section, writer });
+      }
+    }
+  }
+  return record;
 }
 
 export function printRecord(record: FileRecord): string {
-  const files = Object.fromEntries([...record].sort(([a], [b]) => compareText(a, b)));
-  return `${JSON.stringify({ version: RECORD_VERSION, files }, null, 2)}\n`;
-}
-
-/** Whether a path stays below the folder that it is relative to, on every platform. */
-export function isInside(path: string): boolean {
-  return path.split("/").every((segment) => !/^\.{0,2}$|[\\:\0]/.test(segment));
+  const files = [...record].sort(([a], [b]) => compareText(a, b));
+  const print = (section: RecordedFile["section"]): object | undefined => {
+    const own = files.filter(([, file]) => file.section === section);
+    const digestsOf = (writer: string): object =>
+      Object.fromEntries(own.filter(([, file]) => file.writer === writer).map(([path, file]) => [path, file.digest]));
+    const writers = [...new Set(own.map(([, file]) => file.writer))].sort(compareText);
+    return own.length > 0 ? Object.fromEntries(writers.map((writer) => [writer, digestsOf(writer)])) : undefined;
+  };
+  const stored = { version: RECORD_VERSION, emitters: print("emitters") ?? {}, owners: print("owners") };
+  return `${JSON.stringify(stored, null, 2)}\n`;
 }

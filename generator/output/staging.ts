@@ -4,7 +4,7 @@ import { InputError } from "../base/errors.js";
 import type { GeneratedFile } from "../base/files.js";
 import { digestOf } from "../base/digest.js";
 import { format } from "./prettier.js";
-import { isInside } from "./record.js";
+import { pathProblem } from "./paths.js";
 
 /** Where files go. It is plain data, so that a worker thread can stage files too. */
 export interface Destination {
@@ -16,6 +16,7 @@ export interface Destination {
 
 export interface StagedFile {
   path: string;
+  emitter?: string | undefined;
   digest: string;
   /** The digest of what the output folder has at that path now. */
   found: string | undefined;
@@ -26,11 +27,12 @@ export const NOT_A_FILE = "not a file";
 
 /** Formats a file and, if the output folder has something else, leaves it in the workspace. */
 export async function stage(file: GeneratedFile, destination: Destination): Promise<StagedFile> {
-  const { path } = file;
-  if (!isInside(path)) throw new InputError(`${JSON.stringify(path)} is not a path inside the output folder`);
+  const { path, emitter } = file;
+  const problem = pathProblem(path);
+  if (problem) throw new InputError(problem);
   const target = join(destination.out, path);
   const bytes = Buffer.from(destination.prettier ? await format(file.content, target) : file.content);
-  const staged = { path, digest: digestOfText(bytes), found: digestOnDisk(target) };
+  const staged = { path, emitter, digest: digestOfText(bytes), found: digestOnDisk(target) };
   if (destination.workspace && staged.found !== staged.digest)
     writeFileSync(stagingPath(destination.workspace, path), bytes);
   return staged;

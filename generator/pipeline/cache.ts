@@ -5,17 +5,21 @@ import { fileURLToPath } from "node:url";
 import { PACKAGE_ROOT } from "../base/installation.js";
 import { digestOf } from "../base/digest.js";
 import { cacheFolder } from "../sources/cache.js";
-import type { BuiltModule, Scan } from "./tasks.js";
+import type { Scan, ScannedPiece } from "./scan.js";
+import type { StepResult } from "./tasks.js";
 
-/** What a build learned, by the digest of what it was learned from. Nothing in it can go stale, only unused. */
-export interface Memory {
-  scans: Record<string, Scan>;
-  modules: Record<string, BuiltModule>;
+export interface CachedStep extends StepResult {
+  /** What its files were formatted under. Without it they are not used again. */
+  formatting?: string | undefined;
 }
 
-/** Remembers the last build of an output folder, in the user's cache. Losing it only costs time. */
+/**
+ * Remembers the last build of an output folder, in the user's cache. Everything is filed under the digest of what it
+ * was made from, so nothing can go stale. Losing it only costs time.
+ */
 export class BuildCache {
-  readonly previous: Memory = { scans: {}, modules: {} };
+  readonly scans: Record<string, Scan> = {};
+  readonly steps: Record<string, CachedStep> = {};
   private readonly file: string;
   private readonly program: string;
 
@@ -23,17 +27,19 @@ export class BuildCache {
     this.file = join(cacheFolder(), "builds", `${digestOf(resolve(out))}.json`);
     this.program = programDigest();
     try {
-      const { program, memory } = JSON.parse(readFileSync(this.file, "utf8")) as { program: string; memory: Memory };
-      if (program === this.program) this.previous = memory;
+      const { program, scans, steps } = JSON.parse(readFileSync(this.file, "utf8")) as Record<string, unknown>;
+      if (program === this.program) Object.assign(this, { scans, steps });
     } catch {
       // There is none yet, or it is damaged: everything is built.
     }
   }
 
-  save(memory: Memory): void {
+  save(pieces: ScannedPiece[], done: { key: string | undefined; result: CachedStep }[]): void {
+    const scans = Object.fromEntries(pieces.map(({ digest = "", scan }) => [digest, scan]));
+    const steps = Object.fromEntries(done.flatMap(({ key, result }) => (key ? [[key, result] as const] : [])));
     try {
       mkdirSync(dirname(this.file), { recursive: true });
-      writeFileSync(`${this.file}.new`, JSON.stringify({ program: this.program, memory }));
+      writeFileSync(`${this.file}.new`, JSON.stringify({ program: this.program, scans, steps }));
       renameSync(`${this.file}.new`, this.file);
     } catch {
       // A read-only home folder must not fail a build.

@@ -29,3 +29,7 @@ export function readPiece({ file, part }: Piece): SourceFile & { content: { byte
   const own = bytes.length === bytes.buffer.byteLength ? bytes : new Uint8Array(bytes);
   return { ...file, content: { bytes: own }, size: own.length };
 }
+
+export function sizeOf({ file, part }: Piece): number {
+  return part?.length ?? file.size;
+}

@@ -6,11 +6,11 @@ import { deserialize, serialize } from "node:v8";
 import type { Definition } from "../model/types.js";
 import { explainDiskError } from "../output/index.js";
 
-// References resolve only once every file is parsed. Until then the models of a large input wait on disk,
+// References resolve only once every file is parsed. Until then the models of a large input wait in a spool file,
 // so that memory does not grow with the input.
 
 /** Parsed definitions, or where a spool holds them. */
-export type Parked = Definition[] | { spool: number; position: number; length: number };
+export type Spooled = Definition[] | { file: number; position: number; length: number };
 
 /**
  * A temporary file with no name, so that not even a killed run leaves it behind. Nothing where none can be made, as in
@@ -28,21 +28,21 @@ export function openSpool(): number | undefined {
 }
 
 /** Only one thread writes to a spool. Any may read from it. */
-export function park(definitions: Definition[], spool: number | undefined): Parked {
-  if (spool === undefined) return definitions;
+export function spool(definitions: Definition[], file: number | undefined): Spooled {
+  if (file === undefined) return definitions;
   const bytes = serialize(definitions);
-  const position = fstatSync(spool).size;
+  const position = fstatSync(file).size;
   try {
-    writeFileSync(spool, bytes);
+    writeFileSync(file, bytes);
   } catch (error) {
     throw explainDiskError(error, tmpdir());
   }
-  return { spool, position, length: bytes.length };
+  return { file, position, length: bytes.length };
 }
 
-export function unpark(parked: Parked): Definition[] {
-  if (Array.isArray(parked)) return parked;
-  const bytes = Buffer.allocUnsafe(parked.length);
-  readSync(parked.spool, bytes, 0, parked.length, parked.position);
+export function readSpooled(spooled: Spooled): Definition[] {
+  if (Array.isArray(spooled)) return spooled;
+  const bytes = Buffer.allocUnsafe(spooled.length);
+  readSync(spooled.file, bytes, 0, spooled.length, spooled.position);
   return deserialize(bytes) as Definition[];
 }

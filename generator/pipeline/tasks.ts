@@ -1,70 +1,69 @@
 import { applyDialects, kindIndex, type KindIndex } from "../dialects/index.js";
-import { emitModule, type ModuleSummary } from "../emitters/typescript/module.js";
+import type { EmitContext } from "../emitters/kit/emitter.js";
 import type { GroupKind, ReferenceFact } from "../model/facts.js";
-import type { Heading } from "../model/selection.js";
-import type { GenerateOptions } from "../emitters/kit/options.js";
+import type { Definition } from "../model/types.js";
 import { type Destination, stage, type StagedFile } from "../output/staging.js";
 import { parseFile } from "../parser/index.js";
 import type { SourceFile } from "../sources/types.js";
-import { park, type Parked, unpark } from "./spool.js";
-
-export interface Scan {
-  headings: Heading[];
-  skipped: string[];
-}
+import type { EmitterRunner } from "./emitter-runner.js";
+import { type EmitterSource, loadEmitters } from "./emitters.js";
+import { type Scan, scanOf } from "./scan.js";
+import { readSpooled, spool, type Spooled } from "./spool.js";
 
 export interface EmitSettings {
-  kinds: GroupKind[];
+  referenceTargets: GroupKind[];
   references: ReferenceFact[];
-  options: GenerateOptions;
+  emitters: EmitterSource[];
+  context: EmitContext;
   destination: Destination;
 }
 
-export interface BuiltModule {
-  summary: ModuleSummary;
-  files: StagedFile[];
-  /** What its files were formatted under. Without it they are not used again. */
-  formatting?: string | undefined;
+/** One emitter's work on one definition, each named by its position: among the emitters, and in its piece. */
+export interface Step {
+  emitter: number;
+  position: number;
 }
 
-/** The heavy steps of a build. They take and give plain data, so they run alike in this thread or another. */
+export interface StepResult {
+  files: StagedFile[];
+  summary: unknown;
+  warnings: string[];
+}
+
+/** The heavy parts of a build. They take and give plain data, so they run alike in this thread or another. */
 export class Tasks {
-  private readonly spool: number | undefined;
-  private prepared: { settings: EmitSettings; kinds: KindIndex } | undefined;
+  private readonly spoolFile: number | undefined;
+  private prepared: { settings: EmitSettings; kinds: KindIndex; emitters: EmitterRunner[] } | undefined;
 
-  constructor(spool?: number) {
-    this.spool = spool;
+  constructor(spoolFile?: number) {
+    this.spoolFile = spoolFile;
   }
 
-  scan(file: SourceFile): { scan: Scan; parked: Parked } {
-    const { definitions, skipped } = parseFile(file);
-    const headings = definitions.map(({ group, version, kind, origin, needs }) => ({
-      group,
-      version,
-      kind,
-      origin,
-      ...(needs && { needs }),
-    }));
-    // A name cut from the file's text would keep all of that text in memory.
-    return { scan: structuredClone({ headings, skipped }), parked: park(definitions, this.spool) };
+  scan(file: SourceFile): { scan: Scan; parsed: Spooled } {
+    const parsed = parseFile(file);
+    return { scan: scanOf(parsed), parsed: spool(parsed.definitions, this.spoolFile) };
   }
 
-  prepare(settings: EmitSettings): void {
-    this.prepared = { settings, kinds: kindIndex(settings.kinds) };
+  async prepare(settings: EmitSettings): Promise<void> {
+    const emitters = await loadEmitters(settings.emitters, settings.context.options);
+    this.prepared = { settings, emitters, kinds: kindIndex(settings.referenceTargets) };
   }
 
-  /** Emits and stages the definitions of a scan that are at `positions`. */
-  async emit({ parked, positions }: { parked: Parked; positions: number[] }): Promise<BuiltModule[]> {
+  /** Runs steps on the definitions of one piece, and stages their files. */
+  async emit({ parsed, steps }: { parsed: Spooled; steps: Step[] }): Promise<StepResult[]> {
     if (!this.prepared) throw new Error("emit was called before prepare");
-    const { settings, kinds } = this.prepared;
-    const definitions = unpark(parked).filter((_, position) => positions.includes(position));
+    const { settings, kinds, emitters } = this.prepared;
+    const definitions = readSpooled(parsed);
     // Definitions of one document share types, so all get their facts before any is printed.
-    for (const definition of definitions) applyDialects(definition, { kinds, references: settings.references });
-    const modules: BuiltModule[] = [];
-    for (const definition of definitions) {
-      const { files, summary } = emitModule(definition, settings.options);
-      modules.push({ summary, files: await Promise.all(files.map((file) => stage(file, settings.destination))) });
+    for (const position of new Set(steps.map((step) => step.position))) {
+      applyDialects(definitions[position] as Definition, { kinds, references: settings.references });
     }
-    return modules;
+    const results: StepResult[] = [];
+    for (const { emitter, position } of steps) {
+      const runner = emitters[emitter] as EmitterRunner;
+      const { files, ...rest } = await runner.emitDefinition(definitions[position] as Definition, settings.context);
+      results.push({ ...rest, files: await Promise.all(files.map((file) => stage(file, settings.destination))) });
+    }
+    return results;
   }
 }

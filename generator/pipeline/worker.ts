@@ -1,6 +1,6 @@
 import { parentPort, workerData } from "node:worker_threads";
 import { InputError } from "../base/errors.js";
-import type { Reply, Request } from "./lanes.js";
+import type { Reply, Request } from "./threads.js";
 import { Tasks } from "./tasks.js";
 
 const tasks = new Tasks(workerData as number | undefined);

@@ -1,6 +1,6 @@
 import { dirname, join } from "node:path";
 import { beforeAll, describe, expect, test } from "@jest/globals";
-import { catalogOf, convertFiles } from "../../generator/commands/convert/index.js";
+import { readSchemas, convertFiles } from "../../generator/commands/convert/index.js";
 import { readManifests } from "../../generator/commands/manifests/index.js";
 import { resolveSources } from "../../generator/sources/index.js";
 import { fingerprint } from "../../runtime/objects.js";
@@ -54,7 +54,7 @@ describe.each([
   beforeAll(async () => {
     batches = batchesOf(await acceptedExamples(set));
     folder = generatedProject([crds]);
-    const catalog = catalogOf(await resolveSources([crds]));
+    const catalog = readSchemas(await resolveSources([crds]));
     for (const examples of batches) {
       const files = examples.map(({ text }, index) => fileOf(`${index}.yaml`, text));
       const { code, failures } = await convertFiles(files, catalog, {

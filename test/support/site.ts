@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { generateDocs } from "../../generator/emitters/site/index.js";
+import { generateDocs } from "../../generator/pipeline/docs.js";
 import { fromYaml } from "../../runtime/yaml/index.js";
 import { generatedProject, runProgram, typeErrors } from "./program.js";
 import { crdOf, definitionsIn } from "./tables.js";

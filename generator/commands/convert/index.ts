@@ -2,7 +2,8 @@ import type { KindTable } from "../../../runtime/table.js";
 import { validateKind } from "../../../runtime/validate/index.js";
 import { liveTable } from "../../tables/index.js";
 import { InputError } from "../../base/errors.js";
-import { Catalog, readManifests, type Manifest } from "../manifests/index.js";
+import { SchemaSet } from "../../pipeline/schema-set.js";
+import { explainMissing, readManifests, type Manifest } from "../manifests/index.js";
 import type { Definition } from "../../model/types.js";
 import type { LoadOptions } from "../../model/selection.js";
 import { resolveSources, type SourceFile, type SourceOptions } from "../../sources/index.js";
@@ -26,17 +27,19 @@ export interface ConvertOptions extends ModuleOptions, LoadOptions, SourceOption
 /** Turns manifests into a TypeScript module. It writes nothing. Unreadable input throws `InputError`. */
 export async function convert(inputs: string[], options: ConvertOptions): Promise<ConvertResult> {
   const files = await resolveSources(inputs, options);
-  return convertFiles(files, catalogOf(await resolveSources(options.schema, options), options), options);
+  return convertFiles(files, readSchemas(await resolveSources(options.schema, options), options), options);
 }
 
 /** Reads every schema, as `generate` does, so that references have the targets that the generated types have. */
-export function catalogOf(schemas: SourceFile[], options: LoadOptions = {}): Catalog {
-  return new Catalog(schemas, { ...options, whole: true });
+export function readSchemas(files: SourceFile[], options: LoadOptions = {}): SchemaSet {
+  const schemas = new SchemaSet(files, options);
+  schemas.entries();
+  return schemas;
 }
 
 export async function convertFiles(
   files: SourceFile[],
-  catalog: Catalog,
+  schemas: SchemaSet,
   options: ModuleOptions,
 ): Promise<ConvertResult> {
   if (!/^[^\p{Cc}"']+$/u.test(options.importFrom.trim())) {
@@ -47,7 +50,7 @@ export async function convertFiles(
   const notes: ConvertNote[] = [];
   const skipped: string[] = [];
   const manifests = manifestsOf(files, skipped);
-  const { items, failures } = check(manifests, catalog, notes);
+  const { items, failures } = check(manifests, schemas, notes);
   if (failures.length > 0) return { valid: false, failures };
 
   const names = namesOf(items);
@@ -77,7 +80,7 @@ function manifestsOf(files: SourceFile[], skipped: string[]): Manifest[] {
 /** Judges each manifest as it will be written, so a stale `status` is no obstacle. */
 function check(
   manifests: Manifest[],
-  catalog: Catalog,
+  schemas: SchemaSet,
   notes: ConvertNote[],
 ): { items: Item[]; failures: ManifestResult[] } {
   const items: Item[] = [];
@@ -87,9 +90,9 @@ function check(
   const problemsOf = (manifest: Manifest): Problem[] => {
     const { apiVersion, kind } = manifest;
     if (!apiVersion || !kind) return headerProblems(manifest.object);
-    const definition = catalog.find(apiVersion, kind);
+    const definition = schemas.find(apiVersion, kind);
     if (!definition?.resource) {
-      const { field, message } = catalog.explainMissing(apiVersion, kind);
+      const { field, message } = explainMissing(schemas, apiVersion, kind);
       return [{ field, path: [field], reason: "UnknownKind", message }];
     }
     const { object, dropped } = withoutServerFields(manifest.object, definition);

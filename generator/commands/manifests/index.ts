@@ -1,3 +1,3 @@
-export { Catalog } from "./catalog.js";
+export { explainMissing } from "./missing-kind.js";
 export { definitionsAmong, isDefinitionKind, readDefinitions } from "./definitions.js";
 export { groupOf, readManifests, type Manifest } from "./read.js";

@@ -2,7 +2,14 @@ import type { KindTable } from "../../../runtime/table.js";
 import { validateKind } from "../../../runtime/validate/index.js";
 import { liveTable } from "../../tables/index.js";
 import { InputError } from "../../base/errors.js";
-import { Catalog, definitionsAmong, isDefinitionKind, readDefinitions, type Manifest } from "../manifests/index.js";
+import { SchemaSet } from "../../pipeline/schema-set.js";
+import {
+  definitionsAmong,
+  explainMissing,
+  isDefinitionKind,
+  readDefinitions,
+  type Manifest,
+} from "../manifests/index.js";
 import type { Definition } from "../../model/types.js";
 import { findingOf, locateIssues } from "./findings.js";
 import { headerProblems } from "./header.js";
@@ -16,7 +23,7 @@ export class Judge {
   /** Whether any manifest so far had a stored object. */
   hasMetUpdate = false;
   private readonly options: CheckOptions;
-  private readonly catalog: Catalog;
+  private readonly schemas: SchemaSet;
   private readonly stored: StoredObjects;
   private readonly names: ObjectNames | undefined;
   private readonly tables = new Map<Definition, KindTable>();
@@ -24,7 +31,10 @@ export class Judge {
   constructor({ manifests, schemas, old }: ValidationFiles, options: CheckOptions) {
     const overrides = definitionsAmong(manifests);
     this.options = options;
-    this.catalog = new Catalog(schemas, { ...options, overrides, whole: options.checkReferences });
+    this.schemas = new SchemaSet(schemas, { ...options, overrides });
+    // A reference has a target only among the kinds that have been read.
+    if (options.checkReferences) this.schemas.known();
+    this.schemas.prepareToFind();
     this.stored = new StoredObjects(old);
     this.names = options.checkReferences ? new ObjectNames([...manifests, ...old]) : undefined;
   }
@@ -33,11 +43,11 @@ export class Judge {
   judge(manifest: Manifest): ManifestResult | undefined {
     const { apiVersion, kind } = manifest;
     if (!apiVersion || !kind) return resultOf(manifest, headerProblems(manifest.object));
-    const definition = this.catalog.find(apiVersion, kind);
+    const definition = this.schemas.find(apiVersion, kind);
     const result = definition?.resource ? this.validate(manifest, definition) : undefined;
     if (isDefinitionKind(manifest)) return withDefinitionFaults(manifest, result ?? resultOf(manifest, []));
     if (result || this.options.skipUnknownKinds) return result;
-    const { field, message } = this.catalog.explainMissing(apiVersion, kind);
+    const { field, message } = explainMissing(this.schemas, apiVersion, kind);
     return resultOf(manifest, [{ field, path: [field], reason: "UnknownKind", message }]);
   }
 

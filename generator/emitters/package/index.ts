@@ -4,8 +4,9 @@ import { compareText, groupName, sourceOf } from "../../model/query.js";
 import type { SourceInfo } from "../../model/types.js";
 import type { GeneratedFile } from "../../base/files.js";
 import type { GenerateOptions } from "../kit/options.js";
-import { RUNTIME_FOLDER } from "../kit/imports.js";
-import type { ModuleSummary } from "../typescript/module.js";
+import type { Heading } from "../../model/selection.js";
+import type { Emitter } from "../kit/emitter.js";
+import { RUNTIME_FOLDER } from "../kit/module-format.js";
 import { byVersion, identifierOf, modulePath, versionFolder } from "../kit/names.js";
 import { quote } from "../kit/text.js";
 
@@ -13,7 +14,14 @@ type PackageOptions = NonNullable<GenerateOptions["package"]>;
 
 export const DEFAULT_PACKAGE_VERSION = "0.1.0";
 
-export function checkPackageOptions({ name, version = DEFAULT_PACKAGE_VERSION }: PackageOptions): void {
+/** The package.json and README that make the output publishable. */
+export const packageEmitter: Emitter = {
+  name: "package",
+  check: (_kinds, options) => options.package && checkPackageOptions(options.package),
+  finish: (kinds, { options }) => (options.package ? emitPackage(kinds, options.package) : []),
+};
+
+function checkPackageOptions({ name, version = DEFAULT_PACKAGE_VERSION }: PackageOptions): void {
   if (!/^(?=.{1,214}$)(@[a-z0-9][a-z0-9._-]*\/)?[a-z0-9][a-z0-9._-]*$/.test(name)) {
     throw new InputError(`${JSON.stringify(name)} is not a name that npm takes`, {
       hint: "Use lowercase letters, digits, dots and hyphens, with an optional scope: @acme/crds.",
@@ -24,8 +32,7 @@ export function checkPackageOptions({ name, version = DEFAULT_PACKAGE_VERSION }:
   }
 }
 
-/** The package.json and README that make the output publishable. */
-export function emitPackage(modules: ModuleSummary[], options: PackageOptions): GeneratedFile[] {
+function emitPackage(modules: Heading[], options: PackageOptions): GeneratedFile[] {
   const sources = sourcesOf(modules);
   return [
     { path: "package.json", content: `${JSON.stringify(manifestOf(modules, sources, options), null, 2)}\n` },
@@ -33,7 +40,7 @@ export function emitPackage(modules: ModuleSummary[], options: PackageOptions): 
   ];
 }
 
-function manifestOf(modules: ModuleSummary[], sources: SourceInfo[], options: PackageOptions): object {
+function manifestOf(modules: Heading[], sources: SourceInfo[], options: PackageOptions): object {
   const subpaths = [...byVersion(modules)].flatMap(([folder, members]) => [
     [`./${folder}`, `./${folder}/index.js`],
     ...members.map(modulePath).map((path) => [`./${path}`, `./${path}.js`]),
@@ -70,13 +77,13 @@ function allOf(licenses: string[]): string {
   return licenses.map((text) => (licenses.length > 1 && text.includes(" OR ") ? `(${text})` : text)).join(" AND ");
 }
 
-function sourcesOf(modules: ModuleSummary[]): SourceInfo[] {
+function sourcesOf(modules: Heading[]): SourceInfo[] {
   const all = modules.map(({ origin }) => sourceOf(origin));
   const sources = new Map(all.map((source) => [`${source.name}@${source.version}`, source]));
   return [...sources].sort(([a], [b]) => compareText(a, b)).map(([, source]) => source);
 }
 
-function readmeOf(modules: ModuleSummary[], sources: SourceInfo[], name: string): string {
+function readmeOf(modules: Heading[], sources: SourceInfo[], name: string): string {
   const kinds = [...byVersion(modules)].map(([folder, members]) => [folder, members.map(identifierOf).join(", ")]);
   const credits = sources.map((source) => [
     source.name,
@@ -93,7 +100,7 @@ function readmeOf(modules: ModuleSummary[], sources: SourceInfo[], name: string)
   return readTemplate("package/README.md").replace(/\{\{(\w+)\}\}/g, (_match, key: string) => values[key] ?? "");
 }
 
-function exampleOf(modules: ModuleSummary[], packageName: string): string {
+function exampleOf(modules: Heading[], packageName: string): string {
   const [module] = modules;
   if (!module) return "";
   const name = identifierOf(module);

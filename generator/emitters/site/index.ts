@@ -1,6 +1,7 @@
 import { InputError } from "../../base/errors.js";
 import type { Model } from "../../model/types.js";
 import type { GeneratedFile } from "../../base/files.js";
+import type { Emitter } from "../kit/emitter.js";
 import { htmlFormat } from "./html.js";
 import { groupPage, HOME_PAGE, kindPage, linkerFrom, type Linker } from "./links.js";
 import { MARKDOWN_FORMAT } from "./markdown.js";
@@ -14,8 +15,12 @@ export interface DocsOptions {
   packageName?: string | undefined;
 }
 
-/** The API reference of a model. Each page is made when it is asked for, so they are never all in memory. */
-export function* generateDocs(model: Model, options: DocsOptions = {}): Iterable<GeneratedFile> {
+/** The API reference. A page lists its neighbours and what refers to it, so all are made in the finishing step. */
+export function siteEmitter(options: DocsOptions): Emitter {
+  return { name: "site", finish: (_kinds, context) => emitPages(context.model(), options) };
+}
+
+function* emitPages(model: Model, options: DocsOptions): Iterable<GeneratedFile> {
   const site = siteOf(model);
   const format = options.markdown ? MARKDOWN_FORMAT : htmlFormat();
   refuseGroupNamed(HOME_PAGE + format.extension, model);

@@ -37,18 +37,18 @@ function outsideUnions({ names }: ModuleContext): Set<Declaration> {
 function printBuilder(declaration: Declaration, context: ModuleContext): string {
   const { name, builderName, type, aliasOf } = declaration;
   if (aliasOf || type.type !== "object" || type.metadata || !canEnter(type)) return "";
-  const { imports, rootParameter } = context;
+  const { rootParameter } = context;
   const isRoot = declaration === context.names.root;
   const doc = `/** Builds a \`${name}\`. Every step returns a new builder, back at the top. */\n`;
   if (isRoot && context.definition.resource) {
-    const base = `${imports.runtimeType("builder-types", "RootBuilder")}<${name}, ${builderName}>`;
+    const base = `${context.runtimeType("builder-types", "RootBuilder")}<${name}, ${builderName}>`;
     return `${doc}${interfaceHead(builderName, base)}\n${printMembers(type, builderName, context)}}\n`;
   }
-  const base = `${imports.runtimeType("builder-types", "Builder")}<${name}, ${rootParameter}>`;
+  const base = `${context.runtimeType("builder-types", "Builder")}<${name}, ${rootParameter}>`;
   const builder = `${interfaceHead(`${builderName}<${rootParameter}>`, base)}\n${printMembers(type, rootParameter, context)}}\n`;
   if (!isRoot) return builder;
   const top = rootBuilderName(name);
-  const bases = `${builderName}<${top}>, ${imports.runtimeType("builder-types", "RootBuilder")}<${name}, ${top}>`;
+  const bases = `${builderName}<${top}>, ${context.runtimeType("builder-types", "RootBuilder")}<${name}, ${top}>`;
   return `${doc}${interfaceHead(top, bases)}}\n\n${builder}`;
 }
 
@@ -60,7 +60,7 @@ function interfaceHead(name: string, base: string): string {
 function printMembers(object: ObjectType, root: string, context: ModuleContext): string {
   const { definition } = context;
   const members = builderMembersOf(object, definition);
-  const update = context.imports.runtimeType("builder-types", "Update");
+  const update = context.runtimeType("builder-types", "Update");
   let text = "";
   for (const field of settableFields(object, definition)) {
     const { set, mixin, enter } = members.get(field.name) ?? {};
@@ -109,9 +109,9 @@ function builderType(type: Type, typeArguments: string, context: ModuleContext, 
   if (type.type === "list" || type.type === "map") {
     const wrapper = type.type === "map" ? "MapBuilder" : type.block ? "BlockBuilder" : "ListBuilder";
     const element = builderType(type.type === "map" ? type.values : type.items, typeArguments, context, within);
-    return `${context.imports.runtimeType("builder-types", wrapper)}<${element}>`;
+    return `${context.runtimeType("builder-types", wrapper)}<${element}>`;
   }
   if (type.type !== "object") throw new Error(`A builder cannot enter a ${type.type}`);
-  if (type.metadata) return `${context.imports.runtimeType("metadata", "ObjectMetaBuilder")}<${typeArguments}>`;
+  if (type.metadata) return `${context.runtimeType("metadata", "ObjectMetaBuilder")}<${typeArguments}>`;
   return `${context.builderOf(type, within)}<${typeArguments}>`;
 }

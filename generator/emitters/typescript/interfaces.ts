@@ -88,7 +88,7 @@ function printAlternatives(object: ObjectType, choice: Choice, context: ModuleCo
 
 function printResourceHeader(context: ModuleContext): string {
   const { definition } = context;
-  const metadata = `${context.imports.runtimeType("metadata", "ObjectMeta")}${annotationsArgument(context)}`;
+  const metadata = `${context.runtimeType("metadata", "ObjectMeta")}${annotationsArgument(context)}`;
   return `  apiVersion: ${quote(apiVersionOf(definition))};\n  kind: ${quote(definition.kind)};\n  metadata: ${metadata};\n`;
 }
 
@@ -105,7 +105,7 @@ export function printResourceTypes(resource: Resource, context: ModuleContext): 
 export interface ${name}List {
   apiVersion: ${quote(apiVersionOf(definition))};
   kind: ${quote(resource.listKind)};
-  metadata?: ${context.imports.runtimeType("metadata", "ListMeta")};
+  metadata?: ${context.runtimeType("metadata", "ListMeta")};
   items: ${name}[];
 }
 `;

@@ -3,8 +3,7 @@ import { join, posix } from "node:path";
 import { PACKAGE_ROOT } from "../../base/installation.js";
 import type { GeneratedFile } from "../../base/files.js";
 import type { GenerateOptions } from "../kit/options.js";
-import { type Form, importSuffix, RUNTIME_FOLDER, specifier } from "../kit/imports.js";
-import { formsOf, header } from "./module.js";
+import { type Form, formsOf, header, importSuffix, RUNTIME_FOLDER, specifier } from "../kit/module-format.js";
 
 const RELATIVE_IMPORT = /(?<=\bfrom ")(\.\.?\/[^"]+)\.js(?=";$)/gm;
 
@@ -12,21 +11,22 @@ const RELATIVE_IMPORT = /(?<=\bfrom ")(\.\.?\/[^"]+)\.js(?=";$)/gm;
 const LIBRARY = '/// <reference lib="es2022" />\n';
 
 /** The runtime modules that the output imports, those that they import, and the entry points built on them. */
-export function emitRuntime(modules: Iterable<string>, options: GenerateOptions): GeneratedFile[] {
-  const templates = new Set(["runtime/index", ...[...modules].map((module) => `runtime/${module}`)]);
-  if (options.package) templates.add("runtime/yaml/index");
+export function emitRuntime(modules: Set<string>, options: GenerateOptions): GeneratedFile[] {
+  const used = [...modules].filter((module) => module.startsWith(`${RUNTIME_FOLDER}/`));
+  const sources = new Set(["runtime/index", ...used.map((path) => path.replace(RUNTIME_FOLDER, "runtime"))]);
+  if (options.package) sources.add("runtime/yaml/index");
   const files: GeneratedFile[] = [];
-  for (const template of templates) {
-    const target = (relative: string): string => posix.join(posix.dirname(template), relative);
-    const source = readFileSync(join(PACKAGE_ROOT, `${template}.ts`), "utf8");
-    for (const [, relative = ""] of source.matchAll(RELATIVE_IMPORT)) templates.add(target(relative));
+  for (const module of sources) {
+    const target = (relative: string): string => posix.join(posix.dirname(module), relative);
+    const source = readFileSync(join(PACKAGE_ROOT, `${module}.ts`), "utf8");
+    for (const [, relative = ""] of source.matchAll(RELATIVE_IMPORT)) sources.add(target(relative));
 
-    const path = outputPath(template);
+    const path = outputPath(module);
     const retarget = (_match: string, relative: string): string =>
       specifier(path, outputPath(target(relative)), importSuffix(options));
     for (const form of formsOf(options)) {
-      const text = (form === "ts" ? source : compiled(template, form)).replaceAll("\r\n", "\n");
-      const library = form === "ts" && template === "runtime/objects" ? LIBRARY : "";
+      const text = (form === "ts" ? source : compiled(module, form)).replaceAll("\r\n", "\n");
+      const library = form === "ts" && module === "runtime/objects" ? LIBRARY : "";
       files.push({
         path: `${path}.${form}`,
         content: `${header()}${library}\n${text.replace(RELATIVE_IMPORT, retarget)}`,
@@ -36,13 +36,13 @@ export function emitRuntime(modules: Iterable<string>, options: GenerateOptions)
   return files;
 }
 
-function outputPath(template: string): string {
-  if (template === "runtime/index") return "index";
-  if (template === "runtime/yaml/index") return "yaml";
-  return `${RUNTIME_FOLDER}/${template.replace(/^runtime\//, "")}`;
+function outputPath(module: string): string {
+  if (module === "runtime/index") return "index";
+  if (module === "runtime/yaml/index") return "yaml";
+  return `${RUNTIME_FOLDER}/${module.replace(/^runtime\//, "")}`;
 }
 
-/** crd-gen's own build has already compiled the templates, so making a package needs no compiler. */
-function compiled(template: string, form: Form): string {
-  return readFileSync(join(PACKAGE_ROOT, "dist", `${template}.${form}`), "utf8");
+/** crd-gen's own build has already compiled the runtime, so making a package needs no compiler. */
+function compiled(module: string, form: Form): string {
+  return readFileSync(join(PACKAGE_ROOT, "dist", `${module}.${form}`), "utf8");
 }

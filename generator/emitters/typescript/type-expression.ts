@@ -53,6 +53,6 @@ function structureOf(type: Type, context: ModuleContext): string[] {
       return [context.nameOf(type, "name")];
     case "object":
       if (!type.metadata) return [context.names.of(type).name];
-      return [context.imports.runtimeType("metadata", type.metadata === "list" ? "ListMeta" : "ObjectMeta")];
+      return [context.runtimeType("metadata", type.metadata === "list" ? "ListMeta" : "ObjectMeta")];
   }
 }

@@ -4,23 +4,22 @@ import { nodeOf, type Schema, type SchemaNode } from "../../../runtime/schema.js
 import { compareText } from "../../model/query.js";
 import type { Definition, NamedRef } from "../../model/types.js";
 import type { ModuleContext } from "./context.js";
-import { claim } from "../kit/names.js";
 import { type PartRef, partsOf } from "../../tables/parts.js";
 import { overridesOf, SchemaBuilder, tableSettings } from "../../tables/schema-builder.js";
 import { isInheritedName, printInPlace, printValue } from "../kit/text.js";
 
-/** The function that returns a definition's table. With `typed` off it is JavaScript. */
-export function printTable(name: string, typed: boolean, context: ModuleContext): string {
-  const { definition, imports } = context;
-  const printer = new SchemaPrinter(typed, context);
+/** The function that returns a definition's table. */
+export function printTable(name: string, context: ModuleContext): string {
+  const { definition, file } = context;
+  const printer = new SchemaPrinter(context);
   const settings = Object.entries(tableSettings(definition)).map(
     ([key, value]) => `${key}: ${printValue(value, "    ", undefined, key.length + 2)}`,
   );
   const needed = definition.flavor === "plain" ? partsOfDocument(definition) : partsAmong(printer.schemas());
-  const parts = needed.map((part) => ({ local: imports.runtimeValue(part.module, part.name) }));
+  const parts = needed.map((part) => ({ local: context.runtimeValue(part.module, part.name) }));
   if (parts.length > 0) settings.push(`parts: ${printParts(parts)}`);
   const members = [...settings, `schema: ${printer.printRoot()}`];
-  const result = typed ? `: ${imports.runtimeType("table", definition.resource ? "KindBody" : "Table")}` : "";
+  const result = file.isTyped ? `: ${context.runtimeType("table", definition.resource ? "KindBody" : "Table")}` : "";
   return `function ${name}()${result} {\n${printer.constants.join("")}  return {\n    ${members.join(",\n    ")},\n  };\n}\n`;
 }
 
@@ -31,7 +30,6 @@ function printParts(parts: { local: string }[]): string {
 /** Prints schemas in place, but gives a constant to each that is used twice, has a name or contains itself. */
 class SchemaPrinter {
   readonly constants: string[] = [];
-  private readonly typed: boolean;
   private readonly context: ModuleContext;
   private readonly builder: SchemaBuilder;
   private readonly root: Schema;
@@ -40,8 +38,7 @@ class SchemaPrinter {
   private readonly hoisted = new Map<object, string>();
   private readonly declared = new Map<object, { name: string; isComplete: boolean }>();
 
-  constructor(typed: boolean, context: ModuleContext) {
-    this.typed = typed;
+  constructor(context: ModuleContext) {
     this.context = context;
     this.builder = new SchemaBuilder(context.definition);
     this.root = this.builder.of(context.definition.root);
@@ -92,18 +89,15 @@ class SchemaPrinter {
   };
 
   private declare(value: object, label: string): { name: string; isComplete: boolean } {
-    const { imports, names } = this.context;
+    const { context } = this;
     const word = pascalCase(label).replace(/^\d+/, "");
-    const name = claim(
-      word.replace(/^[A-Z]+(?![a-z])|^[A-Z]/, (start) => start.toLowerCase()),
-      names.taken,
-    );
+    const { name } = context.file.declare(word.replace(/^[A-Z]+(?![a-z])|^[A-Z]/, (start) => start.toLowerCase()));
     const constant = { name, isComplete: false };
     this.declared.set(value, constant);
     const isPattern = label.endsWith("Pattern");
-    const type = !this.typed
+    const type = !context.file.isTyped
       ? ""
-      : `: ${isPattern ? imports.runtimeType("pattern", "Pattern") : imports.runtimeType("schema", "Schema")}`;
+      : `: ${isPattern ? context.runtimeType("pattern", "Pattern") : context.runtimeType("schema", "Schema")}`;
     const lead = `const ${name}${type} = `;
     const reference = this.builder.references.get(value);
     const text = reference ? this.printReference(reference) : printInPlace(value, "  ", this.substitute, lead.length);
@@ -113,14 +107,15 @@ class SchemaPrinter {
   }
 
   private printReference(reference: NamedRef): string {
-    const { definition, imports } = this.context;
+    const { context } = this;
+    const { definition } = context;
     const sibling = this.context.siblingOf(reference.id);
     const target = sibling
-      ? `() => ${imports.value(sibling.module, sibling.kind)}["~table"]().schema`
+      ? `() => ${context.file.value(sibling)}["~table"]().schema`
       : printValue(this.builder.of(definition.named.get(reference.id)?.type ?? reference), "", this.substitute);
     const overrides = overridesOf(reference);
     return overrides
-      ? `${imports.runtimeValue("schema", "extended")}(${target}, ${printValue(overrides, "    ")})`
+      ? `${context.runtimeValue("schema", "extended")}(${target}, ${printValue(overrides, "    ")})`
       : target;
   }
 }

@@ -1,4 +1,4 @@
-import { catalogOf, convertFiles } from "../../../../generator/commands/convert/index.js";
+import { readSchemas, convertFiles } from "../../../../generator/commands/convert/index.js";
 import { crd, fileOf, object, PRESERVE } from "../diff/support.js";
 
 const string = { type: "string" };
@@ -68,7 +68,7 @@ export const SCHEMAS = [
 ];
 
 export function convertText(yaml, options = {}) {
-  const catalog = catalogOf([fileOf("crds.json", JSON.stringify(SCHEMAS))]);
+  const catalog = readSchemas([fileOf("crds.json", JSON.stringify(SCHEMAS))]);
   return convertFiles([fileOf("in.yaml", yaml)], catalog, { importFrom: "./generated", out: "/main.ts", ...options });
 }
 

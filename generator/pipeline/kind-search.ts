@@ -1,13 +1,13 @@
-import { InputError } from "../../base/errors.js";
-import { readText } from "../../sources/text.js";
-import type { SourceFile } from "../../sources/types.js";
+import { InputError } from "../base/errors.js";
+import { readText } from "../sources/text.js";
+import type { SourceFile } from "../sources/types.js";
 
 /** The value of a `kind` key outside a default, or the first character of the alias, tag or block that hides it. */
 const KIND = /kind(?<!default:\s+kind)["']?[ \t]*:\s*["']?([A-Z][\w-]*|[*&!|>])/g;
 const ENVELOPE = /^(?:List|(?:Custom|Composite)ResourceDefinition(?:List)?)$/;
 
 /** Which schema files may define which kinds, going by their text. Searching is many times faster than parsing. */
-export class Mentions {
+export class KindSearch {
   /** The files whose text does not tell what they define. */
   readonly unclear: SourceFile[] = [];
   private readonly filesByKind = new Map<string, SourceFile[]>();

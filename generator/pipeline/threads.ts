@@ -24,7 +24,7 @@ export interface Reply {
 }
 
 /** Somewhere for tasks to run. */
-export interface Lane {
+export interface Thread {
   run<Name extends TaskName>(task: Name, input: Input<Name>): Promise<Output<Name>>;
   close(): Promise<void>;
 }
@@ -34,49 +34,51 @@ const BYTES_PER_THREAD = 4 * 1024 * 1024;
 const MAX_THREADS = 8;
 
 /** This thread, and worker threads when there is enough work for them. */
-export class Lanes {
-  private readonly lanes: Lane[] = [];
+export class ThreadPool {
+  private readonly threads: Thread[] = [];
   private readonly spool: number | undefined;
+  private readonly limit: number;
 
-  constructor(inputBytes: number) {
+  constructor(inputBytes: number, { usesWorkers }: { usesWorkers: boolean }) {
+    this.limit = usesWorkers ? Math.min(availableParallelism(), MAX_THREADS) : 1;
     this.spool = inputBytes > 4 * BYTES_PER_THREAD ? openSpool() : undefined;
-    this.lanes.push(localLane(new Tasks(this.spool)));
+    this.threads.push(thisThread(new Tasks(this.spool)));
   }
 
   /** Starts as many threads as this much work repays. */
-  provideFor(bytes: number): void {
-    const wanted = Math.min(availableParallelism(), MAX_THREADS, Math.ceil(bytes / BYTES_PER_THREAD));
-    while (this.lanes.length < wanted) this.lanes.push(workerLane());
+  growFor(bytes: number): void {
+    const wanted = Math.min(this.limit, Math.ceil(bytes / BYTES_PER_THREAD));
+    while (this.threads.length < wanted) this.threads.push(workerThread());
   }
 
   async everywhere<Name extends TaskName>(task: Name, input: Input<Name>): Promise<void> {
-    await Promise.all(this.lanes.map((lane) => lane.run(task, input)));
+    await Promise.all(this.threads.map((thread) => thread.run(task, input)));
   }
 
-  /** Works through items in order, each on the next free lane. Of several failures, the first item's is thrown. */
-  async forEach<Item>(items: Item[], work: (item: Item, lane: Lane) => Promise<void>): Promise<void> {
+  /** Works through items in order, each on the next free thread. Of several failures, the first item's is thrown. */
+  async forEach<Item>(items: Item[], work: (item: Item, thread: Thread) => Promise<void>): Promise<void> {
     const queue = items.entries();
     const failures = new Map<number, unknown>();
-    const drain = async (lane: Lane): Promise<void> => {
+    const drain = async (thread: Thread): Promise<void> => {
       for (let next = queue.next(); !next.done && failures.size === 0; next = queue.next()) {
         const [index, item] = next.value;
-        await work(item, lane).catch((error: unknown) => failures.set(index, error));
+        await work(item, thread).catch((error: unknown) => failures.set(index, error));
       }
     };
     // A worker has several items in hand, as it gets new ones only between this thread's own.
     await Promise.all(
-      this.lanes.flatMap((lane, index) => Array.from({ length: index === 0 ? 1 : 4 }, () => drain(lane))),
+      this.threads.flatMap((thread, index) => Array.from({ length: index === 0 ? 1 : 4 }, () => drain(thread))),
     );
     if (failures.size > 0) throw failures.get(Math.min(...failures.keys()));
   }
 
   async close(): Promise<void> {
-    await Promise.all(this.lanes.map((lane) => lane.close()));
+    await Promise.all(this.threads.map((thread) => thread.close()));
     if (this.spool !== undefined) closeSync(this.spool);
   }
 }
 
-function localLane(tasks: Tasks): Lane {
+function thisThread(tasks: Tasks): Thread {
   return {
     async run(task, input) {
       // Lets signals and the workers' replies in.
@@ -87,7 +89,7 @@ function localLane(tasks: Tasks): Lane {
   };
 }
 
-function workerLane(): Lane {
+function workerThread(): Thread {
   const spool = openSpool();
   const worker = new Worker(new URL("./worker.js", import.meta.url), { workerData: spool, execArgv: [] });
   const waiting = new Map<number, (reply: Reply) => void>();

@@ -1,0 +1,62 @@
+import { readFileSync } from "node:fs";
+import { basename } from "node:path";
+import { pathToFileURL } from "node:url";
+import { digestOf } from "../base/digest.js";
+import { InputError } from "../base/errors.js";
+import type { Emitter, EmitterFunction } from "../emitters/kit/emitter.js";
+import type { GenerateOptions } from "../emitters/kit/options.js";
+import { packageEmitter } from "../emitters/package/index.js";
+import { typescriptEmitter } from "../emitters/typescript/index.js";
+import { emitterFile } from "./emitter-file.js";
+import { EmitterRunner } from "./emitter-runner.js";
+
+/** A user's emitter, or the path or package name of a module whose default export is one. */
+export type EmitterSource = string | Emitter<unknown> | EmitterFunction;
+
+/** The emitters of crd-gen's own that the options ask for. */
+export function ownEmitters(options: GenerateOptions): EmitterRunner[] {
+  const emitters: Emitter<unknown>[] = [typescriptEmitter, ...(options.package ? [packageEmitter] : [])];
+  return emitters.map((emitter) => new EmitterRunner(emitter));
+}
+
+/** Ours, and then the user's. Each thread of a build calls this for itself. */
+export async function loadEmitters(sources: EmitterSource[], options: GenerateOptions): Promise<EmitterRunner[]> {
+  const theirs: EmitterRunner[] = [];
+  for (const source of new Set(sources)) {
+    theirs.push(typeof source === "string" ? await loadModule(source) : adopt(source, source.name || "emitter", ""));
+  }
+  return [...ownEmitters(options), ...theirs];
+}
+
+async function loadModule(specifier: string): Promise<EmitterRunner> {
+  let loaded: { default?: unknown };
+  let digest: string;
+  try {
+    const file = emitterFile(specifier);
+    digest = digestOf(readFileSync(file));
+    // Node keeps a module for good under its URL, and `--watch` must see an edit.
+    loaded = (await import(`${pathToFileURL(file).href}?${digest}`)) as typeof loaded;
+  } catch (error) {
+    const cause = (error as NodeJS.ErrnoException).code === "ENOENT" ? "there is no such file" : firstLine(error);
+    throw new InputError(`the emitter cannot be loaded: ${cause}`, { file: specifier });
+  }
+  return adopt(loaded.default, specifier, digest);
+}
+
+function adopt(exported: unknown, label: string, digest: string): EmitterRunner {
+  const emitter: Emitter<unknown> | undefined =
+    typeof exported === "function"
+      ? { finish: (_kinds, context) => (exported as EmitterFunction)(context.model()) }
+      : (exported as Emitter<unknown> | undefined);
+  if (typeof emitter?.emitDefinition !== "function" && typeof emitter?.finish !== "function") {
+    throw new InputError("its default export is not an emitter", {
+      file: label,
+      hint: "Export a function from a model to files, or an object with `emitDefinition` or `finish`.",
+    });
+  }
+  return new EmitterRunner(emitter, { label, digest, defaultName: basename(label) });
+}
+
+function firstLine(error: unknown): string {
+  return String(error instanceof Error ? error.message : error).split("\n", 1)[0] ?? "";
+}

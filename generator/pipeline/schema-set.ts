@@ -1,0 +1,202 @@
+import {
+  applyDialects,
+  checkReferenceFacts,
+  checkReferenceKinds,
+  kindIndex,
+  type KindIndex,
+} from "../dialects/index.js";
+import { sameDefinition } from "../model/equality.js";
+import type { GroupKind } from "../model/facts.js";
+import { apiVersionOf, compareText, formatGroupKind } from "../model/query.js";
+import { idleGlobs, type LoadOptions, nothingSelected, selected, withoutRepeats } from "../model/selection.js";
+import type { Definition, Model } from "../model/types.js";
+import type { SourceFile } from "../sources/types.js";
+import { KindSearch } from "./kind-search.js";
+import { type Entry, entriesOf, parsedDefinitions, scanHere, type ScannedPiece } from "./scan.js";
+
+export interface SchemaSetOptions extends LoadOptions {
+  /** The files may lack every kind that the other options name, as one side of a comparison may. */
+  allowEmpty?: boolean | undefined;
+  /** Definitions that `find` prefers to those of the files, such as the CRDs among some manifests. */
+  overrides?: Definition[] | undefined;
+}
+
+/**
+ * The kinds that some files define. Every command and library function gets its schemas here, so they cannot disagree.
+ * A file is parsed only once something in it is asked for. Bad input throws `InputError`.
+ */
+export class SchemaSet {
+  private readonly files: SourceFile[];
+  private readonly options: SchemaSetOptions;
+  private readonly pieces = new Map<SourceFile, ScannedPiece[]>();
+  private readonly entriesByKind = new Map<string, Entry[]>();
+  private readonly withFacts = new WeakMap<ScannedPiece, Definition[]>();
+  private readonly found = new Map<string, Definition | undefined>();
+  private chosen: Entry[] | undefined;
+  private search: KindSearch | undefined;
+  private index: KindIndex | undefined;
+
+  /** `scanned` are pieces of the files that a build has already scanned, on its threads or in an earlier run. */
+  constructor(files: SourceFile[], options: SchemaSetOptions = {}, scanned: ScannedPiece[] = []) {
+    this.files = files;
+    this.options = options;
+    for (const piece of scanned) this.add(piece);
+  }
+
+  /** Every selected kind, once, sorted by `definitionId`. It reads all the files. */
+  entries(): Entry[] {
+    if (this.chosen) return this.chosen;
+    this.read(this.files);
+    const chosen = this.choose(this.scannedEntries());
+    if (chosen.length === 0 && !this.mayBeEmpty()) throw this.emptyError();
+    this.checkFacts(this.scannedEntries());
+    return (this.chosen = chosen);
+  }
+
+  model(): Model {
+    return { definitions: this.entries().map((entry) => this.definitionOf(entry)) };
+  }
+
+  /**
+   * The definition of a manifest's kind, from as few files as it takes. Its references point only at kinds that have
+   * been read, so call `entries` first where they matter.
+   */
+  find(apiVersion: string, kind: string): Definition | undefined {
+    this.prepareToFind();
+    const search = this.search as KindSearch;
+    const key = `${apiVersion} ${kind}`;
+    if (this.found.has(key)) return this.found.get(key);
+    const among = (files: SourceFile[]): Entry | undefined => {
+      this.read(files);
+      return this.choose(this.entriesByKind.get(kind)?.filter((entry) => apiVersionOf(entry) === apiVersion) ?? [])[0];
+    };
+    const entry = among(search.filesOf(kind)) ?? among(/^[A-Z]/.test(kind) ? search.unclear : this.files);
+    if (!entry) this.refuseIfEmpty();
+    const definition = entry && this.definitionOf(entry);
+    this.found.set(key, definition);
+    return definition;
+  }
+
+  /** Every kind that `find` could give. It reads all the files. */
+  known(): Pick<Definition, "group" | "version" | "kind" | "flavor">[] {
+    return [...(this.options.overrides ?? []), ...this.entries()];
+  }
+
+  /** The kinds that references may point at. Filters do not narrow them, so a filter changes no definition. */
+  referenceTargets(): GroupKind[] {
+    const { otherKinds = [], overrides = [] } = this.options;
+    const kinds = [...this.scannedEntries(), ...otherKinds, ...overrides].map(({ group, kind }) => ({ group, kind }));
+    const distinct = new Map(kinds.map((kind) => [formatGroupKind(kind), kind]));
+    return [...distinct].sort(([a], [b]) => compareText(a, b)).map(([, kind]) => kind);
+  }
+
+  /** What is most likely a mistake in the inputs: a glob that matches nothing, or a named file that defines nothing. */
+  warnings(): string[] {
+    this.entries();
+    const isIdle = (file: SourceFile): boolean => this.piecesOf(file).every(({ scan }) => scan.headings.length === 0);
+    return [
+      ...idleGlobs(this.scannedEntries(), this.options).map((glob) => `--include ${glob} matches no kind`),
+      ...this.files
+        .filter((file) => file.explicit && isIdle(file))
+        .map((file) => `${file.name} holds no CustomResourceDefinition or OpenAPI schema`),
+    ];
+  }
+
+  private definitionOf({ piece, position }: Entry): Definition {
+    let definitions = this.withFacts.get(piece);
+    if (!definitions) {
+      this.withFacts.set(piece, (definitions = parsedDefinitions(piece)));
+      // Facts are added in place, so what was parsed is no longer what the file says.
+      delete piece.parsed;
+    }
+    return this.addFacts(definitions[position] as Definition);
+  }
+
+  private addFacts(definition: Definition): Definition {
+    this.index ??= kindIndex(this.referenceTargets());
+    applyDialects(definition, { kinds: this.index, references: this.options.references ?? [] });
+    return definition;
+  }
+
+  private choose(entries: Entry[]): Entry[] {
+    const definitionOf = parsedReader();
+    const agree = (a: Entry, b: Entry): boolean =>
+      (a.piece.digest !== undefined && a.piece.digest === b.piece.digest && a.position === b.position) ||
+      sameDefinition(definitionOf(a), definitionOf(b));
+    return withoutRepeats(selected(entries, this.options), agree);
+  }
+
+  private checkFacts(all: Entry[]): void {
+    const { references = [], allowEmpty } = this.options;
+    if (!allowEmpty) checkReferenceKinds(all, references);
+    const named = new Set(references.map(({ kind }) => kind));
+    checkReferenceFacts(all.filter((entry) => named.has(formatGroupKind(entry))).map(parsedReader()), references);
+  }
+
+  /** Reads what must be right whichever kinds are looked for: the files that the user named, and those with facts. */
+  prepareToFind(): void {
+    if (this.search) return;
+    const { references = [], overrides = [] } = this.options;
+    this.read(this.files.filter((file) => file.explicit));
+    const search = (this.search = new KindSearch(this.files.filter((file) => !this.pieces.has(file))));
+    for (const { kind } of references) {
+      this.read(search.filesOf(kind.slice(kind.lastIndexOf("/") + 1)));
+      if (!this.scannedEntries().some((entry) => formatGroupKind(entry) === kind)) this.read(this.files);
+    }
+    this.choose(this.scannedEntries());
+    this.checkFacts(this.scannedEntries());
+    for (const definition of overrides.toReversed()) {
+      this.found.set(`${apiVersionOf(definition)} ${definition.kind}`, this.addFacts(definition));
+    }
+  }
+
+  /** A kind is merely unknown only if the files define some other. */
+  private refuseIfEmpty(): void {
+    if (this.mayBeEmpty()) return;
+    for (const file of this.files) {
+      this.read([file]);
+      if (selected(this.piecesOf(file).flatMap(entriesOf), this.options).length > 0) return;
+    }
+    throw this.emptyError();
+  }
+
+  private mayBeEmpty(): boolean {
+    const { allowEmpty, overrides } = this.options;
+    return allowEmpty === true || (overrides !== undefined && (overrides.length > 0 || this.files.length === 0));
+  }
+
+  private emptyError(): Error {
+    const skipped = this.files.flatMap((file) => this.piecesOf(file)).flatMap(({ scan }) => scan.skipped);
+    return nothingSelected(this.scannedEntries(), [...new Set(this.files.map(({ name }) => name))], skipped);
+  }
+
+  private read(files: SourceFile[]): void {
+    for (const file of files) if (!this.pieces.has(file)) for (const piece of scanHere(file)) this.add(piece);
+  }
+
+  private add(piece: ScannedPiece): void {
+    this.index = undefined;
+    if (!this.pieces.get(piece.file)?.push(piece)) this.pieces.set(piece.file, [piece]);
+    for (const entry of entriesOf(piece)) {
+      if (!this.entriesByKind.get(entry.kind)?.push(entry)) this.entriesByKind.set(entry.kind, [entry]);
+    }
+  }
+
+  private piecesOf(file: SourceFile): ScannedPiece[] {
+    return this.pieces.get(file) ?? [];
+  }
+
+  private scannedEntries(): Entry[] {
+    return [...this.entriesByKind.values()].flat();
+  }
+}
+
+/** Gives the definition behind an entry as its file has it, with no facts. Each piece is fetched once. */
+function parsedReader(): (entry: Entry) => Definition {
+  const fetched = new Map<ScannedPiece, Definition[]>();
+  return ({ piece, position }) => {
+    const definitions = fetched.get(piece) ?? parsedDefinitions(piece);
+    fetched.set(piece, definitions);
+    return definitions[position] as Definition;
+  };
+}

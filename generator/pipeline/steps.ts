@@ -1,0 +1,84 @@
+import { join } from "node:path";
+import { digestOf } from "../base/digest.js";
+import { formattingOf } from "../output/prettier.js";
+import { type Destination, digestOnDisk } from "../output/staging.js";
+import type { CachedStep } from "./cache.js";
+import type { EmitterRunner } from "./emitter-runner.js";
+import { sizeOf } from "./pieces.js";
+import type { Entry, ScannedPiece } from "./scan.js";
+import type { EmitSettings, Step, StepResult } from "./tasks.js";
+import { parseOn } from "./threaded-scan.js";
+import type { ThreadPool } from "./threads.js";
+
+/** Formatting takes about this many times as long as all the other work on a module. */
+const PRETTIER_WEIGHT = 8;
+
+export interface StepsJob {
+  settings: EmitSettings;
+  emitters: EmitterRunner[];
+  cached: Record<string, CachedStep>;
+  pool: ThreadPool;
+  report: (share: number) => void;
+}
+
+export interface DoneStep extends Step {
+  entry: Entry;
+  /** Absent where the result must not be reused. */
+  key: string | undefined;
+  result: CachedStep;
+}
+
+/** Runs each emitter on each entry, unless the folder still holds what the same schema gave last time. */
+export async function runSteps(entries: Entry[], job: StepsJob): Promise<DoneStep[]> {
+  const { settings, cached, pool, report } = job;
+  const { destination } = settings;
+  const steps = planSteps(entries, job);
+  const due = new Map<ScannedPiece, DoneStep[]>();
+  for (const step of steps) {
+    const known = step.key === undefined ? undefined : cached[step.key];
+    if (known && (await isCurrent(known, destination))) {
+      step.result = { ...known, files: known.files.map((file) => ({ ...file, found: file.digest })) };
+    } else if (!due.get(step.entry.piece)?.push(step)) due.set(step.entry.piece, [step]);
+  }
+
+  const bytes = [...due.keys()].reduce((sum, piece) => sum + sizeOf(piece), 0);
+  pool.growFor(destination.prettier ? bytes * PRETTIER_WEIGHT : bytes);
+  await pool.everywhere("prepare", settings);
+  let done = 0;
+  await pool.forEach([...due], async ([piece, members], thread) => {
+    members.sort((a, b) => a.position - b.position);
+    const parsed = piece.parsed ?? (await parseOn(thread, piece));
+    delete piece.parsed;
+    const wanted = members.map(({ emitter, position }) => ({ emitter, position }));
+    for (const [index, result] of (await thread.run("emit", { parsed, steps: wanted })).entries()) {
+      (members[index] as DoneStep).result = { ...result, formatting: await formattingDigest(result, destination) };
+    }
+    report(++done / due.size);
+  });
+  return steps;
+}
+
+function planSteps(entries: Entry[], { settings, emitters }: StepsJob): DoneStep[] {
+  const { referenceTargets, references, context, destination } = settings;
+  const shared = digestOf(JSON.stringify([referenceTargets, references, context.kinds, destination.prettier]));
+  const result = { files: [], summary: undefined, warnings: [] };
+  return emitters.flatMap((runner, emitter) =>
+    (runner.hasDefinitionStep ? entries : []).map((entry) => {
+      const own = runner.cacheKeyFor(entry, context.options);
+      const key = own && digestOf([shared, own, entry.piece.digest, entry.position].join("/"));
+      return { emitter, position: entry.position, entry, key, result };
+    }),
+  );
+}
+
+async function isCurrent(step: CachedStep, destination: Destination): Promise<boolean> {
+  if (!step.formatting || step.formatting !== (await formattingDigest(step, destination))) return false;
+  return step.files.every(({ path, digest }) => digestOnDisk(join(destination.out, path)) === digest);
+}
+
+/** Each folder may have a Prettier config or an `.editorconfig` section of its own. */
+async function formattingDigest({ files }: StepResult, { out, prettier }: Destination): Promise<string | undefined> {
+  if (!prettier) return "none";
+  const settings = await Promise.all(files.map(({ path }) => formattingOf(join(out, path))));
+  return settings.includes(undefined) ? undefined : digestOf(settings.join());
+}
