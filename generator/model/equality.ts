@@ -4,7 +4,18 @@ import type { Definition } from "./types.js";
 
 /** Whether two definitions say the same of a kind, wherever each came from. */
 export function sameDefinition(a: Definition, b: Definition): boolean {
-  return isDeepStrictEqual(meaningOf(a), meaningOf(b));
+  const meanings = [meaningOf(a), meaningOf(b)] as const;
+  return isDeepStrictEqual(...meanings) || isDeepStrictEqual(withoutPatching(meanings[0]), withoutPatching(meanings[1]));
+}
+
+/** Documents differ in whether they say how a list is patched, which changes neither a type nor a verdict. */
+function withoutPatching(meaning: unknown): unknown {
+  const isPatching = (key: string): boolean => key === "patchStrategy" || key === "patchMergeKey";
+  return JSON.parse(
+    JSON.stringify(meaning, function (this: { type?: unknown }, key, value: unknown) {
+      return this.type === "list" && isPatching(key) ? undefined : value;
+    }),
+  );
 }
 
 function meaningOf(definition: Definition): unknown {
@@ -13,8 +24,8 @@ function meaningOf(definition: Definition): unknown {
   return {
     root,
     keepsUnknownFields,
-    // Which other versions a document happens to carry says nothing of this one.
-    resource: { ...resource, servedVersions: [], storage: true, storedVersions: [], conversion: undefined },
-    named: new Map(used.map((id) => [id, named.get(id)])),
+    // Which other versions and paths a document happens to carry says nothing of this one.
+    resource: { ...resource, servedVersions: [], verbs: [], subresources: [], storage: true, storedVersions: [], conversion: undefined },
+    named: Object.fromEntries(used.map((id) => [id, named.get(id)])),
   };
 }

@@ -16,6 +16,8 @@ export interface Definition extends KindFacts {
   kind: string;
   /** Who judges its objects: the CRD handler, a kind's own Go code, or JSON Schema alone. */
   flavor: "custom" | "builtin" | "plain";
+  /** The release that a built-in kind is from, such as `1.31`, where its document says. */
+  kubernetesVersion?: string;
   /** Absent exactly when the flavor is `plain`. */
   resource?: Resource;
   /** For a resource, an object whose first fields are `apiVersion`, `kind` and `metadata`. */
@@ -43,11 +45,17 @@ export interface Resource {
   storedVersions?: string[];
   /** Set when a webhook converts between versions. Without one, the server only rewrites `apiVersion`. */
   conversion?: "Webhook";
+  /** What can be done to its objects, sorted. Absent where a document has no paths for the kind. */
+  verbs?: Verb[];
+  /** The paths below an object, such as `status`, `scale` and `log`, sorted. Absent where `verbs` is. */
+  subresources?: string[];
   statusSubresource?: true;
   scale?: { specReplicasPath: string; statusReplicasPath: string; labelSelectorPath?: string };
   /** The deprecation warning, when this version is deprecated. */
   deprecated?: string;
 }
+
+export type Verb = "create" | "delete" | "deletecollection" | "get" | "list" | "patch" | "update" | "watch";
 
 export interface Origin {
   /** The file, as messages name it. */
@@ -110,6 +118,10 @@ export interface ListType extends TypeBase, ListFacts {
   items: Type;
   listType?: "set" | "map";
   mapKeys?: string[];
+  /** How a strategic merge patch treats the list: `merge`, `replace` or `retainKeys`. Without it, it is replaced. */
+  patchStrategy?: string[];
+  /** The field by which such a patch pairs items. */
+  patchMergeKey?: string;
   preserveUnknown?: true;
 }
 

@@ -1,6 +1,6 @@
 import type { Definition, Origin, Resource } from "../model/types.js";
 import type { Cursor } from "./cursor.js";
-import { readGroup, readKindName, readResourceRoot, readVersion } from "./resource.js";
+import { ALL_VERBS, readGroup, readKindName, readResourceRoot, readVersion } from "./resource.js";
 
 export const CRD_VERSIONS = ["apiextensions.k8s.io/v1", "apiextensions.k8s.io/v1beta1"] as const;
 
@@ -27,7 +27,7 @@ export function readCrd(document: Cursor, origin: Origin): Definition[] {
       version: readVersion(version.at("name")),
       kind,
       flavor: "custom",
-      resource: { ...names, scope, servedVersions, ...storage, ...readSubresources(subresources) },
+      resource: { ...names, scope, servedVersions, verbs: [...ALL_VERBS], ...storage, ...readSubresources(subresources) },
       root: readResourceRoot(schema, { style: keepsUnknownFields ? "keeping" : "pruning" }),
       named: new Map(),
       origin,
@@ -71,10 +71,11 @@ function readNames(names: Cursor): Names {
   };
 }
 
-function readSubresources(subresources: Cursor): Pick<Resource, "statusSubresource" | "scale"> {
+function readSubresources(subresources: Cursor): Pick<Resource, "subresources" | "statusSubresource" | "scale"> {
   const scale = subresources.at("scale");
   const labelSelectorPath = scale.at("labelSelectorPath").optionalText();
   return {
+    subresources: ["scale", "status"].filter((name) => subresources.at(name).exists),
     ...(subresources.at("status").exists && { statusSubresource: true }),
     ...(scale.exists && {
       scale: {

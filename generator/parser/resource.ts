@@ -1,6 +1,9 @@
-import type { ObjectType } from "../model/types.js";
+import type { ObjectType, Verb } from "../model/types.js";
 import type { Cursor } from "./cursor.js";
 import { readType, type SchemaContext, withResourceFields } from "./schema.js";
+
+/** What the server offers for every custom resource. */
+export const ALL_VERBS: Verb[] = ["create", "delete", "deletecollection", "get", "list", "patch", "update", "watch"];
 
 // Names become paths and identifiers, so they are checked before anything is made of them.
 

@@ -141,6 +141,9 @@ function readList(cursor: Cursor, context: SchemaContext): ListType {
     list.mapKeys = keys.texts();
     if (list.mapKeys.length === 0) keys.fail("is missing", "A list of type map names the fields that key its items.");
   }
+  const { "x-kubernetes-patch-strategy": strategy, "x-kubernetes-patch-merge-key": mergeKey } = cursor.mapping();
+  if (typeof strategy === "string") list.patchStrategy = strategy.split(/[,|]/);
+  if (typeof mergeKey === "string") list.patchMergeKey = mergeKey;
   return list;
 }
 

@@ -22,6 +22,7 @@ export function readKubernetesDocument(document: Cursor, schemas: Cursor, origin
   const builtin = openApiContext("builtin", references, refer);
   const custom = openApiContext("pruning", references, refer);
   const routes = readRoutes(document);
+  const [, kubernetesVersion] = /^v?(1\.\d+)\b/.exec(origin.release ?? "") ?? [];
 
   const definitions = schemas.entries().flatMap(([id, schema]) =>
     identitiesOf(schema)
@@ -36,6 +37,7 @@ export function readKubernetesDocument(document: Cursor, schemas: Cursor, origin
           version: readVersion(identity.at("version")),
           kind,
           flavor: isBuiltin ? "builtin" : "custom",
+          ...(kubernetesVersion && BUILTIN_PACKAGE.test(id) && { kubernetesVersion }),
           resource: resourceOf(kind, routes.get(routeKey(identity))),
           root: readResourceRoot(hasFields ? schema : schema.holding(null), isBuiltin ? builtin : custom),
           named: references.named,
@@ -91,7 +93,8 @@ function resourceOf(kind: string, route: Route | undefined): Resource {
     categories: [],
     scope: route && !route.namespaced ? "Cluster" : "Namespaced",
     servedVersions: [],
-    ...(route?.hasStatus && { statusSubresource: true }),
+    ...(route && { verbs: [...route.verbs].sort(), subresources: [...route.subresources].sort() }),
+    ...(route?.subresources.has("status") && { statusSubresource: true }),
   };
 }
 
