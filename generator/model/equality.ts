@@ -5,7 +5,9 @@ import type { Definition } from "./types.js";
 /** Whether two definitions say the same of a kind, wherever each came from. */
 export function sameDefinition(a: Definition, b: Definition): boolean {
   const meanings = [meaningOf(a), meaningOf(b)] as const;
-  return isDeepStrictEqual(...meanings) || isDeepStrictEqual(withoutPatching(meanings[0]), withoutPatching(meanings[1]));
+  return (
+    isDeepStrictEqual(...meanings) || isDeepStrictEqual(withoutPatching(meanings[0]), withoutPatching(meanings[1]))
+  );
 }
 
 /** Documents differ in whether they say how a list is patched, which changes neither a type nor a verdict. */
@@ -25,7 +27,15 @@ function meaningOf(definition: Definition): unknown {
     root,
     keepsUnknownFields,
     // Which other versions and paths a document happens to carry says nothing of this one.
-    resource: { ...resource, servedVersions: [], verbs: [], subresources: [], storage: true, storedVersions: [], conversion: undefined },
+    resource: {
+      ...resource,
+      servedVersions: [],
+      verbs: [],
+      subresources: [],
+      storage: true,
+      storedVersions: [],
+      conversion: undefined,
+    },
     named: Object.fromEntries(used.map((id) => [id, named.get(id)])),
   };
 }

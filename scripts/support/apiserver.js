@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { generateKeyPairSync, randomUUID } from "node:crypto";
 import { closeSync, existsSync, mkdtempSync, openSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { Agent, request as httpsRequest } from "node:https";
@@ -7,24 +7,32 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 
-const RELEASES = {
-  "1.34": { variable: "CRD_GEN_K8S_BIN", flags: [] },
-  "1.25": {
-    variable: "CRD_GEN_K8S_125_BIN",
-    flags: ["--runtime-config=networking.k8s.io/v1alpha1=true", "--feature-gates=MultiCIDRRangeAllocator=true"],
-  },
-};
+/** 1.25 is the one release at hand that can serve ClusterCIDR. */
+const CLUSTER_CIDR = [
+  "--runtime-config=networking.k8s.io/v1alpha1=true",
+  "--feature-gates=MultiCIDRRangeAllocator=true",
+];
+
+/** They read or need a cluster's state, or call out to other servers. */
+const STATEFUL_ADMISSION =
+  `ServiceAccount NamespaceLifecycle Priority RuntimeClass LimitRanger ResourceQuota PodSecurity
+  DefaultStorageClass DefaultIngressClass DefaultTolerationSeconds PersistentVolumeClaimResize
+  MutatingAdmissionWebhook ValidatingAdmissionWebhook`.split(/\s+/);
 
 const CRDS = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions";
 
 /** The server delays every create on a CRD that was established less than five seconds ago. */
 const SETTLING_MILLISECONDS = 5200;
 
-/** Starts a real etcd and kube-apiserver on loopback. Call `stop` in `afterAll`. */
-export async function startApiServer({ version = "1.34" } = {}) {
-  const { variable, flags } = RELEASES[version];
+/**
+ * Starts a real etcd and kube-apiserver on loopback. Call `stop` when done. `program` names a kube-apiserver to run in
+ * place of the test suites' 1.34 or 1.25.
+ */
+export async function startApiServer({ version = "1.34", program } = {}) {
   const etcd = binary("etcd", "CRD_GEN_K8S_BIN");
-  const apiServer = binary("kube-apiserver", variable);
+  const apiServer = program ?? binary("kube-apiserver", version === "1.25" ? "CRD_GEN_K8S_125_BIN" : "CRD_GEN_K8S_BIN");
+  const minor = Number(/v1\.(\d+)/.exec(execFileSync(apiServer, ["--version"]))?.[1]);
+  const disabled = [...STATEFUL_ADMISSION, ...(minor > 25 ? ["ValidatingAdmissionPolicy"] : [])];
   const folder = mkdtempSync(join(tmpdir(), "crd-gen-apiserver-"));
   const file = (name) => join(folder, name);
   const [clientUrl, peerUrl, securePort] = await freePorts(3).then(([client, peer, secure]) => [
@@ -58,14 +66,15 @@ export async function startApiServer({ version = "1.34" } = {}) {
       "--bind-address=127.0.0.1",
       "--advertise-address=127.0.0.1",
       "--endpoint-reconciler-type=none",
-      "--service-cluster-ip-range=10.0.0.0/24",
+      "--service-cluster-ip-range=10.0.0.0/16",
       `--service-account-issuer=${url}`,
       `--service-account-key-file=${file("service-account.key")}`,
       `--service-account-signing-key-file=${file("service-account.key")}`,
       `--token-auth-file=${file("tokens.csv")}`,
       "--authorization-mode=AlwaysAllow",
-      "--disable-admission-plugins=ServiceAccount,NamespaceLifecycle",
-      ...flags,
+      "--allow-privileged",
+      `--disable-admission-plugins=${disabled}`,
+      ...(minor === 25 ? CLUSTER_CIDR : []),
     ]),
   ];
   closeSync(log);
@@ -85,7 +94,7 @@ export async function startApiServer({ version = "1.34" } = {}) {
         response.on("end", () => {
           const text = Buffer.concat(chunks).toString();
           const isJson = text !== "" && response.headers["content-type"]?.includes("json");
-          resolve({ status: response.statusCode, body: isJson ? JSON.parse(text) : text });
+          resolve({ status: response.statusCode, headers: response.headers, body: isJson ? JSON.parse(text) : text });
         });
       });
       outgoing.on("error", reject).end(typeof body === "string" || body === undefined ? body : JSON.stringify(body));
@@ -134,7 +143,17 @@ export async function startApiServer({ version = "1.34" } = {}) {
     await stop();
     throw new Error(`${error.message}:\n${lastLines}`, { cause: error });
   }
-  return { url, etcdUrl: clientUrl, token, kubeconfig: file("kubeconfig"), request, installCrds, settle, stop };
+  return {
+    release: `1.${minor}`,
+    url,
+    etcdUrl: clientUrl,
+    token,
+    kubeconfig: file("kubeconfig"),
+    request,
+    installCrds,
+    settle,
+    stop,
+  };
 }
 
 function binary(name, variable) {

@@ -1,0 +1,1 @@
+export { startApiServer } from "../../scripts/support/apiserver.js";
