@@ -35,6 +35,8 @@ export async function openSource(location: Location, options: OpenOptions): Prom
       return { files: await (await import("./git/revision.js")).readRevision(location, options) };
     case "cluster":
       return { files: await (await import("./cluster.js")).readCluster(location.context, options) };
+    case "kubernetes":
+      return { files: [(await import("./kubernetes/index.js")).releaseFile(location.release)] };
   }
 }
 

@@ -13,7 +13,8 @@ export type Location =
   | { type: "url"; url: string; path: string }
   | GitLocation
   | RevisionLocation
-  | { type: "cluster"; context: string | undefined };
+  | { type: "cluster"; context: string | undefined }
+  | { type: "kubernetes"; release: string | undefined };
 
 export interface GitLocation {
   type: "git";
@@ -49,6 +50,8 @@ export function parseLocation(input: string, cwd = ""): Location {
   if (input === "-") return { type: "stdin" };
   if (existsSync(resolve(cwd, input))) return { type: "path", path: input };
   if (input.startsWith("cluster:")) return { type: "cluster", context: input.slice("cluster:".length) || undefined };
+  const [, release] = /^kubernetes:([^/]*)$/.exec(input) ?? [];
+  if (release !== undefined) return { type: "kubernetes", release: release || undefined };
   if (GIT_URL.test(input)) return parseGit(input);
   if (SCHEME.test(input)) return parseUrl(input);
   if (input.startsWith("git:")) return parseRevision(input, input.slice("git:".length));

@@ -26,9 +26,9 @@ const SETTLING_MILLISECONDS = 5200;
 
 /**
  * Starts a real etcd and kube-apiserver on loopback. Call `stop` when done. `program` names a kube-apiserver to run in
- * place of the test suites' 1.34 or 1.25.
+ * place of the test suites' 1.34 or 1.25, and `flags` adds to its arguments.
  */
-export async function startApiServer({ version = "1.34", program } = {}) {
+export async function startApiServer({ version = "1.34", program, flags = [] } = {}) {
   const etcd = binary("etcd", "CRD_GEN_K8S_BIN");
   const apiServer = program ?? binary("kube-apiserver", version === "1.25" ? "CRD_GEN_K8S_125_BIN" : "CRD_GEN_K8S_BIN");
   const minor = Number(/v1\.(\d+)/.exec(execFileSync(apiServer, ["--version"]))?.[1]);
@@ -75,6 +75,7 @@ export async function startApiServer({ version = "1.34", program } = {}) {
       "--allow-privileged",
       `--disable-admission-plugins=${disabled}`,
       ...(minor === 25 ? CLUSTER_CIDR : []),
+      ...flags,
     ]),
   ];
   closeSync(log);

@@ -1,0 +1,90 @@
+// The `kubernetes:` input: a shipped release, as the OpenAPI document that its server would publish.
+import type { Verb } from "../../model/types.js";
+import type { SourceFile } from "../types.js";
+import { type KindRow, shippedData, shippedRelease, type TypeFacts } from "./data.js";
+
+const REFERENCE = "https://kubernetes.io/docs/reference/generated/kubernetes-api";
+const IDENTITY = "x-kubernetes-group-version-kind";
+
+/** Each verb's method, and whether it is sent to one object rather than to the collection. */
+const OPERATIONS: Partial<Record<Verb, [method: string, isOnObject: boolean]>> = {
+  create: ["post", false],
+  list: ["get", false],
+  deletecollection: ["delete", false],
+  get: ["get", true],
+  update: ["put", true],
+  patch: ["patch", true],
+  delete: ["delete", true],
+};
+
+export function kindsOf(release: string): KindRow[] {
+  return shippedData().kinds.filter(({ releases }) => releases.includes(release));
+}
+
+/** A document with all the kinds of a release, or with only some of them. */
+export function releaseFile(version: string | undefined, only?: KindRow[]): SourceFile {
+  const release = shippedRelease(version);
+  const kinds = only ?? kindsOf(release);
+  const document = {
+    openapi: "3.0.0",
+    info: { title: "Kubernetes", version: release },
+    paths: Object.assign({}, ...kinds.map(pathsOf)) as object,
+    components: { schemas: schemasOf(kinds, release) },
+  };
+  const bytes = Buffer.from(JSON.stringify(document));
+  const source = { name: "kubernetes", version: release, license: "Apache-2.0" };
+  return { name: `kubernetes:${release}`, content: { bytes }, size: bytes.length, explicit: true, source };
+}
+
+function schemasOf(kinds: KindRow[], release: string): Record<string, object> {
+  const rows = shippedData().types.filter(({ releases }) => releases.includes(release));
+  const types = new Map(rows.map(({ id, schema }) => [id, schema]));
+  const used = new Set(kinds.map(({ id }) => id));
+  const expand = (facts: TypeFacts): TypeFacts => {
+    const { $ref, items, additionalProperties, properties } = facts;
+    const schema = { ...facts };
+    if ($ref) {
+      used.add($ref);
+      schema.$ref = `#/components/schemas/${$ref}`;
+    }
+    if (items) schema.items = expand(items);
+    if (additionalProperties) schema.additionalProperties = expand(additionalProperties);
+    if (properties) {
+      schema.properties = Object.fromEntries(Object.entries(properties).map(([name, field]) => [name, expand(field)]));
+    }
+    return schema;
+  };
+  const schemas: Record<string, object> = {};
+  for (const id of used) schemas[id] = { ...expand(types.get(id) ?? {}), description: linkTo(id, release) };
+  for (const row of kinds) schemas[row.id] = { ...schemas[row.id], [IDENTITY]: [identityOf(row)] };
+  return schemas;
+}
+
+/** The reference anchors `io.k8s.api.apps.v1.Deployment` as `deployment-v1-apps`, with the full name of a longer group. */
+function linkTo(id: string, release: string): string {
+  const [folder = "", version = "", name = ""] = id.split(".").slice(-3);
+  const group = shippedData()
+    .kinds.find((row) => row.id.includes(`.${folder}.`) && row.apiVersion.includes("/"))
+    ?.apiVersion.split("/")[0];
+  const anchor = `${name}-${version}-${group ?? folder}`.toLowerCase().replaceAll(".", "-");
+  return `See ${REFERENCE}/v${release}/#${anchor}`;
+}
+
+function identityOf({ apiVersion, kind }: KindRow): object {
+  const [version, group = ""] = apiVersion.split("/").reverse();
+  return { group, version, kind };
+}
+
+function pathsOf(row: KindRow): Record<string, object> {
+  const { apiVersion, plural, namespaced, verbs, subresources } = row;
+  const prefix = `/${apiVersion.includes("/") ? "apis" : "api"}/${apiVersion}`;
+  const collection = `${prefix}${namespaced ? "/namespaces/{namespace}" : ""}/${plural}`;
+  const paths: Record<string, object> = {};
+  for (const [method, isOnObject] of verbs.map((verb) => OPERATIONS[verb]).filter((entry) => entry !== undefined)) {
+    const path = isOnObject ? `${collection}/{name}` : collection;
+    const parameters = verbs.includes("watch") ? [{ name: "watch" }] : [];
+    paths[path] = { ...paths[path], [method]: { [IDENTITY]: identityOf(row), parameters } };
+  }
+  for (const name of subresources) paths[`${collection}/{name}/${name}`] = {};
+  return paths;
+}
