@@ -1,7 +1,16 @@
 import js from "@eslint/js";
+import { createNodeResolver, importX } from "eslint-plugin-import-x";
 import { defineConfig } from "eslint/config";
 import globals from "globals";
 import tseslint from "typescript-eslint";
+import { layerZones } from "./scripts/layers.js";
+
+const SOURCE = ["generator/**/*.ts", "runtime/**/*.ts"];
+
+const WRITING = ["appendFile", "copyFile", "cp", "mkdir", "rename", "rm", "symlink", "writeFile"];
+const writingMessage = "Only generator/output writes what users keep.";
+/** These write only to the cache or to a temporary folder. */
+const SCRATCH_WRITERS = ["generator/sources/**", "generator/pipeline/{cache,spool}.ts"];
 
 export default defineConfig(
   { ignores: ["dist/", "generated/*", "!generated/samples/", "**/node_modules/"] },
@@ -10,7 +19,50 @@ export default defineConfig(
   { languageOptions: { globals: globals.node } },
   { files: ["templates/site/**", "test/browser/**"], languageOptions: { globals: globals.browser } },
   {
-    files: ["generator/**/*.ts", "runtime/**/*.ts"],
-    rules: { "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }] },
+    files: SOURCE,
+    extends: [tseslint.configs.recommendedTypeChecked],
+    languageOptions: { parserOptions: { project: "tsconfig.json", tsconfigRootDir: import.meta.dirname } },
+    plugins: { "import-x": importX },
+    settings: {
+      "import-x/extensions": [".ts"],
+      "import-x/resolver-next": [createNodeResolver({ extensionAlias: { ".js": [".ts", ".js"] } })],
+    },
+    rules: {
+      "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }],
+      "@typescript-eslint/no-unused-vars": ["error", { ignoreRestSiblings: true }],
+      "import-x/no-cycle": ["error", { ignoreExternal: true }],
+      "import-x/no-restricted-paths": ["error", { basePath: import.meta.dirname, zones: layerZones() }],
+    },
+  },
+  {
+    files: ["generator/**/*.ts"],
+    ignores: ["generator/output/**", ...SCRATCH_WRITERS],
+    rules: {
+      "no-restricted-imports": [
+        "error",
+        {
+          name: "node:fs",
+          importNames: [...WRITING.map((name) => `${name}Sync`), "createWriteStream"],
+          message: writingMessage,
+        },
+        { name: "node:fs/promises", importNames: WRITING, message: writingMessage },
+      ],
+    },
+  },
+  // The runtime is copied into users' projects, where their own linter sees it.
+  { files: ["runtime/**/*.ts"], extends: [tseslint.configs.strictTypeChecked] },
+  {
+    files: ["runtime/**/*.ts"],
+    ignores: ["runtime/yaml/**"],
+    rules: {
+      "no-restricted-imports": [
+        "error",
+        {
+          patterns: [
+            { regex: "^[^.]|/yaml/", message: "Generated code imports nothing third-party, its YAML entry aside." },
+          ],
+        },
+      ],
+    },
   },
 );

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { InputError } from "../base/errors.js";
 import { openSource } from "../sources/index.js";
-import { statPlace } from "../sources/local.js";
+import { statPlace } from "../sources/named-path.js";
 import { ARCHIVE_FILE, GLOB_SYNTAX, globBase, isRemote, parseLocation } from "../sources/location.js";
 import { NoSuchPathError } from "../sources/tree.js";
 import type { SourceFile, SourceOptions } from "../sources/types.js";

@@ -16,7 +16,7 @@ import { fieldName, getOwn, setOwn } from "../../runtime/objects.js";
 import type { Path } from "../../runtime/result.js";
 import { InputError } from "../base/errors.js";
 import { readText } from "../sources/text.js";
-import { statPlace } from "../sources/local.js";
+import { statPlace } from "../sources/named-path.js";
 
 export interface Edit {
   path: Path;

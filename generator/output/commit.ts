@@ -76,7 +76,8 @@ export function commit(
     rmSync(join(out, path));
     removeEmptyFolders(dirname(resolve(out, path)), resolve(out));
   }
-  for (const folder of new Set(written.map(posix.dirname))) mkdirSync(join(out, folder), { recursive: true });
+  for (const folder of new Set(written.map((path) => posix.dirname(path))))
+    mkdirSync(join(out, folder), { recursive: true });
   for (const path of written) renameSync(stagingPath(workspace, path), join(out, path));
   save(new Map([...others, ...after]));
   return { ...result, written, removed };
@@ -117,7 +118,7 @@ function refuseForeignFiles(changed: StagedFile[], record: FileRecord, out: stri
 
 /** A link in place of a folder would lead a write or a removal out of the output. */
 function refuseForeignFolders(paths: string[], out: string): void {
-  const folders = new Set(paths.map(posix.dirname));
+  const folders = new Set(paths.map((path) => posix.dirname(path)));
   for (const folder of folders) folders.add(posix.dirname(folder));
   for (const folder of [...folders].sort(compareText)) {
     const status = folder === "." ? undefined : lstatSync(join(out, folder), { throwIfNoEntry: false });

@@ -1,7 +1,7 @@
-import { InputError } from "../base/errors.js";
 import type { GeneratedFile } from "../base/files.js";
 import type { WriteOptions } from "./options.js";
 import { commit, type WriteResult } from "./commit.js";
+import { explainDiskError } from "./disk-errors.js";
 import { usesPrettier } from "./prettier.js";
 import { type Destination, stage, type StagedFile } from "./staging.js";
 import { Workspace } from "./workspace.js";
@@ -41,21 +41,4 @@ export async function writeStaged(
   } finally {
     workspace?.release();
   }
-}
-
-const FULL = ["the disk is full", "Free some space, then run again. No file was left half-written."];
-const FORBIDDEN = ["writing here is not permitted", "Change the folder's permissions, or choose another with -o."];
-const DISK_ERRORS: Record<string, string[]> = {
-  ENOSPC: FULL,
-  EDQUOT: FULL,
-  EFBIG: ["a file is larger than the system allows", "Raise the limit, then run again. No file was left half-written."],
-  EACCES: FORBIDDEN,
-  EPERM: FORBIDDEN,
-  EROFS: FORBIDDEN,
-  ENOTDIR: ["part of this path is a file", "Choose another folder with -o."],
-};
-
-export function explainDiskError(error: unknown, folder: string): unknown {
-  const [problem, hint] = DISK_ERRORS[(error as NodeJS.ErrnoException).code ?? ""] ?? [];
-  return problem ? new InputError(problem, { file: folder, hint }) : error;
 }

@@ -70,7 +70,10 @@ export class EmitterRunner {
 
   /** Every step in turn over a model in memory, for emitters that return no promises. Files are made as they are taken. */
   *emitModel(model: Model, options: GenerateOptions): Generator<GeneratedFile> {
-    const kinds = model.definitions.map((definition) => ({ ...headingOf(definition), summary: undefined as unknown }));
+    const kinds = model.definitions.map((definition): Summarized<unknown> => ({
+      ...headingOf(definition),
+      summary: undefined,
+    }));
     this.check(kinds, options);
     for (const [index, definition] of model.definitions.entries()) {
       const { files, summary } = this.checkedResult(this.emitter.emitDefinition?.(definition, { options, kinds }));

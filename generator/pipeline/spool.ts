@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { deserialize, serialize } from "node:v8";
 import type { Definition } from "../model/types.js";
-import { explainDiskError } from "../output/index.js";
+import { explainDiskError } from "../output/disk-errors.js";
 
 // References resolve only once every file is parsed. Until then the models of a large input wait in a spool file,
 // so that memory does not grow with the input.

@@ -19,7 +19,7 @@ export interface Reply {
   id: number;
   result?: unknown;
   refusal?: ConstructorParameters<typeof InputError>;
-  error?: unknown;
+  error?: Error;
   fields?: object;
 }
 
@@ -94,7 +94,7 @@ function workerThread(): Thread {
   const worker = new Worker(new URL("./worker.js", import.meta.url), { workerData: spool, execArgv: [] });
   const waiting = new Map<number, (reply: Reply) => void>();
   let nextId = 0;
-  let crash: unknown;
+  let crash: Error | undefined;
   worker.on("message", (reply: Reply) => waiting.get(reply.id)?.(reply));
   worker.on("error", (error) => {
     crash = error;

@@ -1,16 +1,11 @@
 import { existsSync, readdirSync, realpathSync, statSync, type Stats } from "node:fs";
 import { join } from "node:path";
 import type { SourceInfo } from "../model/types.js";
+import { inside, type NamedPath } from "./named-path.js";
 import { unreadable } from "./read.js";
 import type { SourceFile, SourceOptions } from "./types.js";
 
 export const DOCUMENT_FILE = /\.(ya?ml|json)$/i;
-
-/** A file or folder on disk, and what messages call it. */
-export interface NamedPath {
-  path: string;
-  name: string;
-}
 
 export function isSkipped(entryName: string): boolean {
   return entryName.startsWith(".") || entryName === "node_modules";
@@ -27,7 +22,7 @@ export async function readFolder(root: NamedPath, source: SourceInfo, options: S
     visited.add(realPath);
     if (existsSync(join(folder.path, "Chart.yaml"))) {
       const { readChart } = await import("./helm.js");
-      files.push(...(await readChart(folder, source, options)));
+      files.push(...(await readChart(folder, source, options, readFolder)));
       return;
     }
     for (const entryName of entriesOf(folder)) {
@@ -48,11 +43,6 @@ export async function readFolder(root: NamedPath, source: SourceInfo, options: S
 
   await visit(root);
   return files;
-}
-
-export function inside(folder: NamedPath, entryName: string): NamedPath {
-  const prefix = folder.name === "." ? "" : folder.name.replace(/(?<![:/\\])$/, "/");
-  return { path: join(folder.path, entryName), name: prefix + entryName };
 }
 
 function entriesOf(folder: NamedPath): string[] {

@@ -4,12 +4,19 @@ import { join, resolve } from "node:path";
 import { parseDocument } from "yaml";
 import { InputError } from "../base/errors.js";
 import type { SourceInfo } from "../model/types.js";
-import { inside, readFolder, type NamedPath } from "./folder.js";
+import { inside, type NamedPath } from "./named-path.js";
 import { runProgram } from "./program.js";
 import type { SourceFile, SourceOptions } from "./types.js";
 
+type FolderReader = (folder: NamedPath, source: SourceInfo, options: SourceOptions) => Promise<SourceFile[]>;
+
 /** The files in a chart's `crds/` and what its templates render, with those of its enabled subcharts. */
-export async function readChart(chart: NamedPath, outer: SourceInfo, options: SourceOptions): Promise<SourceFile[]> {
+export async function readChart(
+  chart: NamedPath,
+  outer: SourceInfo,
+  options: SourceOptions,
+  readFolder: FolderReader,
+): Promise<SourceFile[]> {
   const manifest = parseDocument(readFileSync(join(chart.path, "Chart.yaml"), "utf8"), { schema: "failsafe" });
   const text = (...path: string[]): string | undefined => {
     const value = manifest.getIn(path);

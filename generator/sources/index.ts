@@ -1,5 +1,6 @@
 import { basename, resolve } from "node:path";
-import { namedPathOf, readGlob, readPath, readPipe } from "./local.js";
+import { namedPathOf } from "./named-path.js";
+import { readArchive, readGlob, readPath, readPipe } from "./local.js";
 import { globBase, parseLocation, type Location } from "./location.js";
 import type { OpenOptions, Snapshot, SourceFile, SourceOptions } from "./types.js";
 
@@ -23,7 +24,6 @@ export async function openSource(location: Location, options: OpenOptions): Prom
     case "glob":
       return { files: await readGlob(location.pattern, options) };
     case "archive": {
-      const { readArchive } = await import("./archive.js");
       const source = { name: basename(location.file) };
       return { files: await readArchive(namedPathOf(location.file, options), location.path, source, options) };
     }

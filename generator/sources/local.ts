@@ -1,12 +1,14 @@
-import { createReadStream, statSync, type Stats } from "node:fs";
-import { basename, dirname, isAbsolute, relative, resolve } from "node:path";
+import { createReadStream } from "node:fs";
+import { basename } from "node:path";
 import { InputError } from "../base/errors.js";
 import type { SourceInfo } from "../model/types.js";
-import { DOCUMENT_FILE, readFolder, type NamedPath } from "./folder.js";
+import { DOCUMENT_FILE, readFolder } from "./folder.js";
 import { licenseNear } from "./license.js";
 import { ARCHIVE_FILE, globBase } from "./location.js";
-import { readStream, unreadable } from "./read.js";
+import { type NamedPath, namedPathOf, noDocuments, statPlace } from "./named-path.js";
+import { readStream } from "./read.js";
 import type { OpenOptions, SourceFile, SourceOptions } from "./types.js";
+import type { Packed } from "./unpack.js";
 
 export async function readPath(input: string, options: SourceOptions): Promise<SourceFile[]> {
   const place = namedPathOf(input, options);
@@ -23,15 +25,28 @@ export async function readPlace(place: NamedPath, source: SourceInfo, options: O
     return files;
   }
   if (!stats.isFile()) return [await readPipe(createReadStream(place.path), place.name)];
-  if (ARCHIVE_FILE.test(place.path)) return (await import("./archive.js")).readArchive(place, "", source, options);
+  if (ARCHIVE_FILE.test(place.path)) return readArchive(place, "", source, options);
   return [{ name: place.name, content: { path: place.path }, size: stats.size, explicit: true, source }];
 }
 
-export function noDocuments(folderName: string): InputError {
-  return new InputError("holds no .yaml, .yml or .json files", {
-    file: folderName,
-    hint: "Hidden files and node_modules are skipped. To read a file with another ending, name the file itself.",
-  });
+/** Reads a tar archive, a packed chart or a Crossplane package. An empty `path` means all of it. */
+export async function readArchive(
+  archive: NamedPath,
+  path: string,
+  source: SourceInfo,
+  options: OpenOptions,
+): Promise<SourceFile[]> {
+  const { packedArchive, readBytes } = await import("./archive.js");
+  const bytes = readBytes(archive);
+  const { name } = archive;
+  if (/\.xpkg$/i.test(name)) return [(await import("./xpkg.js")).readCrossplanePackage(bytes, name, source)];
+  return readPacked(packedArchive(bytes, path, name, source), options);
+}
+
+/** Reads part of an archive or a commit. */
+export async function readPacked(packed: Packed, options: OpenOptions): Promise<SourceFile[]> {
+  const { place, source } = await (await import("./unpack.js")).unpackToCache(packed, options);
+  return readPlace(place, source, options);
 }
 
 export async function readPipe(stream: AsyncIterable<Buffer>, name: string): Promise<SourceFile> {
@@ -64,21 +79,4 @@ export async function readGlob(pattern: string, options: SourceOptions): Promise
     file: pattern,
     hint: "Check the pattern. `*` stays within a folder, and `**` crosses folders.",
   });
-}
-
-export function namedPathOf(input: string, { cwd }: SourceOptions): NamedPath {
-  const path = resolve(cwd ?? "", input);
-  return { path, name: cwd === undefined || isAbsolute(input) ? input : relative("", path) || "." };
-}
-
-export function statPlace(place: NamedPath): Stats {
-  try {
-    return statSync(place.path);
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== "ENOENT") throw unreadable(place.name, error);
-    const hint = isAbsolute(place.name)
-      ? "Check the path."
-      : `Check the path. It was looked for in ${dirname(place.path)}.`;
-    throw new InputError("no such file or folder", { file: place.name, hint });
-  }
 }

@@ -36,7 +36,7 @@ export function readTar(bytes: Buffer, name: string): TarContent {
 
   try {
     const parser = new Parser({ strict: true, onReadEntry });
-    parser.on("error", (error) => (failure ??= error));
+    parser.on("error", (error: Error) => (failure ??= error));
     const plain = isGzip(bytes) ? gunzipSync(bytes, { maxOutputLength: sizeLimit() }) : bytes;
     // The parser refuses an archive with no entries, which many images have as a layer.
     if (plain.length === 0 || plain.some((byte) => byte !== 0)) parser.end(plain);

@@ -1,4 +1,5 @@
 import { closeSync, openSync, readSync } from "node:fs";
+import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 import { InputError } from "../base/errors.js";
 import { LIMITS } from "../base/limits.js";
 import { readSource, unreadable } from "./read.js";
@@ -15,7 +16,7 @@ export function* readText(file: SourceFile): Generator<string, void> {
   let decoder: InstanceType<typeof TextDecoder> | undefined;
   try {
     for (const bytes of stream ? readChunks(file) : [readSource(file)]) {
-      decoder ??= new TextDecoder(encodingOf(bytes), { fatal: true });
+      decoder ??= new TextDecoder(getBOMEncoding(bytes) ?? "utf-8", { fatal: true });
       yield decoder.decode(bytes, { stream });
     }
     decoder?.decode();
@@ -24,11 +25,6 @@ export function* readText(file: SourceFile): Generator<string, void> {
     if (code === "ERR_ENCODING_INVALID_ENCODED_DATA") throw notText(file);
     throw syscall ? unreadable(file.name, error) : error;
   }
-}
-
-function encodingOf([first, second]: Uint8Array): string {
-  if (first === 0xff && second === 0xfe) return "utf-16le";
-  return first === 0xfe && second === 0xff ? "utf-16be" : "utf-8";
 }
 
 function* readChunks({ content }: SourceFile): Generator<Uint8Array, void> {
@@ -48,12 +44,8 @@ function* readChunks({ content }: SourceFile): Generator<Uint8Array, void> {
 }
 
 function notText(file: SourceFile): InputError {
-  const bytes = readSource(file);
-  const encoding = encodingOf(bytes);
-  const text = new TextDecoder(encoding).decode(bytes);
-  const line = text.slice(0, text.indexOf("\uFFFD")).split("\n").length;
-  const [problem, hint] = text.includes("\0")
-    ? ["this is binary data, not text", "Give a YAML or JSON file."]
-    : [`the text is not valid ${encoding.toUpperCase()}`, "Save the file as UTF-8."];
-  return new InputError(problem, { file: file.name, line, hint });
+  return new InputError("this is not valid UTF-8 text", {
+    file: file.name,
+    hint: "Give YAML or JSON, saved as UTF-8.",
+  });
 }

@@ -3,10 +3,10 @@ import { dirname, join } from "node:path";
 import type { SourceInfo } from "../model/types.js";
 import { identifyLicense } from "./license.js";
 import { overSizeLimit, sizeLimit } from "./limits.js";
-import { noDocuments, readPlace } from "./local.js";
+import { type NamedPath, noDocuments } from "./named-path.js";
 import { storedPath, storeFolderAs } from "./store.js";
 import type { Selection } from "./tree.js";
-import type { OpenOptions, SourceFile } from "./types.js";
+import type { OpenOptions } from "./types.js";
 
 /** A selection, and the content of its files and its licence by id. */
 export interface Unpacked {
@@ -28,8 +28,11 @@ interface About {
   license: string | undefined;
 }
 
-/** Reads part of an archive or a commit from the cache, where it is unpacked the first time. */
-export async function readPacked(packed: Packed, options: OpenOptions): Promise<SourceFile[]> {
+/** Where the cache holds part of an archive or a commit. It is unpacked the first time. */
+export async function unpackToCache(
+  packed: Packed,
+  options: OpenOptions,
+): Promise<{ place: NamedPath; source: SourceInfo }> {
   const folder = storedPath(packed.key);
   const aboutFile = join(folder, "about.json");
   if (options.refresh || !existsSync(aboutFile)) {
@@ -40,7 +43,7 @@ export async function readPacked(packed: Packed, options: OpenOptions): Promise<
   }
   const { root, license } = JSON.parse(readFileSync(aboutFile, "utf8")) as About;
   const place = { path: join(folder, "files", root), name: `${packed.name}:${root}` };
-  return readPlace(place, { ...packed.source, ...(license && { license }) }, options);
+  return { place, source: { ...packed.source, ...(license && { license }) } };
 }
 
 function writeUnpacked({ selection, contents }: Unpacked, folder: string, name: string): void {

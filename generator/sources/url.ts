@@ -1,5 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import { InputError } from "../base/errors.js";
+import { readArchive } from "./local.js";
 import { ARCHIVE_FILE, redact } from "./location.js";
 import { bytesPath, NotCachedError, recall, remember, storeBytes } from "./store.js";
 import { isGzip } from "./read.js";
@@ -17,7 +18,7 @@ export async function readUrl(url: URL, path: string, options: OpenOptions): Pro
   const copy = await currentCopy(url, name, options);
   const place = { path: bytesPath(copy.hash), name };
   const source = { name };
-  if (copy.isArchive) return (await import("./archive.js")).readArchive(place, path, source, options);
+  if (copy.isArchive) return readArchive(place, path, source, options);
   return [{ name, content: { path: place.path }, size: statSync(place.path).size, explicit: true, source }];
 }
 

@@ -1,6 +1,6 @@
-import { mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
-import { dirname } from "node:path";
+import { readFileSync, statSync } from "node:fs";
 import { InputError } from "../../base/errors.js";
+import { saveFiles } from "../../output/save.js";
 import type { SourceFile } from "../../sources/types.js";
 
 /** Saves a module. People edit it afterwards, so a file with other content is replaced only by force, and an input never. */
@@ -23,6 +23,5 @@ export function saveModule(
     if (!force && existing.size > 0)
       throw refuse("already exists", "Add --force to replace it, or give -o another name.");
   }
-  mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(path, code);
+  saveFiles([{ path, text: code }]);
 }

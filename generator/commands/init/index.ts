@@ -1,8 +1,9 @@
-import { existsSync, lstatSync, mkdirSync, writeFileSync } from "node:fs";
-import { dirname, isAbsolute, join, posix, relative, resolve, sep } from "node:path";
+import { existsSync, lstatSync } from "node:fs";
+import { isAbsolute, join, posix, relative, resolve, sep } from "node:path";
 import { Document, stringify } from "yaml";
 import { InputError } from "../../base/errors.js";
 import { readTemplate } from "../../base/installation.js";
+import { saveFiles } from "../../output/save.js";
 import { isRemote, parseLocation, redact } from "../../sources/location.js";
 import { CONFIG_NAME, configIn, findUpwards, interpretConfig, nameFor } from "../../config/config.js";
 import { FORMAT_VERSION } from "../../config/format.js";
@@ -40,10 +41,7 @@ export function init(inputs: string[], options: InitOptions = {}): string[] {
       hint: "Edit it, or delete it to start again. `crd-gen init --workflow` alone adds a workflow to a config.",
     });
   }
-  for (const [path, text] of files) {
-    mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(path, text, { flag: "wx" });
-  }
+  saveFiles([...files].map(([path, text]) => ({ path, text })));
   return [...files.keys()].map((path) => relative("", path));
 }
 

@@ -86,7 +86,10 @@ function sketch([type, ...inner]: Type[]): string {
     case "unknown":
       return "any";
     default: {
-      const values = type.constraints?.enum?.join(" | ") ?? "";
+      const values =
+        type.constraints?.enum
+          ?.map((value) => (typeof value === "string" ? value : JSON.stringify(value)))
+          .join(" | ") ?? "";
       return values.length <= LONGEST_ENUM && /^\w[\w |*./-]*$/.test(values) ? values : type.type;
     }
   }

@@ -25,7 +25,7 @@ function literalsOf(type: Type): string[] | undefined {
   const isScalar = (value: Json): boolean => value === null || typeof value !== "object";
   if (!values?.every(isScalar) || type.type === "object") return undefined;
   const allowed = values.filter((value) => value !== null || type.type === "unknown");
-  const literals = allowed.map((value) => (typeof value === "string" ? quote(value) : String(value)));
+  const literals = allowed.map((value) => (typeof value === "string" ? quote(value) : JSON.stringify(value)));
   return literals.length > 0 ? [...new Set(literals)] : undefined;
 }
 

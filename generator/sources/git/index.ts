@@ -1,7 +1,8 @@
 import { redact, repositoryName, type GitLocation } from "../location.js";
 import { NotCachedError, recall, remember } from "../store.js";
 import type { OpenOptions, Snapshot, SourceOptions } from "../types.js";
-import { readPacked, type Unpacked } from "../unpack.js";
+import { readPacked } from "../local.js";
+import { type Unpacked } from "../unpack.js";
 import { Remote } from "./remote.js";
 
 /** Reads a path at a ref of a remote repository. */

@@ -3,7 +3,7 @@ import { basename, isAbsolute, posix, relative, resolve, sep } from "node:path";
 import { InputError } from "../../base/errors.js";
 import type { RevisionLocation } from "../location.js";
 import type { SourceFile, SourceOptions } from "../types.js";
-import { readPacked } from "../unpack.js";
+import { readPacked } from "../local.js";
 import { findCommit, tryGit, unpackCommit } from "./repository.js";
 
 /** Reads a path as it was at a ref of the working repository. */

@@ -78,7 +78,7 @@ describe("the record", () => {
   });
 
   test.each([
-    ['{ "version": 2, "files": {} }', /a newer crd-gen wrote this record/],
+    ['{ "version": 3, "files": {} }', /a newer crd-gen wrote this record/],
     ["<<<<<<< HEAD", /cannot be read/],
     ["[]", /not a record/],
     ['{ "version": 1, "files": { "../precious": null } }', /outside its folder/],

@@ -36,8 +36,8 @@ test.each([
 });
 
 test.each([
-  [Buffer.from("a: 1\nb: caf\xE9\n", "latin1"), "in.yaml:2: the text is not valid UTF-8"],
-  [Buffer.from([0x1f, 0x8b, 8, 0, 0xff]), "binary data"],
+  [Buffer.from("a: 1\nb: caf\xE9\n", "latin1"), "in.yaml: this is not valid UTF-8 text"],
+  [Buffer.from([0x1f, 0x8b, 8, 0, 0xff]), "not valid UTF-8 text"],
   [Buffer.from("a: 1\n", "utf16le"), "UTF-16 with a byte order mark"],
   ['{\n  "a": [1,\n', "in.yaml:1:1: the quote or bracket that opens here is never closed"],
   ['// why\n{"a": 1}', "in.yaml:1:1: neither JSON nor YAML has"],

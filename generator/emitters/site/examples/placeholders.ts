@@ -78,7 +78,7 @@ function kebabCase(name: string): string {
 }
 
 /** Strings within the constraints, the most telling first. Each `variant` above zero gives different ones. */
-export function* stringsFor(name: string, constraints: Constraints, variant: number): Generator<string> {
+export function* stringsFor(name: string, constraints: Constraints, variant: number): Generator<string, void> {
   const { pattern, minLength = 0, maxLength = Infinity } = constraints;
   if (minLength > LONGEST_PLACEHOLDER) return;
   for (const text of stringsToTry(kebabCase(name), constraints, variant)) {
@@ -88,7 +88,7 @@ export function* stringsFor(name: string, constraints: Constraints, variant: num
   }
 }
 
-function* stringsToTry(name: string, constraints: Constraints, variant: number): Generator<string> {
+function* stringsToTry(name: string, constraints: Constraints, variant: number): Generator<string, void> {
   const { format = "", pattern, minLength = 0, maxLength = Infinity } = constraints;
   const numbered = (text: string): string => (variant === 0 ? text : `${text}-${variant + 1}`);
   const formatted = BY_FORMAT.get(format.replaceAll("-", ""));

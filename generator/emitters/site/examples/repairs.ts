@@ -2,7 +2,7 @@ import { getOwn, isObject, setOwn } from "../../../../runtime/objects.js";
 import type { Issue, Path } from "../../../../runtime/result.js";
 import { resolve } from "../../../model/query.js";
 import type { Constraints, Json, Type } from "../../../model/types.js";
-import { leadsOfBranches, leadsOfRule, type Lead } from "./leads.js";
+import { suspectsOfBranches, suspectsOfRule, type Suspect } from "./suspects.js";
 import { fieldSlot, itemSlot, typeOfKey, valueFor, valuesFor, type Slot } from "./values.js";
 
 /** A place in an example, which may be empty so far. */
@@ -19,18 +19,18 @@ const MOST_VALUES_PER_WISH = 6;
 
 /** Copies of an example, each with one change that might settle an issue, the likeliest first. */
 export function* repairsFor(root: FilledSlot, issue: Issue): Generator<Json> {
-  const { leads, isRule } = leadsFor(root, issue);
-  const everywhere = function* (change: (lead: Lead) => Change): Generator<Json> {
-    for (const lead of leads) {
-      for (const value of changed(root, lead.path, change(lead))) if (value !== undefined) yield value;
+  const { suspects, isRule } = suspectsFor(root, issue);
+  const everywhere = function* (change: (suspect: Suspect) => Change): Generator<Json> {
+    for (const suspect of suspects) {
+      for (const value of changed(root, suspect.path, change(suspect))) if (value !== undefined) yield value;
     }
   };
   // A rule that misses a field could often be switched off instead, which would make a poor example.
   if (isRule) {
     yield* everywhere(() => addition);
-    yield* piledAdditions(root, leads);
+    yield* piledAdditions(root, suspects);
   }
-  yield* everywhere(({ wishes }) => replacement(wishes));
+  yield* everywhere(({ constraintsToTry }) => replacement(constraintsToTry));
   yield* everywhere(() => removal);
 }
 
@@ -41,34 +41,35 @@ export function withValueAt(root: FilledSlot, path: Path): Json | undefined {
 }
 
 /** For a rule that needs several fields at once, where adding one brings it no closer. */
-function* piledAdditions(root: FilledSlot, leads: Lead[]): Generator<Json> {
+function* piledAdditions(root: FilledSlot, suspects: Suspect[]): Generator<Json> {
   let { value } = root;
-  for (const { path } of leads) {
+  for (const { path } of suspects) {
     const fuller = withValueAt({ ...root, value }, path);
     if (fuller !== undefined) yield (value = fuller);
   }
 }
 
 /** An issue may come from its own place, or from a rule or branch of anything around it. */
-function leadsFor(root: FilledSlot, issue: Issue): { leads: Lead[]; isRule: boolean } {
-  const named: Lead[] = [];
-  const possible: Lead[] = [];
+function suspectsFor(root: FilledSlot, issue: Issue): { suspects: Suspect[]; isRule: boolean } {
+  const named: Suspect[] = [];
+  const possible: Suspect[] = [];
   let place: FilledSlot | undefined = root;
   for (let depth = 0; place; depth++) {
     const base = issue.path.slice(0, depth);
-    const placed = (leads: Lead[]): Lead[] => leads.map((lead) => ({ ...lead, path: [...base, ...lead.path] }));
+    const placed = (suspects: Suspect[]): Suspect[] =>
+      suspects.map((suspect) => ({ ...suspect, path: [...base, ...suspect.path] }));
     const { rules = [], constraints = {} } = resolve(place.type, place.slot.definition);
     for (const rule of rules) {
       // The text of a `messageExpression` is not known beforehand.
       const isNamed = !!rule.messageExpression || issue.message.includes((rule.message ?? rule.rule).trim());
-      (isNamed ? named : possible).unshift(...placed(leadsOfRule(rule)));
+      (isNamed ? named : possible).unshift(...placed(suspectsOfRule(rule)));
     }
-    possible.unshift(...placed(leadsOfBranches(constraints)));
+    possible.unshift(...placed(suspectsOfBranches(constraints)));
     const step = issue.path[depth];
     place = step === undefined ? undefined : placeWithin(place, step);
   }
   const isRule = named.length > 0;
-  return { leads: [...(isRule ? named : possible), { path: issue.path, wishes: [] }], isRule };
+  return { suspects: [...(isRule ? named : possible), { path: issue.path, constraintsToTry: [] }], isRule };
 }
 
 function* addition({ value, type, slot }: FilledSlot): Generator<Json | undefined> {
@@ -79,13 +80,15 @@ function* removal({ value }: FilledSlot): Generator<undefined> {
   if (value !== undefined) yield undefined;
 }
 
-function replacement(wishes: Constraints[]): Change {
+function replacement(constraintsToTry: Constraints[]): Change {
   return function* ({ type, slot }) {
     const resolved = resolve(type, slot.definition);
-    const fitting = wishes.filter((wish) => wish.enum?.every((value) => isOfType(value, resolved)) ?? true);
-    for (const wish of [...fitting, {}]) {
+    const fitting = constraintsToTry.filter(
+      (candidate) => candidate.enum?.every((value) => isOfType(value, resolved)) ?? true,
+    );
+    for (const candidate of [...fitting, {}]) {
       let remaining = resolved.constraints?.enum?.length ?? MOST_VALUES_PER_WISH;
-      for (const value of valuesFor(type, slot, wish)) {
+      for (const value of valuesFor(type, slot, candidate)) {
         yield value;
         if (--remaining === 0) break;
       }

@@ -32,7 +32,7 @@ export interface Slot {
 }
 
 /** Small values that fit a type as far as its own keywords tell, the best first. `extra` narrows the constraints. */
-export function* valuesFor(declared: Type, slot: Slot, extra: Constraints = {}): Generator<Json> {
+export function* valuesFor(declared: Type, slot: Slot, extra: Constraints = {}): Generator<Json, void> {
   const type = resolve(declared, slot.definition);
   if (!slot.enclosing.includes(type) && slot.allowance.values-- > 0) {
     const inner = { ...slot, enclosing: [...slot.enclosing, type] };
@@ -58,7 +58,7 @@ function combined(base: Constraints, branch: Constraints): Constraints {
   return { ...base, ...branch, required: [...(base.required ?? []), ...(branch.required ?? [])] };
 }
 
-function* valuesWithin(type: Type, constraints: Constraints, slot: Slot): Generator<Json> {
+function* valuesWithin(type: Type, constraints: Constraints, slot: Slot): Generator<Json, void> {
   const { name, variant } = slot;
   if (constraints.enum) return yield* rotated(constraints.enum, variant);
   switch (type.type) {
@@ -106,7 +106,11 @@ export function itemSlot(slot: Slot, index: number): Slot {
   return { ...slot, name, variant: slot.variant + index };
 }
 
-function* listsFor(type: ListType, { minItems = 0, maxItems = Infinity }: Constraints, slot: Slot): Generator<Json> {
+function* listsFor(
+  type: ListType,
+  { minItems = 0, maxItems = Infinity }: Constraints,
+  slot: Slot,
+): Generator<Json, void> {
   for (const length of sizesFor(minItems, maxItems, slot)) {
     // Later items of a keyed list need their keys, even those with a default, to differ from the first.
     const items = Array.from({ length }, (_, index) => {
@@ -121,7 +125,7 @@ function* listsFor(type: ListType, { minItems = 0, maxItems = Infinity }: Constr
   }
 }
 
-function* mapsFor(type: MapType, constraints: Constraints, slot: Slot): Generator<Json> {
+function* mapsFor(type: MapType, constraints: Constraints, slot: Slot): Generator<Json, void> {
   const { required = [], minProperties = 0, maxProperties = Infinity } = constraints;
   for (const size of sizesFor(Math.max(minProperties, required.length), maxProperties, slot)) {
     const keys = Array.from({ length: size }, (_, index) => required[index] ?? madeUpKey(index));
@@ -133,7 +137,7 @@ function madeUpKey(index: number): string {
   return index === 0 ? "my-key" : `my-key-${index + 1}`;
 }
 
-function* objectsFor(type: ObjectType, constraints: Constraints, slot: Slot): Generator<Json> {
+function* objectsFor(type: ObjectType, constraints: Constraints, slot: Slot): Generator<Json, void> {
   const fields = fieldsOf(type);
   const declared = fields.map((field) => field.name);
   // A reference reads best by name, and says nothing when it is empty.
@@ -157,7 +161,7 @@ function* objectsFor(type: ObjectType, constraints: Constraints, slot: Slot): Ge
 }
 
 /** The object, unless a key has no value. */
-function* objectOf(keys: string[], valueOf: (key: string) => Json | undefined): Generator<Json> {
+function* objectOf(keys: string[], valueOf: (key: string) => Json | undefined): Generator<Json, void> {
   const object: JsonObject = {};
   for (const key of keys) {
     const value = valueOf(key);

@@ -5,9 +5,9 @@ import type { Branch, Constraints, Json, Rule } from "../../../model/types.js";
 import { compileRule } from "../../../tables/cel/index.js";
 
 /** A place that a failed check looks at, and constraints that might please the check there. */
-export interface Lead {
+export interface Suspect {
   path: Path;
-  wishes: Constraints[];
+  constraintsToTry: Constraints[];
 }
 
 /** A string that each of these CEL functions accepts. */
@@ -25,27 +25,27 @@ const ACCEPTED_BY: [RegExp, string][] = [
 const MACROS = [".all", ".exists", ".exists_one", ".existsOne", ".filter", ".map"];
 
 /** The places that a rule reads, those under `has()` first, each with all that the rule's constants suggest. */
-export function leadsOfRule(rule: Rule): Lead[] {
+export function suspectsOfRule(rule: Rule): Suspect[] {
   const tested: Path[] = [];
   const read: Path[] = [];
-  const wishes: Constraints[] = [];
+  const constraintsToTry: Constraints[] = [];
 
   const visit = (expression: Expression | undefined, scope: Map<string, Path>): void => {
     const path = pathOf(expression, scope);
     if (path) return void read.push(path);
-    if (!Array.isArray(expression)) return void wishes.push(...wishesOfConstant(expression));
+    if (!Array.isArray(expression)) return void constraintsToTry.push(...constraintsFromConstant(expression));
     const [operator, ...operands] = expression;
     const [first, variable] = operands;
     const subject = pathOf(first, scope);
     if (subject && operator === "has") tested.push(subject);
-    for (const [functions, text] of ACCEPTED_BY) if (functions.test(operator)) wishes.push({ enum: [text] });
+    for (const [functions, text] of ACCEPTED_BY) if (functions.test(operator)) constraintsToTry.push({ enum: [text] });
     const bindsItem = subject && MACROS.includes(operator) && isName(variable);
     for (const operand of operands) visit(operand, bindsItem ? new Map(scope).set(variable, [...subject, 0]) : scope);
   };
   visit(compileRule(rule).test, new Map([["self", []]]));
 
   const paths = new Map([...tested, ...read].map((path) => [JSON.stringify(path), path]));
-  return [...paths.values()].map((path) => ({ path, wishes }));
+  return [...paths.values()].map((path) => ({ path, constraintsToTry }));
 }
 
 /** The path, from `self`, of a chain of field selections and constant indexes. */
@@ -69,7 +69,7 @@ function constantOf(expression: Expression | undefined): Json | undefined {
   return "double" in expression ? Number(expression.double) : undefined;
 }
 
-function wishesOfConstant(expression: Expression | undefined): Constraints[] {
+function constraintsFromConstant(expression: Expression | undefined): Constraints[] {
   if (typeof expression === "object" && expression && "regex" in expression) {
     return [{ pattern: expression.regex.source }];
   }
@@ -86,16 +86,19 @@ function wishesOfConstant(expression: Expression | undefined): Constraints[] {
 }
 
 /** The places that `allOf`, `anyOf`, `oneOf` and `not` speak of. */
-export function leadsOfBranches({ allOf = [], anyOf = [], oneOf = [], not }: Constraints, path: Path = []): Lead[] {
-  return [...allOf, ...anyOf, ...oneOf, ...(not ? [not] : [])].flatMap((branch) => leadsOfBranch(branch, path));
+export function suspectsOfBranches(
+  { allOf = [], anyOf = [], oneOf = [], not }: Constraints,
+  path: Path = [],
+): Suspect[] {
+  return [...allOf, ...anyOf, ...oneOf, ...(not ? [not] : [])].flatMap((branch) => suspectsOfBranch(branch, path));
 }
 
-function leadsOfBranch(branch: Branch, path: Path): Lead[] {
+function suspectsOfBranch(branch: Branch, path: Path): Suspect[] {
   return [
-    ...(branch.properties ?? []).flatMap((property) => leadsOfBranch(property.branch, [...path, property.name])),
-    ...(branch.required ?? []).map((name) => ({ path: [...path, name], wishes: [] })),
-    ...(branch.items ? leadsOfBranch(branch.items, [...path, 0]) : []),
-    ...leadsOfBranches(branch, path),
-    { path, wishes: [branch] },
+    ...(branch.properties ?? []).flatMap((property) => suspectsOfBranch(property.branch, [...path, property.name])),
+    ...(branch.required ?? []).map((name) => ({ path: [...path, name], constraintsToTry: [] })),
+    ...(branch.items ? suspectsOfBranch(branch.items, [...path, 0]) : []),
+    ...suspectsOfBranches(branch, path),
+    { path, constraintsToTry: [branch] },
   ];
 }

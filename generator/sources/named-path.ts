@@ -1,0 +1,40 @@
+import { statSync, type Stats } from "node:fs";
+import { dirname, isAbsolute, join, relative, resolve } from "node:path";
+import { InputError } from "../base/errors.js";
+import { unreadable } from "./read.js";
+import type { SourceOptions } from "./types.js";
+
+/** A file or folder on disk, and what messages call it. */
+export interface NamedPath {
+  path: string;
+  name: string;
+}
+
+export function inside(folder: NamedPath, entryName: string): NamedPath {
+  const prefix = folder.name === "." ? "" : folder.name.replace(/(?<![:/\\])$/, "/");
+  return { path: join(folder.path, entryName), name: prefix + entryName };
+}
+
+export function namedPathOf(input: string, { cwd }: SourceOptions): NamedPath {
+  const path = resolve(cwd ?? "", input);
+  return { path, name: cwd === undefined || isAbsolute(input) ? input : relative("", path) || "." };
+}
+
+export function statPlace(place: NamedPath): Stats {
+  try {
+    return statSync(place.path);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== "ENOENT") throw unreadable(place.name, error);
+    const hint = isAbsolute(place.name)
+      ? "Check the path."
+      : `Check the path. It was looked for in ${dirname(place.path)}.`;
+    throw new InputError("no such file or folder", { file: place.name, hint });
+  }
+}
+
+export function noDocuments(folderName: string): InputError {
+  return new InputError("holds no .yaml, .yml or .json files", {
+    file: folderName,
+    hint: "Hidden files and node_modules are skipped. To read a file with another ending, name the file itself.",
+  });
+}

@@ -1,0 +1,44 @@
+// Which folder may import which. ESLint enforces it, and docs/architecture.md gives the reasons.
+import { readdirSync } from "node:fs";
+
+const BELOW_PIPELINE = ["base", "model", "tables", "sources", "parser", "dialects", "emitters", "output"];
+
+/** Each folder of `generator/`, and what it may import there besides itself. All of them may import `runtime/`. */
+const LAYERS = {
+  base: [],
+  model: ["base"],
+  tables: ["base", "model"],
+  sources: ["base", "model"],
+  parser: ["base", "model", "sources", "tables/cel", "tables/pattern.ts"],
+  dialects: ["base", "model"],
+  emitters: ["base", "model", "tables"],
+  output: ["base"],
+  pipeline: BELOW_PIPELINE,
+  config: [...BELOW_PIPELINE, "pipeline"],
+  commands: [...BELOW_PIPELINE, "pipeline", "config"],
+  cli: ["base", "model", "sources", "output/index.ts", "pipeline", "config", "commands"],
+};
+
+/** The zones of the rule `import-x/no-restricted-paths`. */
+export function layerZones() {
+  const unlisted = foldersIn("generator").filter((name) => !(name in LAYERS));
+  if (unlisted.length > 0) throw new Error(`scripts/layers.js has no layer for generator/${unlisted[0]}`);
+  const zone = (target, from, except) => ({
+    target,
+    from,
+    except: [...new Set(except)],
+    message: `See the layers in scripts/layers.js.`,
+  });
+  return [
+    zone("runtime", "generator", []),
+    ...Object.entries(LAYERS).map(([name, allowed]) => zone(`generator/${name}`, "generator", [name, ...allowed])),
+    ...foldersIn("generator/emitters").map((name) =>
+      zone(`generator/emitters/${name}`, "generator/emitters", [name, "kit"]),
+    ),
+  ];
+}
+
+function foldersIn(path) {
+  const entries = readdirSync(new URL(`../${path}`, import.meta.url), { withFileTypes: true });
+  return entries.filter((entry) => entry.isDirectory()).map(({ name }) => name);
+}
