@@ -11,9 +11,15 @@ import { resolveSources } from "../sources/index.js";
 import { addFilterOptions, repeatable } from "./options.js";
 import { printable } from "./reporters/reporter.js";
 import { textReporter } from "./reporters/text.js";
-import { addSourceOptions, schemaFiles, type SourceFlags } from "./source-options.js";
+import {
+  addReleaseOption,
+  addSourceOptions,
+  judgingSchemas,
+  type ReleaseFlags,
+  type SourceFlags,
+} from "./source-options.js";
 
-interface Flags extends SourceFlags, ModuleOptions {
+interface Flags extends SourceFlags, ReleaseFlags, ModuleOptions {
   schema?: string[];
   force?: boolean;
 }
@@ -28,16 +34,16 @@ export function command(): Command {
     .addOption(extension.choices(["js", "ts", "none"]))
     .option("-o, --out <file>", "where to save the module (default: standard output)")
     .option("--force", "replace that file if it exists");
-  return addSourceOptions(addFilterOptions(convert)).action(run);
+  return addSourceOptions(addFilterOptions(addReleaseOption(convert))).action(run);
 }
 
 async function run(inputs: string[], { schema = [], force = false, ...flags }: Flags): Promise<void> {
   if (inputs.includes("-") && schema.includes("-")) {
     throw new InputError("standard input can be read only once", { hint: "Give a file in the place of one `-`." });
   }
-  const { files: schemas, references } = await schemaFiles(schema, flags);
+  const { files: schemas, ...settings } = await judgingSchemas(schema, flags);
   const manifests = await resolveSources(inputs, flags);
-  const result = await convertFiles(manifests, readSchemas(schemas, { ...flags, references }), flags);
+  const result = await convertFiles(manifests, readSchemas(schemas, { ...flags, ...settings }), flags);
   if (!result.valid) {
     const reporter = textReporter();
     const problems = result.failures.map((failure) => reporter.result(failure)).join("");

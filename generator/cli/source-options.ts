@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { InputError } from "../base/errors.js";
+import { configIn, findUpwards } from "../config/find.js";
 import type { ReferenceFact } from "../model/facts.js";
 import { resolveSources, type SourceFile, type SourceOptions } from "../sources/index.js";
 import { repeatable } from "./options.js";
@@ -8,6 +9,16 @@ import { repeatable } from "./options.js";
 export interface SourceFlags extends SourceOptions {
   config?: string | undefined;
   override?: string[] | undefined;
+}
+
+/** What `addReleaseOption` parses. */
+export interface ReleaseFlags {
+  kubernetesVersion?: string | undefined;
+}
+
+export interface JudgingSchemas extends ReleaseFlags {
+  files: SourceFile[];
+  references: ReferenceFact[];
 }
 
 export function addSourceOptions(command: Command): Command {
@@ -39,12 +50,26 @@ function addFetchOptions(command: Command): Command {
 }
 
 /** The files of the inputs, or with no inputs, those of every source in the config. */
-export async function schemaFiles(
-  inputs: string[],
-  flags: SourceFlags,
-): Promise<{ files: SourceFile[]; references: ReferenceFact[] }> {
+export async function schemaFiles(inputs: string[], flags: SourceFlags): Promise<JudgingSchemas> {
   if (inputs.length === 0) return (await import("../config/index.js")).configuredSchemas(flags);
   return { files: await inputFiles(inputs, flags), references: [] };
+}
+
+/** The schemas that judge manifests: those of `--schema`, or else of the config. Built-in kinds need neither. */
+export async function judgingSchemas(inputs: string[], flags: SourceFlags & ReleaseFlags): Promise<JudgingSchemas> {
+  const { kubernetesVersion } = flags;
+  if (inputs.length === 0 && !flags.config && !flags.override && !findUpwards(".", configIn)) {
+    return { files: [], references: [], kubernetesVersion };
+  }
+  const schemas = await schemaFiles(inputs, flags);
+  return { ...schemas, kubernetesVersion: kubernetesVersion ?? schemas.kubernetesVersion };
+}
+
+export function addReleaseOption(command: Command): Command {
+  return command.option(
+    "--kubernetes-version <release>",
+    "whose built-in kinds judge, such as 1.31 (default: the newest)",
+  );
 }
 
 /** The files of inputs on the command line, to which the config's flags do not apply. */

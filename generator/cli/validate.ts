@@ -1,13 +1,12 @@
 import { Command, Option } from "commander";
 import { InputError } from "../base/errors.js";
-import { definitionsAmong } from "../commands/manifests/index.js";
-import { resolveSources, type SourceFile } from "../sources/index.js";
+import { resolveSources } from "../sources/index.js";
 import { validateFiles } from "../commands/validate/index.js";
 import { openManifests } from "../commands/validate/inputs.js";
 import type { CheckOptions } from "../commands/validate/types.js";
 import { addFilterOptions, repeatable } from "./options.js";
 import { describeSummary, report, REPORTERS } from "./reporters/index.js";
-import { addSourceOptions, schemaFiles, type SourceFlags } from "./source-options.js";
+import { addReleaseOption, addSourceOptions, judgingSchemas, type SourceFlags } from "./source-options.js";
 import { tuneForValidation } from "./tuning.js";
 
 interface Flags extends SourceFlags, CheckOptions {
@@ -30,7 +29,7 @@ export function command(): Command {
     )
     .option("--skip-unknown-kinds", "pass over kinds that have no schema")
     .option("--check-references", "report references to objects that are not among the manifests");
-  return addSourceOptions(addFilterOptions(validate)).action(run);
+  return addSourceOptions(addFilterOptions(addReleaseOption(validate))).action(run);
 }
 
 async function run(inputs: string[], { schema = [], old = [], ...flags }: Flags): Promise<void> {
@@ -38,28 +37,13 @@ async function run(inputs: string[], { schema = [], old = [], ...flags }: Flags)
     throw new InputError("standard input can be read only once", { hint: "Give a file in the place of one `-`." });
   }
   const { manifests, unopened } = await openManifests(inputs, flags);
-  const { files: schemas, references } = await schemasFor(manifests, schema, flags);
+  const { files: schemas, ...settings } = await judgingSchemas(schema, flags);
   const files = { manifests, unopened, schemas, old: await resolveSources(old, flags) };
   tuneForValidation(manifests);
   const skipped = new Map<string, number>();
   const onSkip = (what: string): void => void skipped.set(what, (skipped.get(what) ?? 0) + 1);
-  const results = validateFiles(files, { ...flags, references, onSkip });
+  const results = validateFiles(files, { ...flags, ...settings, onSkip });
   const summary = await report(results, REPORTERS[flags.reporter](), skipped);
   if (flags.reporter !== "text") console.error(describeSummary(summary));
   process.exitCode = summary.unreadable > 0 ? 2 : summary.invalid > 0 ? 1 : 0;
-}
-
-/** Those of `--schema`, or else of the config. Manifests that bring their own CRDs need neither. */
-async function schemasFor(
-  manifests: SourceFile[],
-  inputs: string[],
-  flags: SourceFlags,
-): ReturnType<typeof schemaFiles> {
-  if (inputs.length > 0 || flags.config) return schemaFiles(inputs, flags);
-  const { CONFIG_NAME, configIn, findUpwards } = await import("../config/config.js");
-  if (findUpwards(".", configIn)) return schemaFiles(inputs, flags);
-  if (definitionsAmong(manifests).length > 0) return { files: [], references: [] };
-  throw new InputError(`no --schema was given, and there is no ${CONFIG_NAME} in this folder or above it`, {
-    hint: "Name the CRDs, as in `crd-gen validate manifests --schema crds`.",
-  });
 }

@@ -6,17 +6,20 @@ import { InputError } from "../base/errors.js";
 import { PACKAGE_ROOT } from "../base/installation.js";
 import { emitterFile } from "../pipeline/emitter-file.js";
 import type { OutputOptions } from "../pipeline/options.js";
+import { shippedRelease } from "../sources/kubernetes/data.js";
 import { isRemote, parseLocation, repositoryName, type Location } from "../sources/location.js";
+import { CONFIG_NAME, configIn, findUpwards } from "./find.js";
 import { checkFormat } from "./format.js";
 import type { Config, ConfigOptions, Output, Source, SourceSettings, Use } from "./types.js";
 import { YamlFile } from "./yaml-file.js";
 
-export const CONFIG_NAME = "crd-gen.yaml";
+export { CONFIG_NAME, configIn, findUpwards };
 export const REF_PLACEHOLDER = "{ref}";
 
 type UseData = string | { source: string; files?: string[] };
 
 interface ConfigData {
+  kubernetesVersion?: string | number;
   sources?: Record<string, string | SourceSettings>;
   outputs: (Omit<OutputOptions, "emitters"> & { sources: UseData[]; emitters?: string[] })[];
 }
@@ -32,16 +35,6 @@ export function readConfig({ config, cwd = "" }: ConfigOptions): Config {
   throw new InputError(`no input was given, and there is no ${CONFIG_NAME} in this folder or above it`, {
     hint: "Name the CRDs, as in `crd-gen ./crds`, or write a config with `crd-gen init`.",
   });
-}
-
-export function configIn(folder: string): string | undefined {
-  return [CONFIG_NAME, "crd-gen.yml"].map((name) => join(folder, name)).find((path) => existsSync(path));
-}
-
-/** The first answer that a folder, or one above it, gives. */
-export function findUpwards(start: string, lookIn: (folder: string) => string | undefined): string | undefined {
-  const folder = resolve(start);
-  return lookIn(folder) ?? (dirname(folder) === folder ? undefined : findUpwards(dirname(folder), lookIn));
 }
 
 export function interpretConfig(file: YamlFile): Config {
@@ -80,7 +73,17 @@ export function interpretConfig(file: YamlFile): Config {
     },
   }));
   checkFoldersDiffer(file, outputs);
-  return { file, outputs, sources: [...new Set(outputs.flatMap(({ uses }) => uses.map(({ source }) => source)))] };
+  const sources = [...new Set(outputs.flatMap(({ uses }) => uses.map(({ source }) => source)))];
+  return { file, outputs, sources, kubernetesVersion: releaseIn(file, data) };
+}
+
+function releaseIn(file: YamlFile, { kubernetesVersion: given }: ConfigData): string | undefined {
+  try {
+    // YAML reads an unquoted 1.30 as the number 1.3.
+    return given === undefined ? undefined : shippedRelease(typeof given === "number" ? given.toFixed(2) : given);
+  } catch (error) {
+    throw error instanceof InputError ? file.error(["kubernetesVersion"], error.problem, error.details.hint) : error;
+  }
 }
 
 /** A config names its emitters from its own folder. One that is not there is reported when it is loaded. */
@@ -118,6 +121,7 @@ export function nameFor(location: Location, input: string): string {
     const { pathname, hostname } = new URL(location.url);
     name = basename(pathname) || hostname;
   }
+  if (location.type === "kubernetes") name = "kubernetes";
   if (location.type === "cluster") name = location.context ? `cluster-${location.context}` : "cluster";
   return name.replace(/\.(ya?ml|json|tar\.gz|tgz|tar|xpkg)$/i, "").replace(/[^\w.-]+/g, "-");
 }

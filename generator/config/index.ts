@@ -44,13 +44,14 @@ function reportPin({ config, lock, options }: Project, name: string, pin: Pin): 
 /** The schema files of every output together. They are checked against the lock, which is left as it is. */
 export async function configuredSchemas(
   options: ConfigOptions,
-): Promise<{ files: SourceFile[]; references: ReferenceFact[] }> {
+): Promise<{ files: SourceFile[]; references: ReferenceFact[]; kubernetesVersion: string | undefined }> {
   const project = openProject(options);
   const { config } = project;
   const { read } = await readAll(project);
   return {
     files: [...new Set(config.outputs.flatMap((output) => filesOf(config, output, read)))],
     references: config.outputs.flatMap((output) => output.options.references ?? []),
+    kubernetesVersion: config.kubernetesVersion,
   };
 }
 

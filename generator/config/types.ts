@@ -13,6 +13,8 @@ export interface ConfigOptions extends SourceOptions {
 
 export interface Config {
   file: YamlFile;
+  /** The shipped release that judges built-in kinds. */
+  kubernetesVersion: string | undefined;
   /** The sources that outputs use. */
   sources: Source[];
   outputs: Output[];

@@ -8,9 +8,12 @@ import {
 import { sameDefinition } from "../model/equality.js";
 import type { GroupKind } from "../model/facts.js";
 import { apiVersionOf, compareText, formatGroupKind } from "../model/query.js";
+import { mayBeBuiltin } from "../model/releases.js";
 import { idleGlobs, type LoadOptions, nothingSelected, selected, withoutRepeats } from "../model/selection.js";
 import type { Definition, Model } from "../model/types.js";
+import { shippedData, shippedRelease } from "../sources/kubernetes/data.js";
 import type { SourceFile } from "../sources/types.js";
+import { builtinDefinition, builtinKinds, type KnownKind } from "./builtin-kinds.js";
 import { KindSearch } from "./kind-search.js";
 import { type Entry, entriesOf, parsedDefinitions, scanHere, type ScannedPiece } from "./scan.js";
 
@@ -19,6 +22,8 @@ export interface SchemaSetOptions extends LoadOptions {
   allowEmpty?: boolean | undefined;
   /** Definitions that `find` prefers to those of the files, such as the CRDs among some manifests. */
   overrides?: Definition[] | undefined;
+  /** The shipped release, such as `1.31`, whose built-in kinds `find` gives where the files lack them. */
+  kubernetesVersion?: string | undefined;
 }
 
 /**
@@ -35,11 +40,13 @@ export class SchemaSet {
   private chosen: Entry[] | undefined;
   private search: KindSearch | undefined;
   private index: KindIndex | undefined;
+  private judgingRelease: string | undefined;
 
   /** `scanned` are pieces of the files that a build has already scanned, on its threads or in an earlier run. */
   constructor(files: SourceFile[], options: SchemaSetOptions = {}, scanned: ScannedPiece[] = []) {
     this.files = files;
     this.options = options;
+    if (options.kubernetesVersion !== undefined) this.judgingRelease = shippedRelease(options.kubernetesVersion);
     for (const piece of scanned) this.add(piece);
   }
 
@@ -58,28 +65,56 @@ export class SchemaSet {
   }
 
   /**
-   * The definition of a manifest's kind, from as few files as it takes. Its references point only at kinds that have
-   * been read, so call `entries` first where they matter.
+   * The definition of a manifest's kind, from as few files as it takes, or else from the shipped built-in kinds. Its
+   * references point only at kinds that have been read, so call `entries` first where they matter.
    */
   find(apiVersion: string, kind: string): Definition | undefined {
     this.prepareToFind();
-    const search = this.search as KindSearch;
     const key = `${apiVersion} ${kind}`;
-    if (this.found.has(key)) return this.found.get(key);
+    if (!this.found.has(key))
+      this.found.set(key, this.findInFiles(apiVersion, kind) ?? this.findShipped(apiVersion, kind));
+    return this.found.get(key);
+  }
+
+  /** Whether a definition that `find` gave is from the files, rather than a shipped one. */
+  supplies(definition: Definition): boolean {
+    return this.findInFiles(apiVersionOf(definition), definition.kind) !== undefined;
+  }
+
+  /** The Kubernetes release to judge by: the one asked for, or that of the files' core kinds, or the newest shipped. */
+  release(): string {
+    this.prepareToFind();
+    return (this.judgingRelease ??=
+      this.findInFiles("v1", "PodTemplate")?.kubernetesVersion ?? shippedRelease(undefined));
+  }
+
+  private findShipped(apiVersion: string, kind: string): Definition | undefined {
+    if (!mayBeBuiltin(apiVersion)) return undefined;
+    const known = this.shippedKinds().find((other) => other.kind === kind && apiVersionOf(other) === apiVersion);
+    const definition = known && builtinDefinition(this.release(), known);
+    return definition && this.addFacts(definition);
+  }
+
+  /** None when the files hold the kinds of a release that is not shipped. */
+  private shippedKinds(): KnownKind[] {
+    const release = this.release();
+    return shippedData().releases.includes(release) ? selected(builtinKinds(release), this.options) : [];
+  }
+
+  private findInFiles(apiVersion: string, kind: string): Definition | undefined {
+    const search = this.search as KindSearch;
     const among = (files: SourceFile[]): Entry | undefined => {
       this.read(files);
       return this.choose(this.entriesByKind.get(kind)?.filter((entry) => apiVersionOf(entry) === apiVersion) ?? [])[0];
     };
     const entry = among(search.filesOf(kind)) ?? among(/^[A-Z]/.test(kind) ? search.unclear : this.files);
     if (!entry) this.refuseIfEmpty();
-    const definition = entry && this.definitionOf(entry);
-    this.found.set(key, definition);
-    return definition;
+    return entry && this.definitionOf(entry);
   }
 
   /** Every kind that `find` could give. It reads all the files. */
-  known(): Pick<Definition, "group" | "version" | "kind" | "flavor">[] {
-    return [...(this.options.overrides ?? []), ...this.entries()];
+  known(): KnownKind[] {
+    return [...(this.options.overrides ?? []), ...this.entries(), ...this.shippedKinds()];
   }
 
   /** The kinds that references may point at. Filters do not narrow them, so a filter changes no definition. */
@@ -113,6 +148,8 @@ export class SchemaSet {
   }
 
   private addFacts(definition: Definition): Definition {
+    const isAskedFor = definition.flavor === "builtin" && this.options.kubernetesVersion !== undefined;
+    if (isAskedFor) definition.kubernetesVersion ??= this.release();
     this.index ??= kindIndex(this.referenceTargets());
     applyDialects(definition, { kinds: this.index, references: this.options.references ?? [] });
     return definition;

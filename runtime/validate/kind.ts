@@ -61,7 +61,7 @@ export class KindValidator {
     this.#discardsStatus = table.statusSubresource === true;
     this.#scale = builtin ? undefined : table.scale;
     if (deprecated) this.#notices.push(["Deprecated", deprecated]);
-    if (builtin)
+    if (builtin && table.kind !== "CustomResourceDefinition")
       this.#notices.push(["Unchecked", `the server's hand-written checks of ${table.kind} cannot be run offline`]);
   }
 

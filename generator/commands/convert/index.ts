@@ -2,7 +2,7 @@ import type { KindTable } from "../../../runtime/table.js";
 import { validateKind } from "../../../runtime/validate/index.js";
 import { liveTable } from "../../tables/index.js";
 import { InputError } from "../../base/errors.js";
-import { SchemaSet } from "../../pipeline/schema-set.js";
+import { SchemaSet, type SchemaSetOptions } from "../../pipeline/schema-set.js";
 import { explainMissing, readManifests, type Manifest } from "../manifests/index.js";
 import type { Definition } from "../../model/types.js";
 import type { LoadOptions } from "../../model/selection.js";
@@ -22,6 +22,8 @@ export type { ConvertNote, ConvertResult } from "./types.js";
 export interface ConvertOptions extends ModuleOptions, LoadOptions, SourceOptions {
   /** Inputs that hold the CRDs or OpenAPI documents that the imported code was generated from. */
   schema: string[];
+  /** The release, such as `1.31`, of the built-in kinds that those inputs lack. The default is the newest. */
+  kubernetesVersion?: string | undefined;
 }
 
 /** Turns manifests into a TypeScript module. It writes nothing. Unreadable input throws `InputError`. */
@@ -31,8 +33,8 @@ export async function convert(inputs: string[], options: ConvertOptions): Promis
 }
 
 /** Reads every schema, as `generate` does, so that references have the targets that the generated types have. */
-export function readSchemas(files: SourceFile[], options: LoadOptions = {}): SchemaSet {
-  const schemas = new SchemaSet(files, options);
+export function readSchemas(files: SourceFile[], options: SchemaSetOptions = {}): SchemaSet {
+  const schemas = new SchemaSet(files, { ...options, overrides: [] });
   schemas.entries();
   return schemas;
 }
@@ -98,6 +100,10 @@ function check(
     const { object, dropped } = withoutServerFields(manifest.object, definition);
     const item = { manifest, definition, object };
     items.push(item);
+    if (!tables.has(definition) && !schemas.supplies(definition)) {
+      const message = `${kind} is built in, so the generated code needs the input kubernetes:${schemas.release()}`;
+      notes.push({ file: manifest.document.file, line: manifest.document.locate([]).line, message });
+    }
     if (dropped.length > 0) notes.push(droppedNote(item, dropped));
     const table = tables.get(definition) ?? liveTable(definition);
     tables.set(definition, table);

@@ -9,8 +9,8 @@ import type { CheckOptions, Finding, ManifestResult, ValidationFiles } from "./t
 export type { Finding, ManifestResult } from "./types.js";
 
 export interface ValidateManifestsOptions extends CheckOptions, SourceOptions {
-  /** Inputs that hold CRDs or OpenAPI documents. */
-  schema: string[];
+  /** Inputs that hold CRDs or OpenAPI documents. Built-in kinds need none. */
+  schema?: string[] | undefined;
   /** Inputs that hold the stored objects. A manifest that has one is judged as an update. */
   old?: string[] | undefined;
 }
@@ -21,10 +21,10 @@ export interface ValidateManifestsOptions extends CheckOptions, SourceOptions {
  */
 export async function validateManifests(
   inputs: string[],
-  options: ValidateManifestsOptions,
+  options: ValidateManifestsOptions = {},
 ): Promise<Iterable<ManifestResult>> {
   const manifests = await openManifests(inputs, options);
-  const schemas = await resolveSources(options.schema, options);
+  const schemas = await resolveSources(options.schema ?? [], options);
   return validateFiles({ ...manifests, schemas, old: await resolveSources(options.old ?? [], options) }, options);
 }
 

@@ -9,6 +9,7 @@ import {
   isDefinitionKind,
   readDefinitions,
   type Manifest,
+  whyUnserved,
 } from "../manifests/index.js";
 import type { Definition } from "../../model/types.js";
 import { findingOf, locateIssues } from "./findings.js";
@@ -45,8 +46,9 @@ export class Judge {
     if (!apiVersion || !kind) return resultOf(manifest, headerProblems(manifest.object));
     const definition = this.schemas.find(apiVersion, kind);
     const result = definition?.resource ? this.validate(manifest, definition) : undefined;
-    if (isDefinitionKind(manifest)) return withDefinitionFaults(manifest, result ?? resultOf(manifest, []));
-    if (result || this.options.skipUnknownKinds) return result;
+    if (isDefinitionKind(manifest) && !whyUnserved(this.schemas, apiVersion, kind))
+      return withDefinitionFaults(manifest, result ?? resultOf(manifest, []));
+    if (result || (this.options.skipUnknownKinds && !whyUnserved(this.schemas, apiVersion, kind))) return result;
     const { field, message } = explainMissing(this.schemas, apiVersion, kind);
     return resultOf(manifest, [{ field, path: [field], reason: "UnknownKind", message }]);
   }

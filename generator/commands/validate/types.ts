@@ -12,6 +12,8 @@ export interface ValidationFiles {
 }
 
 export interface CheckOptions extends LoadOptions, Pick<SourceOptions, "log">, Pick<ValidateOptions, "unknownFields"> {
+  /** The release, such as `1.31`, whose built-in kinds judge. The default is the newest that is shipped. */
+  kubernetesVersion?: string | undefined;
   /** Passes over a kind with no schema, which is otherwise an issue. */
   skipUnknownKinds?: boolean | undefined;
   /** Makes an issue of each reference to an object that is in neither the manifests nor `old`. */

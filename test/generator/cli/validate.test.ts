@@ -50,7 +50,7 @@ test("takes its schemas from crd-gen.yaml, and exits 0 with warnings and skipped
   const project = scratch({
     "crd-gen.yaml": "version: 1\noutputs:\n  - out: generated\n    sources: [crds]\n",
     "crds/widget.yaml": CRD,
-    "in/a.yaml": `${widget("sise: 1")}---\napiVersion: v1\nkind: Service\n`,
+    "in/a.yaml": `${widget("sise: 1")}---\napiVersion: other.io/v1\nkind: Service\n`,
   });
   const { status, stdout } = crdGen(["validate", "in", "--unknown-fields=warn", "--skip-unknown-kinds"], {
     cwd: project,
@@ -64,7 +64,6 @@ test("needs no schema when the manifests bring their CRD", () => {
 });
 
 test.each([
-  [["good.yaml"], /no --schema was given/],
   [["-", "--schema=crd.yaml", "--reporter=sarif"], /<stdin>: found no manifests/],
   [["-", "--schema=-"], /only once/],
 ])("%j exits 2 and prints no report", (args, message) => {

@@ -78,7 +78,6 @@ describe("a kind with no schema", () => {
     [{ kind: "widget" }, "kind", "did you mean Widget in example.com/v1?"],
     [{ apiVersion: "example.com/v2" }, "apiVersion", "it is served as example.com/v1"],
     [{ apiVersion: "exampel.com/v1" }, "apiVersion", "did you mean Widget in example.com/v1?"],
-    [{ apiVersion: "apps/v1", kind: "Deployment" }, "kind", "for built-in kinds"],
     [{ kind: "Unrelated" }, "kind", "give its CRD with --schema"],
   ])("%j is an issue, unless skipped", async (change, field, advice) => {
     const files = { "in/a.yaml": toYaml({ ...widget({}), ...change }) };
