@@ -31,7 +31,11 @@ export function builderMembers(fields: BuilderField[]): Map<string, BuilderMembe
   const taken = new Set(["with"]);
   const claim = (name: string): boolean => !taken.has(name) && !!taken.add(name);
   const named = fields
-    .map((field) => ({ field, rank: `${isCamelCase(field.name) ? 0 : 1}${field.name}`, members: {} as BuilderMembers }))
+    .map((field): { field: typeof field; rank: string; members: BuilderMembers } => ({
+      field,
+      rank: `${isCamelCase(field.name) ? "0" : "1"}${field.name}`,
+      members: {},
+    }))
     .sort((a, b) => (a.rank < b.rank ? -1 : 1));
 
   for (const { field, members } of named) {

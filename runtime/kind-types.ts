@@ -24,7 +24,7 @@ export interface Validator<T> {
   /** Judges a value without throwing or changing it. A valid result holds a plain copy with defaults applied. */
   validate(value: unknown, options?: ValidateOptions): ValidationResult<T>;
   /** The valid value, with defaults applied. Throws `ValidationError` for any other. */
-  parse(value: unknown, options?: ValidateOptions): T;
+  parse: (value: unknown, options?: ValidateOptions) => T;
   readonly "~standard": StandardSchema<T>;
 }
 

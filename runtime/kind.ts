@@ -29,7 +29,7 @@ export function defineKind<T extends Typed, Builder, Plural extends string, Scop
 }
 
 export function defineList<T extends Typed, Plural extends string, Scope extends string>(
-  item: Names & { "~table"(): KindTable },
+  item: Names & { "~table": () => KindTable },
   kind: string = `${item.kind}List`,
 ): ListKind<T, Plural, Scope> {
   const table = item["~table"];

@@ -72,7 +72,7 @@ export function follow(program: Program, from: number, assertions: number, seen:
   for (let address = pending.pop(); address !== undefined; address = pending.pop()) {
     if (seen.has(address)) continue;
     seen.add(address);
-    const { operation, operand } = program.instructions[address]!;
+    const { operation, operand } = program.instructions[address] as Instruction;
     if (operation === "j") pending.push(operand);
     else if (operation === "s") pending.push(operand, address + 1);
     else if (operation !== "a") reached.push(address);
@@ -82,16 +82,16 @@ export function follow(program: Program, from: number, assertions: number, seen:
 }
 
 export function isMatch(program: Program, address: number): boolean {
-  return program.instructions[address]!.operation === "m";
+  return (program.instructions[address] as Instruction).operation === "m";
 }
 
 /** Whether the `c` instruction at an address takes a character. */
 export function consumes(program: Program, address: number, character: number): boolean {
-  const flips = program.classes[program.instructions[address]!.operand]!;
+  const flips = program.classes[(program.instructions[address] as Instruction).operand] as number[];
   let low = 0;
   for (let high = flips.length; low < high;) {
     const middle = (low + high) >> 1;
-    if (flips[middle]! <= character) low = middle + 1;
+    if ((flips[middle] as number) <= character) low = middle + 1;
     else high = middle;
   }
   return low % 2 === 1;

@@ -111,7 +111,7 @@ function advance(machine: Machine, state: State, character: number, count?: Step
   }
   count?.(seen.size + 1);
   // Characters that assertions cannot tell apart lead to the same state.
-  const key = `${assertionsBetween(character, EDGE)} ${addresses.join()}`;
+  const key = `${String(assertionsBetween(character, EDGE))} ${addresses.join()}`;
   let next = machine.states.get(key);
   if (!next) {
     if (machine.states.size >= MAX_STATES) {

@@ -48,7 +48,8 @@ const SERVER_FIELDS: (keyof ServerMetadata)[] = [
 /** The entry of `status.conditions` with this type, if there is one. */
 export function condition<Resource extends object>(object: Resource, type: string): ConditionOf<Resource> | undefined {
   const conditions = read(object, "status", "conditions");
-  return Array.isArray(conditions) ? conditions.find((entry) => read(entry, "type") === type) : undefined;
+  const entries = (Array.isArray(conditions) ? conditions : []) as ConditionOf<Resource>[];
+  return entries.find((entry) => read(entry, "type") === type);
 }
 
 /**

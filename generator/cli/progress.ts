@@ -4,8 +4,8 @@ const REDRAW_MS = 80;
 const BAR_WIDTH = 30;
 
 export interface Progress {
-  update(share: number): void;
-  clear(): void;
+  update: (share: number) => void;
+  clear: () => void;
 }
 
 /** A bar on a terminal, and nothing in CI or a pipe. */

@@ -52,7 +52,7 @@ export async function watch<Plan extends Watchable>(
   watcher.on("error", (error) => console.error(`error: ${describeFailure(error)}`));
   watcher.on("all", () => {
     clearTimeout(timer);
-    timer = setTimeout(() => (running = running.then(() => attempt(again))), SETTLE_MS);
+    timer = setTimeout(() => void (running = running.then(() => attempt(again))), SETTLE_MS);
   });
 }
 

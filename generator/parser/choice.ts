@@ -75,7 +75,7 @@ function negate(formula: Formula): Formula {
 function all(formulas: Formula[]): Formula {
   const both = (left: Formula, right: Formula): Formula =>
     simplify(left.flatMap((a) => right.filter((b) => agree(a, b)).map((b) => new Map([...a, ...b]))));
-  return formulas.reduce(both, [new Map()]);
+  return formulas.reduce<Formula>(both, [new Map<string, boolean>()]);
 }
 
 function agree(a: Case, b: Case): boolean {

@@ -1,3 +1,5 @@
+import { StacklessError } from "./stackless.js";
+
 /** The API server's limits, in its own units of cost. */
 const EXPRESSION_COST_LIMIT = 1_000_000;
 const OBJECT_COST_LIMIT = 10_000_000;
@@ -10,10 +12,11 @@ const FREE_STEPS = 10_000_000;
 const STEPS_PER_COST = 8;
 
 /** Ends the evaluation of an object. Unlike a `CelError`, no operator absorbs it. */
-export class OverBudget {
+export class OverBudget extends StacklessError {
   readonly limit: "expression" | "object" | "steps";
 
   constructor(limit: "expression" | "object" | "steps") {
+    super();
     this.limit = limit;
   }
 }

@@ -24,7 +24,7 @@ export function createCompiler(libraries: CelLibrary[]): Compiler {
   const overloads = new Map<string, Overload[]>();
   for (const [signature, definition] of libraries.flatMap(({ functions }) => Object.entries(functions))) {
     const { name, parameters } = parseSignature(signature);
-    const form = `${name}/${parameters.length}`;
+    const form = `${name}/${String(parameters.length)}`;
     overloads.set(form, [...(overloads.get(form) ?? []), toOverload(parameters, definition)]);
   }
   const macros = new Map(libraries.flatMap((library) => Object.entries(library.macros ?? {})));
@@ -32,7 +32,7 @@ export function createCompiler(libraries: CelLibrary[]): Compiler {
 }
 
 function toOverload(parameters: string[], definition: Implementation | Priced): Overload {
-  return { parameters, ...(typeof definition === "function" ? { run: definition } : definition) } as Overload;
+  return { parameters, ...(typeof definition === "function" ? { run: definition } : definition) };
 }
 
 function compilerFor(environment: Environment, variables: string[]): Compiler {
@@ -56,7 +56,7 @@ function precompute(evaluate: Evaluate): Evaluate {
 }
 
 function compileCall([name, ...args]: Call, compiler: Compiler, environment: Environment): Evaluate {
-  const form = `${name}/${args.length}`;
+  const form = `${name}/${String(args.length)}`;
   const macro = environment.macros.get(form);
   if (macro) return "loop" in macro ? compileComprehension(macro, args, compiler) : macro.build(args, compiler);
   if (name === "@list" || name === "@map") return compileCollection(name, args, compiler);

@@ -64,7 +64,7 @@ export function identify(data: unknown): string {
 
 function fromString(text: string, format: string | undefined): Slot {
   const value = format === undefined ? text : decode(text, format);
-  return value ?? new CelError(`Invalid ${format} formatted string`);
+  return value ?? new CelError(`Invalid ${String(format)} formatted string`);
 }
 
 function decode(text: string, format: string): Value | undefined {

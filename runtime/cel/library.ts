@@ -25,7 +25,7 @@ export type Macro = Comprehension | CustomMacro;
 export interface Comprehension {
   /** How many of the arguments after the target name variables, which the later ones can read. */
   variables: 1 | 2;
-  loop(loop: Loop, bodies: Bodies, lastArgument: Expression): Value;
+  loop: (loop: Loop, bodies: Bodies, lastArgument: Expression) => Value;
 }
 
 export interface CustomMacro {
@@ -38,7 +38,7 @@ export interface Loop {
   /** A list's items or a map's keys. With two variables, a list's indexes. */
   keys: Slot[];
   /** Sets the variables for one of the keys. */
-  enter(index: number): Frame;
+  enter: (index: number) => Frame;
 }
 
 /** The arguments that follow a comprehension's variables. */

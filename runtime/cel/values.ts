@@ -1,5 +1,6 @@
 import type { SchemaNode } from "../schema.js";
 import { work } from "./budget.js";
+import { StacklessError } from "./stackless.js";
 
 /** An `int` is a bigint and a `double` is a number. */
 export type Value = null | boolean | string | bigint | number | Composite;
@@ -68,10 +69,9 @@ export interface Optional {
 }
 
 /** An evaluation error. Rules absorb these freely, so it is not an `Error`, whose stack trace is slow to take. */
-export class CelError {
-  readonly message: string;
-
+export class CelError extends StacklessError {
   constructor(message: string) {
+    super();
     this.message = message;
   }
 }
@@ -163,7 +163,7 @@ export function mapping(entries: [Value, Slot][]): Mapping {
 
 /** What stands for a map key in a JavaScript `Map`. */
 export function keyOf(key: Value): unknown {
-  if (isA(key, "duration") || isA(key, "timestamp")) return `\0${key.type}${key.value}`;
+  if (isA(key, "duration") || isA(key, "timestamp")) return `\0${key.type}${String(key.value)}`;
   return wholeNumber(key) ?? key;
 }
 

@@ -25,7 +25,7 @@ export const hostnameFormat: Part = {
 function isServerHostname(text: string): boolean {
   const labels = text.split(".");
   if (utf8Length(text) > 255 || labels.some((label) => utf8Length(label) > 63)) return false;
-  const last = labels.pop()!;
+  const last = labels.pop() as string;
   return labels.length === 0
     ? LONE_LABEL.test(last)
     : LAST_LABEL.test(last) && labels.every((label) => INNER_LABEL.test(label));

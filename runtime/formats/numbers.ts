@@ -24,7 +24,7 @@ export const registeredNumberFormats: Part = {
 };
 
 function checksum(digits: string, weigh: (digit: number, index: number) => number): number {
-  return [...digits].reduce((sum, digit, index) => sum + weigh(digit === "X" ? 10 : Number(digit), index), 0);
+  return digits.split("").reduce((sum, digit, index) => sum + weigh(digit === "X" ? 10 : Number(digit), index), 0);
 }
 
 function withoutSeparators(text: string): string {

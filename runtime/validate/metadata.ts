@@ -86,7 +86,7 @@ function checkAnnotations(annotations: PlainObject, run: Run): void {
       refuse(run, ["annotations", key], `the key ${quote(key)} ${QUALIFIED_SHAPE}`);
   }
   if (allText.length * 3 > MAX_ANNOTATION_BYTES && utf8Length(allText) > MAX_ANNOTATION_BYTES) {
-    refuse(run, ["annotations"], `must take at most ${MAX_ANNOTATION_BYTES} bytes in all`, "TooLong");
+    refuse(run, ["annotations"], `must take at most ${String(MAX_ANNOTATION_BYTES)} bytes in all`, "TooLong");
   }
 }
 

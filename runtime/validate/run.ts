@@ -47,7 +47,7 @@ export class Run {
 
   /** Puts a step in front of the paths of the findings from `start` on. */
   nest(start: number, step: string | number): void {
-    for (let index = start; index < this.findings.length; index++) this.findings[index]!.path.unshift(step);
+    for (let index = start; index < this.findings.length; index++) (this.findings[index] as Finding).path.unshift(step);
   }
 
   /** The end of a message: the scalar that was given, unless it may be secret. */
@@ -82,7 +82,7 @@ export function suggestion(word: unknown, candidates: Iterable<string>): string 
 export function unreadable(error: unknown): ValidationResult<never> {
   let message = "cannot be read";
   try {
-    const cause = String((error as Error).message ?? error);
+    const cause = String((error as { message?: unknown }).message ?? error);
     message += /call stack|recursion/i.test(cause) ? ": it contains itself, or is nested too deeply" : `: ${cause}`;
   } catch {
     // What was thrown cannot be read either.

@@ -19,7 +19,7 @@ export interface Parsed {
   source: Source;
   text: string;
   events: Event[];
-  originalOffset(offset: number): number;
+  originalOffset: (offset: number) => number;
 }
 
 const BAD_SEPARATOR: Fault = {

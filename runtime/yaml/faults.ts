@@ -60,7 +60,7 @@ export const UNCLOSED: Fault = {
 
 export function tooDeep({ nesting }: Limits): Fault {
   return {
-    problem: `nesting is deeper than the limit of ${nesting} levels`,
+    problem: `nesting is deeper than the limit of ${String(nesting)} levels`,
     hint: "Flatten the document.",
   };
 }

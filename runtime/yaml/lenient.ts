@@ -3,7 +3,7 @@ import { lastAtOrBefore } from "./source.js";
 /** A document rewritten so that js-yaml takes it. It means what it meant, and has the same lines. */
 export interface Rewritten {
   text: string;
-  originalOffset(offset: number): number;
+  originalOffset: (offset: number) => number;
   /** Where a quote or bracket opens that is not properly closed. */
   unclosedAt: number | undefined;
 }

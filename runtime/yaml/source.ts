@@ -24,7 +24,7 @@ export class YamlError extends Error {
   readonly column: number;
 
   constructor(problem: string, hint: string, { line, column }: Position) {
-    super(`line ${line}, column ${column}: ${problem}. ${hint}`);
+    super(`line ${String(line)}, column ${String(column)}: ${problem}. ${hint}`);
     this.problem = problem;
     this.hint = hint;
     this.line = line;

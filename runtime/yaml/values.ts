@@ -104,7 +104,7 @@ export class ValueBuilder {
       if (key !== null) return typeof key === "string" ? key : keyText(key, written);
     } else if (event?.type === EVENT_ID.ALIAS) {
       const key = this.target(event);
-      if (typeof key !== "object") return String(key);
+      if (typeof key !== "object") return String(key as string | number | bigint | boolean);
     }
     return this.fail(FAULTS.key);
   }
@@ -132,7 +132,7 @@ export class ValueBuilder {
     this.aliasNodes += typeof value === "string" ? Math.ceil((value.length + 1) / CHARACTERS_PER_NODE) : 1;
     if (this.aliasNodes > this.settings.aliasNodes) {
       this.fail({
-        problem: `aliases expand beyond the limit of ${this.settings.aliasNodes} nodes`,
+        problem: `aliases expand beyond the limit of ${String(this.settings.aliasNodes)} nodes`,
         hint: "Remove the aliases that repeat other aliases.",
       });
     }

@@ -64,13 +64,14 @@ function nodeOf(original: unknown, field: string, ancestors: unknown[]): Node {
     case "symbol":
       return refuse(`a ${typeof value}`);
   }
-  if (typeof value !== "object" || value === null) return scalarNode(LITERAL, String(value ?? null));
+  if (typeof value !== "object" || value === null)
+    return scalarNode(LITERAL, String((value ?? null) as number | bigint | boolean | null));
   if (ancestors.includes(original)) refuse("an object that contains itself");
 
   const inside = [...ancestors, original];
   const collection = { style: COLLECTION_STYLE.BLOCK, tagged: false };
   if (Array.isArray(value)) {
-    const items = Array.from(value, (item, index) => nodeOf(item, `${field}[${index}]`, inside));
+    const items = Array.from(value, (item, index) => nodeOf(item, `${field}[${String(index)}]`, inside));
     return { ...collection, kind: "sequence", tag: seqTag.tagName, items };
   }
   if (typeof (value as { build?: unknown }).build === "function") refuse("a builder: call its build() first");

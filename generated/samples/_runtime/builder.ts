@@ -11,7 +11,7 @@ interface Cursor {
   object: unknown;
   path: Path;
   /** The root builder of another object. */
-  restart(object: unknown): object;
+  restart: (object: unknown) => object;
 }
 
 type Change = (old: unknown) => unknown;
@@ -48,7 +48,9 @@ function checkIndex(index: unknown, { object, path }: Cursor): void {
   const list = path.reduce(childOf, object);
   const length = Array.isArray(list) ? list.length : 0;
   if (Number.isInteger(index) && (index as number) >= 0 && (index as number) <= length) return;
-  throw new RangeError(`${fieldName(path)} has ${length} items, so at() takes 0 to ${length}, not ${String(index)}`);
+  throw new RangeError(
+    `${fieldName(path)} has ${String(length)} items, so at() takes 0 to ${String(length)}, not ${String(index)}`,
+  );
 }
 
 function prototypeOf(node: SchemaNode): object {
@@ -90,7 +92,7 @@ function replacement(value: unknown, field: SchemaNode | undefined): Change {
 }
 
 function mixed(old: unknown, addition: unknown): unknown {
-  if (Array.isArray(addition)) return Array.isArray(old) ? [...old, ...addition] : addition;
+  if (Array.isArray(addition)) return Array.isArray(old) ? old.concat(addition) : addition;
   return isObject(addition) ? { ...(isObject(old) && old), ...addition } : old;
 }
 
@@ -101,7 +103,7 @@ function changed(parent: unknown, [key, ...rest]: Path, change: Change): unknown
   const next = changed(old, rest, change);
   if (next === old) return parent;
   const copy =
-    typeof key === "number" ? [...(Array.isArray(parent) ? parent : [])] : { ...(isObject(parent) && parent) };
+    typeof key === "number" ? (Array.isArray(parent) ? parent.slice() : []) : { ...(isObject(parent) && parent) };
   if (next === undefined) Reflect.deleteProperty(copy, key);
   else setOwn(copy, String(key), next);
   return copy;

@@ -27,7 +27,7 @@ export function setOwn(object: object, key: string | number, value: unknown): vo
 /** A shallow copy that lacks some keys. */
 export function without<T extends object>(object: T, ...keys: (keyof T)[]): T {
   const copy = { ...object };
-  for (const key of keys) delete copy[key];
+  for (const key of keys) Reflect.deleteProperty(copy, key);
   return copy;
 }
 
@@ -60,5 +60,7 @@ export function fingerprint(value: unknown): string {
 
 /** A path as the API server writes it: `spec.rules[0].name`. */
 export function fieldName(path: Readonly<Path>): string {
-  return path.map((step, index) => (typeof step === "number" ? `[${step}]` : index ? `.${step}` : step)).join("");
+  return path
+    .map((step, index) => (typeof step === "number" ? `[${String(step)}]` : index ? `.${step}` : step))
+    .join("");
 }

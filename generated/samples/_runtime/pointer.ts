@@ -72,14 +72,18 @@ function pointerAt(path: Path, schemas: Schema[]): object {
   const get = (_target: object, key: string | symbol): unknown => {
     if (typeof key === "symbol") return key === Symbol.for(PATH_KEY) ? path : undefined;
     const nodes = schemas.flatMap(alternatives).map(nodeOf);
-    const fields = nodes.flatMap(({ properties = {} }) => (Object.hasOwn(properties, key) ? properties[key]! : []));
+    const fields = nodes.flatMap(({ properties = {} }) =>
+      Object.hasOwn(properties, key) ? (properties[key] as Schema) : [],
+    );
     if (fields.length > 0 || (key !== "at" && key !== "last")) return pointerAt([...path, key], fields);
 
     const items = nodes.flatMap((node) => node.items ?? node.additionalProperties ?? []);
     if (key === "last") return pointerAt([...path, LAST], items);
     return (step: string | number) => {
       if (typeof step !== "string" && !(Number.isInteger(step) && step >= 0)) {
-        throw new RangeError(`at() takes a key or an index from 0, not ${step}. For the end of a list, use last.`);
+        throw new RangeError(
+          `at() takes a key or an index from 0, not ${String(step)}. For the end of a list, use last.`,
+        );
       }
       return pointerAt([...path, step], items);
     };
@@ -138,7 +142,7 @@ export function setAt<Root, Value>(
     if (typeof step === "string") {
       const fields = isObject(parent) ? parent : {};
       const child = write(getOwn(fields, step), rest);
-      if (child === undefined) delete fields[step];
+      if (child === undefined) Reflect.deleteProperty(fields, step);
       else setOwn(fields, step, child);
       return fields;
     }
@@ -146,7 +150,9 @@ export function setAt<Root, Value>(
     const end = value === undefined ? items.length - 1 : items.length;
     const index = step === LAST ? end : step;
     if (index > items.length) {
-      throw new RangeError(`Cannot set ${toJsonPointer(pointer)}: index ${index} would leave a gap in the list.`);
+      throw new RangeError(
+        `Cannot set ${toJsonPointer(pointer)}: index ${String(index)} would leave a gap in the list.`,
+      );
     }
     const child = write(items[index], rest);
     if (child === undefined) items.splice(index, 1);

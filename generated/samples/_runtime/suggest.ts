@@ -28,13 +28,18 @@ function editDistance(from: string, to: string): number {
     const row = [line + 1];
     for (let column = 0; column < to.length; column++) {
       const isSwap = line > 0 && column > 0 && from[line] === to[column - 1] && from[line - 1] === to[column];
-      const replaced = above[column]! + (from[line] === to[column] ? 0 : 1);
+      const replaced = (above[column] as number) + (from[line] === to[column] ? 0 : 1);
       row.push(
-        Math.min(replaced, above[column + 1]! + 1, row[column]! + 1, isSwap ? twoAbove[column - 1]! + 1 : replaced),
+        Math.min(
+          replaced,
+          (above[column + 1] as number) + 1,
+          (row[column] as number) + 1,
+          isSwap ? (twoAbove[column - 1] as number) + 1 : replaced,
+        ),
       );
     }
     twoAbove = above;
     above = row;
   }
-  return above[to.length]!;
+  return above[to.length] as number;
 }

@@ -41,9 +41,9 @@ function emitPackage(modules: Heading[], options: PackageOptions): GeneratedFile
 }
 
 function manifestOf(modules: Heading[], sources: SourceInfo[], options: PackageOptions): object {
-  const subpaths = [...byVersion(modules)].flatMap(([folder, members]) => [
+  const subpaths = [...byVersion(modules)].flatMap(([folder, members]): [string, string][] => [
     [`./${folder}`, `./${folder}/index.js`],
-    ...members.map(modulePath).map((path) => [`./${path}`, `./${path}.js`]),
+    ...members.map(modulePath).map((path): [string, string] => [`./${path}`, `./${path}.js`]),
   ]);
   const groups = [...new Set(modules.map(({ group }) => groupName(group)))];
   const licenses = new Set(sources.map(({ license }) => license));

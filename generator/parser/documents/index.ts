@@ -18,7 +18,7 @@ export interface Document {
   value: unknown;
   file: string;
   /** Where a path's key or item starts, or else its nearest ancestor that is written. */
-  locate(path: Path): Position;
+  locate: (path: Path) => Position;
   /** The text that it was read from, which the items of one List may share. */
   source: Source;
   /** Its path in that text: empty, or such as `["items", 3]`. */

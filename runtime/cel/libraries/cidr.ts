@@ -11,7 +11,7 @@ interface Cidr extends Opaque {
 }
 
 function cidrOf(address: Ip, length: number): Cidr {
-  return { type: "CIDR", value: `${address.value}/${length}`, address, prefix: address.bits.slice(0, length) };
+  return { type: "CIDR", value: `${address.value}/${String(length)}`, address, prefix: address.bits.slice(0, length) };
 }
 
 function parse(text: string): Cidr | undefined {

@@ -46,7 +46,7 @@ function parseDouble(text: string): number {
   const sign = text.startsWith("-") ? -1 : 1;
   const digits = text.replace(/^[+-]/, "");
   if (/^inf(inity)?$/i.test(digits)) return sign * Infinity;
-  const [isHexadecimal, whole, fraction = "", exponent] =
+  const [isHexadecimal, whole = "", fraction = "", exponent] =
     HEXADECIMAL.exec(digits.replace(/(?<=[\da-fx])_(?=[\da-f])/gi, "")) ?? [];
   const magnitude = isHexadecimal
     ? parseInt(whole + fraction, 16) * 2 ** (Number(exponent) - 4 * fraction.length)

@@ -10,10 +10,10 @@ const BASE_COST = 11;
 const ORDERED_TYPES = ["int", "uint", "double", "bool", "string", "bytes", "duration", "timestamp"];
 
 function slice({ items }: List, start: bigint, end: bigint): List {
-  const call = `cannot slice(${start}, ${end})`;
+  const call = `cannot slice(${String(start)}, ${String(end)})`;
   if (start < 0 || end < 0) fail(`${call}, negative indexes not supported`);
   if (start > end) fail(`${call}, start index must be less than or equal to end index`);
-  if (end > items.length) fail(`${call}, list is length ${items.length}`);
+  if (end > items.length) fail(`${call}, list is length ${String(items.length)}`);
   return list(items.slice(Number(start), Number(end)));
 }
 
@@ -76,7 +76,7 @@ export const celExtendedLists: Part = {
       "list.flatten(int)": { run: flatten, cost: flattenCost },
       "list.reverse()": { run: ({ items }: List) => list([...items].reverse()), cost: resultCost },
       // No 1.34 server has this one. It shares a name with the last, so without it a newer rule would fail, not warn.
-      "string.reverse()": { run: (text: string) => [...text].reverse().join(""), cost: resultCost },
+      "string.reverse()": { run: (text: string) => Array.from(text).reverse().join(""), cost: resultCost },
       "list.distinct()": { run: distinct, cost: prepaid },
       "list.sort()": { run: ({ items }: List) => sortByKeys(items, items.map(read)), cost: prepaid },
       "lists.range(int)": { run: range, cost: prepaid },

@@ -8,7 +8,7 @@ import { list, optional, sizeOf, type Opaque, type Optional } from "../values.js
 
 interface NamedFormat extends Opaque {
   /** What is wrong with a text. Rules can count these, so there are as many as the server gives. */
-  problems(text: string): string[];
+  problems: (text: string) => string[];
   /** The length of the regex that the server prices the check as. */
   regexLength: number;
 }
@@ -17,7 +17,7 @@ const ENDS = "starting and ending with a letter or digit";
 
 /** A name's length and its shape are separate problems. */
 function nameProblems(text: string, maxLength: number, shape: RegExp, expected: string): string[] {
-  const problems = utf8Length(text) > maxLength ? [`must be no more than ${maxLength} characters`] : [];
+  const problems = utf8Length(text) > maxLength ? [`must be no more than ${String(maxLength)} characters`] : [];
   return shape.test(text) ? problems : [...problems, `must be ${expected}`];
 }
 

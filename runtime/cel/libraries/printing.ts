@@ -15,7 +15,7 @@ export function printDouble(value: number): string {
 export function printDuration({ value }: Duration): string {
   const seconds = Number(value / SECOND) + Number(value % SECOND) / 1e9;
   const isTiny = seconds !== 0 && Math.abs(seconds) < 1e-6;
-  return `${isTiny ? seconds.toFixed(9).replace(/0+$/, "") : seconds}s`;
+  return `${String(isTiny ? seconds.toFixed(9).replace(/0+$/, "") : seconds)}s`;
 }
 
 export function printTimestamp(time: Timestamp): string {

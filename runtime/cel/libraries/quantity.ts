@@ -30,7 +30,7 @@ function quantity(digits: bigint, exponent: number, isCompact: boolean): Quantit
   let length = text.length;
   work(length);
   while (text[length - 1] === "0") length--;
-  const value = digits ? `${text.slice(0, length)}e${exponent + text.length - length}` : "0";
+  const value = digits ? `${text.slice(0, length)}e${String(exponent + text.length - length)}` : "0";
   return { type: "Quantity", value, digits, exponent, isCompact };
 }
 
@@ -92,7 +92,10 @@ function toInteger(value: Quantity): bigint | undefined {
 }
 
 function toDouble({ digits, exponent }: Quantity): number {
-  const [coarse, fine] = [Number(`1e${exponent - (exponent % 32)}`), Number(`1e${Math.abs(exponent % 32)}`)];
+  const [coarse, fine] = [
+    Number(`1e${String(exponent - (exponent % 32))}`),
+    Number(`1e${String(Math.abs(exponent % 32))}`),
+  ];
   return Number(digits) * (exponent < 0 ? coarse / fine : coarse * fine);
 }
 

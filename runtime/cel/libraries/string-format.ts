@@ -13,7 +13,7 @@ function format(template: string, { items }: List): string {
   let next = 0;
   return template.replace(CLAUSE, (clause, precision: string | undefined, verb: string) => {
     if (clause === "%%") return "%";
-    if (next >= items.length) fail(`index ${next} out of range`);
+    if (next >= items.length) fail(`index ${String(next)} out of range`);
     if (precision === "") fail("could not parse formatting clause: a precision needs digits");
     const text = formatClause(verb, read(items[next++] as Slot), Number(precision ?? 6));
     work(text.length / 2);
@@ -80,7 +80,7 @@ function scientific(magnitude: number): string {
     .slice(1)
     .padStart(2, "0")
     .replace(/\d/g, (digit) => "⁰¹²³⁴⁵⁶⁷⁸⁹".charAt(Number(digit)));
-  return `${mantissa}×10${exponent.startsWith("-") ? "⁻" : ""}${raised}`;
+  return `${String(mantissa)}×10${exponent.startsWith("-") ? "⁻" : ""}${raised}`;
 }
 
 function formatScalar(value: Value): string {

@@ -16,7 +16,7 @@ function slice(text: string, start: bigint, end?: bigint): string {
 }
 
 function checkPosition(text: string, position: bigint): void {
-  if (position < 0 || position > sizeOf(text)) fail(`index out of range: ${position}`);
+  if (position < 0 || position > sizeOf(text)) fail(`index out of range: ${String(position)}`);
 }
 
 function charAt(text: string, position: bigint): string {
@@ -25,7 +25,7 @@ function charAt(text: string, position: bigint): string {
 }
 
 function substring(text: string, start: bigint, end?: bigint): string {
-  if (end !== undefined && start > end) fail(`invalid substring range. start: ${start}, end: ${end}`);
+  if (end !== undefined && start > end) fail(`invalid substring range. start: ${String(start)}, end: ${String(end)}`);
   checkPosition(text, start);
   checkPosition(text, end ?? start);
   return slice(text, start, end);
@@ -38,7 +38,7 @@ function countSearch(text: string, part: string): void {
 
 function search(text: string, part: string, from: bigint, direction: "indexOf" | "lastIndexOf"): bigint {
   if (part === "") return from;
-  if (from < 0) fail(`index out of range: ${from}`);
+  if (from < 0) fail(`index out of range: ${String(from)}`);
   if (from >= sizeOf(text)) return -1n;
   countSearch(text, part);
   const found = text[direction](part, slice(text, 0n, from).length);
@@ -82,7 +82,7 @@ function join({ items }: List, separator = ""): string {
 function replace(text: string, part: string, replacement: string, limit = -1n): string {
   countSearch(text, part);
   // The empty text occurs before and after each character.
-  const between = part ? text.split(part) : ["", ...text, ""];
+  const between = part ? text.split(part) : ["", ...Array.from(text), ""];
   const count = limit < 0 ? between.length : Number(limit) + 1;
   const rest = between.slice(count).map((piece) => part + piece);
   work(rest.length);

@@ -21,7 +21,7 @@ export const deprecatedFields: Part = {
   check: (node) =>
     node.deprecated &&
     ((value, run) => {
-      for (const key of node.deprecated!) {
+      for (const key of node.deprecated as string[]) {
         const given = getOwn(value, key);
         // A default is not the user's doing.
         if (given === undefined || fingerprint(given) === fingerprint(nodeOf(schemaOfKey(node, key) ?? {}).default))
@@ -49,7 +49,9 @@ export const int32Range: Part = {
 
 /** Fields whose change the server accepts and the controller refuses. */
 export const immutableFields: Part = {
-  compare: (node, value, old, run) => warnOfChanges([node, value, old], [], run),
+  compare: (node, value, old, run) => {
+    warnOfChanges([node, value, old], [], run);
+  },
 };
 
 function warnOfChanges([node, value, old]: Pair, path: Path, run: Run): void {

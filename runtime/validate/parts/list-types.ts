@@ -20,7 +20,7 @@ function listTypeCheck({ listType, mapKeys = [] }: SchemaNode, { flavor }: Compi
     if (stray >= 0)
       run?.report("lists", "Invalid", `must be an object, as the list is keyed by ${mapKeys.join(" and ")}`, stray);
     const found = value.length > 1 ? repeats(value.map(listType === "set" ? fingerprint : keyOf)) : [];
-    for (const [index, first] of found) run?.report("lists", "Duplicate", `${problem} item ${first}`, index);
+    for (const [index, first] of found) run?.report("lists", "Duplicate", `${problem} item ${String(first)}`, index);
     return stray < 0 && found.length === 0;
   };
 }

@@ -31,7 +31,7 @@ export function equal(left: Slot, right: Slot): Equality {
   }
   if (left.type === "list") return equalLists(left, right as List);
   if (left.type === "map") return equalMappings(left, right as Mapping);
-  const other = (right as Tagged).value;
+  const other = (right as Partial<Tagged>).value;
   if (left.value === undefined || other === undefined) return left.value === other;
   return equal(left.value, other);
 }

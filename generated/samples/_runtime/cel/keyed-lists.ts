@@ -28,9 +28,9 @@ function dataKey(item: unknown, { listType, mapKeys = [] }: SchemaNode): string 
 
 /** The same for a CEL value. Neither the double 1.0 nor a timestamp matches the data that it came from. */
 export function valueKey(item: Slot, schema: SchemaNode): string {
-  if (typeof item === "number" && Number.isInteger(item)) return `${item}.0`;
+  if (typeof item === "number" && Number.isInteger(item)) return `${String(item)}.0`;
   const isTime = !(item instanceof CelError) && (isA(item, "timestamp") || isA(item, "duration"));
-  return isTime ? `time ${item.value}` : dataKey(toData(item), schema);
+  return isTime ? `time ${String(item.value)}` : dataKey(toData(item), schema);
 }
 
 /** Where each key of a set or a map list is. */

@@ -127,7 +127,7 @@ function checkNode(rules: CelRule[], place: Place, step: Step): void {
 
 function checkRule(rule: CelRule, place: Place, step: Step, self: Slot, oldSelf: Slot | undefined): void {
   if (rule.test === undefined) {
-    const message = `rule not checked, because ${rule.unchecked}: ${rule.rule}`;
+    const message = `rule not checked, because ${String(rule.unchecked)}: ${rule.rule}`;
     step.warnings.push({ ...locate(place), reason: "Unchecked", message });
     return;
   }

@@ -94,7 +94,10 @@ function select(container: Value, key: Value, isOptional: boolean): Value {
   if (found !== undefined || !isOptional) spend(1);
   if (isOptional) return optional(read(found));
   if (found !== undefined) return read(found);
-  return fail(`${isA(container, "list") ? "index out of bounds" : "no such key"}: ${String(wholeNumber(key) ?? key)}`);
+  const shown = wholeNumber(key) ?? key;
+  if (typeof shown === "object" && shown !== null)
+    return fail(`a value of type ${shown.type} cannot be an index or a key`);
+  return fail(`${isA(container, "list") ? "index out of bounds" : "no such key"}: ${String(shown)}`);
 }
 
 function lookUp(container: Value, key: Value): Slot | undefined {

@@ -21,7 +21,7 @@ const RFC_3339 = /^(\d{4}-\d\d-\d\d)T(\d\d?)(:[0-5]\d:[0-5]\d)(?:[.,](\d+))?(?:Z
 /** RFC 3339, with the few liberties that Go takes. The year may be 0. */
 export function parseTimestamp(text: string): Timestamp | undefined {
   const [, date, hour = "", rest, fraction = "", sign, offsetHours = 0, offsetMinutes = 0] = RFC_3339.exec(text) ?? [];
-  const local = `${date}T${hour.padStart(2, "0")}${rest}.000Z`;
+  const local = `${String(date)}T${hour.padStart(2, "0")}${String(rest)}.000Z`;
   // Date rolls 30 February over into March, so the text must survive a round trip.
   if (!date || new Date(local).toJSON() !== local || +offsetHours > 24 || +offsetMinutes > 60) return undefined;
   const offset = (sign === "-" ? -60 : 60) * (+offsetHours * 60 + +offsetMinutes);

@@ -117,7 +117,7 @@ export function enumCheck({ enum: members }: SchemaNode, { flavor }: Compiler): 
     if (value === null ? flavor === "builtin" : isAlike(value, members, flavor)) return true;
     if (!run) return false;
     const shown = members.slice(0, LONGEST_ENUM_SHOWN).map((member) => JSON.stringify(member));
-    if (members.length > shown.length) shown.push(`or ${members.length - shown.length} more`);
+    if (members.length > shown.length) shown.push(`or ${String(members.length - shown.length)} more`);
     const words = members.filter((member): member is string => typeof member === "string");
     const demand = `must be ${members.length > 1 ? "one of " : ""}${shown.join(", ")}`;
     return run.report("schema", "NotSupported", demand + run.got(value) + suggestion(value, words));

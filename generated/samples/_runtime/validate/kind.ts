@@ -53,7 +53,7 @@ export class KindValidator {
       required: required.filter((key) => !JUDGED_APART.includes(key)),
     });
     this.#checks = compiler.checksOf(root);
-    if (required.includes("status")) this.#checks.push(requiredCheck({ required: ["status"] })!);
+    if (required.includes("status")) this.#checks.push(requiredCheck({ required: ["status"] }) as Check);
     this.#metadataConstraints = compiler.metadataConstraints(nodeOf(properties["metadata"] ?? "object"));
     this.#checkRules = parts.find((part) => part.checkRules)?.checkRules;
     this.#apiVersion = apiVersionOf(table);
@@ -87,7 +87,7 @@ export class KindValidator {
 
     if (isObject(stored)) this.#judgeUpdate({ ...judged }, stored, run);
     else this.#applyRules(this.#judge(judged, undefined, run), undefined, run);
-    for (let index = 0; index < this.#notices.length; index++) run.report("warning", ...this.#notices[index]!);
+    for (const notice of this.#notices) run.report("warning", ...notice);
     return run.result(value);
   }
 
@@ -118,7 +118,7 @@ export class KindValidator {
       this.#metadataConstraints?.readAt("metadata", metadata, run);
       if (old && isObject(old["metadata"])) checkMetadataUpdate(metadata, old["metadata"], run);
     }
-    for (let index = 0; index < this.#checks.length; index++) this.#checks[index]!(judged, run);
+    for (let index = 0; index < this.#checks.length; index++) (this.#checks[index] as Check)(judged, run);
     if (this.#scale) checkScale(judged, this.#scale, run);
     return judged;
   }

@@ -72,7 +72,7 @@ function suspectsFor(root: FilledSlot, issue: Issue): { suspects: Suspect[]; isR
   return { suspects: [...(isRule ? named : possible), { path: issue.path, constraintsToTry: [] }], isRule };
 }
 
-function* addition({ value, type, slot }: FilledSlot): Generator<Json | undefined> {
+function* addition({ value, type, slot }: FilledSlot): Generator<Json | undefined, void> {
   if (value === undefined) yield valueFor(type, slot);
 }
 
@@ -105,8 +105,8 @@ function isOfType(value: Json, { type }: Type): boolean {
 }
 
 /** The values of `place` that result from a change below it. Missing parents are made on the way. */
-function* changed(place: FilledSlot, [step, ...rest]: Path, change: Change): Generator<Json | undefined> {
-  if (step === undefined) return yield* change(place);
+function* changed(place: FilledSlot, [step, ...rest]: Path, change: Change): Generator<Json | undefined, void> {
+  if (step === undefined) return void (yield* change(place));
   const parent = place.value ?? valueFor(place.type, place.slot);
   const child = parent === undefined ? undefined : placeWithin({ ...place, value: parent }, step);
   if (!child) return;

@@ -7,7 +7,7 @@ export function describeChoice(branches: SchemaNode[], isExclusive: boolean, fit
   const quantity = isExclusive ? "exactly one" : "at least one";
   const options = branches.map(describe);
   if (options.includes("")) {
-    return `must fit ${quantity} of ${branches.length} alternatives, but fits ${fitting || "none"}`;
+    return `must fit ${quantity} of ${String(branches.length)} alternatives, but fits ${String(fitting || "none")}`;
   }
   if (!presenceKeys(branches)) return `must fit ${quantity} of these: ${options.join("; ")}`;
   const isList = options.every((option) => !option.includes(" "));

@@ -45,17 +45,18 @@ function byPresence(keys: string[], passes: Check): Check {
   return (value) => {
     if (!isObject(value)) return passes(value);
     let combination = 0;
-    for (let index = 0; index < keys.length; index++) if (Object.hasOwn(value, keys[index]!)) combination |= 1 << index;
+    for (let index = 0; index < keys.length; index++)
+      if (Object.hasOwn(value, keys[index] as string)) combination |= 1 << index;
     return (answers[combination] ??= passes(value) ?? false);
   };
 }
 
 function allChecks(checks: Check[]): Check {
-  if (checks.length === 1) return checks[0]!;
+  if (checks.length === 1) return checks[0] as Check;
   return (value, run) => {
     let passes = true;
     for (let index = 0; index < checks.length && (passes || run); index++)
-      if (!checks[index]!(value, run)) passes = false;
+      if (!(checks[index] as Check)(value, run)) passes = false;
     return passes;
   };
 }
@@ -66,7 +67,10 @@ function branchCheck(schema: Schema, compiler: Compiler): Check {
   return (value, run) => {
     if (value === null && compiler.flavor !== "plain") {
       const node = nodeOf(schema);
-      return typeCheck(node, compiler)(value, run) && (!node.enum?.length || enumCheck(node, compiler)!(value, run));
+      return (
+        typeCheck(node, compiler)(value, run) &&
+        (!node.enum?.length || (enumCheck(node, compiler) as Check)(value, run))
+      );
     }
     return (check ??= allChecks(branchChecks(nodeOf(schema), compiler)))(value, run);
   };
@@ -101,7 +105,7 @@ function choiceCheck(branches: Schema[], isExclusive: boolean, compiler: Compile
   return (value, run) => {
     let fitting = 0;
     for (let index = 0; index < checks.length && (isExclusive || !fitting); index++)
-      if (checks[index]!(value)) fitting++;
+      if ((checks[index] as Check)(value)) fitting++;
     if (fitting === 1) return true;
     if (!run) return false;
     const advice = describeChoice(branches.map(nodeOf), isExclusive, fitting);
@@ -109,7 +113,7 @@ function choiceCheck(branches: Schema[], isExclusive: boolean, compiler: Compile
     if (fitting > 0) return false;
     // The server adds the faults of the closest branch. Those below this node name fields, and so are worth having.
     const closest = new Run(run.unknownFields, run.hidesValues);
-    checks[closestBranch(branches, value, compiler)]!(value, closest);
+    (checks[closestBranch(branches, value, compiler)] as Check)(value, closest);
     for (const finding of closest.findings) {
       if (finding.path.length === 0 && finding.reason === "Invalid" && isObject(value)) continue;
       run.findings.push({ ...finding, message: finding.message.replace(CLOSEST, "") + CLOSEST });
@@ -139,8 +143,8 @@ function effort(node: SchemaNode, value: unknown, compiler: Compiler): number {
   for (const branches of [node.anyOf, node.oneOf]) {
     if (!branches?.length) continue;
     const fitting = branches.filter((branch) => branchCheck(branch, compiler)(value));
-    if (fitting.length === 0) counted.push(branches[closestBranch(branches, value, compiler)]!);
-    else if (fitting.length === 1 || branches === node.anyOf) counted.push(fitting[0]!);
+    if (fitting.length === 0) counted.push(branches[closestBranch(branches, value, compiler)] as Schema);
+    else if (fitting.length === 1 || branches === node.anyOf) counted.push(fitting[0] as Schema);
   }
   return counted.reduce((sum, branch) => sum + effort(nodeOf(branch), value, compiler), points);
 }

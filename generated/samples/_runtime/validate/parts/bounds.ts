@@ -41,7 +41,7 @@ export const uniqueItems: Part = {
     node.uniqueItems &&
     ((value, run) => {
       const found = Array.isArray(value) ? repeats(value.map(fingerprint)) : [];
-      for (const [index, first] of found) run?.report("schema", "Duplicate", `repeats item ${first}`, index);
+      for (const [index, first] of found) run?.report("schema", "Duplicate", `repeats item ${String(first)}`, index);
       return found.length === 0;
     }),
 };
@@ -61,7 +61,7 @@ export function repeats(keys: (string | undefined)[]): [index: number, first: nu
 
 function countCodePoints(text: string): number {
   let count = 0;
-  for (let index = 0; index < text.length; index += text.codePointAt(index)! > 0xffff ? 2 : 1) count++;
+  for (let index = 0; index < text.length; index += (text.codePointAt(index) as number) > 0xffff ? 2 : 1) count++;
   return count;
 }
 
@@ -73,15 +73,16 @@ function sizeCheck(
   sizeOf: (value: unknown) => number | undefined,
 ): Check | undefined {
   if (least === undefined && most === undefined) return undefined;
-  const counted = (count: number): string => `${count} ${unit}${count === 1 ? "" : "s"}`;
+  const counted = (count: number): string => `${String(count)} ${unit}${count === 1 ? "" : "s"}`;
   return (value, run) => {
     const size = sizeOf(value);
     if (size === undefined) return true;
     if (most !== undefined && size > most) {
-      return run?.report("schema", tooLarge, `must have at most ${counted(most)}, not ${size}`);
+      return run?.report("schema", tooLarge, `must have at most ${counted(most)}, not ${String(size)}`);
     }
     return (
-      size >= (least ?? 0) || run?.report("schema", "Invalid", `must have at least ${counted(least!)}, not ${size}`)
+      size >= (least ?? 0) ||
+      run?.report("schema", "Invalid", `must have at least ${counted(least as number)}, not ${String(size)}`)
     );
   };
 }
@@ -97,7 +98,11 @@ function rangeCheck(node: SchemaNode, { flavor }: Compiler): Check | undefined {
     if (!isNumber(value)) return true;
     const round = flavor === "custom" && sortOf(value) === INTEGER ? toInt64 : Number;
     if (minimum !== undefined && (exclusiveMinimum ? value <= round(minimum) : value < round(minimum))) {
-      return run?.reject("Invalid", `must be ${exclusiveMinimum ? "greater than" : "at least"} ${minimum}`, value);
+      return run?.reject(
+        "Invalid",
+        `must be ${exclusiveMinimum ? "greater than" : "at least"} ${String(minimum)}`,
+        value,
+      );
     }
     if (maximum !== undefined && (exclusiveMaximum ? value >= round(maximum) : value > round(maximum))) {
       if (round(maximum) < 0 && maximum > 0) {
@@ -107,7 +112,7 @@ function rangeCheck(node: SchemaNode, { flavor }: Compiler): Check | undefined {
           `cannot be an integer, as the schema's maximum overflows on the server`,
         );
       }
-      return run?.reject("Invalid", `must be ${exclusiveMaximum ? "less than" : "at most"} ${maximum}`, value);
+      return run?.reject("Invalid", `must be ${exclusiveMaximum ? "less than" : "at most"} ${String(maximum)}`, value);
     }
     return true;
   };
@@ -123,7 +128,7 @@ function multipleCheck({ multipleOf: factor }: SchemaNode, { flavor }: Compiler)
   return (value, run) => {
     if (!isNumber(value)) return true;
     const isInteger = sortOf(value) === INTEGER;
-    const demand = `must be a multiple of ${factor}`;
+    const demand = `must be a multiple of ${String(factor)}`;
     if (flavor === "custom" && isInteger && toInt64(factor) < 1) {
       return run?.reject("Invalid", `${demand}, which the server finds of no whole number`, value);
     }
