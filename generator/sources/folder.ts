@@ -20,16 +20,18 @@ export async function readFolder(root: NamedPath, source: SourceInfo, options: S
     const realPath = realpathSync(folder.path);
     if (visited.has(realPath)) return;
     visited.add(realPath);
-    if (existsSync(join(folder.path, "Chart.yaml"))) {
+    const isChart = existsSync(join(folder.path, "Chart.yaml"));
+    if (isChart && !options.unbuilt) {
       const { readChart } = await import("./helm.js");
       files.push(...(await readChart(folder, source, options, readFolder)));
       return;
     }
-    for (const entryName of entriesOf(folder)) {
+    for (const entryName of isChart ? ["Chart.yaml"] : entriesOf(folder)) {
       const entry = inside(folder, entryName);
       const stats = statEntry(entry);
+      const isWanted = DOCUMENT_FILE.test(entryName) || (options.unbuilt && entryName === "Kustomization");
       if (stats?.isDirectory()) await visit(entry);
-      else if ((!stats || stats.isFile()) && DOCUMENT_FILE.test(entryName)) {
+      else if ((!stats || stats.isFile()) && isWanted) {
         files.push({
           name: entry.name,
           content: { path: entry.path },

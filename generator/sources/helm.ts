@@ -51,10 +51,16 @@ export async function readChart(
 }
 
 async function render(chart: NamedPath, options: SourceOptions): Promise<string> {
-  const { cwd = "", values = [], inlineValues = {}, set = [] } = options;
+  const { cwd = "", values = [], inlineValues = {}, set = [], capabilities } = options;
   // Joined to its flag by `=`, a value is never read as another flag. Helm reads a list of files as CSV.
   const fileFlags = values.map((file) => `--values="${resolve(cwd, file).replaceAll('"', '""')}"`);
   const args = ["template", "--include-crds", ...fileFlags, "--values=-", ...set.map((pair) => `--set=${pair}`)];
+  if (capabilities) {
+    args.push(
+      `--kube-version=${capabilities.kubeVersion}`,
+      ...capabilities.apiVersions.map((id) => `--api-versions=${id}`),
+    );
+  }
   const { succeeded, output, complaint } = await runProgram("helm", [...args, "--", "release", chart.path], {
     name: chart.name,
     whenMissing: "Install Helm. If the chart keeps all of its CRDs in crds/, you can name that folder instead.",

@@ -21,6 +21,8 @@ export interface ProgramResult {
   output: Buffer;
   /** What it printed as errors, without credentials. */
   complaint: string;
+  /** The same, with every line. */
+  wholeComplaint?: string;
 }
 
 /** Runs a program without a shell, within the time and size limits. */
@@ -62,7 +64,12 @@ export function runProgram(program: string, args: string[], options: ProgramOpti
     child.stderr.setEncoding("utf8").on("data", (text: string) => (complaint += text));
     child.on("close", (status) => {
       clearTimeout(timer);
-      resolve({ succeeded: status === 0, output: Buffer.concat(chunks), complaint: tidy(complaint) });
+      resolve({
+        succeeded: status === 0,
+        output: Buffer.concat(chunks),
+        complaint: tidy(complaint),
+        wholeComplaint: redact(complaint),
+      });
     });
     // A program that fails early closes its input; its exit status tells us.
     child.stdin.on("error", () => {}).end(input);

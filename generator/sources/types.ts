@@ -23,6 +23,10 @@ export interface SourceOptions {
   inlineValues?: Record<string, unknown> | undefined;
   /** Values for Helm charts, each as `key=value`. They win over all others. */
   set?: string[] | undefined;
+  /** What Helm tells a chart of the cluster, as `.Capabilities`. */
+  capabilities?: { kubeVersion: string; apiVersions: string[] } | undefined;
+  /** Lists what a caller needs to build a folder itself: a chart's `Chart.yaml`, unrendered, and `Kustomization` files. */
+  unbuilt?: boolean | undefined;
   /** Receives progress and warnings, one line at a time. */
   log?: ((line: string) => void) | undefined;
 }
