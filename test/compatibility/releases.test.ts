@@ -62,6 +62,6 @@ describe.each(readdirSync(RELEASES))("the release %s", (release) => {
 
     crd = crd.replace("type: string", "type: integer");
     const tampered = await crdGenAsync(["--check"], { cwd, env: { CRD_GEN_CACHE_DIR: scratch() } });
-    expect(tampered).toMatchObject({ status: 2, stderr: expect.stringContaining("crd-gen.lock") });
+    expect(tampered).toMatchObject({ status: 2, stderr: expect.stringContaining("the digest in the lock") });
   });
 });

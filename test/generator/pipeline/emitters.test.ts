@@ -126,7 +126,7 @@ test("writers that name themselves share a folder with generate", async () => {
   await expect(put("other", "rules.json")).rejects.toThrow('belongs to "rbac"');
   await expect(put("rbac", "index.ts")).rejects.toThrow("belongs to crd-gen generate");
   await write(generate(loadFiles([sourceFile(crd("Gadget"))])), out);
-  expect(Object.keys(readTree(out)).filter((path) => /dget|rules/.test(path))).toEqual([
+  expect(Object.keys(readTree(out)).filter((path) => /Gadget|Widget|rules\.json/.test(path))).toEqual([
     "example.com/v1/Gadget.ts",
     "rules.json",
   ]);
