@@ -7,7 +7,7 @@ export function githubReporter(): Reporter {
     result(result) {
       const commands = findingsOf(result).map(([severity, finding]) => {
         const title = [subjectOf(result), finding.reason].filter(Boolean).join(": ");
-        const place = `file=${escapeProperty(checkoutPath(result.file))},line=${finding.line},col=${finding.column}`;
+        const place = `file=${escapeProperty(checkoutPath(finding.file))},line=${finding.line},col=${finding.column}`;
         return `::${severity} ${place},title=${escapeProperty(title)}::${escapeData(sentenceOf(finding))}\n`;
       });
       return commands.join("");

@@ -1,4 +1,5 @@
 import type { Finding, ManifestResult } from "../../commands/validate/index.js";
+import { isAboutWholeKind } from "../../commands/validate/findings.js";
 import { githubReporter } from "./github.js";
 import { jsonReporter } from "./json.js";
 import { junitReporter } from "./junit.js";
@@ -23,11 +24,15 @@ export async function report(
   results: Iterable<ManifestResult>,
   reporter: Reporter,
   skipped: Summary["skipped"],
+  unchecked = new Map<string, number>(),
 ): Promise<Summary> {
-  const summary: Summary = { valid: 0, invalid: 0, unreadable: 0, warnings: 0, skipped };
+  const summary: Summary = { valid: 0, invalid: 0, unreadable: 0, warnings: 0, skipped, unchecked };
   let batch = reporter.start?.() ?? "";
-  for (const result of reporter.warnsOncePerKind ? withoutRepeatedCaveats(results) : results) {
-    summary[result.valid ? "valid" : result.issues[0]?.reason === "Unreadable" ? "unreadable" : "invalid"]++;
+  for (const result of reporter.warnsOncePerKind ? withoutRepeats(results) : results) {
+    const reason = result.issues[0]?.reason;
+    const isBuild = !result.kind && !result.build && (reason === "BuildFailed" || reason === "Duplicate");
+    if (isBuild) summary.failedBuilds = (summary.failedBuilds ?? 0) + 1;
+    else summary[result.valid ? "valid" : reason === "Unreadable" ? "unreadable" : "invalid"]++;
     summary.warnings += result.warnings.length;
     batch += reporter.result(result);
     if (batch.length < BATCH_LENGTH) continue;
@@ -38,16 +43,18 @@ export async function report(
   return summary;
 }
 
-/** That a whole kind cannot be checked in full, as with every built-in one, is said of its first object only. */
-function* withoutRepeatedCaveats(results: Iterable<ManifestResult>): Generator<ManifestResult, void> {
+/** That a whole kind cannot be checked in full is said of its first object only, and a base's fault for its first overlay. */
+function* withoutRepeats(results: Iterable<ManifestResult>): Generator<ManifestResult, void> {
   const said = new Set<string>();
-  const isNews = ({ reason, field, message }: Finding): boolean => {
-    if (reason !== "Unchecked" || field) return true;
-    const isFirst = !said.has(message);
-    said.add(message);
-    return isFirst;
-  };
-  for (const result of results) yield { ...result, warnings: result.warnings.filter(isNews) };
+  for (const result of results) {
+    const isNews = (finding: Finding): boolean => {
+      const { file = result.file, line, column, field, message } = finding;
+      if (!isAboutWholeKind(finding) && !result.build) return true;
+      const key = isAboutWholeKind(finding) ? message : JSON.stringify([file, line, column, field, message]);
+      return said.size < said.add(key).size;
+    };
+    yield { ...result, issues: result.issues.filter(isNews), warnings: result.warnings.filter(isNews) };
+  }
 }
 
 /** Waits for a slow reader. One that has gone away changes nothing: the exit code still needs every result. */

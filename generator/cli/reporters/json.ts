@@ -12,12 +12,13 @@ export function jsonReporter(): Reporter {
       separator = ",";
       return text;
     },
-    end({ skipped, ...counts }) {
-      return `\n  ],\n  "summary": ${JSON.stringify({ ...counts, skipped: Object.fromEntries(skipped) })}\n}\n`;
+    end({ skipped, unchecked, ...counts }) {
+      const lists = { skipped: Object.fromEntries(skipped), ...(unchecked?.size && { unchecked: Object.fromEntries(unchecked) }) };
+      return `\n  ],\n  "summary": ${JSON.stringify({ ...counts, ...lists })}\n}\n`;
     },
   };
 }
 
-function published({ field, reason, message, line, column }: Finding): Omit<Finding, "path"> {
-  return { field, reason, message, line, column };
+function published({ field, reason, message, file, line, column }: Finding): Omit<Finding, "path"> {
+  return { field, reason, message, ...(file && { file }), line, column };
 }

@@ -35,8 +35,9 @@ export function junitReporter(): Reporter {
 function testCase(result: ManifestResult, outcome: "error" | "failure"): string {
   const file = escapeXml(result.file);
   const list = (findings: Finding[], label: string): string =>
-    findings.map((finding) => `${file}:${finding.line}:${finding.column}: ${label}${sentence(finding)}`).join("\n");
-  const [first] = result.issues;
+    findings.map((finding) => `${escapeXml(finding.file ?? result.file)}:${finding.line}:${finding.column}: ${label}${sentence(finding)}`).join("\n");
+  // With --strict, a warning is enough.
+  const [first] = result.valid ? [] : [...result.issues, ...result.warnings];
   const children = [
     first && `<${outcome} type="${first.reason}" message="${sentence(first)}">${list(result.issues, "")}</${outcome}>`,
     result.warnings.length > 0 && `<system-out>${list(result.warnings, "warning: ")}</system-out>`,

@@ -9,23 +9,30 @@ export interface Summary {
   warnings: number;
   /** How many documents got no result, by their kind or by what they are instead. */
   skipped: Map<string, number>;
+  /** How many values, objects and builds could not be checked, by the reason. */
+  unchecked?: Map<string, number>;
+  /** How many findings say that a kustomization or a chart cannot be built. */
+  failedBuilds?: number;
 }
 
 /** Turns results into text as they come, so that a long run holds none of them. */
 export interface Reporter {
-  /** Set where people read the findings as a list, and one warning for a whole kind is enough. */
+  /** Set where people read the findings as a list, so that one warning for a whole kind is enough, as is one finding for a base. */
   warnsOncePerKind?: true;
   start?(): string;
   result(result: ManifestResult): string;
   end(summary: Summary): string;
 }
 
+export type PlacedFinding = Finding & { file: string };
+
 export type Severity = "error" | "warning";
 
-export function findingsOf({ issues, warnings }: ManifestResult): [Severity, Finding][] {
+/** A result's findings, each with its file. */
+export function findingsOf({ file, issues, warnings }: ManifestResult): [Severity, PlacedFinding][] {
   return [
-    ...issues.map((issue): [Severity, Finding] => ["error", issue]),
-    ...warnings.map((warning): [Severity, Finding] => ["warning", warning]),
+    ...issues.map((issue): [Severity, PlacedFinding] => ["error", { file, ...issue }]),
+    ...warnings.map((warning): [Severity, PlacedFinding] => ["warning", { file, ...warning }]),
   ];
 }
 
@@ -40,9 +47,11 @@ export function sentenceOf({ field, message }: Finding): string {
 
 const SKIPS_NAMED = 8;
 
-export function describeSummary({ valid, invalid, unreadable, warnings, skipped }: Summary): string {
-  const skips = Array.from(skipped, ([what, count]) => `${printable(what)} (${count})`);
-  const more = skips.length > SKIPS_NAMED ? ` and ${skips.length - SKIPS_NAMED} more kinds` : "";
+export function describeSummary({ valid, invalid, unreadable, warnings, skipped, unchecked, failedBuilds }: Summary): string {
+  const list = (counts: Map<string, number>): string[] => Array.from(counts, ([what, times]) => `${printable(what)} (${times})`);
+  const skips = list(skipped);
+  const total = [...skipped.values()].reduce((sum, times) => sum + times, 0);
+  const more = skips.length > SKIPS_NAMED ? ` and ${skips.length - SKIPS_NAMED} more kinds, ${total} in all` : "";
   const parts = [
     `${count(valid + invalid, "manifest")}: ${valid} valid`,
     invalid > 0 && `${invalid} invalid`,
@@ -51,7 +60,9 @@ export function describeSummary({ valid, invalid, unreadable, warnings, skipped 
   const sentences = [
     parts.filter(Boolean).join(", "),
     unreadable > 0 && `${count(unreadable, "document")} could not be read`,
+    failedBuilds && count(failedBuilds, "build failure"),
     skips.length > 0 && `Skipped: ${skips.slice(0, SKIPS_NAMED).join(", ")}${more}`,
+    unchecked?.size && `Unchecked: ${list(unchecked).join(", ")}`,
   ];
   return `${sentences.filter(Boolean).join(". ")}.`;
 }

@@ -1,5 +1,6 @@
 import { isAbsolute } from "node:path";
 import { pathToFileURL } from "node:url";
+import { digestOf } from "../../base/digest.js";
 import { VERSION } from "../../base/installation.js";
 import type { FindingReason } from "../../commands/validate/types.js";
 import { checkoutPath, findingsOf, sentenceOf, subjectOf, type Reporter } from "./reporter.js";
@@ -17,6 +18,7 @@ const RULES: Record<FindingReason, string> = {
   UnknownKind: "No schema defines a kind in this version.",
   MissingReference: "A reference names an object that is not among the manifests.",
   Unreadable: "A document cannot be read as YAML or JSON.",
+  BuildFailed: "A kustomization or a chart cannot be built.",
   Unchecked: "Something that the schema demands cannot be checked offline.",
   Deprecated: "A version or field is deprecated.",
   Immutable: "An update changes a field that the controller holds immutable.",
@@ -25,6 +27,7 @@ const RULES: Record<FindingReason, string> = {
 /** SARIF 2.1.0, with the properties that GitHub code scanning requires. */
 export function sarifReporter(): Reporter {
   let separator = "";
+  const occurrences = new Map<string, number>();
   return {
     warnsOncePerKind: true,
     start() {
@@ -42,9 +45,15 @@ export function sarifReporter(): Reporter {
       let text = "";
       for (const [level, finding] of findingsOf(result)) {
         const message = escapeMessage([subjectOf(result), sentenceOf(finding)].filter(Boolean).join(": "));
-        const region = { startLine: finding.line, startColumn: finding.column };
-        const locations = [{ physicalLocation: { artifactLocation: { uri: uriOf(result.file) }, region } }];
-        const entry = { ruleId: finding.reason, level, message: { text: message }, locations };
+        const { line, column, endLine = line, endColumn = column + 1, reason, field } = finding;
+        const region = { startLine: line, startColumn: column, endLine, endColumn };
+        const uri = uriOf(finding.file);
+        const locations = [{ physicalLocation: { artifactLocation: { uri }, region } }];
+        // It has no line in it, so an alert stays the same one when the text above it changes.
+        const identity = digestOf(JSON.stringify([uri, subjectOf(result), field, reason]));
+        occurrences.set(identity, (occurrences.get(identity) ?? 0) + 1);
+        const partialFingerprints = { primaryLocationLineHash: `${identity}:${occurrences.get(identity)}` };
+        const entry = { ruleId: reason, level, message: { text: message }, locations, partialFingerprints };
         text += `${separator}\n${JSON.stringify(entry)}`;
         separator = ",";
       }

@@ -23,7 +23,7 @@ export function textReporter(): Reporter {
     result(result) {
       const blocks = findingsOf(result).map(([severity, finding]) => {
         const color = severity === "error" ? "red" : "yellow";
-        const place = paint("bold", `${printable(result.file)}:${finding.line}:${finding.column}:`);
+        const place = paint("bold", `${printable(finding.file)}:${finding.line}:${finding.column}:`);
         const sentence = printable([subjectOf(result), sentenceOf(finding)].filter(Boolean).join(": "));
         return `${place} ${paint(color, `${severity}:`)} ${sentence}\n${excerptOf(finding, color)}\n`;
       });

@@ -3,12 +3,11 @@ import { validateKind } from "../../../runtime/validate/index.js";
 import { liveTable } from "../../tables/index.js";
 import { InputError } from "../../base/errors.js";
 import { SchemaSet, type SchemaSetOptions } from "../../pipeline/schema-set.js";
-import { explainMissing, readManifests, type Manifest } from "../manifests/index.js";
+import { explainMissing, headerProblems, readManifests, type Manifest } from "../manifests/index.js";
 import type { Definition } from "../../model/types.js";
 import type { LoadOptions } from "../../model/selection.js";
 import { resolveSources, type SourceFile, type SourceOptions } from "../../sources/index.js";
-import { locateIssues } from "../validate/findings.js";
-import { headerProblems } from "../validate/header.js";
+import { resultOf } from "../validate/findings.js";
 import type { ManifestResult, Problem } from "../validate/types.js";
 import { addLoneComments, constantsOf, droppedNote } from "./constants.js";
 import { printModule } from "./module.js";
@@ -111,10 +110,8 @@ function check(
   };
 
   for (const manifest of manifests) {
-    const issues = locateIssues(manifest, problemsOf(manifest));
-    const { document, apiVersion, kind, name, namespace } = manifest;
-    if (issues.length)
-      failures.push({ file: document.file, apiVersion, kind, name, namespace, valid: false, issues, warnings: [] });
+    const issues = problemsOf(manifest);
+    if (issues.length > 0) failures.push(resultOf(manifest, { issues, warnings: [] }));
   }
   return { items, failures };
 }

@@ -1,11 +1,11 @@
 import { InputError } from "../../base/errors.js";
 import type { Definition } from "../../model/types.js";
 import { readCrd } from "../../parser/crd.js";
-import { readText } from "../../sources/text.js";
 import { Cursor } from "../../parser/cursor.js";
 import { readXrd } from "../../parser/xrd.js";
 import type { SourceFile } from "../../sources/types.js";
-import { groupOf, readManifests, type Manifest } from "./read.js";
+import { groupOf, mentions, readManifests } from "./read.js";
+import type { Manifest } from "./types.js";
 
 const READERS = new Map([
   ["apiextensions.k8s.io/CustomResourceDefinition", readCrd],
@@ -18,15 +18,15 @@ export function isDefinitionKind({ apiVersion, kind }: Manifest): boolean {
 }
 
 /** What a manifest defines, when it is a CRD or an XRD. Throws `InputError` when it is a faulty one. */
-export function readDefinitions({ apiVersion, kind, document }: Manifest): Definition[] {
+export function readDefinitions({ apiVersion, kind, document, object }: Manifest): Definition[] {
   const read = READERS.get(`${groupOf(apiVersion)}/${kind}`);
-  return read?.(new Cursor(document), { file: document.file, format: "crd", source: { name: document.file } }) ?? [];
+  return read?.(new Cursor(document, object), { file: document.file, format: "crd", source: { name: document.file } }) ?? [];
 }
 
 /** The kinds that some manifests define themselves, as a rendered chart does. Faulty definitions are passed over. */
-export function definitionsAmong(files: SourceFile[]): Definition[] {
+export function definitionsAmong(files: SourceFile[], built: Manifest[] = []): Definition[] {
   const definitions: Definition[] = [];
-  for (const manifest of readManifests(files.filter(mayDefineKinds))) {
+  for (const manifest of [...readManifests(files.filter((file) => mentions(file, KIND_SUFFIX))), ...built]) {
     try {
       if (!(manifest instanceof InputError)) definitions.push(...readDefinitions(manifest));
     } catch (error) {
@@ -34,17 +34,4 @@ export function definitionsAmong(files: SourceFile[]): Definition[] {
     }
   }
   return definitions;
-}
-
-function mayDefineKinds(file: SourceFile): boolean {
-  let tail = "";
-  try {
-    for (const chunk of readText(file)) {
-      if (chunk.includes(KIND_SUFFIX) || (tail + chunk.slice(0, KIND_SUFFIX.length)).includes(KIND_SUFFIX)) return true;
-      tail = chunk.slice(-KIND_SUFFIX.length);
-    }
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-  }
-  return false;
 }

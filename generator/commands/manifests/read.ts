@@ -2,17 +2,9 @@ import { getOwn, isObject } from "../../../runtime/objects.js";
 import { InputError } from "../../base/errors.js";
 import { streamDocuments, type Document } from "../../parser/documents/index.js";
 import type { SourceFile } from "../../sources/types.js";
-import { isKustomization, patchFiles } from "./kustomize.js";
-
-/** A document that is meant as a Kubernetes object. What it lacks, or gives as other than a string, is empty. */
-export interface Manifest {
-  document: Document;
-  object: Record<string, unknown>;
-  apiVersion: string;
-  kind: string;
-  name: string;
-  namespace: string;
-}
+import { readText } from "../../sources/text.js";
+import { isKustomization, patchFiles } from "./kustomize/files.js";
+import type { Manifest } from "./types.js";
 
 /**
  * The manifests of some files, one at a time, with an error in the place of whatever cannot be read.
@@ -42,13 +34,30 @@ export function groupOf(apiVersion: string): string {
   return apiVersion.slice(0, Math.max(apiVersion.indexOf("/"), 0));
 }
 
-/** One that lacks only its kind, or its apiVersion, is a faulty manifest and not some other file. */
+/** One that lacks only its kind or its apiVersion, or writes `Kind`, is a faulty manifest and not some other file. */
 function resemblesManifest(value: unknown): boolean {
-  const has = (key: string): boolean => getOwn(value, key) !== undefined;
-  return has("apiVersion") ? has("kind") || has("metadata") : has("metadata") && (has("kind") || has("spec"));
+  const keys = isObject(value) ? Object.keys(value).map((key) => key.toLowerCase()) : [];
+  const has = (key: string): boolean => keys.includes(key);
+  return has("apiversion") ? has("kind") || has("metadata") : getOwn(value, "metadata") !== undefined && (has("kind") || has("spec"));
 }
 
-function manifestOf(document: Document): Manifest | InputError {
+/** Whether a file has any of some words. Searching is many times faster than parsing. */
+export function mentions(file: SourceFile, ...words: string[]): boolean {
+  const overlap = Math.max(...words.map((word) => word.length));
+  let tail = "";
+  try {
+    for (const chunk of readText(file)) {
+      const seam = tail + chunk.slice(0, overlap);
+      if (words.some((word) => chunk.includes(word) || seam.includes(word))) return true;
+      tail = chunk.slice(-overlap);
+    }
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+  }
+  return false;
+}
+
+export function manifestOf(document: Document): Manifest | InputError {
   const object = document.value;
   if (!isObject(object)) {
     return new InputError(`expected a Kubernetes object, but found a ${typeof object}`, {
@@ -57,9 +66,14 @@ function manifestOf(document: Document): Manifest | InputError {
       hint: "A manifest is a mapping with apiVersion, kind and metadata. Each colon needs a space after it.",
     });
   }
+  return withObject({ document }, object);
+}
+
+/** A manifest with another object in the place of its own. */
+export function withObject(manifest: Pick<Manifest, "document">, object: Record<string, unknown>): Manifest {
   const { apiVersion, kind, metadata } = object;
   return {
-    document,
+    ...manifest,
     object,
     apiVersion: textOf(apiVersion),
     kind: textOf(kind),

@@ -1,14 +1,13 @@
 import { InputError } from "../../base/errors.js";
-import { readManifests } from "../manifests/index.js";
-import { resolveSources, type SourceFile, type SourceOptions } from "../../sources/index.js";
-import { findingOf } from "./findings.js";
-import { openManifests } from "./inputs.js";
+import { objectsOf, openDeployed, type DeployOptions } from "../manifests/index.js";
+import { resolveSources, type SourceFile } from "../../sources/index.js";
+import { resultOfFailure } from "./findings.js";
 import { Judge } from "./judge.js";
-import type { CheckOptions, Finding, ManifestResult, ValidationFiles } from "./types.js";
+import type { CheckOptions, ManifestResult, ValidationFiles } from "./types.js";
 
 export type { Finding, ManifestResult } from "./types.js";
 
-export interface ValidateManifestsOptions extends CheckOptions, SourceOptions {
+export interface ValidateManifestsOptions extends CheckOptions, DeployOptions {
   /** Inputs that hold CRDs or OpenAPI documents. Built-in kinds need none. */
   schema?: string[] | undefined;
   /** Inputs that hold the stored objects. A manifest that has one is judged as an update. */
@@ -23,9 +22,9 @@ export async function validateManifests(
   inputs: string[],
   options: ValidateManifestsOptions = {},
 ): Promise<Iterable<ManifestResult>> {
-  const manifests = await openManifests(inputs, options);
   const schemas = await resolveSources(options.schema ?? [], options);
-  return validateFiles({ ...manifests, schemas, old: await resolveSources(options.old ?? [], options) }, options);
+  const deployed = await openDeployed(inputs, options, schemas);
+  return validateFiles({ deployed, schemas, old: await resolveSources(options.old ?? [], options) }, options);
 }
 
 export function* validateFiles(files: ValidationFiles, options: CheckOptions = {}): Generator<ManifestResult, void> {
@@ -35,32 +34,29 @@ export function* validateFiles(files: ValidationFiles, options: CheckOptions = {
     others.add(what);
     options.onSkip?.(what);
   };
-  yield* files.unopened.map(unreadable);
-  let isEmpty = files.unopened.length === 0;
-  for (const manifest of readManifests(files.manifests, onSkip)) {
-    isEmpty = false;
-    const result = manifest instanceof InputError ? unreadable(manifest) : judge.judge(manifest);
-    if (result) yield result;
-    else if ("kind" in manifest) options.onSkip?.(manifest.kind);
+  const { deployed } = files;
+  for (const { file, what, why } of deployed.unbuilt) {
+    options.log?.(`warning: ${file}: this ${what} ${why}, so what it deploys is not checked`);
+    options.onUnchecked?.(`${what} that ${why}`);
   }
-  if (isEmpty) throw noManifests(files.manifests, others);
+  let isEmpty = true;
+  for (const manifest of objectsOf(deployed, onSkip)) {
+    isEmpty = false;
+    const result = "error" in manifest ? resultOfFailure(manifest) : judge.judge(manifest);
+    if (result) yield result;
+  }
+  if (isEmpty && !others.has("ignored file")) throw noManifests(deployed.files, others);
   // A failed `kubectl get` leaves an empty file, and no transition rule would run.
   if (files.old.length > 0 && !judge.hasMetUpdate) {
     options.log?.("warning: no manifest has a stored object in --old, so all were judged as creates");
   }
 }
 
-function unreadable(error: InputError): ManifestResult {
-  const issues: Finding[] = [findingOf(error, "Unreadable")];
-  const file = error.details.file ?? "";
-  return { file, apiVersion: "", kind: "", name: "", namespace: "", valid: false, issues, warnings: [] };
-}
-
 function noManifests([first, ...rest]: SourceFile[], skipped: Set<string>): InputError {
   return new InputError("found no manifests", {
     file: first && rest.length > 0 ? `${first.name} and ${rest.length} more` : first?.name,
     hint: skipped.has("kustomization")
-      ? "To validate what a kustomization builds, run: kustomize build DIR | crd-gen validate -"
+      ? "Install kustomize, or pipe in what it builds: kustomize build DIR | crd-gen validate -"
       : "A manifest has apiVersion, kind and metadata. If they come through a pipe, check the command before it.",
   });
 }

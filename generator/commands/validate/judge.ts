@@ -1,3 +1,4 @@
+import { fieldName } from "../../../runtime/objects.js";
 import type { KindTable } from "../../../runtime/table.js";
 import { validateKind } from "../../../runtime/validate/index.js";
 import { liveTable } from "../../tables/index.js";
@@ -6,18 +7,24 @@ import { SchemaSet } from "../../pipeline/schema-set.js";
 import {
   definitionsAmong,
   explainMissing,
+  headerProblems,
   isDefinitionKind,
+  objectsOf,
+  readManifests,
   readDefinitions,
   type Manifest,
   whyUnserved,
 } from "../manifests/index.js";
 import type { Definition } from "../../model/types.js";
-import { findingOf, locateIssues } from "./findings.js";
-import { headerProblems } from "./header.js";
+import { repeatedVariables, SeenObjects } from "./duplicates.js";
+import { findingOf, isAboutWholeKind, resultOf } from "./findings.js";
 import { ObjectNames } from "./references.js";
 import { repeatedKeys } from "./repeats.js";
+import { holdsSecret, shownName } from "./secrets.js";
+import { kindSkipper } from "./skips.js";
 import { StoredObjects } from "./stored.js";
-import type { CheckOptions, ManifestResult, Problem, ValidationFiles } from "./types.js";
+import type { CheckOptions, ManifestResult, ValidationFiles, Verdict } from "./types.js";
+import { judgeKnown } from "./unknowns.js";
 
 /** Holds what the manifests of one run are judged against. */
 export class Judge {
@@ -28,57 +35,77 @@ export class Judge {
   private readonly stored: StoredObjects;
   private readonly names: ObjectNames | undefined;
   private readonly tables = new Map<Definition, KindTable>();
+  private readonly seen = new SeenObjects();
+  private readonly isSkipped: (manifest: Manifest) => boolean;
 
-  constructor({ manifests, schemas, old }: ValidationFiles, options: CheckOptions) {
-    const overrides = definitionsAmong(manifests);
+  constructor({ deployed, schemas, old }: ValidationFiles, options: CheckOptions) {
+    const overrides = definitionsAmong(deployed.files, deployed.built);
     this.options = options;
+    this.isSkipped = kindSkipper(options.skip ?? []);
     this.schemas = new SchemaSet(schemas, { ...options, overrides });
     // A reference has a target only among the kinds that have been read.
     if (options.checkReferences) this.schemas.known();
     this.schemas.prepareToFind();
     this.stored = new StoredObjects(old);
-    this.names = options.checkReferences ? new ObjectNames([...manifests, ...old]) : undefined;
+    this.names = options.checkReferences ? new ObjectNames(everyObject({ deployed, schemas, old })) : undefined;
   }
 
-  /** Nothing for a kind that is skipped. */
+  /** Nothing for a manifest that is skipped, or whose kind is not known until it is deployed. */
   judge(manifest: Manifest): ManifestResult | undefined {
-    const { apiVersion, kind } = manifest;
-    if (!apiVersion || !kind) return resultOf(manifest, headerProblems(manifest.object));
-    const definition = this.schemas.find(apiVersion, kind);
-    const result = definition?.resource ? this.validate(manifest, definition) : undefined;
-    if (isDefinitionKind(manifest) && !whyUnserved(this.schemas, apiVersion, kind))
-      return withDefinitionFaults(manifest, result ?? resultOf(manifest, []));
-    if (result || (this.options.skipUnknownKinds && !whyUnserved(this.schemas, apiVersion, kind))) return result;
-    const { field, message } = explainMissing(this.schemas, apiVersion, kind);
-    return resultOf(manifest, [{ field, path: [field], reason: "UnknownKind", message }]);
+    const { unknowns = [] } = manifest;
+    if (unknowns.some(({ path }) => path[0] === "apiVersion" || path[0] === "kind")) {
+      return void this.options.onUnchecked?.("object whose kind is encrypted or a variable");
+    }
+    const verdict = this.isSkipped(manifest) ? undefined : this.verdictOn(manifest);
+    if (!verdict) return void this.options.onSkip?.(shownName(manifest, manifest.kind));
+    const { issues, warnings } = joined(verdict, this.seen.check(manifest));
+    warnings.push(...repeatedKeys(manifest.document), ...repeatedVariables(manifest));
+    const located = resultOf(manifest, { issues, warnings });
+    const result = isDefinitionKind(manifest) ? withDefinitionFaults(manifest, located) : located;
+    if (this.options.strict && !result.warnings.every(isAboutWholeKind)) result.valid = false;
+    for (const { variable } of unknowns) {
+      this.options.onUnchecked?.(variable ? "value with an unknown variable" : "encrypted value");
+    }
+    const depth = unknowns.length > 0 && holdsSecret(manifest) ? 1 : undefined;
+    const unchecked = unknowns.map(({ path }) => fieldName(path.slice(0, depth)));
+    return unchecked.length > 0 ? { ...result, unchecked: [...new Set(unchecked)] } : result;
   }
 
-  private validate(manifest: Manifest, definition: Definition): ManifestResult {
+  /** Nothing for a kind with no schema, when those are skipped. */
+  private verdictOn(manifest: Manifest): Verdict | undefined {
+    const { apiVersion, kind } = manifest;
+    if (!apiVersion || !kind) return { issues: headerProblems(manifest.object), warnings: [] };
+    const definition = this.schemas.find(apiVersion, kind);
+    if (definition?.resource) return this.validate(manifest, definition);
+    const isRemoved = whyUnserved(this.schemas, apiVersion, kind) !== undefined;
+    if (isDefinitionKind(manifest) && !isRemoved) return { issues: [], warnings: [] };
+    if (this.options.skipUnknownKinds && !isRemoved) return undefined;
+    const { field, message } = explainMissing(this.schemas, apiVersion, kind);
+    return { issues: [{ field, path: [field], reason: "UnknownKind", message }], warnings: [] };
+  }
+
+  private validate(manifest: Manifest, definition: Definition): Verdict {
     const table = this.tables.get(definition) ?? liveTable(definition);
     this.tables.set(definition, table);
     const old = this.stored.find(manifest, definition);
     if (old) this.hasMetUpdate = true;
-    const { issues, warnings } = validateKind(table, manifest.object, {
-      old,
-      unknownFields: this.options.unknownFields,
-    });
-    const missing = this.names?.missingFrom(manifest, definition) ?? { issues: [], warnings: [] };
-    return resultOf(manifest, [...issues, ...missing.issues], [...warnings, ...missing.warnings]);
+    const { unknownFields } = this.options;
+    const verdict = judgeKnown(manifest, (object) => validateKind(table, object, { old, unknownFields }));
+    return joined(verdict, this.names?.missingFrom(manifest, definition));
   }
 }
 
-function resultOf(manifest: Manifest, issues: Problem[], warnings: Problem[] = []): ManifestResult {
-  const { document, apiVersion, kind, name, namespace } = manifest;
+function joined(...verdicts: (Verdict | undefined)[]): Verdict {
   return {
-    file: document.file,
-    apiVersion,
-    kind,
-    name,
-    namespace,
-    valid: issues.length === 0,
-    issues: locateIssues(manifest, issues),
-    warnings: locateIssues(manifest, [...warnings, ...repeatedKeys(document)]),
+    issues: verdicts.flatMap((verdict) => verdict?.issues ?? []),
+    warnings: verdicts.flatMap((verdict) => verdict?.warnings ?? []),
   };
+}
+
+function* everyObject({ deployed, old }: ValidationFiles): Generator<Manifest, void> {
+  for (const objects of [objectsOf(deployed), readManifests(old)]) {
+    for (const manifest of objects) if ("object" in manifest) yield manifest;
+  }
 }
 
 /** A CRD among the manifests needs no schema: it is held to what crd-gen demands of any CRD that it reads. */

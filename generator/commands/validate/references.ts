@@ -1,11 +1,9 @@
 import { fieldName } from "../../../runtime/objects.js";
 import { nearest } from "../../../runtime/suggest.js";
 import { referencesIn, type HeldReference } from "../../dialects/references.js";
-import { InputError } from "../../base/errors.js";
-import { groupOf, readManifests, type Manifest } from "../manifests/index.js";
+import { groupOf, type Manifest } from "../manifests/index.js";
 import type { GroupKind } from "../../model/facts.js";
 import type { Definition } from "../../model/types.js";
-import type { SourceFile } from "../../sources/types.js";
 import type { Problem } from "./types.js";
 
 interface Population extends GroupKind {
@@ -20,10 +18,8 @@ const MOST_CANDIDATES = 500;
 export class ObjectNames {
   private readonly populations = new Map<string, Population>();
 
-  constructor(files: SourceFile[]) {
-    for (const manifest of readManifests(files)) {
-      if (!(manifest instanceof InputError) && manifest.name) this.add(manifest);
-    }
+  constructor(manifests: Iterable<Manifest>) {
+    for (const manifest of manifests) if (manifest.name) this.add(manifest);
   }
 
   /** A manifest's references to objects that are not among them. */

@@ -83,7 +83,7 @@ test("sarif has a rule, a level and a relative URI for each finding", () => {
   expect(results.map(({ locations }) => locations[0].physicalLocation)).toEqual(
     ["in/a.yaml", "in/a%20b%2C%23%25%3A.yaml", "b.yaml"].map((uri) => ({
       artifactLocation: { uri },
-      region: { startLine: 3, startColumn: 5 },
+      region: { startLine: 3, startColumn: 5, endLine: 3, endColumn: 6 },
     })),
   );
   expect(results[1].message.text).toContain(String.raw`{{0}} [t\](u)`);

@@ -1,10 +1,10 @@
 import { dirname, join, normalize } from "node:path";
-import { getOwn } from "../../../runtime/objects.js";
-import { InputError } from "../../base/errors.js";
-import { streamDocuments, type Document } from "../../parser/documents/index.js";
-import type { SourceFile } from "../../sources/types.js";
+import { getOwn } from "../../../../runtime/objects.js";
+import { InputError } from "../../../base/errors.js";
+import { streamDocuments, type Document } from "../../../parser/documents/index.js";
+import type { SourceFile } from "../../../sources/types.js";
 
-const KUSTOMIZATION_FILE = /(?:^|[/\\])(?:kustomization\.ya?ml|Kustomization)$/;
+export const KUSTOMIZATION_FILE = /(?:^|[/\\])(?:kustomization\.ya?ml|Kustomization)$/;
 const PATCH_LISTS = ["patches", "patchesStrategicMerge", "patchesJson6902"];
 
 /** Flux has a kind called Kustomization too, and that one is a manifest. */
