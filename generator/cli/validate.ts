@@ -45,7 +45,12 @@ async function run(inputs: string[], { schema = [], old = [], ...flags }: Flags)
   tuneForValidation(deployed.files);
   const [skipped, unchecked] = [new Map<string, number>(), new Map<string, number>()];
   const counter = (counts: Map<string, number>) => (what: string) => void counts.set(what, (counts.get(what) ?? 0) + 1);
-  const results = validateFiles(files, { ...flags, ...settings, onSkip: counter(skipped), onUnchecked: counter(unchecked) });
+  const results = validateFiles(files, {
+    ...flags,
+    ...settings,
+    onSkip: counter(skipped),
+    onUnchecked: counter(unchecked),
+  });
   const summary = await report(results, REPORTERS[flags.reporter](), skipped, unchecked);
   if (flags.reporter !== "text") console.error(describeSummary(summary));
   const fails = summary.invalid > 0 || summary.failedBuilds || (flags.strict && deployed.unbuilt.length > 0);

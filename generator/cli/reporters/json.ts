@@ -13,7 +13,10 @@ export function jsonReporter(): Reporter {
       return text;
     },
     end({ skipped, unchecked, ...counts }) {
-      const lists = { skipped: Object.fromEntries(skipped), ...(unchecked?.size && { unchecked: Object.fromEntries(unchecked) }) };
+      const lists = {
+        skipped: Object.fromEntries(skipped),
+        ...(unchecked?.size && { unchecked: Object.fromEntries(unchecked) }),
+      };
       return `\n  ],\n  "summary": ${JSON.stringify({ ...counts, ...lists })}\n}\n`;
     },
   };

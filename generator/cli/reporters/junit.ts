@@ -35,7 +35,12 @@ export function junitReporter(): Reporter {
 function testCase(result: ManifestResult, outcome: "error" | "failure"): string {
   const file = escapeXml(result.file);
   const list = (findings: Finding[], label: string): string =>
-    findings.map((finding) => `${escapeXml(finding.file ?? result.file)}:${finding.line}:${finding.column}: ${label}${sentence(finding)}`).join("\n");
+    findings
+      .map(
+        (finding) =>
+          `${escapeXml(finding.file ?? result.file)}:${finding.line}:${finding.column}: ${label}${sentence(finding)}`,
+      )
+      .join("\n");
   // With --strict, a warning is enough.
   const [first] = result.valid ? [] : [...result.issues, ...result.warnings];
   const children = [

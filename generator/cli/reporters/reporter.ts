@@ -47,8 +47,17 @@ export function sentenceOf({ field, message }: Finding): string {
 
 const SKIPS_NAMED = 8;
 
-export function describeSummary({ valid, invalid, unreadable, warnings, skipped, unchecked, failedBuilds }: Summary): string {
-  const list = (counts: Map<string, number>): string[] => Array.from(counts, ([what, times]) => `${printable(what)} (${times})`);
+export function describeSummary({
+  valid,
+  invalid,
+  unreadable,
+  warnings,
+  skipped,
+  unchecked,
+  failedBuilds,
+}: Summary): string {
+  const list = (counts: Map<string, number>): string[] =>
+    Array.from(counts, ([what, times]) => `${printable(what)} (${times})`);
   const skips = list(skipped);
   const total = [...skipped.values()].reduce((sum, times) => sum + times, 0);
   const more = skips.length > SKIPS_NAMED ? ` and ${skips.length - SKIPS_NAMED} more kinds, ${total} in all` : "";

@@ -52,9 +52,15 @@ export class Builds {
     const listed = [...repository.listed];
     const folders = new Set(listed.filter(([path]) => KUSTOMIZATION_FILE.test(path)).map(([path]) => dirname(path)));
     this.roots = [...folders].map((folder) => targetOf(repository, folder)).filter(({ root }) => root);
-    const parts = new Set(this.roots.flatMap(({ root }) => root?.entries.filter(({ role }) => role !== "resource").map(({ path }) => path) ?? []));
+    const parts = new Set(
+      this.roots.flatMap(
+        ({ root }) => root?.entries.filter(({ role }) => role !== "resource").map(({ path }) => path) ?? [],
+      ),
+    );
     const flux = listed.flatMap(([path, file]) => {
-      const isFlux = !parts.has(path) && mentions(file, "kustomize.toolkit.fluxcd.io/v", "source.extensions.fluxcd.io/", "GitRepository");
+      const isFlux =
+        !parts.has(path) &&
+        mentions(file, "kustomize.toolkit.fluxcd.io/v", "source.extensions.fluxcd.io/", "GitRepository");
       const manifests = isFlux ? this.manifestsAt([path]) : [];
       for (const manifest of manifests.filter(isFluxKustomization)) this.written.set(manifest, path);
       return manifests;
@@ -66,10 +72,14 @@ export class Builds {
     if (this.roots.length + this.written.size === 0) return [];
     this.kustomize = await findKustomize();
     const used = new Set(this.roots.flatMap((target) => filesOf(target).filter((path) => path !== target.root?.file)));
-    const waiting = new Map([...this.written].flatMap(([flux, file]) => this.follow(flux, false).map((target) => [target, file] as const)));
+    const waiting = new Map(
+      [...this.written].flatMap(([flux, file]) => this.follow(flux, false).map((target) => [target, file] as const)),
+    );
     const claimed = new Set([...waiting.keys()].flatMap(filesOf));
     if (this.written.size > 0) {
-      const loose = [...this.repository.listed].filter(([path, file]) => !used.has(path) && !claimed.has(path) && mentions(file, "ConfigMap", "Secret"));
+      const loose = [...this.repository.listed].filter(
+        ([path, file]) => !used.has(path) && !claimed.has(path) && mentions(file, "ConfigMap", "Secret"),
+      );
       addVariableSources(this.sources, this.applied(this.manifestsAt(loose.map(([path]) => path))));
     }
     for (const [flux, file] of this.written) if (!used.has(file) && !claimed.has(file)) this.follow(flux, true);
@@ -77,7 +87,9 @@ export class Builds {
     for (let next = this.next(waiting, used); next.length > 0; next = this.next(waiting, used)) {
       while (next.length > 0) next = await this.wave(next);
     }
-    for (const target of this.roots.filter(({ root }) => root?.isComponent && !this.consumed.has(root.file) && this.kustomize)) {
+    for (const target of this.roots.filter(
+      ({ root }) => root?.isComponent && !this.consumed.has(root.file) && this.kustomize,
+    )) {
       this.unusedComponents.push(target.folder);
       for (const path of filesOf(target)) if (!this.tried.has(path)) this.consumed.add(path);
     }
@@ -116,7 +128,8 @@ export class Builds {
   private async wave(targets: Target[]): Promise<Target[]> {
     const fresh = targets.filter((target) => this.identities.size < this.identities.add(identityOf(target)).size);
     const ready = fresh.filter((target) => this.isReady(target));
-    const outcomes = this.kustomize && ready.length > 0 ? await buildAll(this.kustomize, ready, this.repository) : undefined;
+    const outcomes =
+      this.kustomize && ready.length > 0 ? await buildAll(this.kustomize, ready, this.repository) : undefined;
     const applied = ready.flatMap((target) => {
       const outcome = outcomes?.get(target) ?? { complaint: "" };
       if ("text" in outcome) return this.succeed(target, outcome);
@@ -135,7 +148,8 @@ export class Builds {
     const missing = missingPaths(target, this.repository);
     if (!this.kustomize) this.giveUp(target, "needs kustomize or kubectl");
     else if (missing.length > 0) this.fail(target, missing);
-    else if (this.options.offline && target.entries.some(({ found }) => found === "remote")) this.giveUp(target, "has a remote base, and --offline is set");
+    else if (this.options.offline && target.entries.some(({ found }) => found === "remote"))
+      this.giveUp(target, "has a remote base, and --offline is set");
     else return true;
     return false;
   }
@@ -145,7 +159,10 @@ export class Builds {
       const manifests = manifestsOf(target, text, home, this.repository);
       this.outputs.set(target, manifests);
       for (const path of filesOf(target)) for (const set of [this.consumed, this.tried, this.built]) set.add(path);
-      return this.applied(manifests.filter(({ kind }) => ["Kustomization", "ConfigMap", "Secret"].includes(kind)), target.flux);
+      return this.applied(
+        manifests.filter(({ kind }) => ["Kustomization", "ConfigMap", "Secret"].includes(kind)),
+        target.flux,
+      );
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       this.fail(target, explainFailure(target, `its output cannot be read: ${error.problem}`, this.repository));
@@ -181,10 +198,15 @@ export class Builds {
     const path = textAt(flux.object, "spec", "path");
     const found = this.paths.sourceOf(flux);
     if (path.includes("${") || !found || found.path === "/" || !this.sourcesFound.has(found.source)) {
-      const why = path.includes("${") ? "has an unknown variable in its path" : "has a path that is not in this repository";
+      const why = path.includes("${")
+        ? "has an unknown variable in its path"
+        : "has a path that is not in this repository";
       return { file: flux.document.file, what: "Flux Kustomization", why };
     }
-    return failureAt(spotOf(flux, ["spec", "path"]), `Kustomization ${flux.name} applies ${JSON.stringify(path)}, which is not a folder of this repository`);
+    return failureAt(
+      spotOf(flux, ["spec", "path"]),
+      `Kustomization ${flux.name} applies ${JSON.stringify(path)}, which is not a folder of this repository`,
+    );
   }
 
   private applied(manifests: Manifest[], flux?: Manifest): Manifest[] {

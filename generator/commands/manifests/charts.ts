@@ -28,7 +28,8 @@ export async function renderChart(
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     if (error.problem.startsWith("needs helm")) return [{ file, what: "chart", why: "needs helm" }];
-    if (error.problem.endsWith("renders nothing")) return [{ file, what: "chart", why: "renders nothing with these values" }];
+    if (error.problem.endsWith("renders nothing"))
+      return [{ file, what: "chart", why: "renders nothing with these values" }];
     return [{ reason: "BuildFailed", error: placedFailure(error, chart) }];
   }
   const build = { name: chart.name };
@@ -41,10 +42,17 @@ export async function renderChart(
     return Array.from(readManifests([read]), (manifest): Manifest | Failure => {
       if (manifest instanceof InputError) {
         const problem = `in what this renders, on line ${manifest.details.line}: ${manifest.problem}`;
-        return { reason: "Unreadable", error: read === rendered ? manifest : new InputError(problem, { file: source.name }) };
+        return {
+          reason: "Unreadable",
+          error: read === rendered ? manifest : new InputError(problem, { file: source.name }),
+        };
       }
       if (read === rendered) return { ...manifest, build };
-      const trace = (field: Path): Spot => ({ document: manifest.document, path: field, position: placeInTemplate(manifest.document, field, lines()) });
+      const trace = (field: Path): Spot => ({
+        document: manifest.document,
+        path: field,
+        position: placeInTemplate(manifest.document, field, lines()),
+      });
       const locate: Document["locate"] = (field) => placeInTemplate(manifest.document, field, lines());
       return { ...manifest, document: { ...manifest.document, locate }, build, trace };
     });
@@ -55,11 +63,17 @@ export async function renderChart(
 function placedFailure({ problem }: InputError, chart: NamedPath): InputError {
   const places = [...problem.matchAll(/[\w.-]+\/((?:charts\/[\w.-]+\/)*templates\/[^\s:()"]+)(?::(\d+))?/g)];
   const [, template = "", line] = places.find(([, path = ""]) => existsSync(join(chart.path, path))) ?? [];
-  const file = inside(chart, template || (/values\.yaml|values don't meet/.test(problem) ? "values.yaml" : "Chart.yaml"));
+  const file = inside(
+    chart,
+    template || (/values\.yaml|values don't meet/.test(problem) ? "values.yaml" : "Chart.yaml"),
+  );
   const cause = problem.replace(/\s*Use --debug flag.*/, "").replace(/\s+/g, " ");
   // Only a complaint about the output quotes it.
   const shown = /YAML parse error|unmarshal/.test(cause) ? withoutQuotedInput(cause) : cause;
-  return new InputError(shown, { file: existsSync(file.path) ? file.name : inside(chart, "Chart.yaml").name, line: line ? Number(line) : undefined });
+  return new InputError(shown, {
+    file: existsSync(file.path) ? file.name : inside(chart, "Chart.yaml").name,
+    line: line ? Number(line) : undefined,
+  });
 }
 
 /**
@@ -80,13 +94,16 @@ function placeInTemplate(document: Document, path: Path, lines: string[]): { lin
   };
   const find = (wanted: string | undefined, from: number, to: number): number => {
     const key = wanted?.slice(0, wanted.includes(":") ? wanted.indexOf(":") + 1 : wanted.search(/[^\s-]/));
-    const within = (fits: (line: string) => boolean): number => lines.findIndex((line, index) => index >= from && index < to && fits(line));
+    const within = (fits: (line: string) => boolean): number =>
+      lines.findIndex((line, index) => index >= from && index < to && fits(line));
     const same = within((line) => line.trimEnd() === wanted);
     return same === -1 && key ? within((line) => line.startsWith(key) && line.includes("{{")) : same;
   };
 
   const kindAt = Math.max(0, find(renderedLine(["kind"]), 0, lines.length));
-  const nameAt = lines.findIndex((line, index) => index >= kindAt && line.trimEnd() === renderedLine(["metadata", "name"]));
+  const nameAt = lines.findIndex(
+    (line, index) => index >= kindAt && line.trimEnd() === renderedLine(["metadata", "name"]),
+  );
   const anchor = nameAt === -1 ? kindAt : nameAt;
   let at = lines.findLastIndex((line, index) => index < anchor && isSeparator(line)) + 1;
   const end = endFrom(at);

@@ -20,7 +20,9 @@ export function isDefinitionKind({ apiVersion, kind }: Manifest): boolean {
 /** What a manifest defines, when it is a CRD or an XRD. Throws `InputError` when it is a faulty one. */
 export function readDefinitions({ apiVersion, kind, document, object }: Manifest): Definition[] {
   const read = READERS.get(`${groupOf(apiVersion)}/${kind}`);
-  return read?.(new Cursor(document, object), { file: document.file, format: "crd", source: { name: document.file } }) ?? [];
+  return (
+    read?.(new Cursor(document, object), { file: document.file, format: "crd", source: { name: document.file } }) ?? []
+  );
 }
 
 /** The kinds that some manifests define themselves, as a rendered chart does. Faulty definitions are passed over. */

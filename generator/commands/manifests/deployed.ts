@@ -31,18 +31,16 @@ export interface Deployed {
 }
 
 /** Opens the inputs, builds their kustomizations and renders their charts. Helm is told of the kinds in `schemas`. */
-export async function openDeployed(
-  inputs: string[],
-  options: DeployOptions,
-  schemas: SourceFile[],
-): Promise<Deployed> {
+export async function openDeployed(inputs: string[], options: DeployOptions, schemas: SourceFile[]): Promise<Deployed> {
   const opened = await openInputs(inputs, options);
   const paths = new Map(opened.files.map((file) => [file, pathOf(file) ?? ""]));
   const chartFolders = new Set([...paths.values()].filter((path) => basename(path) === "Chart.yaml").map(dirname));
   // A glob finds a chart's templates and subcharts too.
   const chartOf = (path: string): string | undefined =>
     chartFolders.size > 0 ? [...upwards(path)].findLast((folder) => chartFolders.has(folder)) : undefined;
-  const charts = [...paths.values()].filter((path) => basename(path) === "Chart.yaml" && chartOf(path) === dirname(path));
+  const charts = [...paths.values()].filter(
+    (path) => basename(path) === "Chart.yaml" && chartOf(path) === dirname(path),
+  );
   const outsideCharts = opened.files.filter((file) => !chartOf(paths.get(file) ?? ""));
 
   const builds = new Builds(new Repository({ ...opened, files: outsideCharts }), options);
@@ -53,24 +51,45 @@ export async function openDeployed(
     const repository = new Repository(opened);
     // Helm installs a chart's crds/ before it renders the templates.
     const crds = charts.map((path) => join(dirname(path), "crds")).filter((path) => sortOf(path) === "folder");
-    const own = await Promise.all(crds.map((path) => readFolder({ path, name: path }, { name: path }, { unbuilt: true })));
-    const overrides = definitionsAmong([...files, ...own.flat()], found.filter((item) => "object" in item));
-    const told = { ...options, capabilities: capabilitiesOf(new SchemaSet(schemas, { kubernetesVersion: options.kubernetesVersion, overrides })) };
-    for (const items of await inParallel(charts, (path) => renderChart(path, repository, told))) items.forEach((item) => found.push(item));
+    const own = await Promise.all(
+      crds.map((path) => readFolder({ path, name: path }, { name: path }, { unbuilt: true })),
+    );
+    const overrides = definitionsAmong(
+      [...files, ...own.flat()],
+      found.filter((item) => "object" in item),
+    );
+    const told = {
+      ...options,
+      capabilities: capabilitiesOf(new SchemaSet(schemas, { kubernetesVersion: options.kubernetesVersion, overrides })),
+    };
+    for (const items of await inParallel(charts, (path) => renderChart(path, repository, told)))
+      items.forEach((item) => found.push(item));
   }
 
   const objects = found.filter((item) => "object" in item);
   const built = objects.filter(({ document }) => !opened.isIgnored(document.file));
   const loose = new Set(files.map(({ name }) => name));
   // A file that is judged alone reports itself.
-  const failures = found.filter((item) => "error" in item).filter(({ reason, error }) => reason !== "Unreadable" || !loose.has(error.details.file ?? ""));
+  const failures = found
+    .filter((item) => "error" in item)
+    .filter(({ reason, error }) => reason !== "Unreadable" || !loose.has(error.details.file ?? ""));
   const unpacked = files.filter((file) => !paths.get(file) && KUSTOMIZATION_FILE.test(file.name));
   return {
     files,
     built,
-    failures: distinct([...opened.unopened.map((error): Failure => ({ reason: "Unreadable", error })), ...failures], ({ error }) => error.message),
+    failures: distinct(
+      [...opened.unopened.map((error): Failure => ({ reason: "Unreadable", error })), ...failures],
+      ({ error }) => error.message,
+    ),
     unbuilt: distinct(
-      [...found.filter((item) => "why" in item), ...unpacked.map(({ name }): Unbuilt => ({ file: name, what: "kustomization", why: "is not in a local folder" }))],
+      [
+        ...found.filter((item) => "why" in item),
+        ...unpacked.map(({ name }): Unbuilt => ({
+          file: name,
+          what: "kustomization",
+          why: "is not in a local folder",
+        })),
+      ],
       ({ file, why }) => `${file}: ${why}`,
     ),
     skipped: [...opened.ignored.map(() => "ignored file"), ...builds.unusedComponents.map(() => "unused component")],

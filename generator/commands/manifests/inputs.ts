@@ -85,7 +85,9 @@ function ignorer(globs: string[], cwd: string, inputs: string[]): (name: string)
     const anchored = pattern.includes("/") ? pattern.replace(/^\.\//, "") : `**/${pattern}`;
     return [anchored, `${anchored}/**`];
   });
-  const [matches, matchesAbsolute] = [patterns, patterns.filter(isAbsolute)].map((list) => picomatch(list, { dot: true }));
+  const [matches, matchesAbsolute] = [patterns, patterns.filter(isAbsolute)].map((list) =>
+    picomatch(list, { dot: true }),
+  );
   const bases = new Set(inputs.map((input) => resolve(cwd, input)));
   return (name) => {
     const path = resolve(name);

@@ -1,7 +1,10 @@
 import { availableParallelism } from "node:os";
 
 /** Starts one task for each core, and another whenever one ends. The results are in the order of the items. */
-export async function inParallel<Item, Result>(items: Item[], task: (item: Item) => Promise<Result>): Promise<Result[]> {
+export async function inParallel<Item, Result>(
+  items: Item[],
+  task: (item: Item) => Promise<Result>,
+): Promise<Result[]> {
   const results: Result[] = [];
   const queue = items.entries();
   const work = async (): Promise<void> => {

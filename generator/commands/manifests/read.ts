@@ -38,7 +38,9 @@ export function groupOf(apiVersion: string): string {
 function resemblesManifest(value: unknown): boolean {
   const keys = isObject(value) ? Object.keys(value).map((key) => key.toLowerCase()) : [];
   const has = (key: string): boolean => keys.includes(key);
-  return has("apiversion") ? has("kind") || has("metadata") : getOwn(value, "metadata") !== undefined && (has("kind") || has("spec"));
+  return has("apiversion")
+    ? has("kind") || has("metadata")
+    : getOwn(value, "metadata") !== undefined && (has("kind") || has("spec"));
 }
 
 /** Whether a file has any of some words. Searching is many times faster than parsing. */

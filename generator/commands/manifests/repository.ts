@@ -38,7 +38,11 @@ const PATH_FIELDS: Record<Entry["role"], string[]> = {
   patch: ["patchesStrategicMerge.*", "patches.*.path", "patchesJson6902.*.path"],
   other: [
     ...["crds", "configurations", "generators", "transformers", "validators"].map((field) => `${field}.*`),
-    ...["configMapGenerator", "secretGenerator"].flatMap((field) => [`${field}.*.files.*`, `${field}.*.envs.*`, `${field}.*.env`]),
+    ...["configMapGenerator", "secretGenerator"].flatMap((field) => [
+      `${field}.*.files.*`,
+      `${field}.*.envs.*`,
+      `${field}.*.env`,
+    ]),
     "replacements.*.path",
     "openapi.path",
   ],
@@ -63,7 +67,9 @@ export class Repository {
 
   /** What messages call a path. One that is not among the inputs is written as they are. */
   nameOf(path: string): string {
-    return this.listed.get(path)?.name ?? (isAbsolute(this.inputs.files[0]?.name ?? "") ? path : relative("", path) || ".");
+    return (
+      this.listed.get(path)?.name ?? (isAbsolute(this.inputs.files[0]?.name ?? "") ? path : relative("", path) || ".")
+    );
   }
 
   isIgnored(path: string): boolean {

@@ -36,7 +36,11 @@ export function spotOf(manifest: Manifest, path: Path, message?: string): Spot {
   return manifest.trace?.(path, message) ?? { document: manifest.document, path };
 }
 
-export function failureAt({ document, path }: Spot, problem: string, reason: Failure["reason"] = "BuildFailed"): Failure {
+export function failureAt(
+  { document, path }: Spot,
+  problem: string,
+  reason: Failure["reason"] = "BuildFailed",
+): Failure {
   return { reason, error: new InputError(problem, { file: document.file, ...document.locate(path) }) };
 }
 
@@ -58,6 +62,8 @@ export function pathsMatching(value: unknown, pattern: string): Path[] {
   };
   return pattern
     .split(".")
-    .reduce<Path[]>((paths, step) => paths.flatMap((path) => stepsBelow(path, step).map((key) => [...path, key])), [[]]);
+    .reduce<Path[]>(
+      (paths, step) => paths.flatMap((path) => stepsBelow(path, step).map((key) => [...path, key])),
+      [[]],
+    );
 }
-

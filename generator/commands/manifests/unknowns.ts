@@ -14,8 +14,11 @@ const SWITCH = "kustomize.toolkit.fluxcd.io/substitute";
 /** A manifest as Flux would apply it, as far as that can be known: with its variables filled in, and no `sops` block. */
 export function asApplied(manifest: Manifest, scope: Scope): Manifest | Failure {
   const sops = getOwn(manifest.object, "sops");
-  const isEncrypted = isObject(sops) && ("mac" in sops || "version" in sops || manifest.document.source.text.includes("ENC["));
-  const isOff = ["labels", "annotations"].some((field) => textAt(manifest.object, "metadata", field, SWITCH) === "disabled");
+  const isEncrypted =
+    isObject(sops) && ("mac" in sops || "version" in sops || manifest.document.source.text.includes("ENC["));
+  const isOff = ["labels", "annotations"].some(
+    (field) => textAt(manifest.object, "metadata", field, SWITCH) === "disabled",
+  );
   const hasVariables = !isOff && manifest.document.source.text.includes("${");
   if (!isEncrypted && !hasVariables) return manifest;
 
@@ -23,10 +26,16 @@ export function asApplied(manifest: Manifest, scope: Scope): Manifest | Failure 
   let isUnknown: (name: string) => boolean = () => hasVariables;
   if (hasVariables && scope.variables.size > 0) {
     // kustomize prints an object as Flux does, so its quotes are the ones that decide a value's type.
-    const { text, unknown, secretTexts } = substitute(manifest.build ? manifest.document.source.text : toYaml(manifest.object), scope);
+    const { text, unknown, secretTexts } = substitute(
+      manifest.build ? manifest.document.source.text : toYaml(manifest.object),
+      scope,
+    );
     const [document] = documentsIn(text, manifest.document.file);
     if (document instanceof InputError || !isObject(document?.value)) {
-      return failureAt(spotOf(manifest, []), `${manifest.kind} ${manifest.name} is no longer valid YAML once its variables are filled in`);
+      return failureAt(
+        spotOf(manifest, []),
+        `${manifest.kind} ${manifest.name} is no longer valid YAML once its variables are filled in`,
+      );
     }
     applied = withObject(manifest, withoutOrigin(isEncrypted ? without(document.value, "sops") : document.value));
     applied.secretTexts = secretTexts;
@@ -71,6 +80,7 @@ function throughVariable(manifest: Manifest, scope: Scope, path: Path, message =
   const set = scope.variables.get(name)?.spot?.();
   const placeOf = ({ document, path: at }: Spot): string => `${document.file}:${document.locate(at).line}`;
   if (!set) return { ...used, aside: `the value of \${${name}} comes from --var` };
-  if (names.length > 1 || /[^a-z\d./:-]/.test(withoutVariables(written))) return { ...used, aside: `\${${name}} is set at ${placeOf(set)}` };
+  if (names.length > 1 || /[^a-z\d./:-]/.test(withoutVariables(written)))
+    return { ...used, aside: `\${${name}} is set at ${placeOf(set)}` };
   return { ...set, aside: `through \${${name}} at ${placeOf(used)}` };
 }

@@ -19,7 +19,9 @@ export class SeenObjects {
     this.files.set(key, first ?? document.file);
     if (first === undefined) return { issues: [], warnings: [] };
     const where = build ? `the build of ${build.name}, first from ${first}` : "this file";
-    const problems = [duplicate(["metadata", "name"], `the same object is twice in ${where}; only the last would be kept`)];
+    const problems = [
+      duplicate(["metadata", "name"], `the same object is twice in ${where}; only the last would be kept`),
+    ];
     return build ? { issues: problems, warnings: [] } : { issues: [], warnings: problems };
   }
 }
@@ -31,7 +33,9 @@ export function repeatedVariables(manifest: Manifest): Problem[] {
     return listAt(manifest.object, ...container, "env").flatMap((variable, index) => {
       const name = textAt(variable, "name");
       const isRepeat = name !== "" && names.size === names.add(name).size;
-      return isRepeat ? duplicate([...container, "env", index, "name"], `${JSON.stringify(name)} is set twice, and the last wins`) : [];
+      return isRepeat
+        ? duplicate([...container, "env", index, "name"], `${JSON.stringify(name)} is set twice, and the last wins`)
+        : [];
     });
   });
 }

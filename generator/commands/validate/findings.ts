@@ -27,7 +27,16 @@ export function resultOf(manifest: Manifest, verdict: Verdict): ManifestResult {
 
 export function resultOfFailure({ reason, error }: Failure): ManifestResult {
   const issues = [findingOf(error, reason)];
-  return { file: error.details.file ?? "", apiVersion: "", kind: "", name: "", namespace: "", valid: false, issues, warnings: [] };
+  return {
+    file: error.details.file ?? "",
+    apiVersion: "",
+    kind: "",
+    name: "",
+    namespace: "",
+    valid: false,
+    issues,
+    warnings: [],
+  };
 }
 
 /** Whether a warning says that a kind cannot be checked in full, which no edit to a manifest can mend. */
@@ -51,7 +60,9 @@ function locate(manifest: Manifest, problems: Problem[]): Finding[] {
     const excerpt = isSecret ? undefined : excerptOf(outline, place, hasNeighbours);
     return { ...finding, ...outline.position(place.start), ...endOf(outline, place), ...(excerpt && { excerpt }) };
   });
-  const distinct = isSecret ? new Map(findings.map((finding) => [`${finding.line} ${finding.field}: ${finding.message}`, finding])).values() : findings;
+  const distinct = isSecret
+    ? new Map(findings.map((finding) => [`${finding.line} ${finding.field}: ${finding.message}`, finding])).values()
+    : findings;
   return [...distinct].sort((a, b) => a.line - b.line || a.column - b.column);
 }
 

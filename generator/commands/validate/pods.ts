@@ -22,6 +22,8 @@ export function podOf({ apiVersion, kind }: Manifest): Path | undefined {
 export function containersOf(manifest: Manifest): Path[] {
   const pod = podOf(manifest);
   if (!pod) return [];
-  const found = ["spec.initContainers.*", "spec.containers.*"].flatMap((pattern) => pathsMatching(valueAt(manifest.object, pod), pattern));
+  const found = ["spec.initContainers.*", "spec.containers.*"].flatMap((pattern) =>
+    pathsMatching(valueAt(manifest.object, pod), pattern),
+  );
   return found.map((path) => [...pod, ...path]);
 }

@@ -43,7 +43,10 @@ function embedsSecret(value: unknown): boolean {
 
 /** A name as it may be printed: without what came from a Secret, or a Secret's next line that was indented into it. */
 export function shownName(manifest: Manifest, name: string): string {
-  const masked = [...(manifest.secretTexts ?? [])].reduce((text, [secret, variable]) => text.replaceAll(secret, () => variable), name);
+  const masked = [...(manifest.secretTexts ?? [])].reduce(
+    (text, [secret, variable]) => text.replaceAll(secret, () => variable),
+    name,
+  );
   return /\s/.test(masked) && holdsSecret(manifest) ? masked.replace(/\s[^]*/, "…") : masked;
 }
 
@@ -55,8 +58,10 @@ export function withoutValues(manifest: Manifest, problem: Problem): Problem {
   if (isPublic && !names.some((text) => /\s/.test(text))) return problem;
   const reworded = withoutValue(problem);
   const path = shownPath(manifest, reworded);
-  const isRevealing = path.includes(HIDDEN_KEY) || secretTexts?.size || names.some((text) => shownName(manifest, text) !== text);
-  const message = (isRevealing && reworded.message === problem.message && WITHOUT_NAMES[problem.reason]) || reworded.message;
+  const isRevealing =
+    path.includes(HIDDEN_KEY) || secretTexts?.size || names.some((text) => shownName(manifest, text) !== text);
+  const message =
+    (isRevealing && reworded.message === problem.message && WITHOUT_NAMES[problem.reason]) || reworded.message;
   return { ...reworded, field: fieldName(path), path, message };
 }
 

@@ -12,7 +12,13 @@ export function kindSkipper(globs: string[]): (manifest: Manifest) => boolean {
     if (exclude.length === 0 || !apiVersion || !kind) return false;
     const key = `${apiVersion}/${kind}`;
     const origin = { file: "", format: "crd", source: { name: "" } } as const;
-    const heading = { group: groupOf(apiVersion), version: apiVersion.slice(apiVersion.indexOf("/") + 1), kind, flavor: "custom" as const, origin };
+    const heading = {
+      group: groupOf(apiVersion),
+      version: apiVersion.slice(apiVersion.indexOf("/") + 1),
+      kind,
+      flavor: "custom" as const,
+      origin,
+    };
     if (!answers.has(key)) answers.set(key, selected([heading], { exclude }).length === 0);
     return answers.get(key) === true;
   };

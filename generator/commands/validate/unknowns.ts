@@ -39,7 +39,8 @@ export function judgeKnown(manifest: Manifest, judge: (object: unknown) => Verdi
     const parents = new Set(mistyped.map(({ path }) => fieldName(path.slice(0, -1))));
     const gone = new PathSet(mistyped.map(({ path }) => path));
     const isSideEffect = ({ path, reason }: Problem): boolean =>
-      gone.leadsTo(path) || (reason !== "Required" && parents.has(fieldName(path.slice(0, -1))) && valueAt(object, path) === undefined);
+      gone.leadsTo(path) ||
+      (reason !== "Required" && parents.has(fieldName(path.slice(0, -1))) && valueAt(object, path) === undefined);
     const said = new Set(first.issues.map(textOf));
     const later = judge(lackingAll(object, mistyped)).issues;
     issues.push(...later.filter((problem) => !said.has(textOf(problem)) && !isSideEffect(problem) && holds(problem)));

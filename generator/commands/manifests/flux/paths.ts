@@ -27,7 +27,8 @@ export class FluxPaths {
   /** `written` are the Flux objects among the inputs. */
   constructor(repository: Repository, written: Manifest[], cwd = "") {
     const paths = [...repository.listed.keys()];
-    this.top = [...upwards(dirname(paths[0] ?? ""))].find((folder) => paths.every((path) => isWithin(path, folder))) ?? "";
+    this.top =
+      [...upwards(dirname(paths[0] ?? ""))].find((folder) => paths.every((path) => isWithin(path, folder))) ?? "";
     for (const path of paths) {
       for (const folder of upwards(dirname(path))) if (isWithin(folder, this.top)) this.folders.add(folder);
     }
@@ -47,7 +48,8 @@ export class FluxPaths {
     const file = realPath(resolve(flux.document.file));
     const above = [...upwards(dirname(file))];
     const gitTop = above.find((folder) => existsSync(join(folder, ".git")));
-    const ceiling = gitTop ?? [this.cwd, this.top].find((folder) => isWithin(file, folder) && isWithin(this.top, folder)) ?? this.top;
+    const ceiling =
+      gitTop ?? [this.cwd, this.top].find((folder) => isWithin(file, folder) && isWithin(this.top, folder)) ?? this.top;
     if (path === "/") return gitTop ?? this.top;
     const candidates = above.reverse().filter((folder) => !gitTop || isWithin(folder, gitTop));
     const start =
@@ -58,12 +60,19 @@ export class FluxPaths {
 
   /** The name of the source that holds the files, and their path in it. Nothing for a source that is surely another. */
   sourceOf(flux: Manifest): { source: string; path: string } | undefined {
-    const [kind, name] = ["kind", "name"].map((key) => textAt(flux.object, "spec", "sourceRef", key)) as [string, string];
+    const [kind, name] = ["kind", "name"].map((key) => textAt(flux.object, "spec", "sourceRef", key)) as [
+      string,
+      string,
+    ];
     const path = posix.join("/", textAt(flux.object, "spec", "path"));
     const found = kind === "ExternalArtifact" ? this.copiedFrom(flux, name, path) : { source: name, path };
     const [url, ownUrl] = [found?.source, OWN_SOURCE].map((source) => {
       const [repository] = this.nearest(flux, (other) => other.kind === "GitRepository" && other.name === source);
-      return textAt(repository?.object, "spec", "url").replace(/(\.git)?\/?$/, "").split(/[/:]/).slice(-2).join("/");
+      return textAt(repository?.object, "spec", "url")
+        .replace(/(\.git)?\/?$/, "")
+        .split(/[/:]/)
+        .slice(-2)
+        .join("/");
     });
     return url && ownUrl && url !== ownUrl ? undefined : found;
   }
@@ -78,7 +87,8 @@ export class FluxPaths {
         const to = posix.join("/", textAt(copy, "to").replace(/^@artifact/, ""), contents ? "" : posix.basename(from));
         const inside = posix.relative(to, path);
         const source = listAt(object, "spec", "sources").find((each) => textAt(each, "alias") === alias);
-        if (source && !inside.startsWith("..")) return { source: textAt(source, "name"), path: posix.join("/", from, inside) };
+        if (source && !inside.startsWith(".."))
+          return { source: textAt(source, "name"), path: posix.join("/", from, inside) };
       }
     }
     return undefined;

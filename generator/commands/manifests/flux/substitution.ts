@@ -74,6 +74,7 @@ function apply(value: string, operation: string, expand: (text: string) => strin
   const [pattern = "", ...rest] = isReplacement ? operand.split("/") : [operand];
   const replacement = rest.join("/");
   if (operator.endsWith("#")) return value.startsWith(pattern) ? replacement + value.slice(pattern.length) : value;
-  if (operator.endsWith("%")) return value.endsWith(pattern) ? value.slice(0, value.length - pattern.length) + replacement : value;
+  if (operator.endsWith("%"))
+    return value.endsWith(pattern) ? value.slice(0, value.length - pattern.length) + replacement : value;
   return value[operator === "//" ? "replaceAll" : "replace"](pattern, () => replacement);
 }

@@ -23,14 +23,20 @@ export function scopeOf(flux: Manifest | undefined, sources: VariableSources, gi
     const entries = valueAt(holder.object, path);
     for (const [name, written] of Object.entries(isObject(entries) ? entries : {})) {
       const value = decode(String(written)).replaceAll("\n", "");
-      const isUnknown = value.startsWith("ENC[") || holder.unknowns?.some((unknown) => startsWith(unknown.path, [...path, name]));
+      const isUnknown =
+        value.startsWith("ENC[") || holder.unknowns?.some((unknown) => startsWith(unknown.path, [...path, name]));
       const isSecret = holder.kind === "Secret" || Boolean(holder.secretTexts?.size);
-      variables.set(name, { value: isUnknown ? undefined : value, isSecret, spot: () => spotOf(holder, [...path, name]) });
+      variables.set(name, {
+        value: isUnknown ? undefined : value,
+        isSecret,
+        spot: () => spotOf(holder, [...path, name]),
+      });
     }
   };
   let hasUnseenSource = false;
   for (const reference of listAt(flux?.object, "spec", "postBuild", "substituteFrom")) {
-    const source = flux && nearestSource(flux, sources.get(`${textAt(reference, "kind")}/${textAt(reference, "name")}`) ?? []);
+    const source =
+      flux && nearestSource(flux, sources.get(`${textAt(reference, "kind")}/${textAt(reference, "name")}`) ?? []);
     if (!source) hasUnseenSource = true;
     else if (source.kind === "ConfigMap") take(source, ["data"]);
     else {

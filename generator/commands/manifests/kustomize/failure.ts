@@ -32,7 +32,9 @@ export function explainFailure(target: Target, complaint: string, repository: Re
   const objects = files(({ role }) => role === "resource").flatMap((path) => readable(repository.documentsAt(path)));
   const headless = objects.flatMap((document) => {
     const [problem] = headerProblems(document.value).filter(({ field }) => field === "kind");
-    const fault = problem ? `kind ${problem.message}` : !textAt(document.value, "metadata", "name") && "metadata.name is required";
+    const fault = problem
+      ? `kind ${problem.message}`
+      : !textAt(document.value, "metadata", "name") && "metadata.name is required";
     return fault && /missing/.test(complaint) ? failureAt({ document, path: [] }, `the build fails: ${fault}`) : [];
   });
   if (headless.length > 0) return headless;
@@ -42,7 +44,8 @@ export function explainFailure(target: Target, complaint: string, repository: Re
     textAt(value, "kind") === kind && name?.startsWith(`${textAt(value, "metadata", "name")}.`) === true;
   const [first, second] = objects.filter(isTwin).slice(-2);
   if (first && second) {
-    const where = first === second ? "as this file is listed twice" : `here and at ${first.file}:${first.locate([]).line}`;
+    const where =
+      first === second ? "as this file is listed twice" : `here and at ${first.file}:${first.locate([]).line}`;
     const problem = `${kind} ${textAt(second.value, "metadata", "name")} is in the build of ${target.name} twice, ${where}`;
     return [failureAt({ document: second, path: ["metadata", "name"] }, problem, "Duplicate")];
   }
@@ -73,7 +76,8 @@ function culpritOf(target: Target, complaint: string, repository: Repository): S
 
   const layer = target.layers.find(({ folder }) => named(`${folder}'`)) ?? target.root;
   const file = (layer?.entries ?? target.added).find(
-    ({ found, path, role }) => found === "file" && role !== "other" && /yaml: |YAML/.test(complaint) && named(basename(path)),
+    ({ found, path, role }) =>
+      found === "file" && role !== "other" && /yaml: |YAML/.test(complaint) && named(basename(path)),
   );
   const [document] = file ? readable(repository.documentsAt(file.path)) : [];
   if (document) return { document, path: [] };
@@ -83,6 +87,7 @@ function culpritOf(target: Target, complaint: string, repository: Repository): S
   const [path] = [...leavesOf(layer?.document?.value)].find(([steps]) => steps.includes(step)) ?? [];
   if (layer?.document && path) return { document: layer.document, path: path.slice(0, path.indexOf(step) + 1) };
   if (layer?.document && layer !== target.root) return { document: layer.document, path: [] };
-  const isFluxPatch = target.flux && /patch/i.test(complaint) && !patchesOf({ ...target, flux: undefined }, repository).length;
+  const isFluxPatch =
+    target.flux && /patch/i.test(complaint) && !patchesOf({ ...target, flux: undefined }, repository).length;
   return target.flux && isFluxPatch ? spotOf(target.flux, ["spec", "patches"]) : spotOfTarget(target);
 }

@@ -26,7 +26,10 @@ export function patchesOf(target: Target, repository: Repository): Patch[] {
         const item = valueAt(document?.value, path);
         const selector = getOwn(item, "target");
         const file = entries.find(({ spot }) => spot.path[0] === path[0] && spot.path[1] === path[1]);
-        if (file) return file.found === "file" ? readable(repository.documentsAt(file.path)).map((patch) => written(patch, selector)) : [];
+        if (file)
+          return file.found === "file"
+            ? readable(repository.documentsAt(file.path)).map((patch) => written(patch, selector))
+            : [];
         const at = typeof item === "string" ? path : [...path, "patch"];
         return document ? inline({ document, path: at }, textAt(document.value, ...at), selector) : [];
       }),
@@ -51,7 +54,13 @@ function inline(spot: Spot, text: string, selector: unknown): Patch[] {
   const { start = 0, end = 0 } = (exact && place.scalar) || {};
   const { line } = outline.position(start);
   const isBlock = line > outline.position(place.start).line && !/^["']/.test(outline.source.text.charAt(start));
-  const inPlace = isBlock ? readable(documentsIn("\n".repeat(line - 1) + outline.source.text.slice(start, end), spot.document.file)) : [];
+  const inPlace = isBlock
+    ? readable(documentsIn("\n".repeat(line - 1) + outline.source.text.slice(start, end), spot.document.file))
+    : [];
   if (inPlace.length > 0) return inPlace.map((document) => written(document, selector));
-  return readable(documentsIn(text, spot.document.file)).map((document) => ({ document, selector, spotAt: () => spot }));
+  return readable(documentsIn(text, spot.document.file)).map((document) => ({
+    document,
+    selector,
+    spotAt: () => spot,
+  }));
 }

@@ -26,8 +26,12 @@ const MOST_IN_A_RUN = 20;
 
 /** The fields of a kustomization that neither rename an object nor set anything for the whole run. */
 const SELF_CONTAINED = new Set(
-  ["apiVersion kind metadata resources bases components namespace labels commonLabels commonAnnotations images replicas",
-  "patches patchesStrategicMerge patchesJson6902 configMapGenerator secretGenerator generatorOptions"].join(" ").split(" "),
+  [
+    "apiVersion kind metadata resources bases components namespace labels commonLabels commonAnnotations images replicas",
+    "patches patchesStrategicMerge patchesJson6902 configMapGenerator secretGenerator generatorOptions",
+  ]
+    .join(" ")
+    .split(" "),
 );
 const RENAMES = /\/metadata(\/name)?(?![\w/])|allow(Name|Kind)Change/;
 const FOLLOWS_NAMESPACE = /kind["']?:\s*["']?\w*(RoleBinding|WebhookConfiguration|APIService)/;
@@ -39,7 +43,8 @@ const MARK = new RegExp(`^apiVersion: crd-gen\\.build/v(\\d+)\\r?\\n${KEPT}:`, "
 export async function findKustomize(): Promise<Kustomize | undefined> {
   for (const [program, command] of PROGRAMS) {
     try {
-      if ((await runProgram(program, [command, "--help"], { name: program, whenMissing: "" })).succeeded) return [program, command];
+      if ((await runProgram(program, [command, "--help"], { name: program, whenMissing: "" })).succeeded)
+        return [program, command];
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
     }
@@ -60,7 +65,10 @@ export async function buildAll(
   const sharing = new Set(targets.filter((target) => mayShareRun(target, repository)));
   const cores = availableParallelism();
   const runs = cores * Math.ceil(sharing.size / MOST_IN_A_RUN / cores);
-  let groups = [...inParts([...sharing], runs), ...targets.filter((target) => !sharing.has(target)).map((target) => [target])];
+  let groups = [
+    ...inParts([...sharing], runs),
+    ...targets.filter((target) => !sharing.has(target)).map((target) => [target]),
+  ];
   const scratch = realpathSync(mkdtempSync(join(tmpdir(), "crd-gen-build-")));
   try {
     while (groups.length > 0) {
@@ -80,7 +88,9 @@ export async function buildAll(
 
 function inParts<Item>(items: Item[], count: number): Item[][] {
   const start = (index: number): number => Math.ceil((index * items.length) / count);
-  return Array.from({ length: count }, (_, index) => items.slice(start(index), start(index + 1))).filter((part) => part.length > 0);
+  return Array.from({ length: count }, (_, index) => items.slice(start(index), start(index + 1))).filter(
+    (part) => part.length > 0,
+  );
 }
 
 /** kustomize makes references follow a renamed or moved object last of all, across everything in the run. */
@@ -89,7 +99,8 @@ function mayShareRun(target: Target, repository: Repository): boolean {
   const values = target.layers.map(({ document }) => document?.value ?? {});
   const isSelfContained = (value: object): boolean =>
     Object.keys(value).every((key) => SELF_CONTAINED.has(key)) &&
-    (valueAt(value, ["generatorOptions", "disableNameSuffixHash"]) === true || !("configMapGenerator" in value || "secretGenerator" in value));
+    (valueAt(value, ["generatorOptions", "disableNameSuffixHash"]) === true ||
+      !("configMapGenerator" in value || "secretGenerator" in value));
   const moves = textAt(spec, "targetNamespace") || values.some((value) => textAt(value, "namespace"));
   const texts = [...filesOf(target).map((path) => repository.textAt(path)), target.flux?.document.source.text ?? ""];
   return (
@@ -105,7 +116,9 @@ async function run([program, command]: Kustomize, group: Target[], scratch: stri
   const write = (name: string, contents: (home: string) => object): string => {
     const home = join(scratch, name);
     mkdirSync(home);
-    const text = JSON.stringify(contents(home), (_, value: unknown) => (typeof value === "bigint" ? Number(value) : value));
+    const text = JSON.stringify(contents(home), (_, value: unknown) =>
+      typeof value === "bigint" ? Number(value) : value,
+    );
     writeFileSync(join(home, "kustomization.yaml"), text);
     return home;
   };
@@ -128,7 +141,9 @@ async function run([program, command]: Kustomize, group: Target[], scratch: stri
     // A run is short, and would spend a third of its time collecting garbage.
     env: { GOGC: "400", GIT_TERMINAL_PROMPT: "0" },
   });
-  return result.succeeded ? { text: result.output.toString(), home } : { complaint: result.wholeComplaint ?? result.complaint };
+  return result.succeeded
+    ? { text: result.output.toString(), home }
+    : { complaint: result.wholeComplaint ?? result.complaint };
 }
 
 /** The output of a shared run as each target's own. Nothing when the run failed, or an object lost its mark. */

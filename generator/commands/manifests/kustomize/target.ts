@@ -36,7 +36,10 @@ export function targetOf(repository: Repository, folder: string, flux?: Manifest
 
 /** Every file that a build reads. */
 export function filesOf({ layers, entries }: Target): string[] {
-  return [...layers.map(({ file }) => file), ...entries.filter(({ found }) => found === "file").map(({ path }) => path)];
+  return [
+    ...layers.map(({ file }) => file),
+    ...entries.filter(({ found }) => found === "file").map(({ path }) => path),
+  ];
 }
 
 /** Where to report what is about a build as a whole. */
@@ -47,7 +50,12 @@ export function spotOfTarget({ root, flux }: Target): Spot | undefined {
 /** A text that two targets share when one build would repeat the other. */
 export function identityOf({ folder, flux }: Target): string {
   const fields = ["components", "patches", "images", "postBuild", ...Object.keys(REPLACED)];
-  return fingerprint([folder, flux?.document.file, flux?.name, ...fields.map((field) => valueAt(flux?.object, ["spec", field]))]);
+  return fingerprint([
+    folder,
+    flux?.document.file,
+    flux?.name,
+    ...fields.map((field) => valueAt(flux?.object, ["spec", field])),
+  ]);
 }
 
 /**
@@ -64,14 +72,21 @@ export function editedByFlux({ root, flux, added }: Target, home: string): objec
   };
   for (const field of ["resources", "components"]) {
     const entries = added.filter(({ role }) => (role === "resource") === (field === "resources"));
-    append(field, entries.map(({ found, text, path }) => (found === "remote" ? text : relative(home, path))));
+    append(
+      field,
+      entries.map(({ found, text, path }) => (found === "remote" ? text : relative(home, path))),
+    );
   }
   for (const [from, to] of Object.entries(REPLACED)) if (textAt(spec, from)) edited[to] = textAt(spec, from);
-  const patches = listAt(spec, "patches").map((patch) => ({ patch: getOwn(patch, "patch"), target: getOwn(patch, "target") }));
+  const patches = listAt(spec, "patches").map((patch) => ({
+    patch: getOwn(patch, "patch"),
+    target: getOwn(patch, "target"),
+  }));
   append("patches", patches);
   const images = listAt(spec, "images").filter(isObject);
   const isReplaced = (image: unknown): boolean => images.some(({ name }) => name === getOwn(image, "name"));
-  if (images.length > 0) edited["images"] = [...listAt(edited, "images").filter((image) => !isReplaced(image)), ...images];
+  if (images.length > 0)
+    edited["images"] = [...listAt(edited, "images").filter((image) => !isReplaced(image)), ...images];
   return { apiVersion: "kustomize.config.k8s.io/v1beta1", ...edited, buildMetadata: ["originAnnotations"] };
 }
 
@@ -90,7 +105,10 @@ function scanned(repository: Repository, top: string, flux: Manifest): Entry[] {
     if (seen.has(realPath(path)) || repository.isIgnored(path)) return [];
     seen.add(realPath(path));
     // Other YAML would stop Flux, unless a .sourceignore hides it. Charts are rendered on their own.
-    if (sortOf(path) !== "folder") return /\.ya?ml$/.test(path) && /\b(apiVersion|kind)["']?\s*:/.test(repository.textAt(realPath(path))) ? [path] : [];
+    if (sortOf(path) !== "folder")
+      return /\.ya?ml$/.test(path) && /\b(apiVersion|kind)["']?\s*:/.test(repository.textAt(realPath(path)))
+        ? [path]
+        : [];
     const kustomization = repository.kustomizationIn(realPath(path));
     if (kustomization) return repository.isIgnored(kustomization.file) ? [] : [path];
     const names = readdirSync(path).filter((name) => !isSkipped(name));

@@ -53,13 +53,18 @@ export function traceField(built: Built, target: Target, repository: Repository,
   for (const patch of patches.toReversed()) {
     const found = reachInPatch(object, patch.document.value, path);
     if (!found) continue;
-    const sets = found.left === 0 && (wanted === undefined ? found.value === null : typeof wanted === "object" || found.value === wanted);
+    const sets =
+      found.left === 0 &&
+      (wanted === undefined ? found.value === null : typeof wanted === "object" || found.value === wanted);
     // A field is missing from an item or a mapping that the patch brought.
     const brought = wanted === undefined && found.left < (own?.left ?? Infinity) && found.path.length > 0;
     if (sets || brought) return patch.spotAt(found.path);
   }
-  const isElsewhere = wanted !== undefined && typeof wanted !== "object" && (own?.left !== 0 || !mayComeFrom(wanted, own.value));
-  const replacing = isElsewhere ? target.layers.findLast(({ document }) => getOwn(document?.value, "replacements")) : undefined;
+  const isElsewhere =
+    wanted !== undefined && typeof wanted !== "object" && (own?.left !== 0 || !mayComeFrom(wanted, own.value));
+  const replacing = isElsewhere
+    ? target.layers.findLast(({ document }) => getOwn(document?.value, "replacements"))
+    : undefined;
   if (replacing?.document) return { document: replacing.document, path: ["replacements"] };
   return ownSpot ?? spotOfTarget(target) ?? { document: built.document, path: [] };
 }
@@ -73,8 +78,11 @@ function sourceOf({ document: { value }, origin }: Built, repository: Repository
   const [kind, name] = [textAt(value, "kind"), textAt(value, "metadata", "name")];
   const candidates = readable(origin ? repository.documentsAt(origin) : []).flatMap((document) => {
     const generated = pathsMatching(document.value, `${kind === "Secret" ? "secret" : "configMap"}Generator.*`);
-    if (generated.length > 0) return generated.map((path) => ({ document, path, name: textAt(document.value, ...path, "name") }));
-    return textAt(document.value, "kind") === kind ? [{ document, path: [], name: textAt(document.value, "metadata", "name") }] : [];
+    if (generated.length > 0)
+      return generated.map((path) => ({ document, path, name: textAt(document.value, ...path, "name") }));
+    return textAt(document.value, "kind") === kind
+      ? [{ document, path: [], name: textAt(document.value, "metadata", "name") }]
+      : [];
   });
   // A prefix or a suffix leaves the name that was written inside the new one.
   const likeness = (candidate: (typeof candidates)[number]): number =>
@@ -107,7 +115,10 @@ function indexOf(item: unknown, index: number, items: unknown[]): number {
 
 function reachInPatch(built: unknown, patch: unknown, path: Path): Reach | undefined {
   if (!textAt(patch, "op")) return path.length > 0 ? reach(built, patch, path) : undefined;
-  const pointer = textAt(patch, "path").split("/").slice(1).map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~"));
+  const pointer = textAt(patch, "path")
+    .split("/")
+    .slice(1)
+    .map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~"));
   const agrees = (step: string | number, index: number): boolean =>
     index >= pointer.length || pointer[index] === String(step) || (pointer[index] === "-" && typeof step === "number");
   if (!path.every(agrees)) return undefined;
@@ -115,7 +126,10 @@ function reachInPatch(built: unknown, patch: unknown, path: Path): Reach | undef
   if (pointer.length > path.length) return path.length > 1 ? { path: ["path"], left: 0, value: {} } : undefined;
   const inside = reach(valueAt(built, path.slice(0, pointer.length)), value, path.slice(pointer.length));
   // What is wrong with the pointer's own field is as likely its name as its value.
-  return { ...inside, path: inside.path.length > 0 ? ["value", ...inside.path] : [value === null || !isObject(value) ? "path" : "value"] };
+  return {
+    ...inside,
+    path: inside.path.length > 0 ? ["value", ...inside.path] : [value === null || !isObject(value) ? "path" : "value"],
+  };
 }
 
 /** A selector's names are regular expressions, and one that is more than a name is taken to match. */
@@ -124,14 +138,20 @@ function isFor({ document, selector }: Patch, kind: string, names: string[]): bo
     ? [textAt(selector, "kind"), textAt(selector, "name")]
     : [textAt(document.value, "kind"), textAt(document.value, "metadata", "name")];
   const isPattern = (text: string): boolean => selector !== undefined && !/^[\w.-]+$/.test(text);
-  return (wantedKind === kind || isPattern(wantedKind)) && (names.some((name) => name.includes(wantedName)) || isPattern(wantedName));
+  return (
+    (wantedKind === kind || isPattern(wantedKind)) &&
+    (names.some((name) => name.includes(wantedName)) || isPattern(wantedName))
+  );
 }
 
 /** The `namespace`, label, image or the like in a kustomization, or in the Flux one, that gave a field its value. */
 function settingOf(target: Target, path: Path, wanted: unknown, written: unknown, message: string): Spot | undefined {
   const { flux, layers } = target;
   const holders = [
-    ...layers.map(({ document }) => ({ value: document?.value, spotAt: (at: Path) => document && { document, path: at } })),
+    ...layers.map(({ document }) => ({
+      value: document?.value,
+      spotAt: (at: Path) => document && { document, path: at },
+    })),
     { value: getOwn(flux?.object, "spec"), spotAt: (at: Path) => flux && spotOf(flux, ["spec", ...at]) },
   ];
   const gave = (at: Path, value: unknown): boolean => {

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { describe, expect, test } from "@jest/globals";
+import { afterEach, beforeEach, describe, expect, jest, test } from "@jest/globals";
 import { validateManifests } from "../../../../generator/commands/validate/index.js";
 import { toYaml } from "../../../../runtime/yaml/index.js";
 import { ROOT, scratch } from "../../../support/project.js";
@@ -124,7 +124,10 @@ describe("schema files", () => {
   });
 });
 
-describe("among the manifests", () => {
+describe("among the manifests, with no kustomize installed", () => {
+  beforeEach(() => void jest.replaceProperty(process, "env", { PATH: scratch() }));
+  afterEach(() => void jest.restoreAllMocks());
+
   test("a CRD is checked, and replaces the schema of its kind wherever it stands", async () => {
     const newer = crdOf({ properties: { spec: { type: "object", properties: { added: text } } } });
     const faulty = crdOf({ type: "objekt" }, { kind: "Gadget" });
