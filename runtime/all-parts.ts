@@ -10,11 +10,15 @@ import type { Part } from "./validate/part.js";
 import { deprecatedFields, immutableFields, int32Range, uncheckedNotes } from "./validate/parts/advice.js";
 import { alternatives } from "./validate/parts/alternatives.js";
 import { itemCounts, keyCounts, lengths, multiples, ranges, uniqueItems } from "./validate/parts/bounds.js";
+import { conditions } from "./validate/parts/conditions.js";
 import { embeddedResources } from "./validate/parts/embedded.js";
 import { expectations } from "./validate/parts/expectations.js";
+import { formatAdvice } from "./validate/parts/format-advice.js";
 import { listTypes } from "./validate/parts/list-types.js";
+import { nativePatterns } from "./validate/parts/native-patterns.js";
 import { patterns } from "./validate/parts/patterns.js";
 import { quantities } from "./validate/parts/quantities.js";
+import { unevaluated } from "./validate/parts/unevaluated.js";
 import { unions } from "./validate/parts/unions.js";
 
 /** The whole engine, for tables that are made at run time. Generated code lists only the parts that it needs. */
@@ -29,6 +33,10 @@ export const ALL_PARTS: Part[] = [
   listTypes,
   alternatives,
   unions,
+  conditions,
+  unevaluated,
+  nativePatterns,
+  formatAdvice,
   embeddedResources,
   quantities,
   addressFormats,

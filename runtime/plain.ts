@@ -4,7 +4,7 @@ import { toPlain } from "./objects.js";
 import { rootPointer } from "./pointer.js";
 import type { Schema } from "./schema.js";
 import type { Table } from "./table.js";
-import { validatePlain } from "./validate/index.js";
+import { validatePlain } from "./validate/plain/index.js";
 import { once, validatorOf } from "./validator.js";
 
 export function defineValue<T>(name: string, body: () => Table): ValueSchema<T> {

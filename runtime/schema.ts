@@ -52,8 +52,22 @@ export interface SchemaNode {
   anyOf?: Schema[];
   oneOf?: Schema[];
   not?: Schema;
-  /** The `oneOf` or `anyOf` holds whole schemas, and the member that fits is the one to prune and default by. */
+  /** The `oneOf` or `anyOf` holds whole schemas, and the member that fits is the one to default by. */
   union?: true;
+
+  // Only plain schemas have these.
+  /** No value fits. */
+  never?: true;
+  /** A pattern that `pattern` cannot hold. */
+  regExp?: { source: string; flags: string };
+  /** A format that only describes. A mismatch is a warning. */
+  advisedFormat?: string;
+  /** Stands in for `items`. Without `rest`, nothing is said of the items after the prefix. */
+  tuple?: { prefix: Schema[]; rest?: Schema };
+  patternProperties?: { keys: Schema; values: Schema }[];
+  /** Those of `properties` that are there for builders alone. To the validator they are undeclared, but expected. */
+  conditional?: string[];
+  conditions?: Conditions;
 
   rules?: CelRule[];
   /** What the server checks here and this table cannot. Each becomes a warning. */
@@ -70,6 +84,25 @@ export interface SchemaNode {
   setWhole?: true;
   /** Builders treat this list as its one item. */
   block?: true;
+}
+
+/** Whole schemas that a plain schema tests a value against. */
+export interface Conditions<Inner = Schema> {
+  allOf?: Inner[];
+  anyOf?: Inner[];
+  oneOf?: Inner[];
+  not?: Inner;
+  if?: Inner;
+  then?: Inner;
+  else?: Inner;
+  /** What an object must fit when it has a key. */
+  dependents?: { key: string; schema: Inner }[];
+  contains?: Inner;
+  minContains?: number;
+  maxContains?: number;
+  propertyNames?: Inner;
+  unevaluatedProperties?: Inner;
+  unevaluatedItems?: Inner;
 }
 
 const bareNodes: { [type: string]: SchemaNode } = {};

@@ -9,7 +9,7 @@ const LAYERS = {
   model: ["base"],
   tables: ["base", "model"],
   sources: ["base", "model"],
-  parser: ["base", "model", "sources", "tables/cel", "tables/pattern.ts"],
+  parser: ["base", "model", "sources", "tables/cel", "tables/pattern.ts", "tables/ecma-pattern.ts"],
   dialects: ["base", "model"],
   emitters: ["base", "model", "tables"],
   output: ["base"],

@@ -4,7 +4,8 @@ import { InputError } from "../base/errors.js";
 import { loadFiles } from "../pipeline/load.js";
 import type { Model } from "../model/types.js";
 import type { LoadOptions } from "../model/selection.js";
-import { resolveSources, type SourceFile, type SourceOptions } from "../sources/index.js";
+import { resolveSchemas } from "../pipeline/load.js";
+import type { SourceFile, SourceOptions } from "../sources/index.js";
 import { addFilterOptions } from "./options.js";
 import { addInputOptions } from "./source-options.js";
 
@@ -31,7 +32,7 @@ async function run(oldInput: string, newInput: string, flags: DiffFlags): Promis
       hint: "Name a file or folder for the other.",
     });
   }
-  const [oldFiles, newFiles] = [await resolveSources([oldInput], flags), await resolveSources([newInput], flags)];
+  const [oldFiles, newFiles] = [await resolveSchemas([oldInput], flags), await resolveSchemas([newInput], flags)];
   // A filter may match on one side only, where a kind came or went.
   const isFiltered = flags.include !== undefined || flags.exclude !== undefined;
   const load = (files: SourceFile[], allowEmpty: boolean): Model => {

@@ -2,7 +2,8 @@ import type { Command } from "commander";
 import { InputError } from "../base/errors.js";
 import { configIn, findUpwards } from "../config/find.js";
 import type { ReferenceFact } from "../model/facts.js";
-import { resolveSources, type SourceFile, type SourceOptions } from "../sources/index.js";
+import { resolveSchemas } from "../pipeline/load.js";
+import type { SourceFile, SourceOptions } from "../sources/index.js";
 import { repeatable } from "./options.js";
 
 /** What `addSourceOptions` parses. It can be passed on as `SourceOptions` or `ConfigOptions`. */
@@ -75,7 +76,7 @@ export function addReleaseOption(command: Command): Command {
 /** The files of inputs on the command line, to which the config's flags do not apply. */
 export function inputFiles(inputs: string[], flags: SourceFlags): Promise<SourceFile[]> {
   const flag = (["config", "override"] as const).find((name) => flags[name] !== undefined);
-  if (!flag) return resolveSources(inputs, flags);
+  if (!flag) return resolveSchemas(inputs, flags);
   throw new InputError(`--${flag} applies only when the inputs come from crd-gen.yaml`, {
     hint: `Leave out either --${flag} or the inputs.`,
   });

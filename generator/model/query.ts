@@ -1,3 +1,4 @@
+import { schemasIn } from "./plain.js";
 import type { GroupKind } from "./facts.js";
 import type { Definition, Field, NamedRef, ObjectType, Origin, SourceInfo, Type } from "./types.js";
 
@@ -12,9 +13,9 @@ export function groupName(group: string): string {
   return group || "core";
 }
 
-/** `<group>/<version>/<Kind>`: what `--include` matches, and the sort key of a model. */
+/** `<group>/<version>/<Kind>`: what `--include` matches, and the sort key of a model. A JSON Schema has no version. */
 export function definitionId({ group, version, kind }: Identity): string {
-  return `${groupName(group)}/${version}/${kind}`;
+  return [groupName(group), version, kind].filter(Boolean).join("/");
 }
 
 /** `<group>/<Kind>`: how a reference's target is spelled. */
@@ -66,16 +67,21 @@ export function mustBeGiven(field: Field): boolean {
 export function childTypes(type: Type): Type[] {
   switch (type.type) {
     case "list":
-      return [type.items];
+      return [type.items, ...(type.tuple?.prefix ?? []), ...(type.tuple?.rest ? [type.tuple.rest] : [])];
     case "map":
       return [type.values];
     case "union":
       return type.members;
     case "object":
-      return [...type.fields.map((field) => field.type), ...(type.additional ? [type.additional] : [])];
+      return [...type.fields, ...(type.patterns ?? [])].map((entry) => entry.type).concat(type.additional ?? []);
     default:
       return [];
   }
+}
+
+/** Its children, and the types that its conditions test a value against. */
+export function innerTypes(type: Type): Type[] {
+  return type.conditions ? [...childTypes(type), ...schemasIn(type.conditions)] : childTypes(type);
 }
 
 /**
@@ -107,11 +113,13 @@ export function visitFields(
   enter(definition.root, []);
 }
 
-/** Every type that a definition uses, parents first, through `$ref`s too. */
-export function reachableTypes(definition: Pick<Definition, "root" | "named">): Set<Type> {
+/** Every type that a definition uses, parents first, through `$ref`s too. `staysInModule` stops at other definitions. */
+export function reachableTypes(definition: Pick<Definition, "root" | "named">, staysInModule = false): Set<Type> {
   const types = new Set([definition.root]);
   for (const type of types) {
-    const inner = type.type === "named" ? [definition.named.get(type.id)?.type ?? type] : childTypes(type);
+    const target = type.type === "named" ? definition.named.get(type.id) : undefined;
+    if (staysInModule && target?.definedBy) continue;
+    const inner = target ? [target.type] : innerTypes(type);
     for (const child of inner) types.add(child);
   }
   return types;

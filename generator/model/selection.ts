@@ -15,14 +15,17 @@ export interface LoadOptions {
 }
 
 /** Enough of a definition to choose among many without holding their schemas. */
-export type Heading = Pick<Definition, "group" | "version" | "kind" | "flavor" | "origin" | "needs">;
+export type Heading = Pick<Definition, "group" | "version" | "kind" | "flavor" | "origin" | "needs"> & {
+  /** It stands for the paths of a plain document, and has no value or validator. */
+  isOperations?: true;
+};
 
-export function headingOf({ group, version, kind, flavor, origin, needs }: Definition): Heading {
-  return { group, version, kind, flavor, origin, ...(needs && { needs }) };
+export function headingOf({ group, version, kind, flavor, origin, needs, operations }: Definition): Heading {
+  return { group, version, kind, flavor, origin, ...(needs && { needs }), ...(operations && { isOperations: true }) };
 }
 
 /** A CRD says more than what a server publishes of it, and OpenAPI 3 more than OpenAPI 2. */
-const FIDELITY: Origin["format"][] = ["crd", "openapi3", "openapi2"];
+const FIDELITY: Origin["format"][] = ["crd", "openapi3", "openapi2", "json-schema"];
 
 /** One entry per kind and version, sorted, whatever order they came in. Repeats must agree. */
 export function withoutRepeats<Entry extends Heading>(
@@ -77,7 +80,11 @@ export function idleGlobs(entries: Heading[], { include = [] }: LoadOptions): st
 
 function matcher(globs: string[]): (entry: Heading) => boolean {
   const matches = picomatch(globs.filter(Boolean).flatMap(spelledOut));
-  return (entry) => matches(definitionId(entry));
+  // A JSON Schema has no version, so any stands for it, and its id is spelt like an `apiVersion`.
+  const isNamed = picomatch(globs.filter(Boolean));
+  return (entry) =>
+    matches(definitionId({ ...entry, version: entry.version || "_" })) ||
+    (!entry.version && isNamed(definitionId(entry)));
 }
 
 /** A glob may also be just a group, a kind or an `apiVersion`. */

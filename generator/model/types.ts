@@ -1,4 +1,4 @@
-import type { Json } from "../../runtime/schema.js";
+import type { Conditions as ConditionsOver, Json } from "../../runtime/schema.js";
 import type { FieldFacts, KindFacts, ListFacts, ObjectFacts, StringFacts } from "./facts.js";
 
 export type { Json };
@@ -8,10 +8,11 @@ export interface Model {
   definitions: Definition[];
 }
 
-/** One generated module: a served version of a kind, or a named schema of a plain OpenAPI document. */
+/** One generated module: a served version of a kind, or a plain schema, of an OpenAPI document or JSON Schema file. */
 export interface Definition extends KindFacts {
-  /** Empty for the core group. A plain document's group is made from its title. */
+  /** Empty for the core group. A plain document's group is made from its title, or its file's name. */
   group: string;
+  /** Empty for a JSON Schema file. */
   version: string;
   kind: string;
   /** Who judges its objects: the CRD handler, a kind's own Go code, or JSON Schema alone. */
@@ -26,6 +27,8 @@ export interface Definition extends KindFacts {
   named: Map<string, NamedType>;
   /** The kinds beside it whose modules its own imports. Only a plain schema has any. */
   needs?: string[];
+  /** Set on the one definition that stands for a plain document's `paths`. Its root is an outline of them. */
+  operations?: Operation[];
   /** Undeclared fields are kept everywhere, as v1beta1 CRDs and plain OpenAPI do. Types stay closed. */
   keepsUnknownFields?: true;
   origin: Origin;
@@ -60,7 +63,7 @@ export type Verb = "create" | "delete" | "deletecollection" | "get" | "list" | "
 export interface Origin {
   /** The file, as messages name it. */
   file: string;
-  format: "crd" | "openapi3" | "openapi2";
+  format: "crd" | "openapi3" | "openapi2" | "json-schema";
   source: SourceInfo;
   /** The release that the document says it belongs to, for a source that has no version. */
   release?: string;
@@ -95,6 +98,9 @@ export interface TypeBase {
   anyType?: true;
   /** What the schema demands here that cannot be checked offline, a sentence each. */
   unchecked?: string[];
+  /** What a plain schema says here that means nothing in its dialect, a sentence each. */
+  ignored?: string[];
+  conditions?: Conditions;
 }
 
 export interface StringType extends TypeBase, StringFacts {
@@ -109,6 +115,8 @@ export interface ScalarType extends TypeBase {
 /** Any JSON value. */
 export interface UnknownType extends TypeBase {
   type: "unknown";
+  /** No value at all: the plain schema `false`. */
+  never?: true;
   /** Without this the server prunes the keys of any object given here. */
   preserveUnknown?: true;
 }
@@ -116,6 +124,8 @@ export interface UnknownType extends TypeBase {
 export interface ListType extends TypeBase, ListFacts {
   type: "list";
   items: Type;
+  /** Set where a plain schema has no one type for all items. `items` is then any value. */
+  tuple?: Tuple;
   listType?: "set" | "map";
   mapKeys?: string[];
   /** How a strategic merge patch treats the list: `merge`, `replace` or `retainKeys`. Without it, it is replaced. */
@@ -137,6 +147,8 @@ export interface ObjectType extends TypeBase, ObjectFacts {
   preserveUnknown?: true;
   /** The type of undeclared keys, where a schema has both fields and `additionalProperties`. */
   additional?: Type;
+  /** A plain schema's `patternProperties`. */
+  patterns?: { pattern: string; type: Type }[];
   /** `additionalProperties: false`, which overrides `keepsUnknownFields`. */
   closed?: true;
   embeddedResource?: true;
@@ -169,6 +181,10 @@ export interface Field extends FieldFacts {
   type: Type;
   /** Listed in `required`. One with a default may still be left out: see `mustBeGiven`. */
   required?: true;
+  /** For `readOnly` and `writeOnly`: the one direction that it travels in, and whether it is required there. */
+  only?: { direction: Direction; required?: true };
+  /** Only `required` or a branch of a plain schema names it. Its type is for the compiler; the branch checks it. */
+  conditional?: true;
 }
 
 /** An object must fit at least one alternative. */
@@ -179,6 +195,9 @@ export interface Choice {
 export interface Constraints {
   enum?: Json[];
   format?: string;
+  /** A format that only describes, as in JSON Schema since 2019-09. */
+  advisedFormat?: string;
+  /** ECMA-262 in a plain schema, and RE2 in any other. */
   pattern?: string;
   minLength?: number;
   maxLength?: number;
@@ -216,4 +235,48 @@ export interface Rule {
   reason?: "Invalid" | "Forbidden" | "Required" | "Duplicate";
   fieldPath?: string;
   optionalOldSelf?: true;
+}
+
+/** Whole schemas that a value is tested against. They add no fields to its type, and no defaults. */
+export type Conditions = ConditionsOver<Type>;
+
+/** A list whose first items each have a type of their own. Without `rest`, nothing is said of the others. */
+export interface Tuple {
+  prefix: Type[];
+  rest?: Type;
+}
+
+/** Which way a value travels. */
+export type Direction = "request" | "response";
+
+export interface Operation {
+  /** Its `operationId`, or else its method and path. No two are alike. */
+  id: string;
+  path: string;
+  method: string;
+  description?: string;
+  deprecated?: true;
+  parameters: Parameter[];
+  body?: Message & { required?: true };
+  responses: Response[];
+}
+
+export interface Parameter {
+  name: string;
+  in: "path" | "query" | "header" | "cookie";
+  required?: true;
+  description?: string;
+  /** It holds no object in place: one that would is a reference to a definition. So too for `Message`. */
+  type: Type;
+}
+
+export interface Message {
+  description?: string;
+  content: { mediaType: string; type: Type }[];
+}
+
+export interface Response extends Message {
+  /** Such as `200`, `4XX` or `default`. */
+  status: string;
+  headers: Parameter[];
 }

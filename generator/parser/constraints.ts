@@ -6,8 +6,6 @@ import { compilePattern } from "../tables/pattern.js";
 import type { Cursor } from "./cursor.js";
 
 export interface ConstraintContext {
-  /** A plain OpenAPI document may use what Kubernetes would refuse. */
-  isPlain: boolean;
   /** Collects what cannot be checked. */
   unchecked: string[];
   /** Follows a `$ref` while `read` runs. Gives nothing for one that contains itself. */
@@ -28,7 +26,7 @@ export function readConstraints(cursor: Cursor, context: ConstraintContext): Con
   const constraints: Constraints = {};
   const schema = cursor.mapping();
   for (const keyword of Object.keys(schema)) {
-    if (schema[keyword] === null && keyword !== "const") continue;
+    if (schema[keyword] === null) continue;
     switch (keyword) {
       case "enum": {
         const values = cursor.at(keyword).items();
@@ -39,7 +37,7 @@ export function readConstraints(cursor: Cursor, context: ConstraintContext): Con
         if (schema[keyword] !== "") constraints.format = cursor.at(keyword).text();
         break;
       case "pattern":
-        readPattern(cursor.at(keyword), constraints, context);
+        readPattern(cursor.at(keyword), constraints);
         break;
       case "minLength":
       case "maxLength":
@@ -60,36 +58,14 @@ export function readConstraints(cursor: Cursor, context: ConstraintContext): Con
       case "oneOf":
       case "not":
         readLogic(keyword, cursor.at(keyword), constraints, context);
-        break;
-      case "const":
-      case "if":
-      case "contains":
-      case "dependencies":
-      case "dependentRequired":
-      case "dependentSchemas":
-      case "patternProperties":
-      case "prefixItems":
-      case "propertyNames":
-      case "unevaluatedItems":
-      case "unevaluatedProperties":
-        // The API server has none of these, so in a CRD they never reach it.
-        if (!context.isPlain) break;
-        if (keyword === "const") constraints.enum = [toJson(schema[keyword])];
-        else context.unchecked.push(`the keyword ${keyword} is not checked`);
     }
   }
-  if (context.isPlain && Array.isArray(schema["items"])) context.unchecked.push("a list of items is not checked");
   if ("exclusiveMinimum" in schema) readExclusive(cursor.at("exclusiveMinimum"), "minimum", constraints);
   if ("exclusiveMaximum" in schema) readExclusive(cursor.at("exclusiveMaximum"), "maximum", constraints);
   return constraints;
 }
 
-/** A tuple's `items` is a list of schemas, or holds only for what follows its `prefixItems`. */
-export function isTuple(cursor: Cursor): boolean {
-  return cursor.at("prefixItems").exists || Array.isArray(cursor.at("items").value);
-}
-
-function readPattern(cursor: Cursor, constraints: Constraints, context: ConstraintContext): void {
+function readPattern(cursor: Cursor, constraints: Constraints): void {
   const source = cursor.text();
   if (source === "") return;
   try {
@@ -97,8 +73,7 @@ function readPattern(cursor: Cursor, constraints: Constraints, context: Constrai
     constraints.pattern = source;
   } catch (error) {
     const hint = "The API server would refuse it too. Use RE2 syntax, which has no lookaround or backreferences.";
-    if (!context.isPlain) cursor.fail(`is not a valid pattern: ${(error as Error).message}`, hint);
-    context.unchecked.push(`the pattern ${source} is not RE2 syntax, so it is not checked`);
+    cursor.fail(`is not a valid pattern: ${(error as Error).message}`, hint);
   }
 }
 
@@ -151,7 +126,7 @@ function readBranch(cursor: Cursor, context: ConstraintContext): Branch {
       .sort(([a], [b]) => compareText(a, b))
       .map(([name, property]) => ({ name, branch: readBranch(property, context) }));
   }
-  if (cursor.at("items").exists && !(context.isPlain && isTuple(cursor))) {
+  if (cursor.at("items").exists) {
     branch.items = readBranch(cursor.at("items"), context);
   }
   for (const keyword of ["additionalProperties", "x-kubernetes-validations"]) {

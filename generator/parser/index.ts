@@ -3,10 +3,14 @@ import type { SourceFile } from "../sources/types.js";
 import { readCrd } from "./crd.js";
 import { type Document, readDocuments, withWordsKept } from "./documents/index.js";
 import { declaresKinds, readKubernetesDocument } from "./openapi/kubernetes.js";
-import { readPlainDocument } from "./openapi/plain.js";
+import { looksLikeSchema, readJsonSchemaFile } from "./plain/json-schema.js";
+import { neighbourhoodOf } from "./plain/loader.js";
+import { readPlainDocument } from "./plain/openapi.js";
 import { Cursor } from "./cursor.js";
 import { releaseOf } from "./release.js";
 import { readXrd } from "./xrd.js";
+
+export { readJsonSchema } from "./plain/json-schema.js";
 
 export interface ParsedFile {
   definitions: Definition[];
@@ -40,22 +44,27 @@ function readDefinitions(source: Document, file: SourceFile): Definition[] {
   if (apiVersion.startsWith("apiextensions.k8s.io/") && document.at("spec").at("names").exists) {
     document.at("kind").oneOf(["CustomResourceDefinition"]);
   }
-  if (document.at("swagger").exists) return readOpenApi(source, origin("openapi2"));
-  if (!document.at("openapi").exists || kind) return [];
-  return readOpenApi(source, origin("openapi3"));
+  if (document.at("swagger").exists) return readOpenApi(source, file, origin("openapi2"));
+  if (document.at("openapi").exists) return kind ? [] : readOpenApi(source, file, origin("openapi3"));
+  const isSchema =
+    source.prefix.length === 0 && (file.links ?? file.explicit) && looksLikeSchema(source.value, file.name);
+  return isSchema ? readJsonSchemaFile(withWordsKept(source), file, origin("json-schema")) : [];
 }
 
-function readOpenApi(source: Document, origin: Origin): Definition[] {
-  const schemasOf = (top: Cursor): Cursor =>
-    origin.format === "openapi2" ? top.at("definitions") : top.at("components").at("schemas");
+function readOpenApi(source: Document, file: SourceFile, origin: Origin): Definition[] {
   const document = new Cursor(source);
-  const schemas = schemasOf(document);
+  const schemas = origin.format === "openapi2" ? document.at("definitions") : document.at("components").at("schemas");
   if (declaresKinds(schemas)) return readKubernetesDocument(document, schemas, origin);
-  // A cluster also publishes documents for /version and the like, which hold nothing to write.
-  const isClusterPlumbing = schemas.entries().every(([id]) => id.startsWith("io.k8s.apimachinery."));
-  if (isClusterPlumbing) return [];
-  const plain = new Cursor(withWordsKept(source));
-  return readPlainDocument(plain, schemasOf(plain), origin);
+  return isClusterPlumbing(document, schemas)
+    ? []
+    : readPlainDocument(withWordsKept(source), neighbourhoodOf(file), origin);
+}
+
+/** A cluster also publishes documents for /version and the like, which hold nothing to write. */
+function isClusterPlumbing(document: Cursor, schemas: Cursor): boolean {
+  const ids = schemas.entries().map(([id]) => id);
+  const isFromCluster = ids.length > 0 || /^Kubernetes\b/.test(String(document.at("info").at("title").value));
+  return isFromCluster && ids.every((id) => id.startsWith("io.k8s.apimachinery."));
 }
 
 function describeSkipped(document: Cursor): string {

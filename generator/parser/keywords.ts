@@ -2,7 +2,7 @@ import { nearest } from "../../runtime/suggest.js";
 import type { Cursor } from "./cursor.js";
 
 /** Keywords that say what a value is made of. */
-export const STRUCTURE_KEYWORDS: string[] = ["type", "properties", "additionalProperties", "items", "$ref"];
+const STRUCTURE_KEYWORDS: string[] = ["type", "properties", "additionalProperties", "items", "$ref"];
 
 /** Keywords that describe a schema without restricting its values. */
 export const ANNOTATION_KEYWORDS: Set<string> = new Set(

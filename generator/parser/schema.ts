@@ -3,19 +3,19 @@ import { LIMITS } from "../base/limits.js";
 import { compareText } from "../model/query.js";
 import type { Branch, Field, ListType, MapType, ObjectType, Type } from "../model/types.js";
 import { choiceOf } from "./choice.js";
-import { type ConstraintContext, isTuple, readConstraints, readRule, toJson } from "./constraints.js";
+import { type ConstraintContext, readConstraints, readRule, toJson } from "./constraints.js";
 import { refuseMisspeltKeywords } from "./keywords.js";
 import type { Cursor } from "./cursor.js";
 
 /**
  * Whose rules a schema follows: a CRD that prunes, a v1beta1 CRD that keeps unknown fields,
- * a kind written in Go, or plain OpenAPI.
+ * or a kind written in Go.
  */
-export type SchemaStyle = "pruning" | "keeping" | "builtin" | "plain";
+export type SchemaStyle = "pruning" | "keeping" | "builtin";
 
 export interface SchemaContext extends Pick<ConstraintContext, "within"> {
   style: SchemaStyle;
-  /** Reads what only OpenAPI documents have, such as `$ref` and unions. Gives nothing for an ordinary schema. */
+  /** Reads what only OpenAPI documents have, such as `$ref`. Gives nothing for an ordinary schema. */
   readComposed?(cursor: Cursor): Type | undefined;
 }
 
@@ -29,13 +29,11 @@ export function readType(cursor: Cursor, context: SchemaContext): Type {
   if (schema["$ref"]) {
     cursor.at("$ref").fail("a CRD cannot use $ref", "Write the schema in place, or share it with a YAML anchor.");
   }
-  if (context.style !== "plain") refuseMisspeltKeywords(cursor);
+  refuseMisspeltKeywords(cursor);
 
   const type = readStructure(cursor, context);
   const unchecked: string[] = [];
-  const isPlain = context.style === "plain";
   const constraints = readConstraints(cursor, {
-    isPlain,
     unchecked,
     ...(context.within && { within: context.within }),
   });
@@ -62,12 +60,6 @@ export function annotate<Annotated extends Type>(type: Annotated, cursor: Cursor
   const text = description ? cursor.at("description").text() : typeof title === "string" && title;
   if (text) type.description = text;
   if (nullable && cursor.at("nullable").flag()) type.nullable = true;
-  if (context.style === "plain" && (nullable === true || cursor.at("x-nullable").value === true)) {
-    type.nullable = true;
-    // Authors who write `nullable` seldom repeat the null in their enum.
-    const values = type.constraints?.enum;
-    if (values && !values.includes(null)) values.push(null);
-  }
   if (fallback !== undefined && fallback !== null && !(context.style === "builtin" && isGoZeroValue(fallback))) {
     type.default = toJson(fallback);
   }
@@ -82,8 +74,6 @@ function isGoZeroValue(value: unknown): boolean {
 function readStructure(cursor: Cursor, context: SchemaContext): Type {
   const schema = cursor.mapping();
   if (isIntOrString(cursor)) return { type: "intOrString" };
-  // OpenAPI 2's spelling of what 3 calls a binary string.
-  if (context.style === "plain" && schema["type"] === "file") return { type: "string" };
   const name = schema["type"] ? cursor.at("type").oneOf(TYPE_NAMES) : impliedTypeName(schema);
   if (name && name !== "object" && name !== "array") return { type: name };
   const type: Type = !name
@@ -110,7 +100,7 @@ function isIntOrString(cursor: Cursor): boolean {
   return !type && namesIntAndString(anyOf ?? oneOf);
 }
 
-export function namesIntAndString(branches: unknown): boolean {
+function namesIntAndString(branches: unknown): boolean {
   if (!Array.isArray(branches) || branches.length !== 2) return false;
   const spelled = branches.map((branch) =>
     isObject(branch) && Object.keys(branch).length === 1 ? branch["type"] : "",
@@ -131,8 +121,7 @@ function readList(cursor: Cursor, context: SchemaContext): ListType {
   if (!items.exists && context.style === "pruning" && !cursor.at("x-kubernetes-preserve-unknown-fields").flag()) {
     items.fail("is missing", "The API server needs a schema for the items of every array.");
   }
-  const hasItems = items.exists && !(context.style === "plain" && isTuple(cursor));
-  const list: ListType = { type: "list", items: hasItems ? readChild(items, context) : anyValue() };
+  const list: ListType = { type: "list", items: items.exists ? readChild(items, context) : anyValue() };
   const listType = cursor.at("x-kubernetes-list-type");
   const declared = listType.exists ? listType.oneOf(["atomic", "set", "map"]) : "atomic";
   if (declared !== "atomic") list.listType = declared;
@@ -156,18 +145,12 @@ function readObject(cursor: Cursor, context: SchemaContext): ObjectType | MapTyp
     .map(([name, property]) => readField(name, property, required, context));
   const object: ObjectType = { type: "object", fields };
   const additional = cursor.at("additionalProperties");
-  if (context.style === "plain" && cursor.at("patternProperties").exists) {
-    // Which keys are left to `additionalProperties` depends on the patterns, and those are not checked.
-    object.preserveUnknown = true;
-  } else if (additional.value === false) {
+  if (additional.value === false) {
     if (!cursor.at("patternProperties").exists) object.closed = true;
   } else if (additional.exists) {
     const values = additional.value === true ? untypedValue(context) : readChild(additional, context);
     if (fields.length === 0) return { type: "map", values };
     object.additional = values;
-  } else if (context.style === "plain" && fields.length > 0) {
-    // Types are closed, so a required key that has no schema could otherwise not be written.
-    for (const name of undeclaredRequired(cursor, object)) fields.push({ name, type: anyValue(), required: true });
   }
   if (cursor.at("x-kubernetes-embedded-resource").flag()) {
     object.embeddedResource = true;
@@ -180,17 +163,9 @@ function readObject(cursor: Cursor, context: SchemaContext): ObjectType | MapTyp
 
 function readField(name: string, cursor: Cursor, required: Set<string>, context: SchemaContext): Field {
   const field: Field = { name, type: readChild(cursor, context) };
-  const direction = context.style === "plain" ? directionOf(cursor) : undefined;
-  if (direction) field.notes = [direction];
-  else if (required.has(name)) field.required = true;
+  if (required.has(name)) field.required = true;
   if (cursor.at("deprecated").value === true) field.deprecated = "The schema marks this field as deprecated.";
   return field;
-}
-
-/** OpenAPI requires such a field in one direction only, and one type serves both. */
-function directionOf(cursor: Cursor): string | undefined {
-  if (cursor.at("readOnly").value === true) return "Read-only: sent in responses, not in requests.";
-  return cursor.at("writeOnly").value === true ? "Write-only: sent in requests, not in responses." : undefined;
 }
 
 let depth = 0;

@@ -56,7 +56,10 @@ export async function build(files: SourceFile[], options: BuildOptions): Promise
     const schemas = new SchemaSet(files, options, pieces);
     const { steps, result } = await writeCode({ schemas, emitters, pool, cache }, options);
     if (!check) cache?.save(pieces, steps);
-    const kinds = schemas.entries().map(({ group, version, kind }) => ({ group, version, kind }));
+    const kinds = schemas
+      .entries()
+      .filter(({ isOperations }) => !isOperations)
+      .map(({ group, version, kind }) => ({ group, version, kind }));
     const stepWarnings = steps.flatMap(({ entry, result }) =>
       result.warnings.map((text) => `${definitionId(entry)}: ${text}`),
     );

@@ -3,6 +3,7 @@ import { InputError } from "../base/errors.js";
 import { type Heading, headingOf } from "../model/selection.js";
 import type { Definition } from "../model/types.js";
 import { parseFile, type ParsedFile } from "../parser/index.js";
+import { readSource } from "../sources/read.js";
 import type { SourceFile } from "../sources/types.js";
 import { type Piece, readPiece } from "./pieces.js";
 import { readSpooled, type Spooled } from "./spool.js";
@@ -53,7 +54,14 @@ export function parsedDefinitions(piece: ScannedPiece): Definition[] {
 /** A piece's bytes, which must be those that were scanned. */
 export function readUnchanged(piece: ScannedPiece): { file: SourceFile; digest: string } {
   const file = readPiece(piece);
-  const digest = digestOf(file.content.bytes);
+  const digest = digestOf(file.content.bytes) + surroundingsOf(file);
   if (piece.digest === undefined || piece.digest === digest) return { file, digest };
   throw new InputError("the file changed while it was being read", { file: file.name, hint: "Run again." });
+}
+
+/** What decides a schema's definitions besides its own bytes: its name, and the files that it refers to. */
+function surroundingsOf({ name, links, catalog }: SourceFile): string {
+  if (!links && !catalog) return "";
+  const linked = Object.entries(links?.files ?? {}).map(([address, file]) => [address, digestOf(readSource(file))]);
+  return digestOf(JSON.stringify([name, catalog, linked]));
 }

@@ -6,6 +6,7 @@ import { VERSION } from "../base/installation.js";
 import { durationLimit, overSizeLimit, silenceLimit, sizeLimit } from "./limits.js";
 import { redact } from "./location.js";
 import { TransientError, withRetries } from "./retry.js";
+import { NotFoundError } from "./store.js";
 import type { SourceOptions } from "./types.js";
 
 export interface Download {
@@ -132,7 +133,7 @@ function refusal({ status, statusText, headers }: Response, url: URL): InputErro
   if (status >= 500 || status === 408 || status === 429) {
     return new TransientError(problem, name, { pause: Number(headers.get("retry-after")) * 1000 || 0 });
   }
-  return new InputError(problem, {
+  return new (status === 404 ? NotFoundError : InputError)(problem, {
     file: name,
     hint: `Check the URL. If it needs a token, put that in ${tokenVariable(url)}.`,
   });

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { SourceInfo } from "../model/types.js";
 import { inside, type NamedPath } from "./named-path.js";
 import { unreadable } from "./read.js";
-import type { SourceFile, SourceOptions } from "./types.js";
+import type { OpenOptions, SourceFile } from "./types.js";
 
 export const DOCUMENT_FILE = /\.(ya?ml|json)$/i;
 
@@ -12,7 +12,7 @@ export function isSkipped(entryName: string): boolean {
 }
 
 /** The YAML and JSON files under a folder, in sorted order. A Helm chart gives what it renders. */
-export async function readFolder(root: NamedPath, source: SourceInfo, options: SourceOptions): Promise<SourceFile[]> {
+export async function readFolder(root: NamedPath, source: SourceInfo, options: OpenOptions): Promise<SourceFile[]> {
   const files: SourceFile[] = [];
   const visited = new Set<string>();
 
@@ -20,7 +20,7 @@ export async function readFolder(root: NamedPath, source: SourceInfo, options: S
     const realPath = realpathSync(folder.path);
     if (visited.has(realPath)) return;
     visited.add(realPath);
-    const isChart = existsSync(join(folder.path, "Chart.yaml"));
+    const isChart = options.rendersCharts !== false && existsSync(join(folder.path, "Chart.yaml"));
     if (isChart && !options.unbuilt) {
       const { readChart } = await import("./helm.js");
       files.push(...(await readChart(folder, source, options, readFolder)));

@@ -14,6 +14,9 @@ export class NotCachedError extends InputError {
   }
 }
 
+/** A server answered 404. */
+export class NotFoundError extends InputError {}
+
 export function sha256(content: string | Uint8Array): string {
   return createHash("sha256").update(content).digest("hex");
 }
@@ -92,6 +95,6 @@ function storeFile(path: string, content: string | Uint8Array): Promise<void> {
   });
 }
 
-function storeFolder(): string {
+export function storeFolder(): string {
   return join(cacheFolder(), "sources-v1");
 }

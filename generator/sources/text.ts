@@ -8,6 +8,7 @@ import type { SourceFile } from "./types.js";
 /** A larger file is read in chunks, so that it is never in memory at once. */
 const WHOLE_FILE_BYTES = 4 * 1024 * 1024;
 const CHUNK_BYTES = 32 * 1024;
+const HEAD_BYTES = 2048;
 
 /** A file's text, in pieces. As for kubectl, it is UTF-8 unless a byte order mark says UTF-16. */
 export function* readText(file: SourceFile): Generator<string, void> {
@@ -24,6 +25,16 @@ export function* readText(file: SourceFile): Generator<string, void> {
     const { code, syscall } = error as NodeJS.ErrnoException;
     if (code === "ERR_ENCODING_INVALID_ENCODED_DATA") throw notText(file);
     throw syscall ? unreadable(file.name, error) : error;
+  }
+}
+
+/** The start of a file's text, to tell what sort of file it is. */
+export function readHead(file: SourceFile): string {
+  try {
+    const [bytes = new Uint8Array()] = readChunks(file);
+    return new TextDecoder(getBOMEncoding(bytes) ?? "utf-8").decode(bytes.subarray(0, HEAD_BYTES));
+  } catch (error) {
+    throw unreadable(file.name, error);
   }
 }
 

@@ -10,6 +10,25 @@ export interface SourceFile {
   /** Named by the user, rather than found in a folder, glob or archive. */
   explicit: boolean;
   source: SourceInfo;
+  /** Set on a JSON Schema, and on an OpenAPI document that refers to other files, once they are gathered. */
+  links?: Links;
+  /** Set on a file of a schema catalog. */
+  catalog?: CatalogEntry;
+}
+
+export interface CatalogEntry {
+  group: string;
+  version: string;
+  /** In lower case, where a file's name is all that there is to go by. */
+  kind: string;
+}
+
+/** The files that a schema's references lead to, at any depth. */
+export interface Links {
+  /** What the schema's own references are relative to. */
+  address: string;
+  /** By address. */
+  files: Record<string, SourceFile>;
 }
 
 export interface SourceOptions {
@@ -37,6 +56,8 @@ export interface OpenOptions extends SourceOptions {
   commit?: string | undefined;
   /** Distrusts what the cache holds. */
   refresh?: boolean | undefined;
+  /** With `false`, a Helm chart gives its files as they are. */
+  rendersCharts?: boolean | undefined;
 }
 
 /** What one input holds. */

@@ -1,12 +1,12 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, join, relative, sep } from "node:path";
 import type { SourceInfo } from "../model/types.js";
 import { identifyLicense } from "./license.js";
 import { overSizeLimit, sizeLimit } from "./limits.js";
 import { type NamedPath, noDocuments } from "./named-path.js";
-import { storedPath, storeFolderAs } from "./store.js";
+import { storedPath, storeFolder, storeFolderAs } from "./store.js";
 import type { Selection } from "./tree.js";
-import type { OpenOptions } from "./types.js";
+import type { OpenOptions, SourceFile } from "./types.js";
 
 /** A selection, and the content of its files and its licence by id. */
 export interface Unpacked {
@@ -44,6 +44,12 @@ export async function unpackToCache(
   const { root, license } = JSON.parse(readFileSync(aboutFile, "utf8")) as About;
   const place = { path: join(folder, "files", root), name: `${packed.name}:${root}` };
   return { place, source: { ...packed.source, ...(license && { license }) } };
+}
+
+/** Where a file lies in the archive or commit that it was unpacked from, if it was. */
+export function pathInTree({ content }: SourceFile): string | undefined {
+  const [entry = "", folder, ...path] = "path" in content ? relative(storeFolder(), content.path).split(sep) : [];
+  return /^[\da-f]{64}$/.test(entry) && folder === "files" ? path.join("/") : undefined;
 }
 
 function writeUnpacked({ selection, contents }: Unpacked, folder: string, name: string): void {

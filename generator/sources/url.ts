@@ -2,7 +2,7 @@ import { existsSync, statSync } from "node:fs";
 import { InputError } from "../base/errors.js";
 import { readArchive } from "./local.js";
 import { ARCHIVE_FILE, redact } from "./location.js";
-import { bytesPath, NotCachedError, recall, remember, storeBytes } from "./store.js";
+import { bytesPath, NotCachedError, NotFoundError, recall, remember, storeBytes } from "./store.js";
 import { isGzip } from "./read.js";
 import type { OpenOptions, SourceFile } from "./types.js";
 
@@ -20,6 +20,21 @@ export async function readUrl(url: URL, path: string, options: OpenOptions): Pro
   const source = { name };
   if (copy.isArchive) return readArchive(place, path, source, options);
   return [{ name, content: { path: place.path }, size: statSync(place.path).size, explicit: true, source }];
+}
+
+/** The file at a URL, or nothing where the server answers 404. `--offline` remembers that answer too. */
+export async function readUrlIfThere(url: URL, options: OpenOptions): Promise<SourceFile | undefined> {
+  const key = ["missing", url.origin + url.pathname + url.search];
+  if (options.offline && recall(key) === true) return undefined;
+  try {
+    const [file] = await readUrl(url, "", options);
+    if (recall(key) === true) await remember(key, false);
+    return file;
+  } catch (error) {
+    if (!(error instanceof NotFoundError)) throw error;
+    await remember(key, true);
+    return undefined;
+  }
 }
 
 async function currentCopy(url: URL, name: string, options: OpenOptions): Promise<Copy> {

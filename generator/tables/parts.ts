@@ -21,6 +21,10 @@ const NEEDS: Need[] = [
   ["validate/parts/list-types", "listTypes", has("listType")],
   ["validate/parts/alternatives", "alternatives", hasBranches],
   ["validate/parts/unions", "unions", has("union")],
+  ["validate/parts/conditions", "conditions", has("conditions")],
+  ["validate/parts/unevaluated", "unevaluated", hasUnevaluated],
+  ["validate/parts/native-patterns", "nativePatterns", has("regExp")],
+  ["validate/parts/format-advice", "formatAdvice", has("advisedFormat")],
   ["validate/parts/embedded", "embeddedResources", has("embeddedResource")],
   ["validate/parts/quantities", "quantities", (node) => node.type === "quantity"],
   ["formats/addresses", "addressFormats", hasFormat("ipv4", "ipv6", "cidr", "mac")],
@@ -52,7 +56,12 @@ function has(...keywords: (keyof SchemaNode)[]): Need[2] {
 }
 
 function hasFormat(...names: string[]): Need[2] {
-  return ({ format }) => format !== undefined && names.includes(format.replaceAll("-", ""));
+  return ({ advisedFormat, format = advisedFormat }) =>
+    format !== undefined && names.includes(format.replaceAll("-", ""));
+}
+
+function hasUnevaluated({ conditions }: SchemaNode): boolean {
+  return Boolean(conditions?.unevaluatedProperties ?? conditions?.unevaluatedItems);
 }
 
 /** The members of a union are not branches. */

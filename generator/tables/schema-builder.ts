@@ -1,8 +1,10 @@
 import { setOwn } from "../../runtime/objects.js";
 import { nodeOf, type Schema, type SchemaNode } from "../../runtime/schema.js";
 import type { KindTable } from "../../runtime/table.js";
+import { mapConditions } from "../model/plain.js";
 import type { Branch, Constraints, Definition, NamedRef, ObjectType, Type } from "../model/types.js";
 import { compileRule } from "./cel/index.js";
+import { compileEcmaPattern } from "./ecma-pattern.js";
 import { compilePattern } from "./pattern.js";
 
 type Settings = Pick<KindTable, "keepsUnknownFields" | "builtin" | "statusSubresource" | "scale" | "deprecated">;
@@ -28,12 +30,12 @@ export function overridesOf({ nullable, default: fallback }: NamedRef): SchemaNo
 export class SchemaBuilder {
   /** The `$ref` behind each lazy schema. */
   readonly references: Map<object, NamedRef> = new Map();
-  private readonly definition: Pick<Definition, "named">;
+  private readonly definition: Pick<Definition, "named" | "flavor">;
   private readonly byType = new Map<Type, Schema>();
   private readonly byKey = new Map<string, Schema>();
   private readonly numbers = new Map<Schema, number>();
 
-  constructor(definition: Pick<Definition, "named">) {
+  constructor(definition: Pick<Definition, "named" | "flavor">) {
     this.definition = definition;
   }
 
@@ -53,7 +55,8 @@ export class SchemaBuilder {
     if (type.anyType) node.anyType = true;
     if (type.nullable) node.nullable = true;
     if (type.default !== undefined) node.default = type.default;
-    if (type.constraints) addConstraints(node, type.constraints);
+    if (type.constraints) addConstraints(node, type.constraints, this.definition.flavor === "plain");
+    if ("never" in type) node.never = true;
     if ("preserveUnknown" in type) node.preserveUnknown = true;
     if (type.unchecked) node.unchecked = type.unchecked;
     if (type.type === "string" && type.expects) node.expects = type.expects;
@@ -64,7 +67,7 @@ export class SchemaBuilder {
       if (type.block) node.block = true;
     }
 
-    const isLeaf = !type.rules && !["object", "list", "map", "union"].includes(type.type);
+    const isLeaf = !type.rules && !type.conditions && !["object", "list", "map", "union"].includes(type.type);
     if (isLeaf && node.type && Object.keys(node).length === 1) return node.type;
     const key = JSON.stringify([node, type.rules]) + this.addChildren(node, type);
     if (type.rules) node.rules = type.rules.map(compileRule);
@@ -80,6 +83,15 @@ export class SchemaBuilder {
       return schema;
     };
     if (type.type === "list") node.items = child("", type.items);
+    if (type.type === "list" && type.tuple) {
+      const { prefix, rest } = type.tuple;
+      node.tuple = { prefix: prefix.map((item) => child("prefix", item)), ...(rest && { rest: child("rest", rest) }) };
+      key += "tuple";
+    }
+    if (type.conditions) {
+      node.conditions = mapConditions(type.conditions, (inner) => child("condition", inner));
+      key += JSON.stringify(mapConditions(type.conditions, () => 0));
+    }
     if (type.type === "map") node.additionalProperties = child("", type.values);
     if (type.type === "union") {
       node.union = true;
@@ -91,6 +103,10 @@ export class SchemaBuilder {
       for (const { name, type: inner } of type.fields) setOwn(node.properties ?? {}, name, child(name, inner));
       if (type.additional) node.additionalProperties = child("", type.additional);
       if (type.additional) key += "additional";
+      for (const { pattern, type: inner } of type.patterns ?? []) {
+        const keys = child("keys", { type: "string", constraints: { pattern } });
+        (node.patternProperties ??= []).push({ keys, values: child("values", inner) });
+      }
     }
     return key;
   }
@@ -119,6 +135,7 @@ function addObjectTraits(node: SchemaNode, object: ObjectType): void {
   const required = [...(node.required ?? [])];
   for (const { name, ...field } of object.fields) {
     if (field.required) required.push(name);
+    if (field.conditional) (node.conditional ??= []).push(name);
     if (field.immutable === "controller") (node.immutable ??= []).push(name);
     if (field.deprecated) (node.deprecated ??= []).push(name);
   }
@@ -130,11 +147,11 @@ function addObjectTraits(node: SchemaNode, object: ObjectType): void {
   if (object.setWhole) node.setWhole = true;
 }
 
-function addConstraints(node: SchemaNode, constraints: Constraints): void {
+function addConstraints(node: SchemaNode, constraints: Constraints, isPlain = false): void {
   const { pattern, allOf, anyOf, oneOf, not, ...plain } = constraints;
   // Sorted, so that the order in which a file has its keywords leaves no trace.
   for (const key of Object.keys(plain).sort()) setOwn(node, key, plain[key as keyof typeof plain]);
-  if (pattern) node.pattern = compilePattern(pattern);
+  if (pattern) Object.assign(node, isPlain ? compileEcmaPattern(pattern) : { pattern: compilePattern(pattern) });
   if (allOf) node.allOf = allOf.map(branchNode);
   if (anyOf) node.anyOf = anyOf.map(branchNode);
   if (oneOf) node.oneOf = oneOf.map(branchNode);

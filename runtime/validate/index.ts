@@ -1,10 +1,9 @@
 import { getOwn, isObject, serialized } from "../objects.js";
 import type { ValidateOptions, ValidationResult } from "../result.js";
 import type { SchemaNode } from "../schema.js";
-import type { KindTable, Table } from "../table.js";
+import type { KindTable } from "../table.js";
 import { apiVersionOf, checkIdentity, KindValidator } from "./kind.js";
-import { ANYTHING, Compiler, type Reader } from "./reader.js";
-import { applyRules } from "./rules.js";
+import { ANYTHING, Compiler } from "./reader.js";
 import { Run, unreadable } from "./run.js";
 
 const LIST: SchemaNode = {
@@ -13,7 +12,6 @@ const LIST: SchemaNode = {
 };
 
 const kindValidators = /* @__PURE__ */ new WeakMap<KindTable, KindValidator>();
-const plainReaders = /* @__PURE__ */ new WeakMap<Table, Reader>();
 
 /** The API server's verdict on creating an object, or on updating `options.old` to it. Never throws. */
 export function validateKind(table: KindTable, value: unknown, options?: ValidateOptions): ValidationResult<unknown> {
@@ -52,26 +50,6 @@ export function validateList(table: KindTable, value: unknown, options?: Validat
       return result.valid ? result.value : item;
     });
     return run.result(list);
-  } catch (error) {
-    return unreadable(error);
-  }
-}
-
-/** JSON Schema's verdict on a value of a plain OpenAPI schema. Never throws. */
-export function validatePlain(table: Table, value: unknown, options?: ValidateOptions): ValidationResult<unknown> {
-  try {
-    let reader = plainReaders.get(table);
-    if (!reader) {
-      const undeclared = table.keepsUnknownFields ? "kept with a warning" : "pruned";
-      plainReaders.set(table, (reader = new Compiler("plain", table.parts ?? [], undeclared).readerOf(table.schema)));
-    }
-    const run = new Run(options?.unknownFields, false);
-    const copy = reader.read(value, run);
-    const { parts = [] } = table;
-    const checkRules = parts.find((part) => part.checkRules)?.checkRules;
-    if (checkRules)
-      applyRules(checkRules, { schema: reader.node, value: copy, old: undefined, parts, isResource: false }, run);
-    return run.result(copy);
   } catch (error) {
     return unreadable(error);
   }

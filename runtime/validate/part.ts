@@ -1,6 +1,7 @@
 import type { CelLibrary, RuleChecker } from "../cel/rule.js";
 import type { Format } from "../formats/format.js";
 import type { SchemaNode } from "../schema.js";
+import type { Judge } from "./plain/judge.js";
 import type { Compiler } from "./reader.js";
 import type { Run } from "./run.js";
 
@@ -17,6 +18,8 @@ export type Read = (value: unknown, run: Run) => unknown;
 export interface Part {
   /** The check for this part's keywords, where a node has any. */
   check?: (node: SchemaNode, compiler: Compiler) => Check | undefined;
+  /** The same, for the keywords of plain schemas that hold other whole schemas. */
+  judge?: (node: SchemaNode, judge: Judge) => Check | undefined;
   /** Takes over the reading of the nodes that it gives a function for. */
   read?: (node: SchemaNode, compiler: Compiler) => Read | undefined;
   /** Looks over a whole update. */

@@ -95,7 +95,7 @@ export class Reader {
     if (sort === OBJECT) value = this.readFields(value as PlainObject, run);
     else if (sort === ARRAY) value = this.#readItems(value as unknown[], run);
     if (!fits) return value;
-    if (sort === NULL && this.#compiler.flavor !== "plain") enumCheck(this.node, this.#compiler)?.(value, run);
+    if (sort === NULL) enumCheck(this.node, this.#compiler)?.(value, run);
     else for (let index = 0; index < this.#checks.length; index++) this.#checks[index]!(value, run);
     return value;
   }
@@ -152,7 +152,7 @@ export class Reader {
   #replaceNull(place: "field" | "entry" | "item"): unknown {
     const { node } = this;
     const compiler = this.#compiler;
-    if (node.nullable || compiler.flavor === "plain") return null;
+    if (node.nullable) return null;
     if (compiler.flavor === "builtin") {
       // Go leaves a field unset, and gives an entry or an item its type's zero.
       return place === "field" ? undefined : node.type === "string" ? "" : node.type === "object" ? {} : null;

@@ -6,6 +6,7 @@ import { SchemaSet, type SchemaSetOptions } from "../../pipeline/schema-set.js";
 import { explainMissing, headerProblems, readManifests, type Manifest } from "../manifests/index.js";
 import type { Definition } from "../../model/types.js";
 import type { LoadOptions } from "../../model/selection.js";
+import { resolveSchemas } from "../../parser/links.js";
 import { resolveSources, type SourceFile, type SourceOptions } from "../../sources/index.js";
 import { resultOf } from "../validate/findings.js";
 import type { ManifestResult, Problem } from "../validate/types.js";
@@ -28,7 +29,7 @@ export interface ConvertOptions extends ModuleOptions, LoadOptions, SourceOption
 /** Turns manifests into a TypeScript module. It writes nothing. Unreadable input throws `InputError`. */
 export async function convert(inputs: string[], options: ConvertOptions): Promise<ConvertResult> {
   const files = await resolveSources(inputs, options);
-  return convertFiles(files, readSchemas(await resolveSources(options.schema, options), options), options);
+  return convertFiles(files, readSchemas(await resolveSchemas(options.schema, options), options), options);
 }
 
 /** Reads every schema, as `generate` does, so that references have the targets that the generated types have. */

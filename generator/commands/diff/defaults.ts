@@ -2,7 +2,8 @@
 
 import { isDeepStrictEqual } from "node:util";
 import { ALL_PARTS } from "../../../runtime/all-parts.js";
-import { validateKind, validatePlain } from "../../../runtime/validate/index.js";
+import { validateKind } from "../../../runtime/validate/index.js";
+import { validatePlain } from "../../../runtime/validate/plain/index.js";
 import { liveTable, schemaOf } from "../../tables/index.js";
 import { apiVersionOf, childTypes, type ResolvedType } from "../../model/query.js";
 import type { Definition, Type } from "../../model/types.js";

@@ -1,5 +1,6 @@
 import { InputError } from "../../base/errors.js";
 import { objectsOf, openDeployed, type DeployOptions } from "../manifests/index.js";
+import { resolveSchemas } from "../../parser/links.js";
 import { resolveSources, type SourceFile } from "../../sources/index.js";
 import { resultOfFailure } from "./findings.js";
 import { Judge } from "./judge.js";
@@ -22,7 +23,7 @@ export async function validateManifests(
   inputs: string[],
   options: ValidateManifestsOptions = {},
 ): Promise<Iterable<ManifestResult>> {
-  const schemas = await resolveSources(options.schema ?? [], options);
+  const schemas = await resolveSchemas(options.schema ?? [], options);
   const deployed = await openDeployed(inputs, options, schemas);
   return validateFiles({ deployed, schemas, old: await resolveSources(options.old ?? [], options) }, options);
 }

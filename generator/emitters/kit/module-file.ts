@@ -81,6 +81,10 @@ export class ModuleFile {
     this.sections.push(() => [...modules].map(([module, names]) => this.bindings("export", names, module)).join(""));
   }
 
+  addTypeExports(names: string[], module: string): void {
+    this.sections.push((form) => (form === "js" ? "export {};\n" : this.bindings("export type", names, module)));
+  }
+
   /** `subject` is what the header says the module was generated from. */
   print(subject?: string): GeneratedFile[] {
     return formsOf(this.options).map((form) => {

@@ -10,7 +10,7 @@ export const STABLE_DEPTH = 6;
 type Identity = Pick<Definition, "group" | "version" | "kind">;
 
 export function versionFolder({ group, version }: Pick<Definition, "group" | "version">): string {
-  return `${groupName(group)}/${version}`;
+  return version ? `${groupName(group)}/${version}` : groupName(group);
 }
 
 /** The module of a definition, without an extension. It avoids `index` even where file names ignore case. */
@@ -111,7 +111,11 @@ export class ModuleNames {
 
   private declareChildren(parent: Declaration): Declaration[] {
     const visit = (type: Type, suffix: string, isFieldValue: boolean): void => {
-      if (type.type === "list") visit(type.items, suffix || "_Item", false);
+      if (type.type === "list" && type.tuple) {
+        const { prefix, rest } = type.tuple;
+        prefix.forEach((item, index) => visit(item, `${suffix}_Item${index + 1}`, false));
+        if (rest) visit(rest, `${suffix}_Rest`, false);
+      } else if (type.type === "list") visit(type.items, suffix || "_Item", false);
       else if (type.type === "map") visit(type.values, suffix || "_Value", false);
       else if (type.type === "union")
         type.members.forEach((member, n) => visit(member, `${suffix}_${optionName(member, n)}`, false));
@@ -124,6 +128,7 @@ export class ModuleNames {
       );
       for (const field of holders) visit(field.type, `_${segmentOf(field, holders)}`, true);
       if (parent.type.additional) visit(parent.type.additional, "_AdditionalValue", false);
+      parent.type.patterns?.forEach(({ type }, index) => visit(type, `_PatternValue${index ? index + 1 : ""}`, false));
     }
     return parent.children;
   }

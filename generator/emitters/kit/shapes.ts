@@ -16,6 +16,7 @@ export class Shapes {
       const hasTraits = preserveUnknown ?? embeddedResource ?? setWhole ?? choice ?? reference;
       let key = hasTraits ? JSON.stringify([preserveUnknown, embeddedResource, setWhole, choice, reference]) : "";
       if (additional) key += this.keyOf(additional);
+      for (const { pattern, type } of object.patterns ?? []) key += `/${this.number(pattern)}${this.keyOf(type)}`;
       for (const field of object.fields) {
         const presence = mustBeGiven(field) ? "!" : "?";
         key += `;${this.number(field.name)}${presence}${this.number(this.docOf(field))}${this.keyOf(field.type)}`;
@@ -41,7 +42,15 @@ export class Shapes {
     switch (type.type) {
       case "object":
         return type.metadata ?? `#${this.of(type)}`;
+      case "unknown":
+        return type.never ? "never" : type.type;
       case "list":
+        if (type.tuple) {
+          const { prefix, rest = type.items } = type.tuple;
+          const required = Math.min(prefix.length, type.constraints?.minItems ?? 0);
+          const most = prefix.length > 0 ? type.constraints?.maxItems : "";
+          return `[${[required, most, ...[...prefix, rest].map((item) => this.elementKey(item))].join()}]`;
+        }
         return `[${type.block ? "block" : ""}${this.elementKey(type.items)}]`;
       case "map":
         return `{${this.elementKey(type.values)}}`;

@@ -34,17 +34,23 @@ function checkPackageOptions({ name, version = DEFAULT_PACKAGE_VERSION }: Packag
 
 function emitPackage(modules: Heading[], options: PackageOptions): GeneratedFile[] {
   const sources = sourcesOf(modules);
+  const kinds = modules.filter(({ isOperations }) => !isOperations);
   return [
     { path: "package.json", content: `${JSON.stringify(manifestOf(modules, sources, options), null, 2)}\n` },
-    { path: "README.md", content: readmeOf(modules, sources, options.name) },
+    { path: "README.md", content: readmeOf(kinds, sources, options.name) },
   ];
 }
 
 function manifestOf(modules: Heading[], sources: SourceInfo[], options: PackageOptions): object {
   const subpaths = [...byVersion(modules)].flatMap(([folder, members]): [string, string][] => [
-    [`./${folder}`, `./${folder}/index.js`],
+    ...members
+      .filter(({ isOperations }) => !isOperations)
+      .slice(0, 1)
+      .map((): [string, string] => [`./${folder}`, `./${folder}/index.js`]),
     ...members.map(modulePath).map((path): [string, string] => [`./${path}`, `./${path}.js`]),
   ]);
+  const operations = modules.filter(({ isOperations }) => isOperations).length === 1 ? ["operations"] : [];
+  subpaths.push(...operations.map((path): [string, string] => [`./${path}`, `./${path}.js`]));
   const groups = [...new Set(modules.map(({ group }) => groupName(group)))];
   const licenses = new Set(sources.map(({ license }) => license));
   return {
@@ -67,7 +73,15 @@ function manifestOf(modules: Heading[], sources: SourceInfo[], options: PackageO
       [`./${RUNTIME_FOLDER}/*`]: null,
       "./package.json": "./package.json",
     },
-    files: ["index.js", "index.d.ts", "yaml.js", "yaml.d.ts", RUNTIME_FOLDER, ...groups],
+    files: [
+      "index.js",
+      "index.d.ts",
+      "yaml.js",
+      "yaml.d.ts",
+      RUNTIME_FOLDER,
+      ...groups,
+      ...operations.map((path) => `${path}.*`),
+    ],
     dependencies: { "js-yaml": DEPENDENCIES["js-yaml"] },
   };
 }

@@ -7,6 +7,7 @@ import { ModuleFile } from "../kit/module-file.js";
 import { byVersion, identifierOf, modulePath, versionFolder } from "../kit/names.js";
 import type { GenerateOptions } from "../kit/options.js";
 import { emitModule } from "./module.js";
+import { emitOperationsEntry } from "./operations.js";
 import { emitRuntime } from "./runtime.js";
 
 /** A module for each definition, an index for each version, and the runtime modules that they import. */
@@ -17,7 +18,10 @@ export const typescriptEmitter: Emitter<string[]> = {
   check: refuseClashingKinds,
   emitDefinition: (definition, { options }) => emitModule(definition, options),
   finish: (kinds, { options }) => [
-    ...[...byVersion(kinds)].flatMap(([folder, members]) => emitIndex(`${folder}/index`, members, options)),
+    ...[...byVersion(kinds.filter(({ isOperations }) => !isOperations))].flatMap(([folder, members]) =>
+      emitIndex(`${folder}/index`, members, options),
+    ),
+    ...emitOperationsEntry(kinds, options),
     ...emitRuntime(new Set(kinds.flatMap(({ summary }) => summary)), options),
   ],
 };

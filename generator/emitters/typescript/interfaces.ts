@@ -49,7 +49,7 @@ function printMembers(object: ObjectType, isResource: boolean, context: ModuleCo
     members += `  "~target"?: ${marker};\n`;
   }
   const rest = indexSignatureOf(object, context);
-  return rest ? `${members}  [key: string]: ${rest};\n` : members;
+  return rest ? `${members}  [key: ${keyTypeOf(object)}]: ${rest};\n` : members;
 }
 
 function isOptional(field: Field, object: ObjectType): boolean {
@@ -64,12 +64,23 @@ function isInherited(field: Field, object: ObjectType): boolean {
 
 function indexSignatureOf(object: ObjectType, context: ModuleContext): string | undefined {
   if (object.preserveUnknown) return "unknown";
-  if (!object.additional) return object.fields.length === 0 ? "never" : undefined;
+  const others = [
+    ...(object.patterns ?? []).map(({ type }) => type),
+    ...(object.additional ? [object.additional] : []),
+  ];
+  if (others.length === 0) return object.fields.length === 0 ? "never" : undefined;
   if (object.fields.some((field) => isInherited(field, object))) return "unknown";
   // TypeScript holds the declared fields to the index signature too.
-  const types = [object.additional, ...object.fields.map((field) => field.type)];
+  const types = [...others, ...(keyTypeOf(object) === "string" ? object.fields.map((field) => field.type) : [])];
   const alternatives = new Set([...types.flatMap((type) => alternativesOf(type, context)), "undefined"]);
   return alternatives.has("unknown") ? "unknown" : [...alternatives].join(" | ");
+}
+
+/** A pattern such as `^x-` leaves the other keys closed, so that a misspelt field still fails to compile. */
+function keyTypeOf({ patterns = [], additional, preserveUnknown, fields }: ObjectType): string {
+  const prefix = patterns.length === 1 && /^\^([\w-]+)(\.\*\$?)?$/.exec(patterns[0]?.pattern ?? "")?.[1];
+  const isApart = prefix && !additional && !preserveUnknown && !fields.some(({ name }) => name.startsWith(prefix));
+  return isApart ? `\`${prefix}\${string}\`` : "string";
 }
 
 function printAlternatives(object: ObjectType, choice: Choice, context: ModuleContext): string {

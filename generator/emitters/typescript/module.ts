@@ -10,6 +10,7 @@ import { commentText, printValue, quote } from "../kit/text.js";
 import { printBuilders } from "./builders.js";
 import { ModuleContext } from "./context.js";
 import { printDeclaration, printResourceTypes } from "./interfaces.js";
+import { printOperations } from "./operations.js";
 import { printTable } from "./validators.js";
 
 export interface EmittedModule {
@@ -22,6 +23,7 @@ export interface EmittedModule {
 
 /** The interfaces, builders and validator of one definition. */
 export function emitModule(definition: Definition, options: GenerateOptions): EmittedModule {
+  if (definition.operations) return emitOperations(definition, options);
   const context = new ModuleContext(definition, options);
   const { names, file } = context;
   const { kind, resource } = definition;
@@ -40,6 +42,13 @@ export function emitModule(definition: Definition, options: GenerateOptions): Em
     summary: file.importedModules(),
     warnings: uncheckedIn(definition),
   };
+}
+
+function emitOperations(definition: Definition, options: GenerateOptions): EmittedModule {
+  // The outline at its root is not declared.
+  const context = new ModuleContext({ ...definition, root: { type: "unknown" } }, options);
+  context.file.addTypes(printOperations(definition.operations ?? [], context));
+  return { files: context.file.print(definitionId(definition)), summary: [], warnings: uncheckedIn(definition) };
 }
 
 function kindConstants(resource: Resource, tableName: string, context: ModuleContext): Constant[] {
@@ -87,9 +96,8 @@ function plainConstant(tableName: string, context: ModuleContext): Constant {
 function uncheckedIn(definition: Definition): string[] {
   const sentences = new Set<string>();
   // The schemas that a plain one refers to report their own.
-  const own = definition.flavor === "plain" ? { root: definition.root, named: new Map() } : definition;
-  for (const { unchecked = [], rules = [] } of reachableTypes(own)) {
-    for (const sentence of unchecked) sentences.add(sentence);
+  for (const { unchecked = [], ignored = [], rules = [] } of reachableTypes(definition, true)) {
+    for (const sentence of [...unchecked, ...ignored]) sentences.add(sentence);
     for (const rule of rules) {
       const reason = uncheckedReason(compileRule(rule));
       if (reason) sentences.add(`the rule ${JSON.stringify(rule.rule)} is not checked: ${reason}`);

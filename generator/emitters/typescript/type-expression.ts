@@ -1,4 +1,4 @@
-import type { Json, Type } from "../../model/types.js";
+import type { Json, ListType, Tuple, Type } from "../../model/types.js";
 import type { ModuleContext } from "./context.js";
 import { LINE_WIDTH, quote } from "../kit/text.js";
 
@@ -33,18 +33,17 @@ function structureOf(type: Type, context: ModuleContext): string[] {
   switch (type.type) {
     case "string":
     case "boolean":
-    case "unknown":
       return [type.type];
+    case "unknown":
+      return [type.never ? "never" : "unknown"];
     case "integer":
     case "number":
       return ["number"];
     case "intOrString":
     case "quantity":
       return ["number", "string"];
-    case "list": {
-      const items = alternativesOf(type.items, context);
-      return [items.length > 1 ? `(${items.join(" | ")})[]` : `${items.join("")}[]`];
-    }
+    case "list":
+      return [type.tuple?.prefix.length ? tupleOf(type.tuple, type, context) : `${operand(type.items, context)}[]`];
     case "map":
       return [`{ [key: string]: ${typeExpression(type.values, context)} }`];
     case "union":
@@ -55,4 +54,20 @@ function structureOf(type: Type, context: ModuleContext): string[] {
       if (!type.metadata) return [context.names.of(type).name];
       return [context.runtimeType("metadata", type.metadata === "list" ? "ListMeta" : "ObjectMeta")];
   }
+}
+
+/** The items that `minItems` does not demand are optional. */
+function tupleOf({ prefix, rest }: Tuple, { items, constraints }: ListType, context: ModuleContext): string {
+  const { minItems = 0, maxItems = Infinity } = constraints ?? {};
+  const members = prefix.map((item, index) =>
+    index < minItems ? typeExpression(item, context) : `${operand(item, context)}?`,
+  );
+  const others = maxItems > prefix.length ? operand(rest ?? items, context) : "never";
+  return `[${[...members, ...(others === "never" ? [] : [`...${others}[]`])].join(", ")}]`;
+}
+
+/** A type that `[]` or `?` can follow. */
+function operand(type: Type, context: ModuleContext): string {
+  const alternatives = alternativesOf(type, context);
+  return alternatives.length > 1 ? `(${alternatives.join(" | ")})` : alternatives.join("");
 }

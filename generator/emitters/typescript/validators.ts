@@ -1,6 +1,7 @@
 import { pascalCase } from "../../../runtime/builder-names.js";
 import { setOwn } from "../../../runtime/objects.js";
 import { nodeOf, type Schema, type SchemaNode } from "../../../runtime/schema.js";
+import { schemasIn } from "../../model/plain.js";
 import { compareText } from "../../model/query.js";
 import type { Definition, NamedRef } from "../../model/types.js";
 import type { ModuleContext } from "./context.js";
@@ -130,6 +131,10 @@ function childrenOf(node: SchemaNode, label: string): [label: string, child: Sch
   const children = Object.entries(properties);
   for (const child of [items, additionalProperties]) if (child) children.push([`${label}Item`, child]);
   for (const child of [...allOf, ...anyOf, ...oneOf, not]) if (child) children.push([label, child]);
+  const { tuple, patternProperties = [], conditions = {} } = node;
+  const elements = [...(tuple?.prefix ?? []), tuple?.rest, ...patternProperties.flatMap(Object.values<Schema>)];
+  for (const child of elements) if (child) children.push([`${label}Item`, child]);
+  for (const child of schemasIn(conditions)) children.push([label, child]);
   return children;
 }
 

@@ -132,7 +132,7 @@ function withKindOf(list: List, item: unknown): unknown {
   return { apiVersion: list.apiVersion, kind: list.kind.slice(0, -"List".length), ...item };
 }
 
-function asInputError(error: unknown, file: string): InputError {
+export function asInputError(error: unknown, file: string): InputError {
   if (error instanceof InputError) return error;
   if (!(error instanceof YamlError)) throw error;
   return new InputError(error.problem, { file, line: error.line, column: error.column, hint: error.hint });

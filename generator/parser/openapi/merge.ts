@@ -6,15 +6,8 @@ import type { References } from "./references.js";
 
 type RawSchema = Map<string, unknown>;
 
-export interface Merged {
-  /** Keywords that cannot be combined stay in its `allOf`. */
-  schema: Record<string, unknown>;
-  /** The named schemas that went into it. */
-  included: Set<string>;
-}
-
-/** One schema that says what a schema, its `$ref` and its `allOf` say together. */
-export function mergeAllOf(cursor: Cursor, references: References): Merged {
+/** One schema that says what a schema, its `$ref` and its `allOf` say together. What clashes stays in its `allOf`. */
+export function mergeAllOf(cursor: Cursor, references: References): Record<string, unknown> {
   const merged: RawSchema = new Map();
   const clashes: Record<string, unknown>[] = [];
   const included = new Set<string>();
@@ -24,8 +17,6 @@ export function mergeAllOf(cursor: Cursor, references: References): Merged {
     if (part.value === true) return;
     for (const [keyword, value] of part.entries()) {
       if (keyword === "$ref" || keyword === "allOf") continue;
-      // A base that lists its subtypes says nothing new to one of them.
-      if (isInherited && (keyword === "oneOf" || keyword === "anyOf") && listsSubtype(value)) continue;
       if (!isInherited && ANNOTATION_KEYWORDS.has(keyword) && !ownAnnotations.has(keyword)) {
         ownAnnotations.set(keyword, value.value);
       }
@@ -40,15 +31,10 @@ export function mergeAllOf(cursor: Cursor, references: References): Merged {
     }
     for (const member of part.at("allOf").items()) include(member, isInherited);
   };
-  const listsSubtype = (alternatives: Cursor): boolean =>
-    alternatives.items().some((alternative) => {
-      const id = alternative.at("$ref").exists && references.target(alternative.at("$ref")).id;
-      return id !== false && (included.has(id) || id === references.idAt(cursor));
-    });
 
   include(cursor, false);
   if (clashes.length > 0) merged.set("allOf", clashes);
-  return { schema: Object.fromEntries([...merged, ...ownAnnotations]), included };
+  return Object.fromEntries([...merged, ...ownAnnotations]);
 }
 
 /** Returns false when the keyword is there already, with a value that cannot be combined with this one. */

@@ -1,71 +1,60 @@
-import { nodeOf, type SchemaNode } from "../../schema.js";
-import { requiredCheck } from "../keywords.js";
-import type { Part, Read } from "../part.js";
-import type { Compiler, Reader } from "../reader.js";
-import { Run, type Finding } from "../run.js";
+import { nodeOf, type Schema, type SchemaNode } from "../../schema.js";
+import type { Check, Part } from "../part.js";
+import { adopt, type Judge, remembered } from "../plain/judge.js";
+import type { Finding, Run } from "../run.js";
 
-/** A `oneOf` or `anyOf` of whole schemas, which only plain OpenAPI has. The member that fits prunes and defaults. */
-export const unions: Part = { read: unionRead };
+/** A `oneOf` or `anyOf` of whole schemas, which only plain schemas have. The member that fits gives the defaults. */
+export const unions: Part = {
+  judge: (node, judge) => node.union && unionCheck(node, judge),
+};
 
-interface Attempt {
-  copy: unknown;
-  findings: Finding[];
-  faults: number;
-}
-
-type Attempts = Map<unknown, Map<Reader, Attempt>>;
-
-/** What each member made of each value during one call. Without it, nested unions would take exponential time. */
-const attemptsByRun = /* @__PURE__ */ new WeakMap<Run, Attempts>();
-
-function unionRead(node: SchemaNode, compiler: Compiler): Read | undefined {
-  const schemas = node.oneOf ?? node.anyOf;
-  if (!node.union || !schemas?.length) return undefined;
-  const members = schemas.map((schema) => compiler.readerOf(schema));
-  const checks = [requiredCheck(node) ?? [], compiler.checksOf(node)].flat();
-  const types = [...new Set(schemas.map((schema) => nodeOf(schema).type ?? "another alternative"))];
+function unionCheck(node: SchemaNode, judge: Judge): Check {
+  const members = node.oneOf ?? node.anyOf ?? [];
+  const isExclusive = node.oneOf !== undefined;
   return (value, run) => {
-    if (value === null && node.nullable) return value;
-    const attempts = members.map((member) => attempt(member, value, run)).sort(byCloseness);
-    const fitting = attempts.filter(({ faults }) => faults === 0).length;
-    const { copy, findings } = attempts[0]!;
-    if (attempts.every(hasWrongType)) {
-      run.reject("TypeInvalid", `must be of type ${types.join(" or ")}`, value);
-      return copy;
-    }
-    if (node.oneOf ? fitting !== 1 : fitting === 0) {
-      const demand = `must fit ${node.oneOf ? "exactly" : "at least"} one of ${members.length} alternatives`;
-      run.report("schema", "Invalid", `${demand}, but fits ${fitting || "none; the faults of the closest follow"}`);
-    }
-    for (const finding of findings) run.findings.push({ ...finding, path: [...finding.path] });
-    for (const check of checks) check(copy, run);
-    return copy;
+    const fitting = members.filter((member) => judge.fits(member, value));
+    const passes = isExclusive ? fitting.length === 1 : fitting.length > 0;
+    if (!run) return passes;
+    if (!passes) return reportMisfit(members, isExclusive, fitting.length, value, judge, run);
+    const member = remembered(judge.trial.members, node, value, () => closest(fitting, value, judge));
+    adopt(judge.findingsOf(member, value), run);
+    return true;
   };
 }
 
-function attempt(member: Reader, value: unknown, run: Run): Attempt {
-  const attempts = attemptsByRun.get(run) ?? new Map<unknown, Map<Reader, Attempt>>();
-  const known = attempts.get(value) ?? new Map<Reader, Attempt>();
-  attemptsByRun.set(run, attempts.set(value, known));
-  let result = known.get(member);
-  if (!result) {
-    const trial = new Run(run.unknownFields, run.hidesValues);
-    attemptsByRun.set(trial, attempts);
-    const copy = member.read(value, trial);
-    const { findings } = trial;
-    known.set(
-      member,
-      (result = { copy, findings, faults: findings.filter(({ stage }) => stage !== "warning").length }),
-    );
+/** Says why a value fits too few or too many alternatives. */
+export function reportMisfit(
+  members: Schema[],
+  isExclusive: boolean,
+  fitting: number,
+  value: unknown,
+  judge: Judge,
+  run: Run,
+): false {
+  const demand = `must fit ${isExclusive ? "exactly" : "at least"} one of ${String(members.length)} alternatives`;
+  if (fitting > 0) return run.report("schema", "Invalid", `${demand}, but fits ${String(fitting)}`);
+  const findings = judge.findingsOf(closest(members, value, judge), value);
+  if (hasWrongType(findings)) {
+    const types = new Set(members.map((member) => nodeOf(member).type ?? "another alternative"));
+    return run.reject("TypeInvalid", `must be of type ${[...types].join(" or ")}`, value);
   }
-  return result;
+  run.report("schema", "Invalid", `${demand}, but fits none; the faults of the closest follow`);
+  adopt(findings, run);
+  return false;
 }
 
-function hasWrongType({ findings }: Attempt): boolean {
+/** The member of the right type, and then of the right tag, with the fewest faults, and then the fewest warnings. */
+function closest(members: Schema[], value: unknown, judge: Judge): Schema {
+  const ranked = members.map((member) => {
+    const findings = judge.findingsOf(member, value);
+    const faults = findings.filter(({ stage }) => stage !== "warning");
+    const wrongTags = faults.filter(({ reason, path }) => reason === "NotSupported" && path.length === 1);
+    return { member, rank: [Number(hasWrongType(faults)), wrongTags.length, faults.length, findings.length] };
+  });
+  const leadOf = (a: number[], b: number[]): number => a.map((score, at) => score - (b[at] ?? 0)).find(Boolean) ?? 0;
+  return ranked.reduce((best, next) => (leadOf(next.rank, best.rank) < 0 ? next : best)).member;
+}
+
+function hasWrongType(findings: Finding[]): boolean {
   return findings.some(({ reason, path }) => reason === "TypeInvalid" && path.length === 0);
-}
-
-function byCloseness(a: Attempt, b: Attempt): number {
-  const byType = Number(hasWrongType(a)) - Number(hasWrongType(b));
-  return byType || a.faults - b.faults || a.findings.length - b.findings.length;
 }

@@ -127,7 +127,7 @@ describe("with no Kubernetes kinds", () => {
       same([PetStatus.is("sold"), PetStatus.is("lost"), Tags.is([{ text: "a" }]), Tags.is([{ text: "A" }])], [true, false, true, false]);
       same([Tree.is(["a", [["b"]]]), Tree.is(["a", [[1]]])], [true, false]);
       same(Root.builder().withBuild({ id: null }).root.withBuild({ id: { uuid: "a" } }).build().root, { build: { id: { uuid: "a" } } });
-      same(Kind.validate(Kind.create({ table: "x", counts: { total: 1, a: "b" } })).warnings.map(({ reason }) => reason), ["Unchecked"]);
+      same(["ab", "b"].map((table) => Kind.is(Kind.create({ table, counts: { total: 1, a: "b" } }))), [true, false]);
       same(messageOf(() => Cat.builder().withKind("cat").build()).includes("name"), true);
       // @ts-expect-error
       PetStatus.create("lost");
@@ -151,9 +151,7 @@ describe("with no Kubernetes kinds", () => {
   });
 
   test.each([
-    [{ A: ref("B"), B: ref("A") }, /defined only in terms of itself/],
-    [{ A: { oneOf: [ref("A"), string] } }, /defined only in terms of itself/],
-    [{ A: object({ b: { $ref: "other.yaml#/B" } }) }, /is outside this document/],
+    [{ A: object({ b: { $ref: "other.yaml#/B" } }) }, /other.yaml cannot be found/],
     [{}, /an OpenAPI document with no schemas/],
   ])("%j is refused", (broken, cause) => {
     expect(() => loadFiles([sourceFile(document(broken))])).toThrow(cause);

@@ -1,5 +1,5 @@
 import { expect, test } from "@jest/globals";
-import { validatePlain } from "../../../runtime/validate/index.js";
+import { validatePlain } from "../../../runtime/validate/plain/index.js";
 import { plainTableOf } from "../../support/tables.js";
 import { brief, INTEGER, objectOf, STRING } from "./support.js";
 
@@ -67,14 +67,14 @@ test("defaults by the member of a union that fits, and blames the closest", () =
   ]);
 });
 
-test("reads each level of a recursive union once for each member", () => {
+test("takes no longer for each level of a recursive union", () => {
   const member = (key) => objectOf({ next: reference("Root"), [key]: STRING }, { required: [key] });
   const table = plainTableOf({ Root: { oneOf: [member("a"), member("b")] } });
   let reads = 0;
   let value = { a: "end" };
-  for (let depth = 0; depth < 12; depth++) {
+  for (let depth = 0; depth < 100; depth++) {
     const next = value;
     value = Object.defineProperty({ b: "" }, "next", { enumerable: true, get: () => (reads++, next) });
   }
-  expect([validatePlain(table, value).valid, reads]).toEqual([true, 24]);
+  expect([validatePlain(table, value).valid, reads]).toEqual([true, 100]);
 });

@@ -1,7 +1,8 @@
 import { ALL_PARTS } from "../../../../runtime/all-parts.js";
 import { fingerprint } from "../../../../runtime/objects.js";
 import type { Issue } from "../../../../runtime/result.js";
-import { validateKind, validatePlain } from "../../../../runtime/validate/index.js";
+import { validateKind } from "../../../../runtime/validate/index.js";
+import { validatePlain } from "../../../../runtime/validate/plain/index.js";
 import { liveTable, schemaOf } from "../../../tables/index.js";
 import { apiVersionOf, fieldOf, resolve } from "../../../model/query.js";
 import type { Definition, Json } from "../../../model/types.js";

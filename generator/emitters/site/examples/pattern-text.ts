@@ -1,5 +1,6 @@
-import type { Program } from "../../../../runtime/pattern-program.js";
+import type { Pattern, Program } from "../../../../runtime/pattern-program.js";
 import { consumes, decode, follow, isMatch } from "../../../../runtime/pattern-program.js";
+import { compileEcmaPattern } from "../../../tables/ecma-pattern.js";
 import { compilePattern } from "../../../tables/pattern.js";
 
 const LONGEST_TEXT = 2048;
@@ -10,9 +11,18 @@ const FALLBACK_CHARACTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXY
 /** Every assertion is taken to hold. The caller checks each text against the pattern. */
 const ALL_ASSERTIONS = -1;
 
+/** A plain schema's pattern need not be RE2. Any text may do for one that has no program; the validator has the last word. */
+export function programOf(source: string): Pattern {
+  try {
+    return compilePattern(source);
+  } catch {
+    return compileEcmaPattern(source).pattern ?? compilePattern("");
+  }
+}
+
 /** Texts that are likely to match a pattern, shortest first. `variant` picks other characters where there is a choice. */
 export function* textsMatching(source: string, minLength: number, variant: number): Generator<string> {
-  const program = decode(compilePattern(source));
+  const program = decode(programOf(source));
   // For each place in the program, the first text of the current length that reaches it.
   let texts = new Map([[0, ""]]);
   for (let length = 0, found = 0; texts.size > 0 && length <= LONGEST_TEXT && found < MOST_TEXTS; length++) {

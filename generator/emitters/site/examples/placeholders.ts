@@ -1,7 +1,6 @@
 import { matches } from "../../../../runtime/pattern.js";
 import type { Constraints } from "../../../model/types.js";
-import { compilePattern } from "../../../tables/pattern.js";
-import { textsMatching } from "./pattern-text.js";
+import { programOf, textsMatching } from "./pattern-text.js";
 
 const LONGEST_PLACEHOLDER = 4096;
 
@@ -83,7 +82,7 @@ export function* stringsFor(name: string, constraints: Constraints, variant: num
   if (minLength > LONGEST_PLACEHOLDER) return;
   for (const text of stringsToTry(kebabCase(name), constraints, variant)) {
     const { length } = [...text];
-    const fitsPattern = pattern === undefined || matches(compilePattern(pattern), text);
+    const fitsPattern = pattern === undefined || matches(programOf(pattern), text);
     if (length >= minLength && length <= maxLength && fitsPattern) yield text;
   }
 }

@@ -1,9 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import { getOwn, isObject } from "../../../runtime/objects.js";
-import { matches } from "../../../runtime/pattern.js";
 import { childTypes, resolve } from "../../model/query.js";
 import type { Constraints, Json, NamedType, Type } from "../../model/types.js";
-import { compilePattern } from "../../tables/pattern.js";
+import { matchesEcmaPattern } from "../../tables/ecma-pattern.js";
 
 /**
  * Outside Kubernetes nothing checks a default, so documents have `default: "5"` on integers and `default: ""` on enums.
@@ -26,7 +25,7 @@ export function dropUnfitDefaults(named: Map<string, NamedType>): void {
     if (!meets(value, type.constraints ?? {})) return false;
     switch (type.type) {
       case "unknown":
-        return true;
+        return !type.never;
       case "integer":
         return Number.isInteger(value);
       case "intOrString":
@@ -35,9 +34,12 @@ export function dropUnfitDefaults(named: Map<string, NamedType>): void {
       case "union":
         return type.members.some((member) => fits(value, member));
       case "list":
-        return Array.isArray(value) && value.every((item) => fits(item, type.items));
+        return (
+          Array.isArray(value) &&
+          value.every((item, index) => fits(item, type.tuple?.prefix[index] ?? type.tuple?.rest ?? type.items))
+        );
       case "map":
-        return isObject(value) && Object.values(value).every((item) => fits(item as Json, type.values));
+        return isObject(value) && Object.values(value).every((item) => fits(item, type.values));
       case "object":
         return (
           isObject(value) &&
@@ -45,7 +47,7 @@ export function dropUnfitDefaults(named: Map<string, NamedType>): void {
             const given = getOwn(value, field.name) as Json | undefined;
             if (given !== undefined) return fits(given, field.type);
             const source = field.type.default === undefined ? resolve(field.type, { named }) : field.type;
-            return source.default === undefined ? !field.required : defaultFits(source);
+            return !field.required && defaultFits(source);
           })
         );
       default:
@@ -66,5 +68,5 @@ function meets(value: Json, constraints: Constraints): boolean {
   if (Array.isArray(value)) return value.length >= minItems;
   if (typeof value !== "string") return true;
   const { pattern } = constraints;
-  return value.length >= minLength && (pattern === undefined || matches(compilePattern(pattern), value));
+  return value.length >= minLength && (pattern === undefined || matchesEcmaPattern(pattern, value));
 }

@@ -1,0 +1,32 @@
+// Questions about what only plain schemas have.
+import type { Conditions } from "../../runtime/schema.js";
+import type { Direction, Operation, Type } from "./types.js";
+
+/** Every schema that some conditions hold. */
+export function schemasIn<Schema>(conditions: Conditions<Schema>): Schema[] {
+  const schemas: Schema[] = [];
+  mapConditions(conditions, (schema) => schemas.push(schema));
+  return schemas;
+}
+
+/** The same conditions over other schemas. */
+export function mapConditions<From, To>(conditions: Conditions<From>, map: (schema: From) => To): Conditions<To> {
+  const entries = Object.entries(conditions).map(([keyword, value]: [string, unknown]) => {
+    if (keyword === "dependents") {
+      return [keyword, conditions.dependents?.map(({ key, schema }) => ({ key, schema: map(schema) }))];
+    }
+    if (Array.isArray(value)) return [keyword, (value as From[]).map((schema) => map(schema))];
+    return [keyword, typeof value === "number" ? value : map(value as From)];
+  });
+  return Object.fromEntries(entries) as Conditions<To>;
+}
+
+/** Everything in an operation that has a type, and which way it travels. */
+export function typedPartsOf({ parameters, body, responses }: Operation): [{ type: Type }, Direction][] {
+  const sent = [...parameters, ...(body?.content ?? [])];
+  const received = responses.flatMap(({ headers, content }) => [...headers, ...content]);
+  return [
+    ...sent.map((part): [{ type: Type }, Direction] => [part, "request"]),
+    ...received.map((part): [{ type: Type }, Direction] => [part, "response"]),
+  ];
+}
