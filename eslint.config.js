@@ -10,7 +10,11 @@ const SOURCE = ["generator/**/*.ts", "runtime/**/*.ts"];
 const WRITING = ["appendFile", "copyFile", "cp", "mkdir", "rename", "rm", "symlink", "writeFile"];
 const writingMessage = "Only generator/output writes what users keep.";
 /** These write only to the cache or to a temporary folder. */
-const SCRATCH_WRITERS = ["generator/sources/**", "generator/pipeline/{cache,spool}.ts"];
+const SCRATCH_WRITERS = [
+  "generator/sources/**",
+  "generator/pipeline/{cache,spool}.ts",
+  "generator/commands/manifests/kustomize/run.ts",
+];
 
 export default defineConfig(
   { ignores: ["dist/", "generated/*", "!generated/samples/", "**/node_modules/"] },

@@ -26,7 +26,10 @@ const OWNER = objectOf({
 
 /** The runtime's `ObjectMeta`, with the values that the kind's typed annotations take. */
 function objectMeta({ annotations = [] }: Definition): ObjectType {
-  const known = annotations.map(({ key, values }) => [key, values ? { ...TEXT, constraints: { enum: values } } : TEXT]);
+  const known = annotations.map(({ key, values }): [string, Type] => [
+    key,
+    values ? { ...TEXT, constraints: { enum: values } } : TEXT,
+  ]);
   return objectOf({
     name: TEXT,
     generateName: TEXT,

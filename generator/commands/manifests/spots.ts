@@ -5,7 +5,7 @@ import { streamDocuments, type Document } from "../../parser/documents/index.js"
 import type { Failure, Manifest, Spot } from "./types.js";
 
 export function valueAt(value: unknown, path: Path): unknown {
-  return path.reduce(getOwn, value);
+  return path.reduce<unknown>((parent, step) => getOwn(parent, step), value);
 }
 
 export function listAt(value: unknown, ...path: Path): unknown[] {

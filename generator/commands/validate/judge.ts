@@ -16,9 +16,10 @@ import {
   whyUnserved,
 } from "../manifests/index.js";
 import type { Definition } from "../../model/types.js";
+import { judgeBases } from "./composition.js";
 import { repeatedVariables, SeenObjects } from "./duplicates.js";
 import { findingOf, isAboutWholeKind, resultOf } from "./findings.js";
-import { ObjectNames } from "./references.js";
+import { ReferenceChecker } from "./references/index.js";
 import { repeatedKeys } from "./repeats.js";
 import { holdsSecret, shownName } from "./secrets.js";
 import { kindSkipper } from "./skips.js";
@@ -33,7 +34,7 @@ export class Judge {
   private readonly options: CheckOptions;
   private readonly schemas: SchemaSet;
   private readonly stored: StoredObjects;
-  private readonly names: ObjectNames | undefined;
+  private readonly references: ReferenceChecker | undefined;
   private readonly tables = new Map<Definition, KindTable>();
   private readonly seen = new SeenObjects();
   private readonly isSkipped: (manifest: Manifest) => boolean;
@@ -47,7 +48,10 @@ export class Judge {
     if (options.checkReferences) this.schemas.known();
     this.schemas.prepareToFind();
     this.stored = new StoredObjects(old);
-    this.names = options.checkReferences ? new ObjectNames(everyObject({ deployed, schemas, old })) : undefined;
+    const isPartial = deployed.failures.length + deployed.unbuilt.length > 0;
+    this.references = options.checkReferences
+      ? new ReferenceChecker(everyObject(deployed, old), isPartial, options.onUnchecked)
+      : undefined;
   }
 
   /** Nothing for a manifest that is skipped, or whose kind is not known until it is deployed. */
@@ -56,7 +60,7 @@ export class Judge {
     if (unknowns.some(({ path }) => path[0] === "apiVersion" || path[0] === "kind")) {
       return void this.options.onUnchecked?.("object whose kind is encrypted or a variable");
     }
-    const verdict = this.isSkipped(manifest) ? undefined : this.verdictOn(manifest);
+    const verdict = this.isSkipped(manifest) ? undefined : this.verdictInContext(manifest);
     if (!verdict) return void this.options.onSkip?.(shownName(manifest, manifest.kind));
     const { issues, warnings } = joined(verdict, this.seen.check(manifest));
     warnings.push(...repeatedKeys(manifest.document), ...repeatedVariables(manifest));
@@ -69,6 +73,20 @@ export class Judge {
     const depth = unknowns.length > 0 && holdsSecret(manifest) ? 1 : undefined;
     const unchecked = unknowns.map(({ path }) => fieldName(path.slice(0, depth)));
     return unchecked.length > 0 ? { ...result, unchecked: [...new Set(unchecked)] } : result;
+  }
+
+  /** What needs no schema of the kind is checked without one too, and then only a finding makes a verdict. */
+  private verdictInContext(manifest: Manifest): Verdict | undefined {
+    const own = this.verdictOn(manifest);
+    const definition =
+      own && manifest.apiVersion && manifest.kind ? this.schemas.find(manifest.apiVersion, manifest.kind) : undefined;
+    const bases = judgeBases(manifest, (base) => {
+      const verdict = this.isSkipped(base) ? undefined : this.verdictOn(base);
+      if (!verdict) this.options.onUnchecked?.("object in a Composition whose kind is skipped");
+      return verdict;
+    });
+    const all = joined(own, ...bases, this.references?.check(manifest, definition));
+    return own || bases.length + all.issues.length + all.warnings.length > 0 ? all : undefined;
   }
 
   /** Nothing for a kind with no schema, when those are skipped. */
@@ -90,8 +108,7 @@ export class Judge {
     const old = this.stored.find(manifest, definition);
     if (old) this.hasMetUpdate = true;
     const { unknownFields } = this.options;
-    const verdict = judgeKnown(manifest, (object) => validateKind(table, object, { old, unknownFields }));
-    return joined(verdict, this.names?.missingFrom(manifest, definition));
+    return judgeKnown(manifest, (object) => validateKind(table, object, { old, unknownFields }));
   }
 }
 
@@ -102,7 +119,7 @@ function joined(...verdicts: (Verdict | undefined)[]): Verdict {
   };
 }
 
-function* everyObject({ deployed, old }: ValidationFiles): Generator<Manifest, void> {
+function* everyObject(deployed: ValidationFiles["deployed"], old: ValidationFiles["old"]): Generator<Manifest, void> {
   for (const objects of [objectsOf(deployed), readManifests(old)]) {
     for (const manifest of objects) if ("object" in manifest) yield manifest;
   }
