@@ -1,8 +1,13 @@
+import type { Input } from "./input.js";
+import type { ValidateOptions } from "./result.js";
+
 // `unknown` would swallow the function in a union, and its parameter would lose its type.
-type Given<T> = unknown extends T ? NonNullable<unknown> | null : T;
+type Replacement<T> = unknown extends T ? NonNullable<unknown> | null : T | Input<T>;
 
 /** A new value, `undefined` to remove the field, or a function from the old value to either. */
-export type Update<T> = Given<T> | undefined | ((old: T | undefined) => T | undefined);
+export type Update<T> = Replacement<T> | undefined | ((old: T | undefined) => T | Input<T> | undefined);
+
+export type BuildOptions = Pick<ValidateOptions, "unnamed">;
 
 export interface Builder<T, Root> {
   /** Sets a field by its exact key, for keys that share a method name or have none. */
@@ -13,7 +18,7 @@ export interface RootBuilder<T, Root> extends Builder<T, Root> {
   /** Runs steps that are kept in a function, so that they can be shared. */
   apply(steps: (builder: Root) => Root): Root;
   /** The object as plain JSON, with no defaults added. Throws `ValidationError` when it is not valid. */
-  build(): T;
+  build(options?: BuildOptions): T;
 }
 
 export interface ListBuilder<Item> {

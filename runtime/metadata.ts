@@ -1,4 +1,5 @@
 import type { Builder, ListBuilder, Update } from "./builder-types.js";
+import type { Input } from "./input.js";
 
 export type StringMap = { [key: string]: string };
 
@@ -65,19 +66,19 @@ export interface ObjectMetaBuilder<Root, Annotations extends StringMap = StringM
   /** Sets `labels`. */
   withLabels(value: Update<StringMap>): Root;
   /** Merges into `labels`. */
-  withLabelsMixin(entries: StringMap): Root;
+  withLabelsMixin(entries: Input<StringMap>): Root;
   /** Sets `annotations`. */
   withAnnotations(value: Update<Annotations>): Root;
   /** Merges into `annotations`. */
-  withAnnotationsMixin(entries: Annotations): Root;
+  withAnnotationsMixin(entries: Annotations | Input<Annotations>): Root;
   /** Sets `finalizers`. */
   withFinalizers(value: Update<string[]>): Root;
   /** Appends to `finalizers`. */
-  withFinalizersMixin(items: string[]): Root;
+  withFinalizersMixin(items: readonly string[]): Root;
   /** Sets `ownerReferences`. */
   withOwnerReferences(value: Update<OwnerReference[]>): Root;
   /** Appends to `ownerReferences`. */
-  withOwnerReferencesMixin(items: OwnerReference[]): Root;
+  withOwnerReferencesMixin(items: Input<OwnerReference[]>): Root;
   /** Enters `ownerReferences`. */
   readonly ownerReferences: ListBuilder<OwnerReferenceBuilder<Root>>;
   /** Sets `uid`, which is otherwise the server's to set. */

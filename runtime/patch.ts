@@ -1,3 +1,4 @@
+import type { Input } from "./input.js";
 import { toPlain } from "./objects.js";
 import { toPatchPath, type PointerEnd } from "./pointer.js";
 
@@ -10,13 +11,13 @@ export type JsonPatchOperation =
 /** An immutable list of operations on one kind. Each method returns a longer list. */
 export interface JsonPatchBuilder<Root> {
   /** Sets a field, inserts before an index, or appends at `last`. The parent must exist. */
-  add<Value>(pointer: PointerEnd<Root, Value>, value: NoInfer<Value>): JsonPatchBuilder<Root>;
+  add<Value>(pointer: PointerEnd<Root, Value>, value: NoInfer<Value | Input<Value>>): JsonPatchBuilder<Root>;
   /** Removes a value, which must exist. */
   remove(pointer: PointerEnd<Root, unknown>): JsonPatchBuilder<Root>;
   /** Replaces a value, which must exist. */
-  replace<Value>(pointer: PointerEnd<Root, Value>, value: NoInfer<Value>): JsonPatchBuilder<Root>;
+  replace<Value>(pointer: PointerEnd<Root, Value>, value: NoInfer<Value | Input<Value>>): JsonPatchBuilder<Root>;
   /** Fails the whole patch unless the value is equal. */
-  test<Value>(pointer: PointerEnd<Root, Value>, value: NoInfer<Value>): JsonPatchBuilder<Root>;
+  test<Value>(pointer: PointerEnd<Root, Value>, value: NoInfer<Value | Input<Value>>): JsonPatchBuilder<Root>;
   /** Removes the value at `from` and adds it at `to`. */
   move<Value>(from: PointerEnd<Root, NoInfer<Value>>, to: PointerEnd<Root, Value>): JsonPatchBuilder<Root>;
   /** Adds the value at `from` at `to` as well. */

@@ -1,3 +1,4 @@
+import type { Input } from "./input.js";
 import { getOwn, isObject, setOwn, toPlain } from "./objects.js";
 import type { Path } from "./result.js";
 import { nodeOf, type Schema } from "./schema.js";
@@ -130,7 +131,7 @@ export function getAt<Root, Value>(object: NoInfer<Root>, pointer: PointerEnd<Ro
 export function setAt<Root, Value>(
   object: NoInfer<Root>,
   pointer: PointerEnd<Root, Value>,
-  value: NoInfer<Value> | undefined,
+  value: NoInfer<Value | Input<Value>> | undefined,
 ): Root {
   const copy = toPlain(object);
   if (value === undefined && getAt(object, pointer) === undefined) return copy as Root;

@@ -1,3 +1,5 @@
+import type { OwnerReference } from "./metadata.js";
+
 /** What a reference needs of the object that it points at. */
 interface Referable {
   apiVersion?: string | undefined;
@@ -74,4 +76,59 @@ export function kindRefTo<const Resource extends Referable, const Options extend
   const { groupAs } = optionsIn(options);
   const groupField = groupAs && { [groupAs]: groupAs === "apiVersion" ? apiVersion : group };
   return { ...groupField, kind, ...refTo(resource, options) } as KindRef<Resource, Options>;
+}
+
+/** What a reference to a key needs of a Secret or a ConfigMap. */
+interface Keyed extends Referable {
+  kind: "Secret" | "ConfigMap";
+  data?: object | undefined;
+  stringData?: object | undefined;
+  binaryData?: object | undefined;
+}
+
+type KeysIn<Entries> = Entries extends object ? keyof Entries & string : never;
+
+/** The keys that an object's type names, or any string where it names none. */
+type KeyOf<Resource extends Keyed> = KeysIn<Resource[keyof Resource & ("data" | "stringData" | "binaryData")]> extends infer Key
+  ? [Key] extends [never]
+    ? string
+    : Key
+  : never;
+
+/** A reference to one key of a Secret or a ConfigMap. */
+export type KeyRef<Resource extends Keyed, Options = unknown> = {
+  name: string;
+  key: string;
+  "~target"?: `core/${Resource["kind"]}`;
+} & (Options extends { namespace: true } ? { namespace: string } : unknown);
+
+/**
+ * `{ name, key }`, for a field such as `secretKeyRef`. It throws if the object has entries and this key is not among
+ * them. Pass `{ namespace: true }` for a field that also takes the namespace.
+ */
+export function keyRefTo<const Resource extends Keyed, const Options extends RefOptions = RefOptions>(
+  resource: Resource,
+  key: KeyOf<Resource> & string,
+  options?: Options,
+): NoInfer<KeyRef<Resource, Options>> {
+  const reference: { name: string } = refTo(resource, { namespace: options?.namespace ?? false });
+  const keys = Object.keys({ ...resource.data, ...resource.stringData, ...resource.binaryData });
+  if (keys.length > 0 && !keys.includes(key)) {
+    throw new TypeError(`${resource.kind} "${reference.name}" has no key "${key}". It has ${keys.join(", ")}.`);
+  }
+  return { ...reference, key } as KeyRef<Resource, Options>;
+}
+
+/**
+ * An entry for `metadata.ownerReferences`, so that the object is deleted with its owner. The owner must have come from
+ * the server. An object has at most one controller, so pass `{ controller: false }` for each further owner.
+ */
+export function ownerRefTo(
+  owner: { apiVersion: string; kind: string; metadata: { name?: string | undefined; uid?: string | undefined } },
+  options?: { controller?: boolean; blockOwnerDeletion?: boolean } | MapIndex,
+): OwnerReference {
+  const { apiVersion, kind, metadata: { name, uid } } = owner;
+  if (!name || !uid) throw new TypeError(`This ${kind} cannot be an owner, as it has no uid. Read it from the server.`);
+  const { controller = true, blockOwnerDeletion = controller } = typeof options === "object" ? options : {};
+  return { apiVersion, kind, name, uid, controller, blockOwnerDeletion };
 }

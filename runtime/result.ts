@@ -33,6 +33,10 @@ export interface ValidateOptions {
   old?: unknown;
   /** What an undeclared field is. The default, `"error"`, is kubectl's strict validation. */
   unknownFields?: "error" | "warn" | "ignore" | undefined;
+  /** Judges a write to the status subresource, which takes the object's status and nothing else. */
+  subresource?: "status" | undefined;
+  /** Lets the object have no name, because something else will give it one, as Crossplane does a composed resource. */
+  unnamed?: boolean | undefined;
 }
 
 /** Thrown by `parse` and `build`. */

@@ -1,3 +1,4 @@
+import type { Input } from "./input.js";
 import { getOwn, isObject, toPlain } from "./objects.js";
 
 /** A condition, for kinds whose schema does not describe their own. */
@@ -57,15 +58,51 @@ export function condition<Resource extends object>(object: Resource, type: strin
  * is behind `metadata.generation` describes an older one.
  */
 export function isReady(object: object): boolean {
-  const ready: unknown = condition(object, "Ready");
+  return isTrueNow(object, "Ready");
+}
+
+/**
+ * As `isReady`, for a Crossplane resource: `Synced` must be `True` as well. A resource stays `Ready` while its provider
+ * fails to apply a change, and only `Synced` tells.
+ */
+export function isReadyAndSynced(object: object): boolean {
+  return isTrueNow(object, "Ready") && isTrueNow(object, "Synced");
+}
+
+function isTrueNow(object: object, type: string): boolean {
+  const entry: unknown = condition(object, type);
   const generation = read(object, "metadata", "generation");
   const isStale = (observed: unknown): boolean =>
     typeof observed === "number" && typeof generation === "number" && observed < generation;
   return (
-    read(ready, "status") === "True" &&
-    !isStale(read(ready, "observedGeneration")) &&
+    read(entry, "status") === "True" &&
+    !isStale(read(entry, "observedGeneration")) &&
     !isStale(read(object, "status", "observedGeneration"))
   );
+}
+
+/** A condition to set. Its time may be left to `setCondition`. */
+type NewCondition<Entry> = Input<Omit<Entry, "lastTransitionTime">> & {
+  readonly type: string;
+  readonly status: string;
+  readonly lastTransitionTime?: string | undefined;
+};
+
+/**
+ * A copy of the object with a condition added, or put in the place of the one of its type. `lastTransitionTime` moves
+ * only when the condition's status does: to the time that is given, or else to now.
+ */
+export function setCondition<Resource extends object>(
+  object: Resource,
+  entry: NoInfer<NewCondition<ConditionOf<Resource>>>,
+): Resource & { status: { conditions: ConditionOf<Resource>[] } } {
+  const conditions = [read(object, "status", "conditions") ?? []].flat() as unknown[];
+  const index = conditions.findIndex((other) => read(other, "type") === entry.type);
+  const since = read(conditions[index], "status") === entry.status ? read(conditions[index], "lastTransitionTime") : undefined;
+  // The server keeps times to the second.
+  const lastTransitionTime = since ?? entry.lastTransitionTime ?? new Date().toISOString().replace(/\.\d+/, "");
+  conditions[index < 0 ? conditions.length : index] = { ...entry, lastTransitionTime };
+  return toPlain({ ...object, status: { ...(read(object, "status") as object), conditions } }) as never;
 }
 
 /** Reads what the server set in `metadata`, including the fields that `ObjectMeta` leaves out. */
