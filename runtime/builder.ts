@@ -1,4 +1,5 @@
 import { builderMembers } from "./builder-names.js";
+import type { BuildOptions } from "./builder-types.js";
 import { fieldName, getOwn, isObject, setOwn, toPlain } from "./objects.js";
 import type { Path } from "./result.js";
 import { nodeOf, type Schema, type SchemaNode } from "./schema.js";
@@ -19,11 +20,15 @@ const CURSOR: unique symbol = /* @__PURE__ */ Symbol("cursor");
 const prototypes = /* @__PURE__ */ new WeakMap<SchemaNode, object>();
 
 /** The one implementation of every generated builder interface. `check` throws for an object that is not valid. */
-export function startBuilder(schema: Schema, start: unknown, check: (object: unknown) => unknown): object {
+export function startBuilder(
+  schema: Schema,
+  start: unknown,
+  check?: (object: unknown, options?: BuildOptions) => unknown,
+): object {
   const restart = (object: unknown): object => {
     const builder = stepAt(nodeOf(schema), { object, path: [], restart });
-    const build = (): unknown => {
-      check(object);
+    const build = (options?: BuildOptions): unknown => {
+      check?.(object, options);
       return toPlain(object);
     };
     define(builder, "apply", { value: (steps: (builder: object) => unknown) => steps(builder) });

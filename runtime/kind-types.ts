@@ -1,3 +1,4 @@
+import type { Input } from "./input.js";
 import type { Pointer } from "./pointer.js";
 import type { Issue, ValidateOptions, ValidationResult } from "./result.js";
 import type { KindTable, Table } from "./table.js";
@@ -28,12 +29,13 @@ export interface Validator<T> {
   readonly "~standard": StandardSchema<T>;
 }
 
-/** What a kind and its list have in common. */
-export interface ListKind<
+/** What the value of a kind has whichever parts were generated. */
+export interface KindTypes<
   T extends Typed,
   Plural extends string = string,
   Scope extends string = string,
-> extends Validator<T> {
+  Facts = unknown,
+> {
   readonly apiVersion: T["apiVersion"];
   readonly kind: T["kind"];
   /** Empty for the core group. */
@@ -42,11 +44,45 @@ export interface ListKind<
   readonly plural: Plural;
   readonly scope: Scope;
   /** A plain JSON copy, with `apiVersion` and `kind` filled in. It adds no defaults and does not validate. */
-  create(init: Init<T>): T;
+  create(init: Init<T> | Input<Init<T>>): T;
   /** Whether a value has this `apiVersion` and `kind`. Nothing else is checked. */
   is(value: unknown): value is T;
   /** Typed paths into the object, for `getAt`, `setAt` and `jsonPatch`. */
   readonly pointer: Pointer<T>;
+  /** For the compiler only: the kind's `ServerFacts`, which a client from any package reads here. */
+  readonly "~server"?: Facts;
+}
+
+/** What a kind and its list have in common. */
+export interface ListKind<
+  T extends Typed,
+  Plural extends string = string,
+  Scope extends string = string,
+  Facts = unknown,
+>
+  extends KindTypes<T, Plural, Scope, Facts>, Validator<T> {}
+
+/** A kind with a validator and no builder. */
+export interface ValidatedKind<
+  T extends Typed,
+  Plural extends string = string,
+  Scope extends string = string,
+  Facts = unknown,
+> extends ListKind<T, Plural, Scope, Facts> {
+  /** For the runtime's own use. */
+  "~table"(): KindTable;
+}
+
+/** A kind with a builder and no validator, whose `build` therefore checks nothing. */
+export interface BuiltKind<
+  T extends Typed,
+  Builder,
+  Plural extends string = string,
+  Scope extends string = string,
+  Facts = unknown,
+> extends KindTypes<T, Plural, Scope, Facts> {
+  /** Starts a builder from a name, or from an object, which is left unchanged. */
+  builder(nameOrObject?: string | Init<T> | Input<Init<T>>): Builder;
 }
 
 /** The value that a kind's module exports. */
@@ -55,17 +91,14 @@ export interface Kind<
   Builder,
   Plural extends string = string,
   Scope extends string = string,
-> extends ListKind<T, Plural, Scope> {
-  /** Starts a builder from a name, or from an object, which is left unchanged. */
-  builder(nameOrObject?: string | Init<T>): Builder;
-  /** For the runtime's own use. */
-  "~table"(): KindTable;
-}
+  Facts = unknown,
+>
+  extends ValidatedKind<T, Plural, Scope, Facts>, BuiltKind<T, Builder, Plural, Scope, Facts> {}
 
 /** The value that the module of a plain OpenAPI schema exports. */
 export interface ValueSchema<T> extends Validator<T> {
   /** A plain JSON copy. It adds no defaults and does not validate. */
-  create(init: T): T;
+  create(init: T | Input<T>): T;
   /** Whether a value is valid. */
   is(value: unknown): value is T;
   /** For the runtime's own use. */
@@ -74,7 +107,7 @@ export interface ValueSchema<T> extends Validator<T> {
 
 export interface ObjectSchema<T, Builder> extends ValueSchema<T> {
   /** Starts a builder from nothing, or from an object, which is left unchanged. */
-  builder(start?: Partial<T>): Builder;
+  builder(start?: Partial<T> | Input<Partial<T>>): Builder;
   /** Typed paths into the object, for `getAt`, `setAt` and `jsonPatch`. */
   readonly pointer: Pointer<T>;
 }

@@ -89,11 +89,12 @@ interface Keyed extends Referable {
 type KeysIn<Entries> = Entries extends object ? keyof Entries & string : never;
 
 /** The keys that an object's type names, or any string where it names none. */
-type KeyOf<Resource extends Keyed> = KeysIn<Resource[keyof Resource & ("data" | "stringData" | "binaryData")]> extends infer Key
-  ? [Key] extends [never]
-    ? string
-    : Key
-  : never;
+type KeyOf<Resource extends Keyed> =
+  KeysIn<Resource[keyof Resource & ("data" | "stringData" | "binaryData")]> extends infer Key
+    ? [Key] extends [never]
+      ? string
+      : Key
+    : never;
 
 /** A reference to one key of a Secret or a ConfigMap. */
 export type KeyRef<Resource extends Keyed, Options = unknown> = {
@@ -127,7 +128,11 @@ export function ownerRefTo(
   owner: { apiVersion: string; kind: string; metadata: { name?: string | undefined; uid?: string | undefined } },
   options?: { controller?: boolean; blockOwnerDeletion?: boolean } | MapIndex,
 ): OwnerReference {
-  const { apiVersion, kind, metadata: { name, uid } } = owner;
+  const {
+    apiVersion,
+    kind,
+    metadata: { name, uid },
+  } = owner;
   if (!name || !uid) throw new TypeError(`This ${kind} cannot be an owner, as it has no uid. Read it from the server.`);
   const { controller = true, blockOwnerDeletion = controller } = typeof options === "object" ? options : {};
   return { apiVersion, kind, name, uid, controller, blockOwnerDeletion };

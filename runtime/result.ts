@@ -37,6 +37,8 @@ export interface ValidateOptions {
   subresource?: "status" | undefined;
   /** Lets the object have no name, because something else will give it one, as Crossplane does a composed resource. */
   unnamed?: boolean | undefined;
+  /** For `parse`, which must not return a value that lacks its type, even where the server lets one by. */
+  "~typed"?: boolean;
 }
 
 /** Thrown by `parse` and `build`. */

@@ -35,7 +35,9 @@ export type StoredWith<K, Facts> = Defaulted<K, Member<Facts, "fields">> & {
     : unknown);
 };
 
-export type ApplyWith<K, Facts> = Applied<K, Member<Facts, "fields">> & { readonly metadata: { readonly name: string } };
+export type ApplyWith<K, Facts> = Applied<K, Member<Facts, "fields">> & {
+  readonly metadata: { readonly name: string };
+};
 
 type Member<Node, Key> = Key extends keyof Node ? Node[Key] : string extends Key ? Member<Node, "~values"> : unknown;
 

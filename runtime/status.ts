@@ -98,7 +98,8 @@ export function setCondition<Resource extends object>(
 ): Resource & { status: { conditions: ConditionOf<Resource>[] } } {
   const conditions = [read(object, "status", "conditions") ?? []].flat() as unknown[];
   const index = conditions.findIndex((other) => read(other, "type") === entry.type);
-  const since = read(conditions[index], "status") === entry.status ? read(conditions[index], "lastTransitionTime") : undefined;
+  const since =
+    read(conditions[index], "status") === entry.status ? read(conditions[index], "lastTransitionTime") : undefined;
   // The server keeps times to the second.
   const lastTransitionTime = since ?? entry.lastTransitionTime ?? new Date().toISOString().replace(/\.\d+/, "");
   conditions[index < 0 ? conditions.length : index] = { ...entry, lastTransitionTime };

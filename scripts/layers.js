@@ -10,7 +10,7 @@ const LAYERS = {
   tables: ["base", "model"],
   sources: ["base", "model"],
   parser: ["base", "model", "sources", "tables/cel", "tables/pattern.ts", "tables/ecma-pattern.ts"],
-  dialects: ["base", "model"],
+  dialects: ["base", "model", "sources/kubernetes/data.ts"],
   emitters: ["base", "model", "tables"],
   output: ["base"],
   pipeline: BELOW_PIPELINE,

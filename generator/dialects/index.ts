@@ -3,11 +3,13 @@ import { objectWithin, visitFields } from "../model/query.js";
 import type { Definition } from "../model/types.js";
 import { configConnector } from "./config-connector/index.js";
 import { readFieldConventions, readKindConventions } from "./conventions.js";
+import { readCoreType } from "./core-types.js";
 import { crossplane } from "./crossplane/index.js";
 import type { Dialect } from "./dialect.js";
 import type { KindIndex } from "./kinds.js";
 import { kubeform } from "./kubeform.js";
 import { kubernetes } from "./kubernetes.js";
+import { readStoredField } from "./stored-fields.js";
 import { applyReferenceFacts } from "./user-facts.js";
 
 export { kindIndex, type KindIndex } from "./kinds.js";
@@ -32,6 +34,8 @@ export function applyDialects(definition: Definition, { kinds, references }: Dia
   visitFields(definition, (field, path, parent) => {
     const site = { field, path, parent, object: objectWithin(field.type, definition), definition, kinds };
     readFieldConventions(site);
+    readCoreType(site);
+    readStoredField(site);
     dialect?.readField(site);
   });
   applyReferenceFacts(definition, references);

@@ -21,6 +21,8 @@ export interface FieldFacts {
   deprecated?: string;
   /** A rule, not `required`, demands this field. The sentence says when. */
   requiredByRule?: string;
+  /** The server fills it in, though the schema has no default for it. */
+  alwaysStored?: true;
   /** Sentences that documentation shows after the description. */
   notes?: string[];
 }
@@ -29,6 +31,8 @@ export interface ObjectFacts {
   reference?: Reference;
   /** Builders set it as one value and do not enter it. */
   setWhole?: true;
+  /** The built-in type that a CRD has copied here, such as `io.k8s.api.core.v1.Container`. */
+  coreType?: string;
 }
 
 export interface ListFacts {

@@ -35,9 +35,12 @@ interface Page {
 export async function* list({ connection, resource, selection }: Collection): AsyncGenerator<Item, string> {
   const { namespace, labelSelector, fieldSelector, pageSize = PAGE_SIZE, signal } = selection;
   const { apiVersion, kind } = resource;
-  for (let token: string | undefined; ; ) {
+  for (let token: string | undefined; ;) {
     const query = { labelSelector, fieldSelector, limit: pageSize, continue: token };
-    const { items, metadata } = await exchange<Page>(connection, collectionPath(resource, namespace), { query, signal });
+    const { items, metadata } = await exchange<Page>(connection, collectionPath(resource, namespace), {
+      query,
+      signal,
+    });
     // The server leaves `apiVersion` and `kind` out of the items of a built-in kind's list.
     for (const item of items ?? []) yield Object.assign({ apiVersion, kind }, item);
     if (!(token = metadata.continue)) return metadata.resourceVersion;
@@ -105,7 +108,13 @@ async function* changesSince(resourceVersion: string, collection: Collection): A
   const timer = host.setTimeout(hangUp, (WATCH_SECONDS + GRACE_SECONDS) * 1000);
   try {
     const selectors = { labelSelector, fieldSelector };
-    const query = { watch: true, allowWatchBookmarks: true, timeoutSeconds: WATCH_SECONDS, resourceVersion, ...selectors };
+    const query = {
+      watch: true,
+      allowWatchBookmarks: true,
+      timeoutSeconds: WATCH_SECONDS,
+      resourceVersion,
+      ...selectors,
+    };
     const path = collectionPath(collection.resource, namespace);
     for await (const line of linesOf(await send(collection.connection, path, { query, signal: controller.signal }))) {
       signal?.throwIfAborted();

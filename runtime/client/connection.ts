@@ -84,7 +84,8 @@ interface NodeHttp {
 function overKubeConfig(config: KubeConfigLike): Connection {
   const server = config.getCurrentCluster()?.server.replace(/\/$/, "");
   if (!server) throw new TypeError("The KubeConfig has no current cluster. Load one, as with loadFromDefault().");
-  const http = host.process?.getBuiltinModule?.(/^http:/i.test(server) ? "node:http" : "node:https") as NodeHttp | undefined;
+  const http = host.process?.getBuiltinModule?.(/^http:/i.test(server) ? "node:http" : "node:https") as
+    NodeHttp | undefined;
   if (!http) throw new TypeError("A KubeConfig needs Node 20.16 or later. Elsewhere, give { baseUrl, fetch }.");
   return {
     namespace: config.getContextObject(config.getCurrentContext())?.namespace,

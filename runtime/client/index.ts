@@ -18,7 +18,11 @@ export function createClient(config: KubeConfigLike | FetchConfig): Client {
   const resourceOf = resourceFinder(connection);
   const namespaceOf = ({ metadata }: Named): string | undefined => metadata.namespace || connection.namespace;
 
-  const write = (path: string, call: Call, options: Partial<ApplyOptions> = {}): Promise<unknown> => {
+  const write = (
+    path: string,
+    call: Call,
+    options: WriteOptions & Pick<ApplyOptions, "force"> = {},
+  ): Promise<unknown> => {
     const { fieldManager, dryRun, unknownFields, force, signal } = options;
     const fieldValidation = unknownFields === "ignore" ? "Ignore" : "Strict";
     const query = { fieldManager, force, fieldValidation, dryRun: dryRun ? "All" : undefined };
@@ -29,7 +33,11 @@ export function createClient(config: KubeConfigLike | FetchConfig): Client {
     const { apiVersion, kind } = resource;
     // An object that was read back carries its managed fields, which the server refuses to have applied.
     const metadata = without<{ [key: string]: unknown }>(object.metadata, "managedFields");
-    const call = { method: "PATCH", contentType: "application/apply-patch+yaml", body: { ...object, apiVersion, kind, metadata } };
+    const call = {
+      method: "PATCH",
+      contentType: "application/apply-patch+yaml",
+      body: { ...object, apiVersion, kind, metadata },
+    };
     return write(objectPath(resource, object.metadata.name, namespaceOf(object)) + subresource, call, options);
   };
 

@@ -7,7 +7,8 @@ import { exchange } from "./requests.js";
 
 /** The path of a kind's objects in one namespace or, with none, in all. */
 export function collectionPath({ apiVersion, plural, scope }: Resource, namespace: string | undefined): string {
-  const within = scope === "Namespaced" && namespace !== undefined ? `/namespaces/${segment(namespace, "namespace")}` : "";
+  const within =
+    scope === "Namespaced" && namespace !== undefined ? `/namespaces/${segment(namespace, "namespace")}` : "";
   return `${versionPath(apiVersion)}${within}/${segment(plural, "plural")}`;
 }
 

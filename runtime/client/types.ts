@@ -121,7 +121,9 @@ type Address<Scope> = NoInfer<
   Abortable & { name: string } & ([Scope] extends ["Namespaced"] ? { namespace: string } : OptionalNamespace<Scope>)
 >;
 
-type OptionalNamespace<Scope> = [Scope] extends ["Cluster"] ? { namespace?: never } : { namespace?: string | undefined };
+type OptionalNamespace<Scope> = [Scope] extends ["Cluster"]
+  ? { namespace?: never }
+  : { namespace?: string | undefined };
 
 /** `Metadata` is the type of what was given. One that may hold a namespace is taken at its word until it is sent. */
 type Applying<T, Scope, Facts, Metadata> = NoInfer<ApplyWith<T, Facts> | T> & { metadata: Metadata } & NoInfer<{

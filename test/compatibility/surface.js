@@ -48,7 +48,7 @@ function flagsOf(crdGen) {
 
 function libraryOf(root, project) {
   const { exports } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
-  const typesOf = (entry) => entry.types ?? entry.import.types;
+  const typesOf = (entry) => entry.default.replace(/\.js$/, ".d.ts");
   return Object.assign(
     {},
     ...[".", "./yaml"].map((name) => exportsOf(`library ${name}`, project, join(root, typesOf(exports[name])))),

@@ -35,6 +35,12 @@ export interface ValidateOptions {
   old?: unknown;
   /** What an undeclared field is. The default, `"error"`, is kubectl's strict validation. */
   unknownFields?: "error" | "warn" | "ignore" | undefined;
+  /** Judges a write to the status subresource, which takes the object's status and nothing else. */
+  subresource?: "status" | undefined;
+  /** Lets the object have no name, because something else will give it one, as Crossplane does a composed resource. */
+  unnamed?: boolean | undefined;
+  /** For `parse`, which must not return a value that lacks its type, even where the server lets one by. */
+  "~typed"?: boolean;
 }
 
 /** Thrown by `parse` and `build`. */

@@ -11,24 +11,21 @@ export function validatorOf<T>(
   const validate = judge as Validator<T>["validate"];
   return {
     validate,
-    parse(value, options) {
-      const result = validate(value, options);
-      if (!result.valid) throw new ValidationError(subject(value), result.issues);
-      return result.value;
-    },
+    parse: (value, options) => valueOrThrow(validate(value, { ...options, "~typed": true }), value, subject),
     "~standard": {
       version: 1,
       vendor: "crd-gen",
       validate(value) {
-        const result = validate(value);
+        const result = validate(value, { "~typed": true });
         return result.valid ? { value: result.value } : { issues: result.issues };
       },
     },
   };
 }
 
-/** Puts off the work of making a value until it is first needed. */
-export function once<T>(make: () => T): () => T {
-  let value: T | undefined;
-  return () => (value ??= make());
+export function valueOrThrow<T>(result: ValidationResult<T>, value: unknown, subject: (value: unknown) => string): T {
+  if (!result.valid) throw new ValidationError(subject(value), result.issues);
+  return result.value;
 }
+
+export { once } from "./once.js";

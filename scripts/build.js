@@ -1,0 +1,17 @@
+// Compiles the source into dist/. The runtime is compiled again as CommonJS, for packages and for `crd-gen/yaml`.
+import { execFile } from "node:child_process";
+import { writeFileSync } from "node:fs";
+import process from "node:process";
+import { promisify } from "node:util";
+
+const root = new URL("..", import.meta.url);
+const compile = (project) =>
+  promisify(execFile)(process.execPath, ["node_modules/typescript/bin/tsc", "-p", project], { cwd: root });
+
+try {
+  await Promise.all([compile("tsconfig.json"), compile("tsconfig.commonjs.json")]);
+  writeFileSync(new URL("dist/commonjs/package.json", root), '{ "type": "commonjs" }\n');
+} catch (error) {
+  console.error(error.stdout || error.message);
+  process.exitCode = 1;
+}
