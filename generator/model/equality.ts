@@ -10,12 +10,13 @@ export function sameDefinition(a: Definition, b: Definition): boolean {
   );
 }
 
-/** Documents differ in whether they say how a list is patched, which changes neither a type nor a verdict. */
+/** Documents differ in whether they say how a list or a map is patched, which changes neither a type nor a verdict. */
 function withoutPatching(meaning: unknown): unknown {
   const isPatching = (key: string): boolean => key === "patchStrategy" || key === "patchMergeKey";
   return JSON.parse(
     JSON.stringify(meaning, function (this: { type?: unknown }, key, value: unknown) {
-      return this.type === "list" && isPatching(key) ? undefined : value;
+      const isMapType = key === "atomic" && (this.type === "object" || this.type === "map");
+      return isMapType || (this.type === "list" && isPatching(key)) ? undefined : value;
     }),
   );
 }
@@ -34,6 +35,8 @@ function meaningOf(definition: Definition): unknown {
       subresources: [],
       storage: true,
       storedVersions: [],
+      unservedVersions: [],
+      selectableFields: [],
       conversion: undefined,
     },
     named: Object.fromEntries(used.map((id) => [id, named.get(id)])),

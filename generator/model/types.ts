@@ -46,6 +46,10 @@ export interface Resource {
   storage?: true;
   /** The versions that objects may be stored in: the storage version, and those that the CRD's status lists. */
   storedVersions?: string[];
+  /** The versions that the CRD lists but does not serve. Objects that are stored in one can still be read. */
+  unservedVersions?: string[];
+  /** The paths, such as `.spec.color`, that a field selector may name. */
+  selectableFields?: string[];
   /** Set when a webhook converts between versions. Without one, the server only rewrites `apiVersion`. */
   conversion?: "Webhook";
   /** What can be done to its objects, sorted. Absent where a document has no paths for the kind. */
@@ -138,12 +142,16 @@ export interface ListType extends TypeBase, ListFacts {
 export interface MapType extends TypeBase {
   type: "map";
   values: Type;
+  /** `x-kubernetes-map-type: atomic`: server-side apply replaces it whole. */
+  atomic?: true;
   preserveUnknown?: true;
 }
 
 export interface ObjectType extends TypeBase, ObjectFacts {
   type: "object";
   fields: Field[];
+  /** As for a map. */
+  atomic?: true;
   preserveUnknown?: true;
   /** The type of undeclared keys, where a schema has both fields and `additionalProperties`. */
   additional?: Type;

@@ -1,3 +1,4 @@
+import { getOwn } from "../../runtime/objects.js";
 import type { Definition, Origin, Resource } from "../model/types.js";
 import type { Cursor } from "./cursor.js";
 import { ALL_VERBS, readGroup, readKindName, readResourceRoot, readVersion } from "./resource.js";
@@ -53,12 +54,14 @@ function declaredVersions(spec: Cursor, isLegacy: boolean): Cursor[] {
 }
 
 /** A CRD's `status` is often a stub that a generator left, so whatever is not a name there is passed over. */
-function readStorage(document: Cursor, versions: Cursor[]): Pick<Resource, "storedVersions" | "conversion"> {
+function readStorage(document: Cursor, versions: Cursor[]): Pick<Resource, "storedVersions" | "unservedVersions" | "conversion"> {
   const stored = [
     document.at("status").at("storedVersions").value,
     versions.filter((version) => version.at("storage").value === true).map((version) => version.at("name").value),
   ];
+  const unserved = versions.filter((version) => version.at("served").value === false).map((version) => String(version.at("name").value));
   return {
+    ...(unserved.length > 0 && { unservedVersions: unserved }),
     storedVersions: [...new Set(stored.flat().filter((name) => typeof name === "string"))],
     ...(document.at("spec").at("conversion").at("strategy").value === "Webhook" && { conversion: "Webhook" }),
   };
@@ -94,8 +97,10 @@ function readSubresources(subresources: Cursor): Pick<Resource, "subresources" |
   };
 }
 
-function readLifecycle(version: Cursor, subject: string): Pick<Resource, "storage" | "deprecated"> {
+function readLifecycle(version: Cursor, subject: string): Pick<Resource, "storage" | "deprecated" | "selectableFields"> {
+  const selectable = [version.at("selectableFields").value].flat().map((field) => getOwn(field, "jsonPath")).filter((path) => typeof path === "string");
   return {
+    ...(selectable.length > 0 && { selectableFields: selectable }),
     ...(version.at("storage").flag() && { storage: true }),
     ...(version.at("deprecated").flag() && {
       deprecated: version.at("deprecationWarning").optionalText() || `${subject} is deprecated`,

@@ -143,13 +143,14 @@ function readObject(cursor: Cursor, context: SchemaContext): ObjectType | MapTyp
     .entries()
     .sort(([a], [b]) => compareText(a, b))
     .map(([name, property]) => readField(name, property, required, context));
-  const object: ObjectType = { type: "object", fields };
+  const merging = cursor.at("x-kubernetes-map-type").value === "atomic" && ({ atomic: true } as const);
+  const object: ObjectType = { type: "object", fields, ...merging };
   const additional = cursor.at("additionalProperties");
   if (additional.value === false) {
     if (!cursor.at("patternProperties").exists) object.closed = true;
   } else if (additional.exists) {
     const values = additional.value === true ? untypedValue(context) : readChild(additional, context);
-    if (fields.length === 0) return { type: "map", values };
+    if (fields.length === 0) return { type: "map", values, ...merging };
     object.additional = values;
   }
   if (cursor.at("x-kubernetes-embedded-resource").flag()) {
