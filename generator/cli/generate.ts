@@ -100,6 +100,12 @@ async function planConfig(flags: Flags): Promise<Plan> {
     throw new InputError(`--${flag} needs an input`, { hint: "Name the schemas to read, or set it in crd-gen.yaml." });
   }
   const { configPath, outputs } = await resolveOutputs({ ...flags, frozen: check });
+  if (outputs.length === 0 && !check) {
+    throw new InputError("has no `outputs`, so there is nothing to generate", {
+      file: configPath,
+      hint: "To check its manifests, run `crd-gen validate`.",
+    });
+  }
   return {
     outputs: outputs.map(({ files, options }) => ({
       files,

@@ -11,6 +11,7 @@ import { isRemote, parseLocation, repositoryName, type Location } from "../sourc
 import { CONFIG_NAME, configIn, findUpwards } from "./find.js";
 import { checkFormat } from "./format.js";
 import type { Config, ConfigOptions, Output, Source, SourceSettings, Use } from "./types.js";
+import { validateSettings, type ValidateData } from "./validation.js";
 import { YamlFile } from "./yaml-file.js";
 
 export { CONFIG_NAME, configIn, findUpwards };
@@ -21,7 +22,8 @@ type UseData = string | { source: string; files?: string[] };
 interface ConfigData {
   kubernetesVersion?: string | number;
   sources?: Record<string, string | SourceSettings>;
-  outputs: (Omit<OutputOptions, "emitters"> & { sources: UseData[]; emitters?: string[] })[];
+  validate?: ValidateData;
+  outputs?: (Omit<OutputOptions, "emitters"> & { sources: UseData[]; emitters?: string[] })[];
 }
 
 // The schema that editors get is the one that the loader enforces.
@@ -39,6 +41,9 @@ export function readConfig({ config, cwd = "" }: ConfigOptions): Config {
 
 export function interpretConfig(file: YamlFile): Config {
   const data = checkFormat<ConfigData>(file, SCHEMA, "docs/configuration.md in the crd-gen package shows every key.");
+  if (!data.outputs && !data.validate) {
+    throw file.error([], '"outputs" is missing', "Add it, or `validate` for a config that only checks manifests.");
+  }
   const declared = new Map(
     Object.entries(data.sources ?? {}).map(([name, entry]) => {
       const path = ["sources", name];
@@ -63,7 +68,7 @@ export function interpretConfig(file: YamlFile): Config {
   }
 
   const fromHere = (folder: string): string => relative("", resolve(dirname(file.path), folder)) || ".";
-  const outputs = data.outputs.map(({ sources, out, docs, emitters, ...options }, index): Output => ({
+  const outputs = (data.outputs ?? []).map(({ sources, out, docs, emitters, ...options }, index): Output => ({
     uses: sources.map((entry, position) => toUse(entry, ["outputs", index, "sources", position])),
     options: {
       ...options,
@@ -73,8 +78,14 @@ export function interpretConfig(file: YamlFile): Config {
     },
   }));
   checkFoldersDiffer(file, outputs);
-  const sources = [...new Set(outputs.flatMap(({ uses }) => uses.map(({ source }) => source)))];
-  return { file, outputs, sources, kubernetesVersion: releaseIn(file, data) };
+  const validate = data.validate && {
+    settings: validateSettings(file, data.validate),
+    uses: (data.validate.schemas ?? []).map((entry, position) => toUse(entry, ["validate", "schemas", position])),
+  };
+  const sources = [
+    ...new Set([...outputs, ...(validate ? [validate] : [])].flatMap(({ uses }) => uses.map(({ source }) => source))),
+  ];
+  return { file, outputs, validate, sources, kubernetesVersion: releaseIn(file, data) };
 }
 
 function releaseIn(file: YamlFile, { kubernetesVersion: given }: ConfigData): string | undefined {

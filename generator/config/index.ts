@@ -41,7 +41,7 @@ function reportPin({ config, lock, options }: Project, name: string, pin: Pin): 
   );
 }
 
-/** The schema files of every output together. They are checked against the lock, which is left as it is. */
+/** The schema files of every output and of `validate` together. They are checked against the lock, which is left as it is. */
 export async function configuredSchemas(
   options: ConfigOptions,
 ): Promise<{ files: SourceFile[]; references: ReferenceFact[]; kubernetesVersion: string | undefined }> {
@@ -49,7 +49,13 @@ export async function configuredSchemas(
   const { config } = project;
   const { read } = await readAll(project);
   return {
-    files: [...new Set(config.outputs.flatMap((output) => filesOf(config, output, read)))],
+    files: [
+      ...new Set(
+        [...config.outputs, ...(config.validate ? [config.validate] : [])].flatMap((user) =>
+          filesOf(config, user, read),
+        ),
+      ),
+    ],
     references: config.outputs.flatMap((output) => output.options.references ?? []),
     kubernetesVersion: config.kubernetesVersion,
   };

@@ -35,7 +35,7 @@ export function resolveOutput(config: Config, output: Output, read: FilesBySourc
   return { files, options: { ...output.options, ...(otherKinds.length > 0 && { otherKinds }) }, watch };
 }
 
-export function filesOf(config: Config, output: Output, read: FilesBySource): SourceFile[] {
+export function filesOf(config: Config, output: Pick<Output, "uses">, read: FilesBySource): SourceFile[] {
   const files = output.uses.flatMap((use) => {
     const all = read.get(use.source) ?? [];
     const chosen = chooseFiles(use, all);

@@ -15,9 +15,25 @@ export interface Config {
   file: YamlFile;
   /** The shipped release that judges built-in kinds. */
   kubernetesVersion: string | undefined;
-  /** The sources that outputs use. */
+  /** The sources that outputs and `validate` use. */
   sources: Source[];
   outputs: Output[];
+  validate?: { settings: ValidateSettings; uses: Use[] } | undefined;
+}
+
+/** The options of `crd-gen validate`, under the names that its flags parse to. */
+export interface ValidateSettings extends Pick<SourceOptions, "values" | "set"> {
+  manifests?: string[] | undefined;
+  old?: string[] | undefined;
+  skip?: string[] | undefined;
+  ignore?: string[] | undefined;
+  ignoreFrom?: string | undefined;
+  var?: Record<string, string> | undefined;
+  kubernetesVersion?: string | undefined;
+  strict?: boolean | undefined;
+  skipUnknownKinds?: boolean | undefined;
+  checkReferences?: boolean | undefined;
+  unknownFields?: "error" | "warn" | "ignore" | undefined;
 }
 
 /** A source as `crd-gen.yaml` spells it. */

@@ -54,12 +54,17 @@ function declaredVersions(spec: Cursor, isLegacy: boolean): Cursor[] {
 }
 
 /** A CRD's `status` is often a stub that a generator left, so whatever is not a name there is passed over. */
-function readStorage(document: Cursor, versions: Cursor[]): Pick<Resource, "storedVersions" | "unservedVersions" | "conversion"> {
+function readStorage(
+  document: Cursor,
+  versions: Cursor[],
+): Pick<Resource, "storedVersions" | "unservedVersions" | "conversion"> {
   const stored = [
     document.at("status").at("storedVersions").value,
     versions.filter((version) => version.at("storage").value === true).map((version) => version.at("name").value),
   ];
-  const unserved = versions.filter((version) => version.at("served").value === false).map((version) => String(version.at("name").value));
+  const unserved = versions
+    .filter((version) => version.at("served").value === false)
+    .map((version) => String(version.at("name").value));
   return {
     ...(unserved.length > 0 && { unservedVersions: unserved }),
     storedVersions: [...new Set(stored.flat().filter((name) => typeof name === "string"))],
@@ -97,8 +102,14 @@ function readSubresources(subresources: Cursor): Pick<Resource, "subresources" |
   };
 }
 
-function readLifecycle(version: Cursor, subject: string): Pick<Resource, "storage" | "deprecated" | "selectableFields"> {
-  const selectable = [version.at("selectableFields").value].flat().map((field) => getOwn(field, "jsonPath")).filter((path) => typeof path === "string");
+function readLifecycle(
+  version: Cursor,
+  subject: string,
+): Pick<Resource, "storage" | "deprecated" | "selectableFields"> {
+  const selectable = [version.at("selectableFields").value]
+    .flat()
+    .map((field) => getOwn(field, "jsonPath"))
+    .filter((path) => typeof path === "string");
   return {
     ...(selectable.length > 0 && { selectableFields: selectable }),
     ...(version.at("storage").flag() && { storage: true }),

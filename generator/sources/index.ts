@@ -6,12 +6,16 @@ import type { OpenOptions, Snapshot, SourceFile, SourceOptions } from "./types.j
 
 export type { SourceFile, SourceOptions } from "./types.js";
 
-/** The files that the inputs stand for, in the order of the inputs. */
+/** The files that the inputs stand for, in the order of the inputs. An input `!GLOB` leaves files out. */
 export async function resolveSources(inputs: string[], options: SourceOptions = {}): Promise<SourceFile[]> {
-  const locations = [...new Set(inputs)].map((input) => parseLocation(input, options.cwd));
+  // The glob matcher is loaded only for an input that needs it.
+  const negation = inputs.some((input) => input.startsWith("!")) ? await import("./ignore.js") : undefined;
+  const { wanted, globs } = negation?.splitNegated(inputs, options.cwd) ?? { wanted: inputs, globs: [] };
+  const locations = [...new Set(wanted)].map((input) => parseLocation(input, options.cwd));
   const snapshots: Snapshot[] = [];
   for (const location of locations) snapshots.push(await openSource(location, options));
-  return snapshots.flatMap(({ files }) => files);
+  const isIgnored = negation?.ignorer(globs, options.cwd ?? "", wanted);
+  return snapshots.flatMap(({ files }) => files).filter(({ name }) => !isIgnored?.(name));
 }
 
 /** Each kind of input loads its own code, so a run on local files loads none of the rest. */

@@ -1,13 +1,15 @@
 import { realpathSync } from "node:fs";
-import { dirname, isAbsolute, relative, resolve, sep } from "node:path";
-import picomatch from "picomatch";
+import { dirname, sep } from "node:path";
 import { InputError } from "../../base/errors.js";
+import { ignorer, splitNegated } from "../../sources/ignore.js";
 import { resolveSources, type SourceFile, type SourceOptions } from "../../sources/index.js";
 import { ARCHIVE_FILE, parseLocation } from "../../sources/location.js";
 
 export interface InputOptions extends SourceOptions {
   /** Globs of paths to pass over. An input that starts with `!` is one too. */
   ignore?: string[] | undefined;
+  /** A folder that those globs may start from, besides the working folder and each input. */
+  ignoreFrom?: string | undefined;
 }
 
 export interface Inputs {
@@ -21,9 +23,7 @@ export interface Inputs {
 
 /** The files of the manifest inputs, each once. An input that cannot be opened is set aside, unless no other can be. */
 export async function openInputs(inputs: string[], options: InputOptions): Promise<Inputs> {
-  const isNegated = (input: string): boolean => /^!(?!\()/.test(input);
-  const wanted = inputs.filter((input) => !isNegated(input));
-  const globs = [...(options.ignore ?? []), ...inputs.filter(isNegated).map((input) => input.slice(1))];
+  const { wanted, globs } = splitNegated(inputs, options.cwd);
   if (wanted.length === 0) {
     throw new InputError("no manifests were named", { hint: "Name a folder, as in `crd-gen validate .`." });
   }
@@ -44,7 +44,10 @@ export async function openInputs(inputs: string[], options: InputOptions): Promi
     }
   }
   if (files.size === 0 && unopened[0]) throw unopened[0];
-  const isIgnored = ignorer(globs, options.cwd ?? "", wanted);
+  const isIgnored = ignorer([...(options.ignore ?? []), ...globs], options.cwd ?? "", [
+    ...wanted,
+    options.ignoreFrom ?? ".",
+  ]);
   const [kept, ignored]: [SourceFile[], SourceFile[]] = [[], []];
   for (const file of files.values()) (isIgnored(file.name) ? ignored : kept).push(file);
   return { files: kept, unopened, ignored, isIgnored };
@@ -71,27 +74,4 @@ export function* upwards(path: string): Generator<string, void> {
 
 export function isWithin(path: string, folder: string): boolean {
   return path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
-}
-
-/**
- * A glob starts from the working folder or from an input, and one that matches a folder takes all that is in it.
- * As in .gitignore, one with no slash matches a name at any depth.
- */
-function ignorer(globs: string[], cwd: string, inputs: string[]): (name: string) => boolean {
-  if (globs.length === 0) return () => false;
-  const portable = (path: string): string => path.replaceAll(sep, "/");
-  const patterns = globs.filter(Boolean).flatMap((glob) => {
-    const pattern = portable(glob).replace(/(?<=.)\/$/, "");
-    const anchored = pattern.includes("/") ? pattern.replace(/^\.\//, "") : `**/${pattern}`;
-    return [anchored, `${anchored}/**`];
-  });
-  const [matches, matchesAbsolute] = [patterns, patterns.filter(isAbsolute)].map((list) =>
-    picomatch(list, { dot: true }),
-  );
-  const bases = new Set(inputs.map((input) => resolve(cwd, input)));
-  return (name) => {
-    const path = resolve(name);
-    const starts = [resolve(cwd), ...[...upwards(dirname(path))].filter((folder) => bases.has(folder))];
-    return matchesAbsolute?.(portable(path)) || starts.some((base) => matches?.(portable(relative(base, path))));
-  };
 }

@@ -1,0 +1,31 @@
+// The config's `validate:` section.
+
+import { dirname, isAbsolute, join, relative, sep } from "node:path";
+import { parseLocation } from "../sources/location.js";
+import type { ValidateSettings } from "./types.js";
+import type { YamlFile } from "./yaml-file.js";
+
+export interface ValidateData extends Omit<ValidateSettings, "var" | "ignoreFrom"> {
+  schemas?: (string | { source: string; files?: string[] })[];
+  var?: Record<string, string | number | boolean>;
+  vars?: Record<string, string | number | boolean>;
+}
+
+/** The section's options, with its paths starting from the working folder. Its schemas are sources like any other. */
+export function validateSettings(file: YamlFile, data: ValidateData): ValidateSettings {
+  const { manifests, old, values, vars, var: variables, ...options } = data;
+  delete options.schemas;
+  const folder = dirname(file.path);
+  const fromHere = (input: string): string => {
+    const isLocal = !input.startsWith("!") && ["path", "glob", "archive"].includes(parseLocation(input, folder).type);
+    return isLocal && !isAbsolute(input) ? join(relative("", folder), input).replaceAll(sep, "/") : input;
+  };
+  return {
+    ...options,
+    ...(manifests && { manifests: manifests.map(fromHere) }),
+    ...(old && { old: old.map(fromHere) }),
+    ...(values && { values: values.map(fromHere) }),
+    var: Object.fromEntries(Object.entries({ ...vars, ...variables }).map(([name, value]) => [name, String(value)])),
+    ignoreFrom: folder,
+  };
+}
