@@ -6,7 +6,9 @@ export { init, type InitOptions } from "./commands/init/index.js";
 export { type MovedPin, update, type UpdateResult } from "./commands/update/index.js";
 export { reportUpdate } from "./commands/update/report.js";
 export { convert, type ConvertNote, type ConvertOptions, type ConvertResult } from "./commands/convert/index.js";
+export { type AffectedOptions, findAffected } from "./commands/diff/affected.js";
 export {
+  type Affected,
   type Audience,
   type Bump,
   bumpVersion,
@@ -16,6 +18,7 @@ export {
   type DiffReporter,
   type DiffResult,
   type Doubt,
+  type Impact,
   reportDiff,
 } from "./commands/diff/index.js";
 export { type DocsOptions, generateDocs } from "./pipeline/docs.js";

@@ -5,31 +5,45 @@ import { loadFiles } from "../pipeline/load.js";
 import type { Model } from "../model/types.js";
 import type { LoadOptions } from "../model/selection.js";
 import { resolveSchemas } from "../pipeline/load.js";
-import type { SourceFile, SourceOptions } from "../sources/index.js";
-import { addFilterOptions } from "./options.js";
+import type { SourceFile } from "../sources/index.js";
+import type { AffectedOptions } from "../commands/diff/affected.js";
+import { addManifestOptions } from "./manifest-options.js";
+import { addFilterOptions, repeatable } from "./options.js";
 import { addInputOptions } from "./source-options.js";
 
-interface DiffFlags extends SourceOptions, LoadOptions {
-  failOn: "breaking" | "any" | "none";
+interface DiffFlags extends AffectedOptions, LoadOptions {
+  failOn: "breaking" | "affected" | "any" | "none";
+  manifests?: string[];
   reporter: DiffReporter;
 }
 
 export function command(): Command {
-  const failOn = new Option("--fail-on <changes>", "which changes make it exit 1").choices(["breaking", "any", "none"]);
+  const failOn = new Option("--fail-on <changes>", "which changes make it exit 1").choices([
+    "breaking",
+    "affected",
+    "any",
+    "none",
+  ]);
   const reporter = new Option("--reporter <name>", "the form of the report").choices(["text", "markdown", "json"]);
   const diffCommand = new Command("diff")
     .description("list what changed between two sets of schemas, whom it breaks, and the semver bump")
     .argument("<old>", "any input, such as a folder, a URL or git:main:crds")
     .argument("<new>", "the input to compare it with")
+    .option("--manifests <input>", "also list which of these objects the changes break (repeatable)", repeatable)
     .addOption(failOn.default("breaking"))
     .addOption(reporter.default("text"));
-  return addInputOptions(addFilterOptions(diffCommand)).action(run);
+  return addInputOptions(addFilterOptions(addManifestOptions(diffCommand))).action(run);
 }
 
 async function run(oldInput: string, newInput: string, flags: DiffFlags): Promise<void> {
-  if (oldInput === "-" && newInput === "-") {
+  if ([oldInput, newInput, ...(flags.manifests ?? [])].filter((input) => input === "-").length > 1) {
     throw new InputError("only one side can come from standard input", {
       hint: "Name a file or folder for the other.",
+    });
+  }
+  if (flags.failOn === "affected" && !flags.manifests) {
+    throw new InputError("--fail-on affected needs --manifests", {
+      hint: "Name your manifests, as in `--manifests .`.",
     });
   }
   const [oldFiles, newFiles] = [await resolveSchemas([oldInput], flags), await resolveSchemas([newInput], flags)];
@@ -42,9 +56,16 @@ async function run(oldInput: string, newInput: string, flags: DiffFlags): Promis
     return model;
   };
   const before = load(oldFiles, isFiltered);
-  const result = diff(before, load(newFiles, isFiltered && before.definitions.length > 0));
+  const after = load(newFiles, isFiltered && before.definitions.length > 0);
+  const impact =
+    flags.manifests &&
+    (await (
+      await import("../commands/diff/affected.js")
+    ).findAffected(before, after, flags.manifests, { ...flags, schemaFiles: newFiles }));
+  const result = { ...diff(before, after), ...impact };
 
   process.stdout.write(reportDiff(result, flags.reporter));
-  const fails = { breaking: result.bump === "major", any: result.bump !== "none", none: false };
+  const affected = impact && impact.affected.length + impact.manifests.unchecked.length > 0;
+  const fails = { affected, breaking: result.bump === "major", any: result.bump !== "none", none: false };
   if (fails[flags.failOn]) process.exitCode = 1;
 }

@@ -1,11 +1,13 @@
 import { Command } from "commander";
 import { init, type InitOptions } from "../commands/init/index.js";
+import { repeatable } from "./options.js";
 
 export function command(): Command {
   return new Command("init")
     .description("write a crd-gen.yaml, and on request a GitHub Actions workflow")
     .argument("[input...]", "the sources to list in it (default: ./crds)")
     .option("-o, --out <dir>", "the output folder (default: generated)")
+    .option("--manifests <input>", "manifests for the workflow to validate (repeatable)", repeatable)
     .option("--package <name>", "generate a publishable package with this name")
     .option("--workflow", "also write a workflow that checks, updates and publishes")
     .action((inputs: string[], flags: InitOptions) => {

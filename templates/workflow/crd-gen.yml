@@ -19,7 +19,7 @@ defaults:
 
 jobs:
   check:
-    name: Check that the output is fresh
+    name: Check the output and the manifests
     if: github.event_name == 'pull_request'
     runs-on: ubuntu-latest
     timeout-minutes: 30
@@ -32,6 +32,15 @@ jobs:
           node-version: 24
       - run: npm ci
       - run: npx --no-install crd-gen --check
+      # The runner has kustomize and Helm.
+      - name: Validate the manifests
+        if: ${{ !cancelled() }}
+        run: |
+          if grep --quiet --no-messages '^validate:' crd-gen.yaml crd-gen.yml; then
+            npx --no-install crd-gen validate --reporter github
+          else
+            echo "::notice::No manifests were checked. List them under validate.manifests in crd-gen.yaml."
+          fi
 
   update:
     name: Propose newer schemas
@@ -50,7 +59,7 @@ jobs:
         with:
           node-version: 24
       - run: npm ci
-      - name: Move the pins
+      - name: Move the pins, and list the manifests that this breaks
         run: npx --no-install crd-gen update --reporter markdown > "$RUNNER_TEMP/update.md"
       - name: Open or refresh the pull request
         env:

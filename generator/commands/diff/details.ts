@@ -20,7 +20,9 @@ export type Trait =
   | "statusSubresource"
   | "immutableByController"
   | "setWhole"
-  | "block";
+  | "block"
+  | "atomic"
+  | "conversionWebhook";
 
 export interface ListIdentity {
   listType: "atomic" | "set" | "map";
@@ -29,7 +31,8 @@ export interface ListIdentity {
 
 export type ChangeDetail =
   // A kind as a whole.
-  | { type: "added" | "removed"; what: "kind" | "schema" | "version"; servedAs?: string[] }
+  | { type: "added" | "removed"; what: "kind" | "schema" | "version"; servedAs?: string[]; stored?: true }
+  | { type: "selectableField"; path: string; added: boolean }
   | { type: "flavor"; before: "custom" | "builtin" | "plain"; after: "custom" | "builtin" | "plain" }
   | { type: "plural" | "singular" | "listKind" | "scope"; before: string; after: string }
   | { type: "shortNames" | "categories"; before: string[]; after: string[] }

@@ -18,21 +18,8 @@ import {
   type Difference,
 } from "./difference.js";
 import { keywordThatSees, ruleThatReads } from "./observers.js";
+import { keptUndeclared } from "./openness.js";
 import { flatten, type ComparedDefinitions, type ComparedTypes } from "./position.js";
-
-/** Whether an old object could hold keys that its schema did not declare. */
-export function keptUndeclared(place: ComparedTypes, pair: ComparedDefinitions): boolean {
-  const { before } = place;
-  if (before.type === "object" && (before.additional || before.metadata)) return true;
-  if (before.type === "object" && before.closed) return false;
-  return pair.before.keepsUnknownFields === true || preserves(place, "before");
-}
-
-/** A list's `x-kubernetes-preserve-unknown-fields` reaches its items. */
-function preserves(place: ComparedTypes, side: "before" | "after"): boolean {
-  const { parent } = place;
-  return "preserveUnknown" in place[side] || (parent?.[side].type === "list" && preserves(parent, side));
-}
 
 export function addedField(field: Field, parent: ComparedTypes, pair: ComparedDefinitions): Difference {
   const type = flatten(field.type, pair.after);
@@ -86,6 +73,7 @@ export function isDocumentedAlike(before: Field, after: Field): boolean {
 export function* compareOpenness(place: ComparedTypes): Iterable<Difference> {
   const [before, after] = ["preserveUnknown" in place.before, "preserveUnknown" in place.after];
   if (before !== after) yield (after ? loosens : breaks)(trait("preserveUnknown", after));
+  if ("atomic" in place.before !== "atomic" in place.after) yield compatible(trait("atomic", "atomic" in place.after));
 }
 
 export function* compareObjects(before: ObjectType, after: ObjectType): Iterable<Difference> {

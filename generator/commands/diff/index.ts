@@ -1,12 +1,13 @@
 import { compareText, definitionId } from "../../model/query.js";
 import type { Model } from "../../model/types.js";
-import { addedDefinition, compareKinds, removedDefinition } from "./kinds.js";
+import { compareKinds } from "./kinds.js";
 import { compareSchemas } from "./schemas.js";
 import type { Bump, Change, DiffResult } from "./types.js";
+import { addedDefinition, removedDefinition, strandedVersions, Versions } from "./versions.js";
 
 export { reportDiff, type DiffReporter } from "./report/index.js";
 export type { ChangeDetail, Doubt } from "./details.js";
-export type { Audience, Bump, Change, DiffResult } from "./types.js";
+export type { Affected, Audience, Bump, Change, DiffResult, Impact } from "./types.js";
 export { bumpVersion } from "./version.js";
 
 const LARGEST_FIRST: Bump[] = ["major", "minor", "patch"];
@@ -16,6 +17,7 @@ export function diff(before: Model, after: Model): DiffResult {
   const earlier = new Map(before.definitions.map((definition) => [definitionId(definition), definition]));
   const later = new Map(after.definitions.map((definition) => [definitionId(definition), definition]));
   const isInBoth = (id: string): boolean => earlier.has(id) && later.has(id);
+  const [oldVersions, versions] = [new Versions(before), new Versions(after)];
 
   const changes = [...new Set([...earlier.keys(), ...later.keys()])].flatMap((id): Change[] => {
     const [old, current] = [earlier.get(id), later.get(id)];
@@ -23,8 +25,12 @@ export function diff(before: Model, after: Model): DiffResult {
       const pair = { before: old, after: current };
       return [...compareKinds(pair), ...compareSchemas(pair, isInBoth)];
     }
-    return [...(old ? [removedDefinition(old, after)] : []), ...(current ? [addedDefinition(current, before)] : [])];
+    return [
+      ...(old ? removedDefinition(old, versions) : []),
+      ...(current ? [addedDefinition(current, oldVersions)] : []),
+    ];
   });
+  changes.push(...before.definitions.flatMap((definition) => strandedVersions(definition, oldVersions, versions)));
   changes.sort(byImportance);
   const bump = LARGEST_FIRST.find((size) => changes.some((change) => change.bump === size)) ?? "none";
   return { bump, changes };

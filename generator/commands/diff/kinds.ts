@@ -1,26 +1,12 @@
-// Changes to a kind as a whole: its presence, its names and its subresources.
+// Changes to a kind as a whole: its names and its subresources.
 
 import { isDeepStrictEqual } from "node:util";
 import type { Annotation } from "../../model/facts.js";
-import { apiVersionOf } from "../../model/query.js";
-import type { Definition, Model, Resource } from "../../model/types.js";
+import type { Resource } from "../../model/types.js";
 import { breaks, compatible, cosmetic, mayBreak, mayNarrow, narrows, trait, type Difference } from "./difference.js";
-import { EVERYONE, judge, type ComparedDefinitions } from "./position.js";
+import { judge, WHOLE_KIND, type ComparedDefinitions } from "./position.js";
 import { missingFrom, sameItems } from "./sets.js";
 import type { Change } from "./types.js";
-
-const WHOLE_KIND = { path: [], audiences: EVERYONE };
-
-export function removedDefinition(definition: Definition, after: Model): Change {
-  const servedAs = versionsIn(after, definition).map(apiVersionOf);
-  const what = servedAs.length ? { what: "version" as const, servedAs } : { what: nounFor(definition) };
-  return judge(definition, WHOLE_KIND, breaks({ type: "removed", ...what }));
-}
-
-export function addedDefinition(definition: Definition, before: Model): Change {
-  const what = versionsIn(before, definition).length ? "version" : nounFor(definition);
-  return judge(definition, WHOLE_KIND, compatible({ type: "added", what }));
-}
 
 export function compareKinds({ before, after }: ComparedDefinitions): Change[] {
   const differences = [...compareAnnotations(before.annotations ?? [], after.annotations ?? [])];
@@ -38,14 +24,6 @@ export function compareKinds({ before, after }: ComparedDefinitions): Change[] {
     );
   }
   return differences.map((difference) => judge(after, WHOLE_KIND, difference));
-}
-
-function versionsIn(model: Model, { group, kind }: Definition): Definition[] {
-  return model.definitions.filter((other) => other.kind === kind && other.group === group);
-}
-
-function nounFor(definition: Definition): "kind" | "schema" {
-  return definition.resource ? "kind" : "schema";
 }
 
 function* compareNames(before: Resource, after: Resource): Iterable<Difference> {
@@ -70,6 +48,19 @@ function* compareServing(before: Resource, after: Resource): Iterable<Difference
   if (before.deprecated !== after.deprecated) {
     const impact = before.deprecated === undefined || after.deprecated === undefined ? compatible : cosmetic;
     yield impact({ type: "versionDeprecation", before: before.deprecated, after: after.deprecated });
+  }
+  const [oldFields, fields] = [before.selectableFields, after.selectableFields];
+  for (const path of missingFrom(oldFields, fields)) yield compatible({ type: "selectableField", path, added: true });
+  // The server refuses a list or a watch that selects by it.
+  for (const path of missingFrom(fields, oldFields))
+    yield { detail: { type: "selectableField", path, added: false }, readers: "breaks" };
+  if (
+    before.conversion !== after.conversion &&
+    before.storedVersions &&
+    after.storedVersions &&
+    after.servedVersions.length > 1
+  ) {
+    yield (after.conversion ? compatible : mayBreak)(trait("conversionWebhook", after.conversion !== undefined));
   }
   if (after.storage && !before.storage) yield cosmetic({ type: "storageVersion" });
 }

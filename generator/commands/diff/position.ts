@@ -36,6 +36,8 @@ export interface ComparedDefinitions {
 
 export const EVERYONE: Audience[] = ["writers", "readers"];
 
+export const WHOLE_KIND: SchemaPosition = { path: [], audiences: EVERYONE };
+
 export function fieldText(path: Step[]): string {
   const steps = path.map((step) => {
     if (step === ITEM) return "[*]";

@@ -5,7 +5,7 @@ import { fieldOf } from "../../model/query.js";
 import type { Rule, Type } from "../../model/types.js";
 import { holdsWithout, meaningOf } from "./cel.js";
 import { compatible, cosmetic, loosens, mayNarrow, narrows, type Difference } from "./difference.js";
-import { keptUndeclared } from "./fields.js";
+import { keptUndeclared } from "./openness.js";
 import type { ComparedDefinitions, ComparedTypes } from "./position.js";
 
 const IMMUTABILITY = ["self == oldSelf", "oldSelf == self"].map((rule) => meaningOf({ rule }));

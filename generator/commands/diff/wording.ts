@@ -4,11 +4,30 @@ import type { Rule } from "../../model/types.js";
 import type { ChangeDetail, Doubt, ListIdentity, Trait } from "./details.js";
 import { code, excerpt, fromTo, jsonText, someOf, valueOf } from "./quoting.js";
 import { missingFrom } from "./sets.js";
+import type { Affected } from "./types.js";
 
 /** A change in one line. Text from a schema stands in Markdown code spans. */
 export function describeChange(detail: ChangeDetail, doubt?: Doubt, uncertain = false): string {
   const reason = doubt ? `, and ${describeDoubt(doubt)}` : "";
   return `${describe(detail)}${reason}${uncertain ? " (cannot tell, so counted as breaking)" : ""}`;
+}
+
+/** A change between a removed version and the one that takes its place. */
+export function inSuccessor(successor: string, message: string): string {
+  return `in its successor ${code(successor)}: ${message}`;
+}
+
+/** What the author of an object on a removed version has to do. */
+export function adviseMove(
+  { apiVersion, kind }: { apiVersion: string; kind: string },
+  successor: Affected["successor"],
+  hasWebhook: boolean,
+): string {
+  const problem = `${kind} is no longer served as ${apiVersion}`;
+  if (!successor) return `${problem}, and has no successor`;
+  const advice = `${problem}; changing apiVersion to ${successor.apiVersion} is`;
+  if (!successor.isEnough) return `${advice} not enough, as that version refuses other fields of this object`;
+  return `${advice} enough${hasWebhook ? " for the schema, but a webhook converts this kind, so a field may mean something else" : ""}`;
 }
 
 type Sentences = { [Type in ChangeDetail["type"]]: (detail: ChangeDetail & { type: Type }) => string };
@@ -37,14 +56,26 @@ const TRAITS: Record<Trait, [string, string]> = {
     "status subresource removed: a `status` sent with the object is now validated and stored",
   ],
   immutableByController: ["the controller now treats it as immutable", "the controller now lets it change"],
+  atomic: [
+    "map type changed from granular to atomic: server-side apply now replaces it whole",
+    "map type changed from atomic to granular: server-side apply now merges its fields",
+  ],
+  conversionWebhook: [
+    "a webhook now converts between its versions",
+    "a webhook no longer converts between its versions",
+  ],
   setWhole: ["builders now set it whole, and cannot enter it", "builders can now enter it"],
   block: ["builders now treat it as one block", "builders no longer treat it as one block"],
 };
 
 const SENTENCES: Sentences = {
   added: ({ what }) => `${what} added`,
-  removed: ({ what, servedAs }) =>
-    `${what} removed${servedAs ? `; still served as ${someOf(servedAs.map(code))}` : ""}`,
+  removed: ({ what, servedAs, stored }) =>
+    `${what} removed${servedAs ? `; still served as ${someOf(servedAs.map(code))}` : ""}` +
+    (stored
+      ? "; it was a storage version, so stored objects need migrating first: migrate them, then drop it from `status.storedVersions`"
+      : ""),
+  selectableField: ({ path, added }) => `selectableFields ${added ? "gains" : "loses"} ${excerpt(path)}`,
   flavor: ({ before, after }) => `changed from ${FLAVORS[before]} to ${FLAVORS[after]}`,
   plural: ({ before, after }) => `plural changed ${fromTo(before, after)}`,
   singular: ({ before, after }) => `singular changed ${fromTo(before, after)}`,

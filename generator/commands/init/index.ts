@@ -15,6 +15,8 @@ export interface InitOptions {
   out?: string | undefined;
   /** The name of a package to generate instead of loose TypeScript. */
   package?: string | undefined;
+  /** The manifests for `validate` to check, and for `update` to report on. */
+  manifests?: string[] | undefined;
   /** Also writes a GitHub Actions workflow. */
   workflow?: boolean | undefined;
 }
@@ -29,7 +31,8 @@ export function init(inputs: string[], options: InitOptions = {}): string[] {
   const folder = resolve(options.cwd ?? "");
   const existing = configIn(folder);
   const configPath = existing ?? join(folder, CONFIG_NAME);
-  const addsWorkflowOnly = existing && options.workflow && inputs.length === 0 && !options.out && !options.package;
+  const addsWorkflowOnly =
+    existing && options.workflow && inputs.length === 0 && !options.out && !options.package && !options.manifests;
   const files = new Map<string, string>();
   if (!addsWorkflowOnly) files.set(configPath, configText(inputs.length > 0 ? inputs : ["./crds"], folder, options));
   if (options.workflow) files.set(...workflowFor(folder));
@@ -45,7 +48,11 @@ export function init(inputs: string[], options: InitOptions = {}): string[] {
   return [...files.keys()].map((path) => relative("", path));
 }
 
-function configText(inputs: string[], folder: string, { out = "generated", package: name }: InitOptions): string {
+function configText(
+  inputs: string[],
+  folder: string,
+  { out = "generated", package: name, manifests }: InitOptions,
+): string {
   const sources = new Map<string, string>();
   for (const input of new Set(inputs)) {
     const location = parseLocation(input, folder);
@@ -68,6 +75,7 @@ function configText(inputs: string[], folder: string, { out = "generated", packa
   document.set("sources", sourcesNode);
   const names = document.createNode([...sources.keys()], { flow: true });
   document.set("outputs", [{ out, sources: names, ...(name && { package: { name, version: "1.0.0" } }) }]);
+  if (manifests) document.set("validate", { manifests });
   const text = HEADER + document.toString({ lineWidth: 0, flowCollectionPadding: false });
   interpretConfig(new YamlFile(join(folder, CONFIG_NAME), text));
   return text;

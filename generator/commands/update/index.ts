@@ -1,5 +1,5 @@
 import { fingerprint, toPlain } from "../../../runtime/objects.js";
-import { bumpVersion, diff, type Bump, type Change, type DiffResult } from "../diff/index.js";
+import { bumpVersion, diff, type Bump, type Change, type DiffResult, type Impact } from "../diff/index.js";
 import { describeChange } from "../diff/wording.js";
 import { InputError } from "../../base/errors.js";
 import { loadFiles } from "../../pipeline/load.js";
@@ -78,13 +78,19 @@ export async function update(targets: string[], options: ConfigOptions = {}): Pr
     outputs.push(resolved);
   }
 
+  const { validate } = config;
+  if (validate?.uses.some(({ source }) => readings.moved.has(source))) {
+    differences.push(compareOutput(config, { uses: validate.uses, options: { out: "" } }, readings));
+  }
+  const impact = differences.length > 0 ? await impactOn(config, readings, options) : undefined;
+
   const { path, text } = config.file.edited(versionEdits);
   // Killed between the two, the next update repeats a bump. In the other order it would miss one.
   saveFiles([
     ...(text === project.config.file.text ? [] : [{ path, text }]),
     ...changedLock(project.lock, readings.pins),
   ]);
-  return { ...combine(differences), sources: [...readings.moved.values()], packages, outputs };
+  return { ...combine(differences), ...impact, sources: [...readings.moved.values()], packages, outputs };
 }
 
 async function readBothSides(project: Project, config: Config, chosen: Set<Source>): Promise<Readings> {
@@ -154,6 +160,27 @@ function compareOutput(config: Config, output: Output, { before, after, moved }:
   const fileNames = new Set(uncompared.flatMap(({ source }) => after.get(source) ?? []).map(({ name }) => name));
   const unknown = later.definitions.filter(({ origin }) => fileNames.has(origin.file)).map(unknownChange);
   return combine([diff(earlier, later), { bump: unknown.length > 0 ? "major" : "none", changes: unknown }]);
+}
+
+/** What the move does to the manifests that the config lists. */
+async function impactOn(
+  config: Config,
+  { before, after, moved }: Readings,
+  options: ConfigOptions,
+): Promise<Impact | undefined> {
+  const { validate, outputs, kubernetesVersion } = config;
+  if (!validate?.settings.manifests) return undefined;
+  const uses = [...outputs, validate].flatMap((user) => user.uses).filter(({ source }) => moved.has(source));
+  const filesIn = (read: FilesBySource): SourceFile[] => [
+    ...new Set(uses.flatMap((use) => chooseFiles(use, read.get(use.source) ?? []))),
+  ];
+  const [earlier, later] = [
+    loadFiles(filesIn(before), { allowEmpty: true }),
+    loadFiles(filesIn(after), { allowEmpty: true }),
+  ];
+  const { findAffected } = await import("../diff/affected.js");
+  const settings = { ...validate.settings, offline: options.offline, kubernetesVersion, schemaFiles: filesIn(after) };
+  return findAffected(earlier, later, validate.settings.manifests, settings);
 }
 
 function unknownChange(definition: Definition): Change {

@@ -6,8 +6,10 @@ import type { UpdateResult } from "./index.js";
 
 /** What moved, followed by the diff. The Markdown form fits the body of a pull request. */
 export function reportUpdate(result: UpdateResult, reporter: DiffReporter = "text"): string {
-  const { bump, changes, sources, packages } = result;
-  if (reporter === "json") return `${JSON.stringify({ bump, changes, sources, packages }, null, 2)}\n`;
+  const { sources, packages } = result;
+  const { bump, changes, affected, manifests } = result;
+  if (reporter === "json")
+    return `${JSON.stringify({ bump, changes, sources, packages, affected, manifests }, null, 2)}\n`;
   if (sources.length === 0) return "No pin moved.\n";
 
   const moves = [
@@ -19,7 +21,7 @@ export function reportUpdate(result: UpdateResult, reporter: DiffReporter = "tex
       ? moves.map(([what, name, from, to]) => `- ${what} ${code(name)}: ${code(from)} to ${code(to)}`)
       : moves.map(([what, name, from, to]) => `${what} ${name}: ${from} to ${to}`);
   const heading = `${lines.join("\n")}\n\n`;
-  return heading + reportDiff({ bump, changes }, reporter, { maxLength: PULL_REQUEST_LENGTH - heading.length });
+  return heading + reportDiff(result, reporter, { maxLength: PULL_REQUEST_LENGTH - heading.length });
 }
 
 /** The most readable part of a pin that tells it from the other one. */

@@ -1,6 +1,7 @@
 import type { Change, DiffResult } from "../types.js";
 import { code } from "../quoting.js";
 import { count } from "../../../base/wording.js";
+import { AFFECTED_TITLE, affectedLines } from "./affected.js";
 import { audienceOf, listKinds, sectionsOf, summaryOf, versionsOf, type Group, type Section } from "./groups.js";
 
 /** GitHub's limit on a pull request's body is 65,536 characters. The rest is for what a workflow adds. */
@@ -16,8 +17,25 @@ export function markdownReport(result: DiffResult, maxLength: number = PULL_REQU
     result.bump === "major" ? " Writers are code that writes `spec`; readers are code that reads `status`." : "";
   const [opening, closing] = [summaryOf(result) + legend, `**Bump: ${result.bump}**`];
   const budget = { left: maxLength - FRAME_LENGTH - opening.length - closing.length };
-  const sections = sectionsOf(result).map((section) => sectionOf(section, budget));
+  const sections = [
+    ...affectedSection(result, budget),
+    ...sectionsOf(result).map((section) => sectionOf(section, budget)),
+  ];
   return `${[opening, ...sections, closing].join("\n\n")}\n`;
+}
+
+/** It comes first, as it is what a reviewer has to act on, and takes at most half of the room. */
+function affectedSection(result: DiffResult, budget: { left: number }): string[] {
+  const yours = affectedLines(result, code);
+  if (!yours) return [];
+  let text = `### ${AFFECTED_TITLE}\n\n${yours.summary}${yours.lines.length > 0 ? "\n" : ""}`;
+  for (const [index, line] of yours.lines.entries()) {
+    const fits = text.length + line.length < budget.left / 2;
+    text += fits ? `\n- ${line}` : `\n\n_${count(yours.lines.length - index, "finding")} left out for length._`;
+    if (!fits) break;
+  }
+  budget.left -= text.length;
+  return [text];
 }
 
 function sectionOf({ title, breaking, groups }: Section, budget: { left: number }): string {

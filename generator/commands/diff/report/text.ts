@@ -1,5 +1,6 @@
 import type { Change, DiffResult } from "../types.js";
 import { count } from "../../../base/wording.js";
+import { AFFECTED_TITLE, affectedLines } from "./affected.js";
 import { audienceOf, listKinds, sectionsOf, summaryOf, versionsOf, type Group } from "./groups.js";
 
 const WIDTH = 116;
@@ -9,6 +10,13 @@ export function textReport(result: DiffResult): string {
     `${title}\n${"=".repeat(title.length)}`,
     ...groups.map((group) => linesOf(group).join("\n")),
   ]);
+  const yours = affectedLines(result, (text) => text.replace(/\p{Cc}/gu, " "));
+  if (yours) {
+    sections.push(
+      `${AFFECTED_TITLE}\n${"=".repeat(AFFECTED_TITLE.length)}`,
+      [yours.summary, ...yours.lines.map((line) => `  - ${line}`)].join("\n"),
+    );
+  }
   return `${[...sections, summaryOf(result)].join("\n\n")}\nBump: ${result.bump}\n`;
 }
 
