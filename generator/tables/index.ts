@@ -1,6 +1,8 @@
 import { ALL_PARTS } from "../../runtime/all-parts.js";
+import * as BUILTIN_PARTS from "../../runtime/builtin/all.js";
 import type { KindTable } from "../../runtime/table.js";
 import type { Definition } from "../model/types.js";
+import { builtinPartOf, releaseOf } from "./builtin.js";
 import { SchemaBuilder, tableSettings } from "./schema-builder.js";
 import type { Schema } from "../../runtime/schema.js";
 
@@ -14,5 +16,8 @@ export function liveTable(definition: Definition): KindTable {
   if (!resource) throw new Error(`${kind} is not a Kubernetes kind`);
   const names = { group, version, kind, plural: resource.plural, scope: resource.scope };
   const listKind = resource.listKind === `${kind}List` ? {} : { listKind: resource.listKind };
-  return { ...names, ...listKind, ...tableSettings(definition), schema: schemaOf(definition), parts: ALL_PARTS };
+  const builtin = builtinPartOf(definition);
+  const parts = builtin ? [...ALL_PARTS, BUILTIN_PARTS[builtin.name as keyof typeof BUILTIN_PARTS]] : ALL_PARTS;
+  const settings = { ...tableSettings(definition), ...releaseOf(definition) };
+  return { ...names, ...listKind, ...settings, schema: schemaOf(definition), parts };
 }

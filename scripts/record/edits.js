@@ -96,7 +96,7 @@ export class Editor {
     return places.map(({ slot }) => slot);
   }
 
-  /** An edited copy, and the name of the edit. */
+  /** An edited copy, the name of the edit, and its place. */
   edit(original) {
     const places = this.#kind.placesIn(original);
     const triesOf = (place) => this.#tries.get(`${place.slot} ${isPresent(place)}`) ?? 0;
@@ -111,7 +111,7 @@ export class Editor {
     const value = change(place, this);
     if (value === undefined && Array.isArray(parent)) parent.splice(place.path.at(-1), 1);
     else parent[place.path.at(-1)] = value;
-    return { edit, object: JSON.parse(JSON.stringify(object)) };
+    return { edit, path: place.path, object: JSON.parse(JSON.stringify(object)) };
   }
 
   borrow({ slot }) {

@@ -9,7 +9,7 @@ const SHARE_OF_UPDATES = 0.25;
 
 /** Refusals that say something of this server's settings or contents, and nothing of the object. */
 const CIRCUMSTANTIAL =
-  /not in the valid range|already allocated|failed to allocate|not configured (on this cluster|for dual-stack)|does not match the current range/;
+  /not in the valid range|already allocated|failed to allocate|not configured (on this cluster|for dual-stack)|does not match the current range|admin.access/;
 
 /** A line `{ object, old?, edit, valid, errors }` for each example and each edit. */
 export async function recordVerdicts(server, { crds, examples }, { seed, edits, everyField, log }) {
@@ -60,7 +60,7 @@ class Recording {
 
   async sendExamples() {
     for (const object of this.examples) {
-      const line = await this.#ask({ edit: "none", object });
+      const { line } = (await this.#ask({ edit: "none", path: [], object })) ?? {};
       if (line) this.lines.push(line);
       if (line?.valid) this.#adopt(object, true);
     }
@@ -73,10 +73,10 @@ class Recording {
       const base = this.random.pick(this.#bases);
       const old = this.random.chance(SHARE_OF_UPDATES) ? await this.#store(base) : undefined;
       const cases = Array.from({ length: BATCH }, () => ({ ...this.editor.edit(old ?? base), old }));
-      const lines = (await Promise.all(cases.map((one) => this.#ask(one)))).filter(Boolean);
-      this.lines.push(...lines);
+      const answers = (await Promise.all(cases.map((one) => this.#ask(one)))).filter(Boolean);
+      this.lines.push(...answers.map(({ line }) => line));
       if (old) await this.server.request("DELETE", `${this.#pathOf(old)}?gracePeriodSeconds=0`);
-      else if (everyField) for (const { object, valid } of lines) if (valid) this.#adopt(object, false);
+      else if (everyField) for (const { line, isKept } of answers) if (isKept) this.#adopt(line.object, false);
     }
   }
 
@@ -105,7 +105,7 @@ class Recording {
   }
 
   /** Nothing when the answer is not a verdict on the object. */
-  async #ask({ edit, object, old }) {
+  async #ask({ edit, path: place, object, old }) {
     const isSame = (key) => object.metadata?.[key] === old.metadata[key];
     if (old && !["name", "resourceVersion"].every(isSame)) return undefined;
     const [method, path] = old ? ["PUT", this.#pathOf(old)] : ["POST", this.kind.collectionOf(object)];
@@ -113,6 +113,8 @@ class Recording {
     const valid = status < 300;
     if (!valid && (![400, 422].includes(status) || CIRCUMSTANTIAL.test(body.message))) return undefined;
     const errors = valid ? [] : (body.details?.causes ?? [{ reason: body.reason, message: body.message }]);
-    return { object, ...(old && { old }), edit, valid, errors };
+    // The server drops a field that is behind a feature gate, and then nothing below it is judged.
+    const isKept = valid && place.reduce((value, step) => value?.[step], body) !== undefined;
+    return { line: { object, ...(old && { old }), edit, valid, errors }, isKept };
   }
 }

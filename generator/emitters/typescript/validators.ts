@@ -5,6 +5,7 @@ import { schemasIn } from "../../model/plain.js";
 import { compareText } from "../../model/query.js";
 import type { Definition, NamedRef } from "../../model/types.js";
 import type { ModuleContext } from "./context.js";
+import { builtinPartOf, releaseOf } from "../../tables/builtin.js";
 import { type PartRef, partsOf } from "../../tables/parts.js";
 import { overridesOf, SchemaBuilder, tableSettings } from "../../tables/schema-builder.js";
 import { isInheritedName, printInPlace, printValue } from "../kit/text.js";
@@ -13,11 +14,11 @@ import { isInheritedName, printInPlace, printValue } from "../kit/text.js";
 export function printTable(name: string, context: ModuleContext): string {
   const { definition, file } = context;
   const printer = new SchemaPrinter(context);
-  const settings = Object.entries(tableSettings(definition)).map(
+  const settings = Object.entries({ ...tableSettings(definition), ...releaseOf(definition) }).map(
     ([key, value]) => `${key}: ${printValue(value, "    ", undefined, key.length + 2)}`,
   );
   const needed = definition.flavor === "plain" ? partsOfDocument(definition) : partsAmong(printer.schemas());
-  const parts = needed.map((part) => ({ local: context.runtimeValue(part.module, part.name) }));
+  const parts = needed.concat(builtinPartOf(definition) ?? []).map((part) => ({ local: context.runtimeValue(part.module, part.name) }));
   if (parts.length > 0) settings.push(`parts: ${printParts(parts)}`);
   const members = [...settings, `schema: ${printer.printRoot()}`];
   const result = file.isTyped ? `: ${context.runtimeType("table", definition.resource ? "KindBody" : "Table")}` : "";

@@ -1,4 +1,4 @@
-import { CONTROL_CHARACTERS } from "./tokens.js";
+import { CONTROL_CHARACTERS } from "../../../runtime/cel/tokens.js";
 
 const STEP = /\.([^.[\]]+)|\['((?:[^'\\]|\\.)*)'\]/gsy;
 

@@ -1,12 +1,15 @@
-import type { CelRule } from "../../../runtime/cel/rule.js";
+import type { CelRule, Expression } from "../../../runtime/cel/rule.js";
 import type { PartRef } from "../parts.js";
 import type { Rule } from "../../model/types.js";
 import { analyze, type Analysis } from "./analyze.js";
-import { CORE_PART } from "./catalog.js";
+import { CORE_PART, isFunction } from "./catalog.js";
 import { parseFieldPath } from "./field-path.js";
-import { parseCel } from "./parse.js";
+import { parseCel as parse } from "../../../runtime/cel/parse.js";
 
-export { parseCel };
+/** Parses CEL with the functions that rules have. Throws an Error that gives the cause and its place. */
+export function parseCel(source: string): Expression {
+  return parse(source, isFunction);
+}
 
 const compiled = new Map<string, CelRule>();
 

@@ -1,6 +1,5 @@
-import type { Call, Expression } from "../../../runtime/cel/rule.js";
-import { isName, RESERVED_WORDS } from "../../../runtime/cel/syntax.js";
-import { isFunction } from "./catalog.js";
+import type { Call, Expression } from "./rule.js";
+import { isName, RESERVED_WORDS } from "./syntax.js";
 import { syntaxError, tokenize, type Token } from "./tokens.js";
 
 /** The API server's own limits on an expression. */
@@ -8,22 +7,25 @@ const MAX_LENGTH = 100_000;
 const MAX_NESTING = 250;
 /** The server does not count every node towards its limit, so a tree may be deeper than its nesting. */
 const MAX_TREE_DEPTH = 2 * MAX_NESTING;
-const TOO_DEEP = `the expression is nested more than ${MAX_NESTING} levels deep`;
+const TOO_DEEP = "the expression is nested more than 250 levels deep";
 
 /** From the loosest binding to the tightest. */
 const BINARY_OPERATORS = [["||"], ["&&"], ["==", "!=", "<", "<=", ">", ">=", "in"], ["+", "-"], ["*", "/", "%"]];
-const CONSTANTS = new Map<string, Expression>([
+const CONSTANTS = /* @__PURE__ */ new Map<string, Expression>([
   ["true", true],
   ["false", false],
   ["null", null],
 ]);
 
-/** Parses CEL. Throws an Error that gives the cause and its place. */
-export function parseCel(source: string): Expression {
-  if (source.length > MAX_LENGTH && [...source].length > MAX_LENGTH) {
-    throw new Error(`the expression is longer than ${MAX_LENGTH} characters`);
+/**
+ * Parses CEL. Throws an Error that gives the cause and its place. `isFunction` tells a function in a namespace, such
+ * as `sets.contains`, from a method.
+ */
+export function parseCel(source: string, isFunction: (name: string) => boolean): Expression {
+  if (source.length > MAX_LENGTH && Array.from(source).length > MAX_LENGTH) {
+    throw new Error(`the expression is longer than ${String(MAX_LENGTH)} characters`);
   }
-  const expression = new Parser(source).whole();
+  const expression = new Parser(source, isFunction).whole();
   checkDepth(expression, 0);
   return expression;
 }
@@ -36,10 +38,12 @@ function checkDepth(expression: Expression, depth: number): void {
 class Parser {
   private readonly source: string;
   private readonly tokens: Token[];
+  private readonly isFunction: (name: string) => boolean;
   private position = 0;
   private nesting = 0;
 
-  constructor(source: string) {
+  constructor(source: string, isFunction: (name: string) => boolean) {
+    this.isFunction = isFunction;
     this.source = source;
     this.tokens = tokenize(source);
   }
@@ -103,7 +107,7 @@ class Parser {
     const name = this.fieldName();
     if (this.take("(")) {
       const qualified = isName(target) ? `${target}.${name}` : "";
-      return isFunction(qualified) ? [qualified, ...this.arguments()] : [`.${name}`, target, ...this.arguments()];
+      return this.isFunction(qualified) ? [qualified, ...this.arguments()] : [`.${name}`, target, ...this.arguments()];
     }
     if (isName(target)) return `${target}.${name}`;
     if (Array.isArray(target) && target[0] === ".") return [".", target[1] ?? null, `${target[2] as string}.${name}`];

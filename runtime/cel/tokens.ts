@@ -1,3 +1,5 @@
+import { utf8Bytes } from "../formats/bytes.js";
+
 export interface Token {
   kind: "name" | "symbol" | "int" | "uint" | "double" | "string" | "bytes" | "end";
   /** The source text, or for a string or bytes its decoded content. */
@@ -29,8 +31,8 @@ export const CONTROL_CHARACTERS: Record<string, string> = {
 
 export function syntaxError(source: string, offset: number, cause: string): Error {
   const lines = source.slice(0, offset).split("\n");
-  const column = `column ${(lines.at(-1) ?? "").length + 1}`;
-  return new Error(`${cause} at ${source.includes("\n") ? `line ${lines.length}, ${column}` : column}`);
+  const column = `column ${String((lines.at(-1) ?? "").length + 1)}`;
+  return new Error(`${cause} at ${source.includes("\n") ? `line ${String(lines.length)}, ${column}` : column}`);
 }
 
 /** Splits CEL into tokens. The last one is always `end`. */
@@ -88,7 +90,7 @@ function readQuoted(source: string, offset: number): Read | undefined {
       text += "\n";
       position += source[position + 1] === "\n" ? 2 : 1;
     } else {
-      text += isBytes ? Buffer.from(character).toString("latin1") : character;
+      text += isBytes ? utf8Bytes(character) : character;
       position += character.length;
     }
   }

@@ -1,0 +1,172 @@
+import { isDnsLabel, isSubdomain } from "../validate/metadata.js";
+import type { Part } from "../validate/part.js";
+import { expression } from "./expressions.js";
+import type { Field, Rule } from "./field.js";
+import { builtinKind, type KindOptions } from "./kind.js";
+import {
+  always,
+  choice,
+  each,
+  forbidden,
+  ifGiven,
+  maxBytes,
+  maxItems,
+  needed,
+  oneOf,
+  range,
+  required,
+  since,
+  someOf,
+  unique,
+  when,
+  wildcardAlone,
+} from "./rules.js";
+import { labelSelector } from "./selectors.js";
+import { expect, pathSegment, qualifiedName, shaped, subdomain } from "./text.js";
+import { clientConfig, reviewVersions } from "./webhooks.js";
+
+const ANY_FINALIZER: KindOptions = { anyFinalizer: true };
+const REQUEST = ["object", "oldObject", "request", "namespaceObject"];
+
+function resources(field: Field): void {
+  const names = field.texts();
+  field.check(required, each(required));
+  if (names.length > 1 && names.includes("*/*")) field.fail(`must hold nothing else beside "*/*"`);
+  // The server compares "*" with the last plain resource only.
+  if (names.includes("*") && names.findLast((name) => name && !name.includes("/")) !== "*")
+    field.fail(`must not name a resource beside "*"`);
+  const earlier = new Set<string>();
+  for (const item of field.items.filter(({ text }) => text.includes("/"))) {
+    const [resource, subresource] = item.text.split(/\/(.*)/s) as [string, string];
+    if (earlier.has(`${resource}/*`) || earlier.has(`*/${subresource}`))
+      item.reject("is covered by an earlier wildcard");
+    earlier.add(item.text);
+  }
+}
+
+function operationRule(field: Field): void {
+  field.check({
+    operations: [required, wildcardAlone, each(oneOf("CREATE", "UPDATE", "DELETE", "CONNECT", "*"))],
+    apiGroups: [required, wildcardAlone],
+    apiVersions: [required, wildcardAlone, each(required)],
+    resources,
+    scope: oneOf("Cluster", "Namespaced", "*"),
+  });
+}
+
+function matching(field: Field): void {
+  field.check({
+    matchPolicy: oneOf("Exact", "Equivalent"),
+    namespaceSelector: labelSelector,
+    objectSelector: labelSelector,
+  });
+}
+
+function matchConditions(variables: string[]): Rule {
+  return [
+    maxItems(64),
+    each({ name: [required, qualifiedName], expression: expression("bool", variables) }),
+    unique("name"),
+  ];
+}
+
+function webhooks(): Rule {
+  const name = (field: Field): void => {
+    const test = (text: string): boolean => isSubdomain(text) && text.split(".").length >= 3;
+    expect(field, { test, description: "a lowercase domain name of at least three parts, such as check.example.com" });
+  };
+  const webhook = {
+    name: [required, name],
+    clientConfig: always(clientConfig),
+    rules: each(operationRule),
+    failurePolicy: oneOf("Ignore", "Fail"),
+    sideEffects: choice("None", "NoneOnDryRun"),
+    timeoutSeconds: range(1, 30),
+    reinvocationPolicy: oneOf("Never", "IfNeeded"),
+    admissionReviewVersions: reviewVersions,
+    matchConditions: since(28, matchConditions([...REQUEST, "authorizer"])),
+  };
+  return { webhooks: [each(webhook, matching), unique("name")] };
+}
+
+export const webhookConfiguration: Part = /* @__PURE__ */ builtinKind(webhooks, ANY_FINALIZER);
+
+function matchResources(field: Field): void {
+  const rules = each(operationRule, { resourceNames: [each(pathSegment), unique()] });
+  field.check(matching, { resourceRules: rules, excludeResourceRules: rules });
+}
+
+function paramKind(field: Field): void {
+  const test = (text: string): boolean => {
+    const [version = "", group, ...more] = text.split("/").reverse();
+    return more.length === 0 && (!group || isSubdomain(group)) && /^[a-z]/.test(version) && isDnsLabel(version);
+  };
+  expect(field.at("apiVersion"), { test, description: "a version, or a group and a version such as apps/v1" });
+  field.check({
+    apiVersion: required,
+    kind: [required, shaped(/^[a-z]([-a-z\d]{0,61}[a-z\d])?$/i, "the name of a kind")],
+  });
+}
+
+export const validatingAdmissionPolicy: Part = /* @__PURE__ */ builtinKind((object) => {
+  const spec = object.at("spec");
+  const given = [...REQUEST, ...(spec.at("paramKind").isSet ? ["params"] : [])];
+  const declared = spec
+    .at("variables")
+    .texts("name")
+    .map((name) => `variables.${name}`);
+  const variable = (field: Field): void => {
+    const visible = [...given, "authorizer", ...declared.slice(0, Number(field.step))];
+    field.check({
+      name: [required, shaped(/^[A-Za-z_]\w*$/, "a CEL identifier")],
+      expression: expression("any", visible),
+    });
+  };
+  const all = [...given, "authorizer", ...declared];
+  const validation = {
+    expression: expression("bool", all),
+    messageExpression: ifGiven(expression("string", [...given, ...declared])),
+    message: shaped(/^\s*\S([^\n\r]*\S)?\s*$/, "one line that is not blank"),
+    reason: oneOf("Unauthorized", "Forbidden", "Invalid", "RequestEntityTooLarge"),
+  };
+  const annotation = {
+    key: [required, shaped(/^[A-Za-z\d]([-\w.]{0,61}[A-Za-z\d])?$/, 'at most 63 letters, digits, "-", "_" and "."')],
+    valueExpression: [maxBytes(5120), expression("string", all)],
+  };
+  const hasRules = spec.at("validations").isGiven || spec.at("auditAnnotations").isGiven;
+  return {
+    spec: always({
+      failurePolicy: oneOf("Ignore", "Fail"),
+      paramKind,
+      matchConstraints: [required, matchResources, { resourceRules: required }],
+      matchConditions: matchConditions([...all, "variables"]),
+      variables: each(variable),
+      validations: [when(!hasRules, needed("unless there are auditAnnotations")), each(validation)],
+      auditAnnotations: [
+        when(!hasRules, needed("unless there are validations")),
+        maxItems(20),
+        each(annotation),
+        unique("key"),
+      ],
+    }),
+  };
+}, ANY_FINALIZER);
+
+export const validatingAdmissionPolicyBinding: Part = /* @__PURE__ */ builtinKind((object) => {
+  const notBoth = (field: Field): void => {
+    if (field.texts().includes("Deny") && field.texts().includes("Warn")) field.fail("cannot hold both Deny and Warn");
+  };
+  const reference = {
+    name: [pathSegment, ifGiven(when(object.at("spec.paramRef.selector").isSet, forbidden("together with selector")))],
+    selector: [labelSelector, when(object.at("spec.paramRef.name").isGiven, forbidden("together with name"))],
+    parameterNotFoundAction: choice("Allow", "Deny"),
+  };
+  return {
+    spec: always({
+      policyName: [required, subdomain],
+      paramRef: [someOf("name", "selector"), reference],
+      matchResources,
+      validationActions: [required, each(oneOf("Deny", "Warn", "Audit")), unique(), notBoth],
+    }),
+  };
+}, ANY_FINALIZER);

@@ -1,0 +1,162 @@
+import { getOwn, isObject, setOwn, type PlainObject } from "../objects.js";
+import type { Path, Warning } from "../result.js";
+import type { Finding, Run } from "../validate/run.js";
+
+/**
+ * What a value must be. A function is called whether the value is there or not, a list applies its rules in order,
+ * and an object gives the rules of a value's fields, if the value is there.
+ */
+export type Rule = ((field: Field) => void) | Rule[] | { [key: string]: Rule };
+
+/** What the fields of one object share. */
+export interface Subject {
+  /** A copy of the object, which rules fill with defaults as they go. */
+  value: unknown;
+  run: Run;
+  /** The minor number of the Kubernetes release that judges. */
+  release: number;
+  /** In an update, the stored object with its defaults filled in. */
+  old?: Field | undefined;
+}
+
+/** A place in a built-in object, which may be empty. Like Go, it reads what is missing as its type's zero. */
+export class Field {
+  readonly subject: Subject;
+  readonly step: string | number;
+  readonly #parent: Field | undefined;
+  readonly #isEntry: boolean;
+  #container: object | undefined;
+
+  constructor(subject: Subject, parent?: Field, step: string | number = "", isEntry: boolean = false) {
+    this.subject = subject;
+    this.step = step;
+    this.#parent = parent;
+    this.#isEntry = isEntry;
+  }
+
+  get value(): unknown {
+    if (this.#container) return this.#container;
+    const value = this.#parent ? getOwn(this.#parent.value, this.step) : this.subject.value;
+    if (typeof value === "object" && value) this.#container = value;
+    return value ?? undefined;
+  }
+
+  get parent(): Field {
+    return this.#parent ?? this;
+  }
+
+  get root(): Field {
+    return this.#parent?.root ?? this;
+  }
+
+  get release(): number {
+    return this.subject.release;
+  }
+
+  get path(): Path {
+    return this.#parent ? [...this.#parent.path, this.step] : [];
+  }
+
+  /** The same place in the stored object. Only an update has one. */
+  get old(): Field | undefined {
+    return this.#parent ? this.#parent.old?.child(this.step) : this.subject.old;
+  }
+
+  get isSet(): boolean {
+    return this.value !== undefined;
+  }
+
+  /** Set to more than `""`, `0`, `false` or `[]`. */
+  get isGiven(): boolean {
+    const { value } = this;
+    return Array.isArray(value) ? value.length > 0 : Boolean(value);
+  }
+
+  get text(): string {
+    const { value } = this;
+    return typeof value === "string" ? value : "";
+  }
+
+  get number(): number {
+    const { value } = this;
+    return typeof value === "number" || typeof value === "bigint" ? Number(value) : 0;
+  }
+
+  get items(): Field[] {
+    const { value } = this;
+    return Array.isArray(value) ? value.map((_, index) => this.child(index)) : [];
+  }
+
+  /** The items of a list of strings, or one field of each item. */
+  texts(key?: string): string[] {
+    return this.items.map((item) => (key ? item.at(key) : item).text);
+  }
+
+  get keys(): string[] {
+    const { value } = this;
+    return isObject(value) ? Object.keys(value) : [];
+  }
+
+  get entries(): Field[] {
+    return this.keys.map((key) => this.child(key));
+  }
+
+  /** A field, or with dots, a field of a field. */
+  at(path: string): Field {
+    const dot = path.indexOf(".");
+    return dot < 0 ? this.child(path) : this.child(path.slice(0, dot)).at(path.slice(dot + 1));
+  }
+
+  child(step: string | number): Field {
+    return new Field(this.subject, this, step);
+  }
+
+  /** This place, for a fault that the server names by the map or list that holds it. The path stays exact. */
+  get within(): Field {
+    return new Field(this.subject, this.#parent, this.step, true);
+  }
+
+  is(...values: unknown[]): boolean {
+    return values.includes(this.value);
+  }
+
+  /** Writes to the copy, making any objects on the way. `undefined` removes. */
+  set(value: unknown): void {
+    if (value === undefined && !this.isSet) return;
+    if (!this.parent.isSet) this.parent.set({});
+    this.#container = undefined;
+    const holder = this.parent.value as PlainObject;
+    if (value === undefined) Reflect.deleteProperty(holder, this.step);
+    else setOwn(holder, this.step, value);
+  }
+
+  check(...rules: Rule[]): void {
+    for (const rule of rules) {
+      if (typeof rule === "function") rule(this);
+      else if (Array.isArray(rule)) this.check(...rule);
+      else if (this.isSet) for (const key of Object.keys(rule)) this.child(key).check(rule[key] as Rule);
+    }
+  }
+
+  /** Applies rules, and gives what they found. */
+  findings(...rules: Rule[]): Finding[] {
+    const { findings } = this.subject.run;
+    const start = findings.length;
+    this.check(rules);
+    return findings.slice(start).filter(({ stage }) => stage !== "warning");
+  }
+
+  fail(message: string, reason: Warning["reason"] = "Invalid"): void {
+    const finding = { stage: "object", reason, message, path: this.path, below: 0 } as const;
+    this.subject.run.findings.push(this.#isEntry ? { ...finding, unnamedStep: 1 } : finding);
+  }
+
+  /** Fails, and shows the value. */
+  reject(demand: string, reason?: Warning["reason"]): void {
+    this.fail(demand + (this.isSet ? this.subject.run.got(this.value) : ""), reason);
+  }
+
+  warn(reason: Warning["reason"], message: string): void {
+    this.subject.run.report("warning", reason, message, ...this.path);
+  }
+}

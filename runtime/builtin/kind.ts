@@ -1,0 +1,90 @@
+// Runs the checks of one built-in kind, after its object has been decoded.
+import { fieldName, toPlain, type PlainObject } from "../objects.js";
+import { subdomainRule, type NameRule } from "../validate/metadata.js";
+import type { BuiltinChecks, Part } from "../validate/part.js";
+import { Run, type Finding } from "../validate/run.js";
+import { Field, type Rule } from "./field.js";
+
+/** The newest release that the checks were compared with. It judges a kind whose release is not known. */
+export const NEWEST_RELEASE: number = 34;
+
+export interface KindOptions {
+  /** The default is a DNS subdomain. */
+  name?: NameRule;
+  /** Most kinds want a domain in all but Kubernetes' own finalizers. */
+  anyFinalizer?: true;
+}
+
+/** The part that holds a kind's checks. `rule` is a function so that importing it builds nothing. */
+export function builtinKind(
+  rule: (object: Field) => Rule,
+  { name = subdomainRule, anyFinalizer }: KindOptions = {},
+): Part {
+  const check: BuiltinChecks["check"] = (value, stored, release = NEWEST_RELEASE, run) => {
+    const judge = (object: PlainObject, into: Run, old?: Field): Field => {
+      const root = new Field({ value: toPlain(object), run: into, release, old });
+      root.check(rule(root), anyFinalizer ? [] : { metadata: { finalizers: domainFinalizers } });
+      return root;
+    };
+    const stated = run.findings.filter(isStatedBySchema);
+    run.findings = run.findings.filter((finding) => !isStatedBySchema(finding));
+    // The server goes no further with an object that it cannot decode.
+    if (run.findings.some(({ stage, reason }) => stage === "decoding" && reason !== "UnknownField")) return;
+
+    const oldRun = new Run("ignore", run.hidesValues);
+    const old = stored && judge(stored, oldRun);
+    const earlier = new Set(run.findings);
+    const root = judge(value, run, old);
+    const found = run.findings.filter((finding) => !earlier.has(finding));
+    if (old?.at("metadata.uid").isGiven) forgiveStored(found, oldRun.findings);
+    if (release > NEWEST_RELEASE) deferToSchema(found, stated);
+    run.findings.push(...unenforced(stated, found, root));
+  };
+  return { builtin: { name, check } };
+}
+
+export function domainFinalizers(field: Field): void {
+  for (const item of field.items) {
+    if (!item.text.includes("/") && !item.is("kubernetes", "orphan", "foregroundDeletion")) {
+      item.reject("must have a domain, as example.com/cleanup does");
+    }
+  }
+}
+
+/** The server enforces neither `required` nor `enum` as it publishes them: it has only its own checks. */
+function isStatedBySchema({ stage, reason }: Finding): boolean {
+  return stage === "schema" && (reason === "Required" || reason === "NotSupported");
+}
+
+/** What the schema demands and the server lets by is still worth a warning, unless a default has met the demand. */
+function unenforced(stated: Finding[], found: Finding[], root: Field): Finding[] {
+  if (stated.length === 0 || found.some(({ stage }) => stage !== "warning")) return [];
+  return stated
+    .filter(({ path, reason }) => {
+      const field = path.reduce((parent, step) => parent.child(step), root);
+      return field.parent.isSet && field.isSet !== (reason === "Required");
+    })
+    .map((finding) => ({
+      ...finding,
+      stage: "warning",
+      message: `${finding.message} (says the schema; the server lets it by)`,
+    }));
+}
+
+/** A fault that the stored object has too must be one that its server overlooks. */
+function forgiveStored(found: Finding[], inStored: Finding[]): void {
+  const keyOf = ({ path, message }: Finding): string => `${fieldName(path)} ${message}`;
+  const known = new Set(inStored.map(keyOf));
+  for (const finding of found.filter((one) => one.stage !== "warning" && known.has(keyOf(one)))) {
+    finding.stage = "warning";
+    finding.message += " (let through, as the stored object is at fault too)";
+  }
+}
+
+/** A later release may allow more values than the checks know of, and then its schema says so. */
+function deferToSchema(found: Finding[], stated: Finding[]): void {
+  const refused = new Set(stated.map(({ path }) => fieldName(path)));
+  for (const finding of found) {
+    if (finding.reason === "NotSupported" && !refused.has(fieldName(finding.path))) finding.stage = "warning";
+  }
+}

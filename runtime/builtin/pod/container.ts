@@ -1,0 +1,264 @@
+import { quote } from "../../validate/run.js";
+import type { Field, Rule } from "../field.js";
+import { requestsAndLimits } from "../resources.js";
+import {
+  byDefault,
+  choice,
+  defaulted,
+  each,
+  exclusive,
+  forbidden,
+  gated,
+  ifGiven,
+  ifZero,
+  nonNegative,
+  oneOf,
+  range,
+  refuseRepeats,
+  required,
+  since,
+  someOf,
+  union,
+  unique,
+  uniqueBy,
+  unused,
+  when,
+} from "../rules.js";
+import {
+  dataKey,
+  dnsLabel,
+  noBacksteps,
+  portName,
+  portNumber,
+  portNumberOrName,
+  relativePath,
+  shaped,
+  subdomain,
+} from "../text.js";
+import { envFieldRef, resourceFieldRef } from "./downward.js";
+import { containerSecurity } from "./security.js";
+
+/** What a container's checks need to know of its pod. */
+export interface Surroundings {
+  volumes: Map<string, Field>;
+  faultyVolumes: Set<string>;
+  claims: Set<string>;
+  gracePeriod: number;
+  restartPolicy: string;
+}
+
+export function protocol(field: Field): void {
+  field.check(defaulted("TCP", "UDP", "SCTP"));
+}
+
+function envName(field: Field): void {
+  if (field.release >= 32) field.check(shaped(/^[ -<>-~]+$/, `printable ASCII without "="`));
+  else
+    field.check(
+      shaped(/^(?!\.$|\.\.)[-._a-zA-Z][-.\w]*$/, `letters, digits, "_", "-" and ".", not starting with a digit`),
+    );
+}
+
+function envVariable(field: Field): void {
+  const keyRef = { name: [required, subdomain], key: [required, dataKey] };
+  const sources = { fieldRef: envFieldRef, resourceFieldRef, configMapKeyRef: keyRef, secretKeyRef: keyRef };
+  const names = Object.keys(sources);
+  const isFromFile = field.at("valueFrom.fileKeyRef").isSet;
+  field.check({
+    name: [required, envName],
+    valueFrom: [
+      { fileKeyRef: gated, ...sources },
+      when(!isFromFile, someOf(...names)),
+      exclusive(...names),
+      when(field.at("value").isGiven, forbidden("together with value", "Invalid")),
+    ],
+  });
+}
+
+function envSource(field: Field): void {
+  // The server judges these names as it would a prefix.
+  const name = [required, shaped(/^(?=.{1,254}$)[a-z\d]+((-+|\.)[a-z\d]+)*(-*|\.?[^]-)$/, "the name of an object")];
+  field.check({ prefix: envName, configMapRef: { name }, secretRef: { name } });
+  field.within.check(someOf("configMapRef", "secretRef"), exclusive("configMapRef", "secretRef"));
+}
+
+function httpGet(field: Field): void {
+  field.check({
+    path: byDefault("/"),
+    port: portNumberOrName,
+    scheme: defaulted("HTTP", "HTTPS"),
+    httpHeaders: each({ name: [required, shaped(/^[-A-Za-z\d]+$/, `letters, digits and "-"`)] }),
+  });
+}
+
+function probe(isReadiness: boolean): Rule {
+  return [
+    union({ exec: { command: required }, httpGet, tcpSocket: { port: portNumberOrName }, grpc: { port: portNumber } }),
+    {
+      initialDelaySeconds: nonNegative,
+      timeoutSeconds: [ifZero(1), nonNegative],
+      periodSeconds: [ifZero(10), nonNegative],
+      failureThreshold: [ifZero(3), nonNegative],
+      successThreshold: [ifZero(1), range(1, isReadiness ? Infinity : 1)],
+      terminationGracePeriodSeconds: when(isReadiness, forbidden("in a readiness probe", "Invalid"), range(1)),
+    },
+  ];
+}
+
+function hook(gracePeriod: number): Rule {
+  const sleep = (field: Field): void => {
+    const least = field.release >= 33 ? 0 : 1;
+    const seconds = field.at("seconds");
+    if (seconds.number < least || seconds.number > gracePeriod) {
+      seconds.within.fail(
+        `must sleep from ${String(least)} seconds to the pod's grace period of ${String(gracePeriod)}`,
+      );
+    }
+  };
+  return (field) => {
+    const sleeps = field.at("sleep").isSet;
+    field.check({ sleep: since(30) });
+    if (sleeps && field.keys.length === 0) field.set(undefined);
+    field.check(union({ exec: { command: required }, httpGet, tcpSocket: { port: portNumberOrName }, sleep }));
+  };
+}
+
+function withoutStopSignal(lifecycle: Field): void {
+  const signal = lifecycle.at("stopSignal");
+  if (!signal.isSet) return;
+  gated(signal);
+  if (lifecycle.keys.length === 0) lifecycle.set(undefined);
+}
+
+function volumeUse(container: Field, pod: Surroundings | undefined): void {
+  const [mounts, devices] = [container.at("volumeMounts"), container.at("volumeDevices")];
+  const known = (name: Field): void => {
+    if (pod && name.isGiven && !pod.volumes.has(name.text)) name.fail(`the pod has no volume ${quote(name.text)}`);
+    else if (name.isGiven && pod?.faultyVolumes.has(name.text))
+      name.fail(`the volume ${quote(name.text)} is not valid`);
+  };
+  const notAmong = (list: Field, key: string): Rule => {
+    const taken = new Set(list.texts(key));
+    return ifGiven((field) => {
+      if (taken.has(field.text)) field.reject(`is used in ${String(list.step)} too`);
+    });
+  };
+  const claim = (name: Field): void => {
+    const volume = pod?.volumes.get(name.text);
+    if (volume && !volume.at("persistentVolumeClaim").isSet && !volume.at("ephemeral").isSet) {
+      name.reject("must name a persistentVolumeClaim or ephemeral volume");
+    }
+  };
+  const mount = (field: Field): void => {
+    const propagation = field.at("mountPropagation");
+    if (propagation.is("Bidirectional") && !container.at("securityContext.privileged").isGiven) {
+      propagation.fail("can be Bidirectional only in a privileged container", "Forbidden");
+    }
+    field.check({
+      subPath: relativePath,
+      subPathExpr: [relativePath, when(field.at("subPath").isGiven, unused("together with subPath", "Invalid"))],
+      mountPropagation: oneOf("None", "HostToContainer", "Bidirectional"),
+      recursiveReadOnly: since(31, oneOf("Disabled", "IfPossible", "Enabled")),
+    });
+    if (
+      field.at("recursiveReadOnly").is("IfPossible", "Enabled") &&
+      !(field.at("readOnly").isGiven && propagation.is(undefined, "None"))
+    ) {
+      field.at("recursiveReadOnly").fail("needs readOnly, and no mountPropagation", "Forbidden");
+    }
+  };
+  const judged = mounts.items.filter((item) => !pod?.volumes.get(item.at("name").text)?.at("image").isSet);
+  const fields = {
+    name: [required, known, notAmong(devices, "name")],
+    mountPath: [required, notAmong(devices, "devicePath")],
+  };
+  for (const item of judged) item.check(mount, fields);
+  refuseRepeats(judged.map((item) => item.at("mountPath")).filter((path) => path.isGiven));
+  devices.check(
+    each({
+      name: [required, known, claim, notAmong(mounts, "name")],
+      devicePath: [required, noBacksteps, notAmong(mounts, "mountPath")],
+    }),
+    unique("name"),
+    unique("devicePath"),
+  );
+}
+
+function resourceClaims(pod: Surroundings | undefined): Rule {
+  const known = (claim: Field): void => {
+    const { text } = claim.at("name");
+    if (pod && !pod.claims.has(text)) claim.fail(`the pod's resourceClaims have no ${quote(text)}`);
+  };
+  const overlapping = (claims: Field): void => {
+    const whole = new Set(
+      claims.items.filter((claim) => !claim.at("request").isGiven).map((claim) => claim.at("name").text),
+    );
+    refuseRepeats(
+      claims.items,
+      (claim) => [claim.at("name").text, whole.has(claim.at("name").text) || claim.at("request").text],
+      "the same claim",
+    );
+  };
+  return since(34, each(known, { request: dnsLabel }), overlapping);
+}
+
+function pullPolicyOf(image: string): string {
+  // A reference that does not parse has no tag, not even the implied `latest`.
+  const isLatest = /^(?![\da-f]{64}$)([-.A-Za-z\d]+(:\d+)?\/)?[a-z\d]+((\.|__?|-+|\/)[a-z\d]+)*(:latest(@.+)?)?$/.test(
+    image,
+  );
+  return isLatest ? "Always" : "IfNotPresent";
+}
+
+/** A container or, with `isInit`, an init container. Without a pod, what depends on one is not checked. */
+export function container(pod: Surroundings | undefined, isInit: boolean): Rule {
+  return (field) => {
+    const resizing = each({
+      resourceName: choice("cpu", "memory"),
+      restartPolicy: when(
+        pod?.restartPolicy === "Never",
+        choice("NotRequired"),
+        choice("NotRequired", "RestartContainer"),
+      ),
+    });
+    field.check({
+      name: [required, dnsLabel],
+      image: required,
+      imagePullPolicy: [byDefault(pullPolicyOf(field.at("image").text)), oneOf("Always", "IfNotPresent", "Never")],
+      terminationMessagePath: byDefault("/dev/termination-log"),
+      terminationMessagePolicy: defaulted("File", "FallbackToLogsOnError"),
+      ports: [
+        each({
+          name: portName,
+          containerPort: [required, ifGiven(portNumber)],
+          hostPort: ifGiven(portNumber),
+          protocol,
+        }),
+        unique("name"),
+      ],
+      env: each(envVariable),
+      envFrom: each(envSource),
+      resources: [requestsAndLimits, { claims: resourceClaims(pod) }],
+      resizePolicy: since(33, resizing, uniqueBy("resourceName")),
+      restartPolicy: when(
+        isInit,
+        since(29, oneOf("Always")),
+        when(field.release >= 34, gated, forbidden("outside an init container")),
+      ),
+      restartPolicyRules: gated,
+      securityContext: containerSecurity,
+    });
+    volumeUse(field, pod);
+
+    const runsToEnd = isInit && !field.at("restartPolicy").is("Always");
+    const ifLasting = (rule: Rule): Rule =>
+      when(runsToEnd, forbidden("in an init container, unless its restartPolicy is Always"), rule);
+    const handler = hook(pod?.gracePeriod ?? Infinity);
+    field.check({
+      lifecycle: [withoutStopSignal, ifLasting({ postStart: handler, preStop: handler })],
+      livenessProbe: ifLasting(probe(false)),
+      startupProbe: ifLasting(probe(false)),
+      readinessProbe: ifLasting(probe(true)),
+    });
+  };
+}

@@ -1,0 +1,88 @@
+import { claimSpec } from "../claim-spec.js";
+import type { Field, Rule } from "../field.js";
+import { nonNegativeAmount } from "../quantity.js";
+import { always, each, exclusive, gated, ifUnset, range, refuseRepeats, required, someOf, union } from "../rules.js";
+import { templateMetadata } from "../selectors.js";
+import { dnsLabel, driverName, relativePath, subdomain } from "../text.js";
+import { volumeDrivers } from "../volume-drivers.js";
+import { fileFieldRef, resourceFieldRef } from "./downward.js";
+
+function fileMode(field: Field): void {
+  if (field.number < 0 || field.number > 0o777)
+    field.reject("must be a file mode from 0 to 0777 in octal, or 511 in decimal");
+}
+
+function defaultMode(field: Field): void {
+  field.check(ifUnset(0o644), fileMode);
+}
+
+function filePath(field: Field): void {
+  field.check(required, relativePath);
+  if (/^\.\.[^/]/.test(field.text)) field.reject(`must not start with ".."`);
+}
+
+function keyFiles(field: Field): void {
+  field.check(each({ key: required, path: filePath, mode: fileMode }));
+}
+
+function podFiles(field: Field): void {
+  field.check(
+    each(someOf("fieldRef", "resourceFieldRef"), exclusive("fieldRef", "resourceFieldRef"), {
+      path: filePath,
+      mode: fileMode,
+      fieldRef: fileFieldRef,
+      resourceFieldRef: [resourceFieldRef, { containerName: required }],
+    }),
+  );
+}
+
+function projected(field: Field): void {
+  const source = {
+    secret: { name: required, items: keyFiles },
+    configMap: { name: required, items: keyFiles },
+    downwardAPI: { items: podFiles },
+    serviceAccountToken: { path: filePath, expirationSeconds: [ifUnset(3600), range(600, 2 ** 32)] },
+  };
+  field.check({
+    defaultMode,
+    sources: each(source, { clusterTrustBundle: gated, podCertificate: gated }, exclusive(...Object.keys(source))),
+  });
+  const files = field
+    .at("sources")
+    .items.flatMap((item) => ["secret", "configMap", "downwardAPI"].flatMap((key) => item.at(`${key}.items`).items));
+  refuseRepeats(files.map((file) => file.at("path")).filter((path) => path.isGiven));
+}
+
+function volume(field: Field): void {
+  if (field.keys.every((key) => key === "name")) field.at("emptyDir").set({});
+  if (field.at("image").isSet) {
+    field.warn("Unchecked", "is an image volume, which the server drops with its mounts unless a feature gate is on");
+    return;
+  }
+  const sources: { [name: string]: Rule } = {
+    emptyDir: { sizeLimit: nonNegativeAmount },
+    hostPath: [],
+    gitRepo: { repository: required, directory: relativePath },
+    secret: { secretName: required, defaultMode, items: keyFiles },
+    persistentVolumeClaim: { claimName: required },
+    downwardAPI: { defaultMode, items: podFiles },
+    configMap: { name: required, defaultMode, items: keyFiles },
+    ...volumeDrivers(),
+    projected,
+    csi: { driver: [required, driverName], nodePublishSecretRef: { name: [required, subdomain] } },
+    ephemeral: { volumeClaimTemplate: [required, { metadata: templateMetadata, spec: always(claimSpec) }] },
+  };
+  field.check({ name: [required, dnsLabel] }, union(sources));
+}
+
+/** Gives the names of the volumes that are at fault. Those that the workload replaces are not judged. */
+export function checkVolumes(field: Field, replaced: string[]): Set<string> {
+  const faulty = field.items.filter((item) => !item.at("name").is(...replaced) && item.findings(volume).length > 0);
+  refuseRepeats(
+    field.items
+      .filter((item) => !item.at("image").isSet)
+      .map((item) => item.at("name"))
+      .filter((name) => name.isGiven),
+  );
+  return new Set(faulty.map((item) => item.at("name").text));
+}
