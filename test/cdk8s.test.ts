@@ -16,7 +16,7 @@ const objects = [
   InstanceFromTemplate.builder("a").spec.forProvider.withName("b").build(),
   NodeGroup.builder("a").spec.forProvider.withRegion("b").build(),
   Ec2Fleet.create({ metadata: { name: "a" } }),
-  ClusterCIDR.builder("a").spec.withPerNodeHostBits(8).build(),
+  ClusterCIDR.builder("a").spec.withPerNodeHostBits(8).spec.withIpv4("10.0.0.0/16").build(),
 ];
 const chart = Testing.chart();
 for (const object of objects) new ApiObject(chart, object.kind, object);

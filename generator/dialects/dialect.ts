@@ -9,6 +9,8 @@ export interface Dialect {
   family: string;
   recognizes(definition: Definition): boolean;
   annotations?(definition: Definition): Annotation[];
+  /** Adds facts to the kind as a whole. */
+  readKind?(definition: Definition): void;
   /** Adds facts to one field. It may see the same field again, and must then change nothing. */
   readField(site: FieldSite): void;
 }

@@ -30,6 +30,7 @@ export function applyDialects(definition: Definition, { kinds, references }: Dia
   if (dialect) definition.family = dialect.family;
   if (dialect?.annotations) definition.annotations = dialect.annotations(definition);
 
+  dialect?.readKind?.(definition);
   readKindConventions(definition);
   visitFields(definition, (field, path, parent) => {
     const site = { field, path, parent, object: objectWithin(field.type, definition), definition, kinds };

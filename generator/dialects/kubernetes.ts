@@ -1,5 +1,7 @@
 import type { StringFacts } from "../model/facts.js";
-import { fieldOf } from "../model/query.js";
+import { apiVersionOf, fieldOf } from "../model/query.js";
+import { minorOf } from "../model/releases.js";
+import { lifecycleOf } from "../sources/kubernetes/data.js";
 import { hasFields, isUnder, markReference, type Dialect, type FieldSite } from "./dialect.js";
 
 /**
@@ -10,6 +12,15 @@ export const kubernetes: Dialect = {
   family: "Kubernetes",
 
   recognizes: ({ flavor, group }) => flavor === "builtin" || isUnder(group, "k8s.io") || isUnder(group, "x-k8s.io"),
+
+  readKind(definition) {
+    const { resource, kind, flavor, kubernetesVersion } = definition;
+    const apiVersion = apiVersionOf(definition);
+    const { deprecated, removed, successor } = (flavor === "builtin" && lifecycleOf(apiVersion, kind)) || {};
+    if (!resource || !deprecated || (kubernetesVersion && minorOf(kubernetesVersion) < minorOf(deprecated))) return;
+    const end = removed ? `, and is removed in ${removed}` : "";
+    resource.deprecated = `${apiVersion} ${kind} is deprecated since Kubernetes ${deprecated}${end}${successor ? `; use ${successor}` : ""}`;
+  },
 
   readField(site) {
     const { field, object } = site;

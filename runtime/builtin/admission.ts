@@ -33,7 +33,7 @@ function resources(field: Field): void {
   field.check(required, each(required));
   if (names.length > 1 && names.includes("*/*")) field.fail(`must hold nothing else beside "*/*"`);
   // The server compares "*" with the last plain resource only.
-  if (names.includes("*") && names.findLast((name) => name && !name.includes("/")) !== "*")
+  if (names.includes("*") && names.filter((name) => name && !name.includes("/")).at(-1) !== "*")
     field.fail(`must not name a resource beside "*"`);
   const earlier = new Set<string>();
   for (const item of field.items.filter(({ text }) => text.includes("/"))) {

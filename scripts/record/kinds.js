@@ -10,7 +10,9 @@ export async function describeKind(server, { apiVersion, kind }) {
   const resource = discovery.resources?.find((entry) => entry.kind === kind && !entry.name.includes("/"));
   if (!resource) return undefined;
   const { body: document } = await server.request("GET", `/openapi/v3/${groupPath(apiVersion)}`);
-  return new Kind(apiVersion, resource, document.components.schemas);
+  // Older servers publish a few groups in OpenAPI 2 only.
+  const schemas = document.components?.schemas ?? (await server.request("GET", "/openapi/v2")).body.definitions;
+  return new Kind(apiVersion, resource, schemas);
 }
 
 class Kind {

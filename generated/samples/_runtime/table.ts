@@ -28,6 +28,8 @@ export interface KindNames {
 export interface KindBody extends Table {
   /** Served by Go code rather than from a CRD. */
   builtin?: true;
+  /** For a built-in kind of Kubernetes 1.31, 31. Without it, the newest release judges. */
+  release?: number;
   statusSubresource?: true;
   scale?: { specReplicasPath: string; statusReplicasPath: string; labelSelectorPath?: string };
   /** The warning that the server gives for a deprecated version. */

@@ -15,8 +15,11 @@ import {
   type Manifest,
   whyUnserved,
 } from "../manifests/index.js";
+import { minorOf } from "../../model/releases.js";
 import type { Definition } from "../../model/types.js";
 import { judgeBases } from "./composition.js";
+import { withSchemaChecks } from "./crd/index.js";
+import { embeddedProblems } from "./embedded.js";
 import { repeatedVariables, SeenObjects } from "./duplicates.js";
 import { findingOf, isAboutWholeKind, resultOf } from "./findings.js";
 import { ReferenceChecker } from "./references/index.js";
@@ -36,6 +39,7 @@ export class Judge {
   private readonly stored: StoredObjects;
   private readonly references: ReferenceChecker | undefined;
   private readonly tables = new Map<Definition, KindTable>();
+  private readonly release: number | undefined;
   private readonly seen = new SeenObjects();
   private readonly isSkipped: (manifest: Manifest) => boolean;
 
@@ -47,6 +51,7 @@ export class Judge {
     // A reference has a target only among the kinds that have been read.
     if (options.checkReferences) this.schemas.known();
     this.schemas.prepareToFind();
+    this.release = options.kubernetesVersion === undefined ? undefined : minorOf(this.schemas.release());
     this.stored = new StoredObjects(old);
     const isPartial = deployed.failures.length + deployed.unbuilt.length > 0;
     this.references = options.checkReferences
@@ -65,7 +70,7 @@ export class Judge {
     const { issues, warnings } = joined(verdict, this.seen.check(manifest));
     warnings.push(...repeatedKeys(manifest.document), ...repeatedVariables(manifest));
     const located = resultOf(manifest, { issues, warnings });
-    const result = isDefinitionKind(manifest) ? withDefinitionFaults(manifest, located) : located;
+    const result = isDefinitionKind(manifest) && located.valid ? withDefinitionFaults(manifest, located) : located;
     if (this.options.strict && !result.warnings.every(isAboutWholeKind)) result.valid = false;
     for (const { variable } of unknowns) {
       this.options.onUnchecked?.(variable ? "value with an unknown variable" : "encrypted value");
@@ -103,13 +108,21 @@ export class Judge {
   }
 
   private validate(manifest: Manifest, definition: Definition): Verdict {
-    const table = this.tables.get(definition) ?? liveTable(definition);
+    const table = this.tables.get(definition) ?? tableOf(definition);
     this.tables.set(definition, table);
     const old = this.stored.find(manifest, definition);
     if (old) this.hasMetUpdate = true;
     const { unknownFields } = this.options;
-    return judgeKnown(manifest, (object) => validateKind(table, object, { old, unknownFields }));
+    return judgeKnown(manifest, (object) => {
+      const { issues, warnings } = validateKind(table, object, { old, unknownFields });
+      return { issues, warnings: [...warnings, ...embeddedProblems(definition, object, this.release)] };
+    });
   }
+}
+
+function tableOf(definition: Definition): KindTable {
+  const table = liveTable(definition);
+  return table.group === "apiextensions.k8s.io" && table.version === "v1" ? withSchemaChecks(table) : table;
 }
 
 function joined(...verdicts: (Verdict | undefined)[]): Verdict {
@@ -125,13 +138,16 @@ function* everyObject(deployed: ValidationFiles["deployed"], old: ValidationFile
   }
 }
 
-/** A CRD among the manifests needs no schema: it is held to what crd-gen demands of any CRD that it reads. */
+/** An XRD has no schema here, so it is held to what crd-gen demands of any definition that it reads. */
 function withDefinitionFaults(manifest: Manifest, result: ManifestResult): ManifestResult {
   try {
     readDefinitions(manifest);
     return result;
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    return { ...result, valid: false, issues: [...result.issues, findingOf(error, "Invalid")] };
+    if (manifest.kind !== "CustomResourceDefinition")
+      return { ...result, valid: false, issues: [findingOf(error, "Invalid")] };
+    // The server installs this CRD, but crd-gen cannot judge its objects by it.
+    return { ...result, warnings: [...result.warnings, findingOf(error, "Unchecked")] };
   }
 }

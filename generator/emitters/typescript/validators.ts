@@ -18,7 +18,9 @@ export function printTable(name: string, context: ModuleContext): string {
     ([key, value]) => `${key}: ${printValue(value, "    ", undefined, key.length + 2)}`,
   );
   const needed = definition.flavor === "plain" ? partsOfDocument(definition) : partsAmong(printer.schemas());
-  const parts = needed.concat(builtinPartOf(definition) ?? []).map((part) => ({ local: context.runtimeValue(part.module, part.name) }));
+  const parts = needed
+    .concat(builtinPartOf(definition) ?? [])
+    .map((part) => ({ local: context.runtimeValue(part.module, part.name) }));
   if (parts.length > 0) settings.push(`parts: ${printParts(parts)}`);
   const members = [...settings, `schema: ${printer.printRoot()}`];
   const result = file.isTyped ? `: ${context.runtimeType("table", definition.resource ? "KindBody" : "Table")}` : "";

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "@jest/globals";
 import { ALL_PARTS } from "../../../runtime/all-parts.js";
+import { uncheckedKind } from "../../../runtime/builtin/unchecked.js";
 import { validateKind, validateList } from "../../../runtime/validate/index.js";
 import { crdOf, tableOf } from "../../support/tables.js";
 import { brief, INTEGER, objectOf, sentences, specTable, STRING, validateSpec, widget } from "./support.js";
@@ -220,7 +221,7 @@ describe("a built-in kind", () => {
     [{ metadata: "object" }, { name: "Any Name", lables: {} }, ["spec.lables UnknownField"]],
   ])("takes %j with %j as Go does", (schema, spec, expected) => {
     const result = validateKind(
-      rawTable(schema, { builtin: true }),
+      rawTable(schema, { builtin: true, parts: [...ALL_PARTS, uncheckedKind] }),
       widget({ metadata: { name: "system:Web" }, spec }),
     );
     expect([brief(result.issues), brief(result.warnings)]).toEqual([expected, ["Unchecked"]]);

@@ -3,13 +3,13 @@
 // The server's steps for one object, in its order.
 import type { RuleChecker } from "../cel/rule.js";
 import { getOwn, isObject, serialized, without, type PlainObject } from "../objects.js";
-import type { ValidateOptions, ValidationResult, Warning } from "../result.js";
+import type { ValidateOptions, ValidationResult } from "../result.js";
 import { nodeOf, type SchemaNode } from "../schema.js";
 import type { KindTable } from "../table.js";
 import { INTEGER, requiredCheck, sortOf } from "./keywords.js";
 import { checkMetadata, checkMetadataUpdate, pathSegmentRule, refuse, subdomainRule } from "./metadata.js";
 import type { NameRule } from "./metadata.js";
-import type { Check, Part } from "./part.js";
+import type { BuiltinChecks, Check, Part } from "./part.js";
 import { ANYTHING, Compiler, type Reader } from "./reader.js";
 import { applyRules } from "./rules.js";
 import { quote, Run, type Finding } from "./run.js";
@@ -19,7 +19,9 @@ import { isRatcheted, markChanged, type Pair } from "./updates.js";
 const JUDGED_APART = ["apiVersion", "kind", "metadata", "status"];
 
 /** An update keeps its name, so the prefix that the name came from no longer has to make a good one. */
-const updatedNameRule: NameRule = (name, isPrefix) => (isPrefix ? pathSegmentRule : subdomainRule)(name, isPrefix);
+function updatedNameRule(rule: NameRule): NameRule {
+  return (name, isPrefix) => (isPrefix ? pathSegmentRule : rule)(name, isPrefix);
+}
 
 /** A kind's table, made ready. It copies what the hot path needs, because tables differ in shape. */
 export class KindValidator {
@@ -31,12 +33,12 @@ export class KindValidator {
   readonly #checkRules: RuleChecker | undefined;
   readonly #apiVersion: string;
   readonly #kind: string;
-  readonly #isBuiltin: boolean;
+  readonly #builtin: BuiltinChecks | undefined;
+  readonly #release: number | undefined;
   readonly #isNamespaced: boolean;
   readonly #discardsStatus: boolean;
   readonly #scale: KindTable["scale"];
-  /** The warnings that every object of the kind draws. */
-  readonly #notices: [Warning["reason"], string][] = [];
+  readonly #deprecation: string | undefined;
 
   constructor(table: KindTable) {
     const { builtin, deprecated, parts = [] } = table;
@@ -58,13 +60,12 @@ export class KindValidator {
     this.#checkRules = parts.find((part) => part.checkRules)?.checkRules;
     this.#apiVersion = apiVersionOf(table);
     this.#kind = table.kind;
-    this.#isBuiltin = builtin === true;
+    this.#builtin = parts.find((part) => part.builtin)?.builtin;
+    this.#release = table.release;
     this.#isNamespaced = table.scope === "Namespaced";
     this.#discardsStatus = table.statusSubresource === true;
     this.#scale = builtin ? undefined : table.scale;
-    if (deprecated) this.#notices.push(["Deprecated", deprecated]);
-    if (builtin && table.kind !== "CustomResourceDefinition")
-      this.#notices.push(["Unchecked", `the server's hand-written checks of ${table.kind} cannot be run offline`]);
+    this.#deprecation = deprecated;
   }
 
   validate(input: unknown, options: ValidateOptions | undefined): ValidationResult<unknown> {
@@ -87,7 +88,7 @@ export class KindValidator {
 
     if (isObject(stored)) this.#judgeUpdate({ ...judged }, stored, run);
     else this.#applyRules(this.#judge(judged, undefined, run), undefined, run);
-    for (const notice of this.#notices) run.report("warning", ...notice);
+    if (this.#deprecation) run.report("warning", "Deprecated", this.#deprecation);
     return run.result(value);
   }
 
@@ -104,8 +105,9 @@ export class KindValidator {
   #judge(value: PlainObject, old: PlainObject | undefined, run: Run): PlainObject {
     let judged = value;
     const given = value["metadata"] ?? {};
-    // Reviews and token requests are answered, not stored, so they need no name.
-    if (isObject(given) && !(this.#isBuiltin && /^auth(entic|oriz)ation\./.test(this.#apiVersion))) {
+    const builtin = this.#builtin;
+    const nameRule = builtin ? builtin.name : subdomainRule;
+    if (isObject(given) && nameRule) {
       let metadata = given;
       const { name, generateName } = given;
       if (!name && !old && generateName && typeof generateName === "string") {
@@ -114,12 +116,13 @@ export class KindValidator {
       } else if (name === undefined || name === "") {
         refuse(run, ["name"], old ? "is required" : "is required, unless generateName is given", "Required");
       }
-      checkMetadata(metadata, this.#isBuiltin ? pathSegmentRule : old ? updatedNameRule : subdomainRule, run, true);
+      checkMetadata(metadata, old ? updatedNameRule(nameRule) : nameRule, run, true);
       this.#metadataConstraints?.readAt("metadata", metadata, run);
       if (old && isObject(old["metadata"])) checkMetadataUpdate(metadata, old["metadata"], run);
     }
     for (let index = 0; index < this.#checks.length; index++) (this.#checks[index] as Check)(judged, run);
     if (this.#scale) checkScale(judged, this.#scale, run);
+    builtin?.check(judged, old, this.#release, run);
     return judged;
   }
 

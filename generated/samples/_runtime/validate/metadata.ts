@@ -22,15 +22,15 @@ export function isDnsLabel(text: string): boolean {
   return text.length <= 63 && DNS_LABEL.test(text);
 }
 
-function isSubdomain(text: string): boolean {
+export function isSubdomain(text: string): boolean {
   return text.length <= 253 && DNS_SUBDOMAIN.test(text);
 }
 
-function isLabelValue(text: string): boolean {
+export function isLabelValue(text: string): boolean {
   return text.length <= 63 && LABEL_VALUE.test(text);
 }
 
-function isQualifiedName(text: string): boolean {
+export function isQualifiedName(text: string): boolean {
   const slash = text.indexOf("/");
   return slash < 0 ? isLabelValue(text) : isSubdomain(text.slice(0, slash)) && isLabelValue(text.slice(slash + 1));
 }

@@ -2,8 +2,10 @@
 
 import type { CelLibrary, RuleChecker } from "../cel/rule.js";
 import type { Format } from "../formats/format.js";
+import type { PlainObject } from "../objects.js";
 import type { SchemaNode } from "../schema.js";
 import type { Judge } from "./plain/judge.js";
+import type { NameRule } from "./metadata.js";
 import type { Compiler } from "./reader.js";
 import type { Run } from "./run.js";
 
@@ -30,4 +32,13 @@ export interface Part {
   formats?: { [name: string]: Format };
   checkRules?: RuleChecker;
   celLibrary?: CelLibrary;
+  builtin?: BuiltinChecks;
+}
+
+/** What the server demands of one built-in kind beyond its schema. */
+export interface BuiltinChecks {
+  /** Absent for a kind whose objects need no name. */
+  name?: NameRule;
+  /** Takes decoded objects, and the minor number of the release. It may revise what the run has found so far. */
+  check: (value: PlainObject, old: PlainObject | undefined, release: number | undefined, run: Run) => void;
 }

@@ -1,11 +1,12 @@
 import { ALL_PARTS } from "../../../../runtime/all-parts.js";
-import { fingerprint } from "../../../../runtime/objects.js";
+import { fingerprint, getOwn } from "../../../../runtime/objects.js";
 import type { Issue } from "../../../../runtime/result.js";
 import { validateKind } from "../../../../runtime/validate/index.js";
 import { validatePlain } from "../../../../runtime/validate/plain/index.js";
 import { liveTable, schemaOf } from "../../../tables/index.js";
 import { apiVersionOf, fieldOf, resolve } from "../../../model/query.js";
 import type { Definition, Json } from "../../../model/types.js";
+import { BUILTIN_EXAMPLES } from "./builtin.js";
 import { repairsFor, withValueAt, type FilledSlot } from "./repairs.js";
 import { valueFor, type JsonObject } from "./values.js";
 
@@ -62,6 +63,8 @@ function startingPoints(definition: Definition): Json[] {
   const identity = { apiVersion: apiVersionOf(definition), kind: definition.kind };
   const named = withValueAt(rootSlot(definition, required), ["metadata", "name"]) ?? required;
   const bare = { ...identity, metadata: {}, ...(named as JsonObject), ...identity };
+  const known = definition.flavor === "builtin" ? getOwn(BUILTIN_EXAMPLES, definition.kind) : undefined;
+  if (known) return [{ ...bare, ...known }];
   // Many schemas leave `spec` optional by oversight, and an example without it would show nothing.
   const spec = (withValueAt(rootSlot(definition, bare), ["spec"]) as JsonObject | undefined)?.["spec"];
   const declaresSpec = fieldOf(resolve(definition.root, definition), "spec") !== undefined;
