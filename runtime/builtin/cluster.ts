@@ -24,8 +24,13 @@ import {
 import { labels } from "./selectors.js";
 import { dnsLabel, labelName, labelValue, letterLabel, portNumber, qualifiedName, subdomain } from "./text.js";
 
+/** The server writes the name over this label. */
+function ownNameLabel(object: Field): void {
+  object.at("metadata.labels").child("kubernetes.io/metadata.name").excuse();
+}
+
 export const namespace: Part = /* @__PURE__ */ builtinKind(
-  () => ({ spec: { finalizers: onCreate(eachWithin(qualifiedName), domainFinalizers) } }),
+  () => [ownNameLabel, { spec: { finalizers: onCreate(eachWithin(qualifiedName), domainFinalizers) } }],
   { name: labelName },
 );
 

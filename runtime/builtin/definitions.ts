@@ -48,6 +48,16 @@ function pathUnder(...roots: string[]): Rule {
   );
 }
 
+/** The published schema cannot tell a struct without fields from a free-form object. */
+function noFields(field: Field): void {
+  const { unknownFields = "error" } = field.subject.run;
+  for (const entry of unknownFields === "ignore" ? [] : field.entries) {
+    const message = `unknown field ${JSON.stringify(entry.step)}`;
+    if (unknownFields === "warn") entry.warn("UnknownField", message);
+    else entry.fail(message, "UnknownField");
+  }
+}
+
 function version(field: Field): void {
   const column = {
     name: required,
@@ -73,7 +83,7 @@ function version(field: Field): void {
       forbidden("unless deprecated is true", "Invalid"),
     ),
     additionalPrinterColumns: each(column),
-    subresources: { scale },
+    subresources: { scale, status: noFields },
     schema: always({ openAPIV3Schema: required }),
   });
 }
@@ -121,6 +131,9 @@ export function definitionRules(object: Field): Rule {
   const name = object.at("metadata.name");
   const expected = `${object.at("spec.names.plural").text}.${object.at("spec.group").text}`;
   if (name.isGiven && !name.is(expected)) name.reject(`must be the plural and the group: ${JSON.stringify(expected)}`);
+  object
+    .at("metadata.generateName")
+    .check(unused("here, as the name follows from the plural and the group", "Invalid"));
   const spec = {
     group: [required, subdomain, shaped(/\./, "a domain with a dot, such as example.com"), frozen],
     names: always(names, { plural: frozen, kind: frozen }),

@@ -102,7 +102,7 @@ function claimSpec(field: Field): void {
   const ways = ["exactly", "firstAvailable"];
   field.check({
     devices: {
-      requests: [maxItems(32), each(request, someOf(...ways), exclusive(...ways)), uniqueBy("name")],
+      requests: [maxItems(32), each(request, someOf(...ways), exclusive(...ways)), unique("name")],
       constraints: [maxItems(32), each(constraint)],
       config: [maxItems(32), each({ requests }, configuration)],
     },

@@ -119,7 +119,12 @@ function jobSpec(spec: Field): void {
       range(0, isVast ? 10_000 : Math.min(MOST_INDEXES, spec.at("completions").isSet ? completions : Infinity)),
       when(isVast, present("for so many completions")),
     ],
-    managedBy: since(32, when(spec.at("managedBy").isSet, required), prefixedPath, maxBytes(63)),
+    managedBy: since(
+      spec.root.at("kind").is("CronJob") ? 30 : 32,
+      when(spec.at("managedBy").isSet, required),
+      prefixedPath,
+      maxBytes(63),
+    ),
     podFailurePolicy: failurePolicy(spec),
     successPolicy: since(31, when(isIndexed, successPolicy(completions), indexedOnly)),
     podReplacementPolicy: since(29, hasPolicy ? oneOf("Failed") : oneOf("Failed", "TerminatingOrFailed")),

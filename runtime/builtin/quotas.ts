@@ -70,9 +70,9 @@ export const limitRange: Part = /* @__PURE__ */ builtinKind(() => [
 ]);
 
 /** The server makes up a name for a LimitRange that has none. */
-function nameless({ subject: { run, old } }: Field): void {
-  if (!old)
-    run.findings = run.findings.filter(({ path, reason }) => reason !== "Required" || path.join() !== "metadata,name");
+function nameless(object: Field): void {
+  const name = object.at("metadata.name");
+  if (!name.isGiven && !object.old) name.excuse();
 }
 
 function scope(hard: Field): (field: Field) => void {

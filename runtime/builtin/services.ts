@@ -12,6 +12,7 @@ import {
   choice,
   defaulted,
   each,
+  eachWithin,
   forbidden,
   ifGiven,
   ifUnset,
@@ -218,7 +219,7 @@ export const endpointSlice: Part = /* @__PURE__ */ builtinKind((object) => {
   };
   const hint = (name: Rule): Rule => [maxItems(8), each({ name }), unique("name")];
   const endpoint = {
-    addresses: [required, maxItems(100), each(address)],
+    addresses: [required, maxItems(100), eachWithin(address)],
     hostname: [notEmpty, dnsLabel],
     nodeName: [notEmpty, subdomain],
     hints: { forZones: hint(labelValue), forNodes: since(34, hint([required, subdomain])) },

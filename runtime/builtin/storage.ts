@@ -93,6 +93,16 @@ function volumeSources(): { [name: string]: Rule } {
   };
 }
 
+/** The server overlooks a `flexVolume` beside the kinds of storage that it looks at first. */
+function strayFlexVolume(spec: Field): void {
+  const earlier =
+    "hostPath gcePersistentDisk awsElasticBlockStore glusterfs flocker nfs rbd quobyte cephfs iscsi cinder fc";
+  const flex = spec.at("flexVolume");
+  if (!flex.isSet || !earlier.split(" ").some((name) => spec.at(name).isSet)) return;
+  flex.check(volumeDrivers()["flexVolume"] ?? [], frozen);
+  flex.set(undefined);
+}
+
 function capacity(field: Field): void {
   if (field.keys.join() !== "storage")
     field.fail("must give storage, and nothing else", field.keys.length > 0 ? "NotSupported" : "Required");
@@ -129,7 +139,7 @@ export const persistentVolume: Part = /* @__PURE__ */ builtinKind((object) => {
       },
     ),
   };
-  return { spec: always(union(sources), fields, sourceKept) };
+  return { spec: always(strayFlexVolume, union(sources), fields, sourceKept) };
 });
 
 function parameters(field: Field): void {

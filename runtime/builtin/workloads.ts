@@ -4,11 +4,10 @@ import { frozen, frozenBut, onCreate } from "./changes.js";
 import { claimSpec } from "./claim-spec.js";
 import { Field, type Rule } from "./field.js";
 import { builtinKind } from "./kind.js";
-import { podTemplate } from "./pod/spec.js";
+import { podTemplate, templateSpec } from "./pod/spec.js";
 import {
   advisory,
   always,
-  byDefault,
   defaulted,
   each,
   forbidden,
@@ -45,7 +44,8 @@ function replicas(field: Field): void {
 
 /** A strategy whose `rollingUpdate` belongs to the type of that name. */
 function strategy(otherType: string, rolling: Rule): Rule {
-  return always({ type: defaulted("RollingUpdate", otherType) }, (field) => {
+  return always((field) => {
+    field.at("type").within.check(defaulted("RollingUpdate", otherType));
     const isRolling = field.at("type").is("RollingUpdate");
     field.check({ rollingUpdate: when(isRolling, rolling, forbidden(`when the type is ${otherType}`)) });
   });
@@ -93,7 +93,7 @@ export const daemonSet: Part = /* @__PURE__ */ builtinKind((object) => {
   object
     .at("metadata.annotations")
     .child("deprecated.daemonset.template.generation")
-    .check(notEmpty, shaped(/^\+?\d+$/, "a whole number"));
+    .check(notEmpty, shaped(/^[-+]?\d+$/, "a whole number"));
   return {
     spec: always(ownPods, {
       selector: frozen,
@@ -115,15 +115,15 @@ export const statefulSet: Part = /* @__PURE__ */ builtinKind(
       (claim) =>
         new Field({ ...claim.subject, value: { name: claim.at("metadata.name").text, persistentVolumeClaim: {} } }),
     );
-    const lenient = advisory("the server accepts this, and then cannot create the pods", podTemplate(volumes));
-    const template = when(release >= 34, podTemplate(volumes), lenient);
+    const lenient = advisory("the server accepts this, and then cannot create the pods", templateSpec(volumes));
+    const template = podTemplate(when(release >= 34, templateSpec(volumes), lenient));
     for (const claim of release >= 34 ? claims : []) claim.at("metadata.name").check(required, dnsLabel);
     const retention = defaulted("Retain", "Delete");
     // The server writes these itself.
     const claim = {
       apiVersion: ignored,
       kind: ignored,
-      status: always({ phase: byDefault("Pending") }),
+      status: ignored,
       spec: always(when(release >= 34, onCreate(claimSpec)), { volumeMode: ifUnset("Filesystem") }),
     };
     // The controller gives each pod its own host name and subdomain.
@@ -133,7 +133,6 @@ export const statefulSet: Part = /* @__PURE__ */ builtinKind(
       "ordinals",
       "template",
       "updateStrategy",
-      "revisionHistoryLimit",
       "persistentVolumeClaimRetentionPolicy",
       "minReadySeconds",
     ];
@@ -142,6 +141,7 @@ export const statefulSet: Part = /* @__PURE__ */ builtinKind(
         ownPods,
         {
           replicas,
+          revisionHistoryLimit: ifUnset(10),
           serviceName: when(release >= 33, onCreate(dnsLabel)),
           template: lastingPods(template),
           volumeClaimTemplates: each(claim),
@@ -150,7 +150,7 @@ export const statefulSet: Part = /* @__PURE__ */ builtinKind(
           persistentVolumeClaimRetentionPolicy: since(27, { whenDeleted: retention, whenScaled: retention }),
           ordinals: since(27, { start: nonNegative }),
         },
-        frozenBut(...free),
+        frozenBut(...free, ...(release >= 31 ? ["revisionHistoryLimit"] : [])),
       ),
     };
   },

@@ -9,9 +9,13 @@ export async function describeKind(server, { apiVersion, kind }) {
   const { body: discovery } = await server.request("GET", `/${groupPath(apiVersion)}`);
   const resource = discovery.resources?.find((entry) => entry.kind === kind && !entry.name.includes("/"));
   if (!resource) return undefined;
-  const { body: document } = await server.request("GET", `/openapi/v3/${groupPath(apiVersion)}`);
-  // Older servers publish a few groups in OpenAPI 2 only.
-  const schemas = document.components?.schemas ?? (await server.request("GET", "/openapi/v2")).body.definitions;
+  // Older servers do not say that these are JSON, and publish a few groups in OpenAPI 2 only.
+  const read = async (path) => {
+    const { body } = await server.request("GET", path);
+    return typeof body === "string" ? JSON.parse(body || "{}") : body;
+  };
+  const schemas =
+    (await read(`/openapi/v3/${groupPath(apiVersion)}`)).components?.schemas ?? (await read("/openapi/v2")).definitions;
   return new Kind(apiVersion, resource, schemas);
 }
 
@@ -53,7 +57,9 @@ class Kind {
       for (const key of new Set([...Object.keys(value), ...Object.keys(declared)])) {
         if (isServerOwned(path, key)) continue;
         const field = Object.hasOwn(declared, key) ? declared[key] : undefined;
-        const inner = this.resolve(field ?? schema.items ?? schema.additionalProperties);
+        let inner = this.resolve(field ?? schema.items ?? schema.additionalProperties);
+        // In a CRD, `items` and `additionalProperties` hold a schema, though their own schemas do not say so.
+        if (/JSONSchemaPropsOr(Array|Bool)$/.test(inner.id)) inner = schema;
         visit(value[key], inner, [...path, Array.isArray(value) ? Number(key) : key], `${owner}.${field ? key : "*"}`);
       }
     };

@@ -109,7 +109,11 @@ class Recording {
     const isSame = (key) => object.metadata?.[key] === old.metadata[key];
     if (old && !["name", "resourceVersion"].every(isSame)) return undefined;
     const [method, path] = old ? ["PUT", this.#pathOf(old)] : ["POST", this.kind.collectionOf(object)];
-    const { status, body } = await this.server.request(method, path + DRY_RUN, object);
+    const { status, body } = await this.server.request(method, path + DRY_RUN, object).catch((error) => {
+      // The server hangs up when an object makes it panic.
+      if (error.code === "ECONNRESET") return { status: 500 };
+      throw error;
+    });
     const valid = status < 300;
     if (!valid && (![400, 422].includes(status) || CIRCUMSTANTIAL.test(body.message))) return undefined;
     const errors = valid ? [] : (body.details?.causes ?? [{ reason: body.reason, message: body.message }]);

@@ -87,7 +87,7 @@ export async function startApiServer({ version = "1.34", program, flags = [] } =
 
   /** Sends a string as it is and anything else as JSON. The answer's body is parsed when it is JSON. */
   function request(method, path, body, contentType = "application/json") {
-    const headers = { authorization: `Bearer ${token}`, "content-type": contentType };
+    const headers = { authorization: `Bearer ${token}`, accept: "application/json", "content-type": contentType };
     return new Promise((resolve, reject) => {
       const outgoing = httpsRequest(url + path, { method, headers, agent, maxHeaderSize: 2 ** 20 }, (response) => {
         const chunks = [];

@@ -77,7 +77,7 @@ function envVariable(field: Field): void {
 
 function envSource(field: Field): void {
   // The server judges these names as it would a prefix.
-  const name = [required, shaped(/^(?=.{1,254}$)[a-z\d]+((-+|\.)[a-z\d]+)*(-*|\.?[^]-)$/, "the name of an object")];
+  const name = [required, shaped(/^(?=.{1,253}-?$)[a-z\d]+((-+|\.)[a-z\d]+)*(-*|\.?[^]-)$/, "the name of an object")];
   field.check({ prefix: envName, configMapRef: { name }, secretRef: { name } });
   field.within.check(someOf("configMapRef", "secretRef"), exclusive("configMapRef", "secretRef"));
 }
@@ -202,6 +202,14 @@ function resourceClaims(pod: Surroundings | undefined): Rule {
   return since(34, each(known, { request: dnsLabel }), overlapping);
 }
 
+function restartPolicy(isInit: boolean): Rule {
+  return (field) => {
+    if (isInit && field.is("Always")) field.check(since(29));
+    else if (field.release >= 34) gated(field);
+    else field.check(when(isInit, oneOf("Always"), forbidden("outside an init container")));
+  };
+}
+
 function pullPolicyOf(image: string): string {
   // A reference that does not parse has no tag, not even the implied `latest`.
   const isLatest = /^(?![\da-f]{64}$)([-.A-Za-z\d]+(:\d+)?\/)?[a-z\d]+((\.|__?|-+|\/)[a-z\d]+)*(:latest(@.+)?)?$/.test(
@@ -240,11 +248,7 @@ export function container(pod: Surroundings | undefined, isInit: boolean): Rule 
       envFrom: each(envSource),
       resources: [requestsAndLimits, { claims: resourceClaims(pod) }],
       resizePolicy: since(33, resizing, uniqueBy("resourceName")),
-      restartPolicy: when(
-        isInit,
-        since(29, oneOf("Always")),
-        when(field.release >= 34, gated, forbidden("outside an init container")),
-      ),
+      restartPolicy: restartPolicy(isInit),
       restartPolicyRules: gated,
       securityContext: containerSecurity,
     });

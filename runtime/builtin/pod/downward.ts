@@ -2,7 +2,7 @@
 import { isQualifiedName } from "../../validate/metadata.js";
 import type { Field, Rule } from "../field.js";
 import { amountOf } from "../quantity.js";
-import { defaulted, ifGiven, oneOf, required } from "../rules.js";
+import { byDefault, ifGiven, oneOf, required } from "../rules.js";
 
 const IDENTITY = ["metadata.name", "metadata.namespace", "metadata.uid"];
 const RESOURCE = /^(limits|requests)\.(cpu$|memory$|ephemeral-storage$|hugepages-)/;
@@ -19,12 +19,13 @@ export function fileFieldRef(field: Field): void {
 
 function fieldRef(...paths: string[]): Rule {
   const fieldPath = (field: Field): void => {
+    if (!field.parent.at("apiVersion").is("v1")) field.fail("can be read only with the apiVersion v1");
     const [, map, key = ""] = /^metadata\.(labels|annotations)\['(.*)'\]$/s.exec(field.text) ?? [];
     if (!map) field.check(oneOf(...IDENTITY, ...paths));
     else if (!isQualifiedName(map === "labels" ? key : key.toLowerCase()))
       field.within.reject("must have a valid key in its brackets");
   };
-  return { apiVersion: defaulted("v1"), fieldPath: [required, ifGiven(fieldPath)] };
+  return { apiVersion: byDefault("v1"), fieldPath: [required, ifGiven(fieldPath)] };
 }
 
 export function resourceFieldRef(field: Field): void {

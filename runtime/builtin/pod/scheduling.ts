@@ -27,9 +27,10 @@ export function toleration(field: Field): void {
   field.check({
     key: qualifiedName,
     operator: ifGiven(oneOf("Equal", "Exists")),
-    value: when(operator.is("Exists"), unused("with the operator Exists", "Invalid"), labelValue),
+    value: when(!operator.is("Exists"), labelValue),
     effect: taintEffect,
   });
+  if (operator.is("Exists") && field.at("value").isGiven) operator.fail("cannot be Exists when there is a value");
   if (!field.at("key").isGiven && !operator.is("Exists")) operator.fail("must be Exists when there is no key");
   if (field.at("tolerationSeconds").isSet && !field.at("effect").is("NoExecute")) {
     field.at("effect").fail("must be NoExecute when tolerationSeconds is set");

@@ -192,17 +192,13 @@ export function podSpec(spec: Field, added: Field[] = []): void {
   hostRules(spec, containers);
 }
 
-export function podTemplate(added: Field[] = []): Rule {
-  return always(
-    {
-      metadata: { labels, annotations },
-      spec: always(
-        (spec) => {
-          podSpec(spec, added);
-        },
-        { ephemeralContainers: unused("in a template") },
-      ),
-    },
-    podAnnotations,
-  );
+export function templateSpec(added: Field[] = []): Rule {
+  return (spec) => {
+    podSpec(spec, added);
+    spec.check({ ephemeralContainers: unused("in a template") });
+  };
+}
+
+export function podTemplate(spec: Rule = templateSpec()): Rule {
+  return always({ metadata: { labels, annotations }, spec: always(spec) }, podAnnotations);
 }

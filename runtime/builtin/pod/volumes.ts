@@ -77,12 +77,9 @@ function volume(field: Field): void {
 
 /** Gives the names of the volumes that are at fault. Those that the workload replaces are not judged. */
 export function checkVolumes(field: Field, replaced: string[]): Set<string> {
-  const faulty = field.items.filter((item) => !item.at("name").is(...replaced) && item.findings(volume).length > 0);
-  refuseRepeats(
-    field.items
-      .filter((item) => !item.at("image").isSet)
-      .map((item) => item.at("name"))
-      .filter((name) => name.isGiven),
-  );
+  const own = field.items.filter((item) => !item.at("name").is(...replaced));
+  const faulty = own.filter((item) => item.findings(volume).length > 0);
+  const names = own.filter((item) => !item.at("image").isSet).map((item) => item.at("name"));
+  refuseRepeats(names.filter((name) => name.isGiven));
   return new Set(faulty.map((item) => item.at("name").text));
 }

@@ -56,7 +56,7 @@ const SIGNATURES: [since: number, lines: string][] = [
     .substring (string int int) string
     .indexOf .lastIndexOf (string string) int
     .indexOf .lastIndexOf (string string int) int
-    .lowerAscii .upperAscii .trim strings.quote (string) string
+    .lowerAscii .upperAscii .trim (string) string
     .replace (string string string) string
     .replace (string string string int) string
     .split .findAll (string string) list<string>
@@ -64,7 +64,6 @@ const SIGNATURES: [since: number, lines: string][] = [
     .find (string string) string
     .join (list<string>) string
     .join (list<string> string) string
-    .format (string list<dyn>) string
     ${each(ORDERED, ".isSorted (list<T>) bool")}
     ${each(ORDERED, ".min .max (list<T>) T")}
     ${each([...NUMBERS, "duration"], ".sum (list<T>) T")}
@@ -87,6 +86,11 @@ const SIGNATURES: [since: number, lines: string][] = [
     .isGreaterThan .isLessThan (Quantity Quantity) bool
     .compareTo (Quantity Quantity) int
     ${each(["Quantity", "int"], ".add .sub (Quantity T) Quantity")}`,
+  ],
+  [
+    30,
+    `.format (string list<dyn>) string
+    strings.quote (string) string`,
   ],
   [
     31,

@@ -180,7 +180,8 @@ class Checker {
     const type = fitting.every((other) => other.type.name === chosen.type.name) ? chosen.type : DYN;
     const [target] = args;
     if (name === "[]" && target) return this.within(target, -1, type, total(args) + 1);
-    const [cost, size] = priceOf(name, args);
+    const isUnpriced = this.release < 32 && /^(isQ|q)uantity$/.test(name);
+    const [cost, size] = isUnpriced ? [1] : priceOf(name, args);
     const isSized = size !== undefined && type.name !== "bool";
     return made(type, total(args) + cost, isSized ? { size } : {});
   }
