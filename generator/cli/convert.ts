@@ -7,6 +7,7 @@ import { saveModule } from "../commands/convert/save.js";
 import type { ModuleOptions } from "../commands/convert/types.js";
 import { count } from "../base/wording.js";
 import { InputError } from "../base/errors.js";
+import { withCatalogs } from "../commands/manifests/index.js";
 import { resolveSources } from "../sources/index.js";
 import { addFilterOptions, repeatable } from "./options.js";
 import { printable } from "./reporters/reporter.js";
@@ -41,8 +42,9 @@ async function run(inputs: string[], { schema = [], force = false, ...flags }: F
   if (inputs.includes("-") && schema.includes("-")) {
     throw new InputError("standard input can be read only once", { hint: "Give a file in the place of one `-`." });
   }
-  const { files: schemas, ...settings } = await judgingSchemas(schema, flags);
+  const { files: given, ...settings } = await judgingSchemas(schema, flags);
   const manifests = await resolveSources(inputs, flags);
+  const schemas = await withCatalogs(given, { files: manifests, built: [] }, { ...flags, ...settings });
   const result = await convertFiles(manifests, readSchemas(schemas, { ...flags, ...settings }), flags);
   if (!result.valid) {
     const reporter = textReporter();

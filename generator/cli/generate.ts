@@ -4,7 +4,7 @@ import { Command, Option } from "commander";
 import { build } from "../pipeline/index.js";
 import { InputError } from "../base/errors.js";
 import type { OutputOptions } from "../pipeline/options.js";
-import { type SourceFile, watchPaths } from "../sources/index.js";
+import { type SourceFile, linkedPaths, watchPaths } from "../sources/index.js";
 import { reportBuild } from "./build-report.js";
 import { addFilterOptions, repeatable } from "./options.js";
 import { progressBar } from "./progress.js";
@@ -84,9 +84,10 @@ async function planInputs(inputs: string[], flags: Flags): Promise<Plan> {
     package: asPackage,
     emitters: flags.emitter,
   };
+  const files = await inputFiles(inputs, flags);
   return {
-    outputs: [{ files: await inputFiles(inputs, flags), options }],
-    watched: [...watchPaths(inputs, flags), ...(flags.emitter ?? []).filter((path) => existsSync(path))],
+    outputs: [{ files, options }],
+    watched: [...watchPaths(inputs, flags), ...linkedPaths(files), ...(flags.emitter ?? []).filter((path) => existsSync(path))],
   };
 }
 

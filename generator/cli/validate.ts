@@ -2,7 +2,8 @@ import { Command, Option } from "commander";
 import { InputError } from "../base/errors.js";
 import { resolveSources } from "../sources/index.js";
 import { validateFiles } from "../commands/validate/index.js";
-import { openDeployed, type DeployOptions } from "../commands/manifests/index.js";
+import { openDeployed, type DeployOptions, withCatalogs } from "../commands/manifests/index.js";
+import { kindSkipper } from "../commands/validate/skips.js";
 import type { CheckOptions } from "../commands/validate/types.js";
 import { addManifestOptions, configuredValidation, withSettings } from "./manifest-options.js";
 import { addFilterOptions, repeatable } from "./options.js";
@@ -54,8 +55,9 @@ async function run(named: string[], given: Flags): Promise<void> {
   // The config's sources have Helm values of their own, and with --schema a config gives only its `validate` section.
   const forSchemas =
     configured && (schema.length === 0 ? { values: undefined, set: undefined } : { config: undefined });
-  const { files: schemas, ...settings } = await judgingSchemas(schema, { ...flags, ...forSchemas });
-  const deployed = await openDeployed(inputs, { ...flags, ...settings }, schemas);
+  const { files: listed, ...settings } = await judgingSchemas(schema, { ...flags, ...forSchemas });
+  const deployed = await openDeployed(inputs, { ...flags, ...settings }, listed);
+  const schemas = await withCatalogs(listed, deployed, { ...flags, ...settings }, kindSkipper(flags.skip ?? []));
   const files = { deployed, schemas, old: await resolveSources(old, flags) };
   tuneForValidation(deployed.files);
   const [skipped, unchecked] = [new Map<string, number>(), new Map<string, number>()];

@@ -132,6 +132,7 @@ export function nameFor(location: Location, input: string): string {
     const { pathname, hostname } = new URL(location.url);
     name = basename(pathname) || hostname;
   }
+  if (location.type === "template") name = "catalog";
   if (location.type === "kubernetes") name = "kubernetes";
   if (location.type === "cluster") name = location.context ? `cluster-${location.context}` : "cluster";
   return name.replace(/\.(ya?ml|json|tar\.gz|tgz|tar|xpkg)$/i, "").replace(/[^\w.-]+/g, "-");

@@ -8,16 +8,22 @@ const SCHEMA_MARK =
 const LFS_POINTER = "version https://git-lfs.github.com/spec/";
 
 /**
- * The schema files among some files, and their digest. Names, order, repeats and line endings do not count, so a
+ * The schema files among some files, and a digest of them and of all that they refer to. Names, order, repeats and line endings do not count, so a
  * checkout, an archive and a vendored folder of the same schemas agree. Locks depend on this staying as it is.
  */
 export function digestSchemas(candidates: SourceFile[]): { files: SourceFile[]; digest: string } {
   const hashes = new Set<string>();
+  const hash = (text: string): unknown => hashes.add(sha256(text.replaceAll("\r\n", "\n")));
   const files = candidates.filter((file) => {
-    const text = [...readText(file)].join("");
-    if (!SCHEMA_MARK.test(text) && !text.startsWith(LFS_POINTER)) return false;
-    hashes.add(sha256(text.replaceAll("\r\n", "\n")));
+    const text = textOf(file);
+    if (!file.links && !file.catalog && !SCHEMA_MARK.test(text) && !text.startsWith(LFS_POINTER)) return false;
+    hash(text);
+    for (const linked of Object.values(file.links?.files ?? {})) hash(textOf(linked));
     return true;
   });
   return { files, digest: `sha256:${sha256([...hashes].sort().join("\n") + "\n")}` };
+}
+
+function textOf(file: SourceFile): string {
+  return [...readText(file)].join("");
 }

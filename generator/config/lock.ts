@@ -14,6 +14,8 @@ export interface Pin {
   license?: string | undefined;
   /** A digest of the Helm values that it was rendered with. */
   values?: string | undefined;
+  /** For a source on this machine, the digest of each URL that it leads to. */
+  urls?: Record<string, string> | undefined;
   digest: string;
 }
 
@@ -26,7 +28,7 @@ const HEADER = "# Written by crd-gen. Commit it, and move its pins with `crd-gen
 const TEXT = { type: "string" };
 const DIGEST = { type: "string", pattern: "^sha256:[0-9a-f]{64}$" };
 const COMMIT = { type: "string", pattern: "^[0-9a-f]{40}$" };
-const PIN_KEYS = { from: TEXT, commit: COMMIT, version: TEXT, license: TEXT, values: DIGEST, digest: DIGEST };
+const PIN_KEYS = { from: TEXT, commit: COMMIT, version: TEXT, license: TEXT, values: DIGEST, urls: { type: "object", additionalProperties: DIGEST }, digest: DIGEST };
 const PIN = { type: "object", required: ["from", "digest"], additionalProperties: false, properties: PIN_KEYS };
 const SCHEMA = {
   type: "object",
@@ -48,9 +50,9 @@ export function printLock(pins: Map<string, Pin>): string {
   const sources = new Map(
     [...pins]
       .sort(([a], [b]) => compareText(a, b))
-      .map(([name, { from, commit, version, license, values, digest }]) => [
+      .map(([name, { from, commit, version, license, values, urls, digest }]) => [
         name,
-        { from, commit, version, license, values, digest },
+        { from, commit, version, license, values, urls, digest },
       ]),
   );
   return HEADER + stringify({ version: FORMAT_VERSION, sources }, { lineWidth: 0 });

@@ -2,7 +2,7 @@ import picomatch from "picomatch";
 import type { GroupKind } from "../model/facts.js";
 import type { OutputOptions } from "../pipeline/options.js";
 import { parseFile } from "../parser/index.js";
-import { watchPaths } from "../sources/index.js";
+import { linkedPaths, watchPaths } from "../sources/index.js";
 import { isRemote } from "../sources/location.js";
 import type { SourceFile } from "../sources/types.js";
 import { valuesFilesOf } from "./pins.js";
@@ -31,6 +31,7 @@ export function resolveOutput(config: Config, output: Output, read: FilesBySourc
     const inputs = isRemote(source.location) ? [] : [source.input];
     return watchPaths(inputs, { cwd: source.folder, values: valuesFilesOf(source) });
   });
+  watch.push(...linkedPaths(files));
   watch.push(...(output.options.emitters ?? []).filter((emitter) => typeof emitter === "string"));
   return { files, options: { ...output.options, ...(otherKinds.length > 0 && { otherKinds }) }, watch };
 }
@@ -49,7 +50,7 @@ export function filesOf(config: Config, output: Pick<Output, "uses">, read: File
 export function chooseFiles({ files: globs }: Use, files: SourceFile[]): SourceFile[] {
   if (!globs) return files;
   const matches = picomatch(globs);
-  return files.filter((file) => matches(fileName(file)));
+  return files.filter((file) => file.template !== undefined || matches(fileName(file)));
 }
 
 function fileName({ name }: SourceFile): string {

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { InputError } from "../base/errors.js";
-import { openSource } from "../sources/index.js";
+import { openSchemas } from "../parser/links.js";
 import { statPlace } from "../sources/named-path.js";
 import { ARCHIVE_FILE, GLOB_SYNTAX, globBase, isRemote, parseLocation } from "../sources/location.js";
 import { NoSuchPathError } from "../sources/tree.js";
@@ -56,11 +56,11 @@ export async function readOverride(source: Source, input: string, options: Sourc
     const fixedPart = GLOB_SYNTAX.test(path) ? globBase(path) : path;
     if (ARCHIVE_FILE.test(input)) {
       try {
-        return (await openSource({ type: "archive", file: location.path, path }, options)).files;
+        return (await openSchemas({ type: "archive", file: location.path, path }, options)).files;
       } catch (error) {
         if (!(error instanceof NoSuchPathError)) throw error;
       }
     } else if (existsSync(resolve(cwd, input, fixedPart))) location = parseLocation(join(input, path), cwd);
   }
-  return (await openSource(location, options)).files;
+  return (await openSchemas(location, options)).files;
 }

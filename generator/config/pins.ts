@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
-import { fingerprint } from "../../runtime/objects.js";
+import { fingerprint, without } from "../../runtime/objects.js";
 import { InputError } from "../base/errors.js";
 import type { SourceInfo } from "../model/types.js";
-import { openSource } from "../sources/index.js";
+import { openSchemas } from "../parser/links.js";
 import { redact, repositoryName } from "../sources/location.js";
 import { bytesPath, recall, remember, sha256, storeBytes } from "../sources/store.js";
 import type { OpenOptions, SourceFile, SourceOptions } from "../sources/types.js";
@@ -17,8 +17,8 @@ export interface Reading {
   pin: Pin;
 }
 
-export async function readLocal(source: Source, options: SourceOptions): Promise<SourceFile[]> {
-  const { files } = await openSource(source.location, optionsFor(source, options));
+export async function readLocal(source: Source, options: OpenOptions): Promise<SourceFile[]> {
+  const { files } = await openSchemas(source.location, optionsFor(source, options));
   const { license } = source.settings;
   return license ? files.map((file) => ({ ...file, source: { ...file.source, license } })) : files;
 }
@@ -30,12 +30,15 @@ export function isPinFor(pin: Pin, source: Source): boolean {
 }
 
 /** Reads what a remote source holds now, or what its override holds, and makes a pin for that. */
-export async function readAfresh(source: Source, override: string | undefined, options: OpenOptions): Promise<Reading> {
+export async function readAfresh(source: Source, override: string | undefined, options: OpenOptions, locked?: Pin): Promise<Reading> {
   const settings = optionsFor(source, options);
   const snapshot = override
     ? { files: await readOverride(source, override, { ...settings, cwd: options.cwd }) }
-    : await openSource(source.location, settings);
-  const { files, digest } = digestSchemas(snapshot.files);
+    : await openSchemas(source.location, settings);
+  // A pin from before JSON Schemas and catalogs were read leaves them out, and goes on doing so.
+  const mayDiffer = snapshot.files.some(({ links, catalog }) => links ?? catalog);
+  const earlier = mayDiffer && locked && digestSchemas(snapshot.files.map((file) => without(file, "links", "catalog")));
+  const { files, digest } = earlier && earlier.digest === locked?.digest ? earlier : digestSchemas(snapshot.files);
   const [first] = files;
   if (!first) {
     throw new InputError("holds no CustomResourceDefinition or OpenAPI schema", {
@@ -69,10 +72,10 @@ export async function readPinned(
   if (cached) return cached;
 
   const { commit } = pin;
-  let found = await readAfresh(source, override, { ...options, commit });
+  let found = await readAfresh(source, override, { ...options, commit }, pin);
   if (found.pin.digest !== pin.digest && !override && !options.offline && type !== "cluster") {
     // The fault may lie in the cache.
-    found = await readAfresh(source, undefined, { ...options, commit, refresh: true });
+    found = await readAfresh(source, undefined, { ...options, commit, refresh: true }, pin);
   }
   if (found.pin.digest === pin.digest) return describedAs(found.files, source, pin);
   const digests = `locked ${pin.digest}\n  found  ${found.pin.digest}`;

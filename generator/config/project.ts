@@ -5,8 +5,9 @@ import type { SourceFile } from "../sources/types.js";
 import { readConfig } from "./config.js";
 import { readLock, type Lock, type Pin } from "./lock.js";
 import { findOverrides } from "./overrides.js";
-import { isPinFor, readAfresh, readLocal, readPinned } from "./pins.js";
+import { isPinFor, readAfresh, readPinned } from "./pins.js";
 import type { Config, ConfigOptions, Source } from "./types.js";
+import { readWithUrls } from "./url-pins.js";
 
 /** A config with its lock and overrides. */
 export interface Project {
@@ -29,8 +30,12 @@ export function openProject(options: Project["options"]): Project {
 /** Reads a source as it is pinned. One that is not pinned yet is read as it is now, and gets a new pin. */
 export async function readSourceOf(project: Project, source: Source): Promise<{ files: SourceFile[]; pin?: Pin }> {
   const { lock, overrides, options } = project;
-  if (!isRemote(source.location)) return { files: await readLocal(source, options) };
   const locked = lock.pins.get(source.name);
+  if (!isRemote(source.location)) {
+    const reading = await readWithUrls(project.config, source, locked, options);
+    if (options.frozen && reading.pin && reading.pin !== locked) throw outOfDate(project, source);
+    return reading;
+  }
   const override = overrides.get(source.name);
   if (locked && isPinFor(locked, source))
     return { files: await readPinned(source, locked, override, options), pin: locked };

@@ -2,10 +2,10 @@
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { InputError } from "../base/errors.js";
-import { catalogEntryOf } from "../sources/catalog.js";
+import { catalogEntryOf, catalogFiles, kindsNamedBy } from "../sources/catalog.js";
 import { openSource } from "../sources/index.js";
 import { type Location, parseLocation } from "../sources/location.js";
-import type { Neighbours, RemoteReader } from "../sources/neighbours.js";
+import type { Neighbours } from "../sources/neighbours.js";
 import { readHead, readText } from "../sources/text.js";
 import type { OpenOptions, Snapshot, SourceFile, SourceOptions } from "../sources/types.js";
 import { claimsToBeSchema, linkJsonSchema, looksLikeSchema } from "./plain/json-schema.js";
@@ -18,11 +18,6 @@ const OPENAPI_MARK = /^ {0,3}["']?(openapi|swagger)["']? *:|"(openapi|swagger)"\
 const SCHEMA_MARK = /json-schema\.org\//;
 const OUTWARD_REFERENCE = /\$(r|dynamicR)ef["']?\s*:\s*(?!["']?#)\S|\.(ya?ml|json)#\//;
 
-export interface LinkOptions extends OpenOptions {
-  /** Reads the URLs that references lead to, in place of a download. */
-  readRemote?: RemoteReader | undefined;
-}
-
 /** Like `resolveSources`, for inputs that hold schemas: it also reads or fetches the files that they refer to. */
 export async function resolveSchemas(inputs: string[], options: SourceOptions = {}): Promise<SourceFile[]> {
   const locations = [...new Set(inputs)].map((input) => parseLocation(input, options.cwd));
@@ -31,9 +26,12 @@ export async function resolveSchemas(inputs: string[], options: SourceOptions = 
   return snapshots.flatMap(({ files }) => files);
 }
 
-export async function openSchemas(location: Location, options: LinkOptions): Promise<Snapshot> {
+export async function openSchemas(location: Location, options: OpenOptions): Promise<Snapshot> {
   const snapshot = await openSource(location, options);
   if (location.type === "cluster" || location.type === "kubernetes") return snapshot;
+  if (location.type === "template") {
+    return { files: [...snapshot.files, ...(await catalogFiles(snapshot.files, kindsNamedBy(options.include), options))] };
+  }
   const files = snapshot.files.map((file) => {
     const catalog = file.catalog ?? catalogEntryOf(file.name);
     return catalog ? { ...file, catalog } : file;
@@ -46,7 +44,7 @@ export async function openSchemas(location: Location, options: LinkOptions): Pro
     const sort = sorts[index];
     if (sort !== "openapi" && !(sort === "schema" && (takesSchemas || file.explicit))) continue;
     const sources = await import("../sources/neighbours.js");
-    neighbours ??= new sources.Neighbours(location, { ...options, commit: snapshot.commit }, options.readRemote);
+    neighbours ??= new sources.Neighbours(location, { ...options, commit: snapshot.commit });
     const piped = location.type === "stdin" ? pathToFileURL(join(options.cwd ?? "", "-")).href : "input:/";
     const address = localAddress(file) ?? neighbours.addressOf(file) ?? piped;
     files[index] = { ...file, links: { address, files: await gather(file, address, sort, neighbours) } };

@@ -1,4 +1,4 @@
-import type { ObjectType, Verb } from "../model/types.js";
+import type { ObjectType, Resource, Verb } from "../model/types.js";
 import type { Cursor } from "./cursor.js";
 import { readType, type SchemaContext, withResourceFields } from "./schema.js";
 
@@ -36,4 +36,16 @@ export function readResourceRoot(cursor: Cursor, context: SchemaContext): Object
   // A schema that checks only a corner of the object must not make the rest unwritable.
   if (context.style === "keeping" && !root.fields.some((field) => field.name === "spec")) root.preserveUnknown = true;
   return root;
+}
+
+/** The names of a kind of which nothing else is known. */
+export function guessedResource(kind: string): Resource {
+  const singular = kind.toLowerCase();
+  const names = { plural: guessPlural(singular), singular, listKind: `${kind}List`, shortNames: [], categories: [] };
+  return { ...names, scope: "Namespaced", servedVersions: [] };
+}
+
+function guessPlural(singular: string): string {
+  if (/(s|x|ch|sh)$/.test(singular)) return `${singular}es`;
+  return /[^aeiou]y$/.test(singular) ? `${singular.slice(0, -1)}ies` : `${singular}s`;
 }

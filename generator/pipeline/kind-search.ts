@@ -14,7 +14,8 @@ export class KindSearch {
 
   constructor(files: SourceFile[]) {
     for (const file of files) {
-      const kinds = kindsIn(file);
+      if (file.template !== undefined) continue;
+      const kinds = file.catalog ? [file.catalog.kind.toLowerCase()] : kindsIn(file);
       if (kinds.length === 0 || kinds.some((kind) => !/^\w/.test(kind))) this.unclear.push(file);
       for (const kind of kinds.filter((word) => /^\w/.test(word))) {
         if (!this.filesByKind.get(kind)?.push(file)) this.filesByKind.set(kind, [file]);
@@ -23,7 +24,8 @@ export class KindSearch {
   }
 
   filesOf(kind: string): SourceFile[] {
-    return this.filesByKind.get(kind) ?? [];
+    // A catalog's files are named for their kinds, in lower case.
+    return [...new Set([kind, kind.toLowerCase()])].flatMap((name) => this.filesByKind.get(name) ?? []);
   }
 }
 

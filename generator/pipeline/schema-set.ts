@@ -5,6 +5,7 @@ import {
   kindIndex,
   type KindIndex,
 } from "../dialects/index.js";
+import { InputError } from "../base/errors.js";
 import { sameDefinition } from "../model/equality.js";
 import type { GroupKind } from "../model/facts.js";
 import { apiVersionOf, compareText, formatGroupKind } from "../model/query.js";
@@ -108,8 +109,18 @@ export class SchemaSet {
       return this.choose(this.entriesByKind.get(kind)?.filter((entry) => apiVersionOf(entry) === apiVersion) ?? [])[0];
     };
     const entry = among(search.filesOf(kind)) ?? among(/^[A-Z]/.test(kind) ? search.unclear : this.files);
-    if (!entry) this.refuseIfEmpty();
-    return entry && this.definitionOf(entry);
+    if (entry) return this.definitionOf(entry);
+    const listed = this.findInCatalog(apiVersion, kind);
+    if (!listed) this.refuseIfEmpty();
+    return listed;
+  }
+
+  /** A catalog cannot always say how a kind is capitalised, so a manifest's own spelling is taken. */
+  private findInCatalog(apiVersion: string, kind: string): Definition | undefined {
+    const listed = this.search?.filesOf(kind).filter(({ catalog }) => catalog) ?? [];
+    const entries = listed.flatMap((file) => this.piecesOf(file)).flatMap(entriesOf);
+    const [entry] = this.choose(entries.filter((each) => apiVersionOf(each) === apiVersion).map((each) => ({ ...each, kind })));
+    return entry && /^[A-Z]/.test(kind) ? { ...this.definitionOf(entry), kind } : undefined;
   }
 
   /** Every kind that `find` could give. It reads all the files. */
@@ -199,10 +210,16 @@ export class SchemaSet {
 
   private mayBeEmpty(): boolean {
     const { allowEmpty, overrides } = this.options;
-    return allowEmpty === true || (overrides !== undefined && (overrides.length > 0 || this.files.length === 0));
+    const isLookedUp = this.files.length === 0 || this.files.some(({ template }) => template !== undefined);
+    return allowEmpty === true || (overrides !== undefined && (overrides.length > 0 || isLookedUp));
   }
 
   private emptyError(): Error {
+    const catalog = this.files.every(({ template }) => template !== undefined) ? this.files[0] : undefined;
+    if (catalog) {
+      const hint = "A template cannot be listed. Name each kind in full, as in --include example.com/v1/Widget.";
+      return new InputError("gives no kind", { file: catalog.name, hint });
+    }
     const skipped = this.files.flatMap((file) => this.piecesOf(file)).flatMap(({ scan }) => scan.skipped);
     return nothingSelected(this.scannedEntries(), [...new Set(this.files.map(({ name }) => name))], skipped);
   }

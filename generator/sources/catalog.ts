@@ -1,5 +1,10 @@
 // Schema catalogs, as kubeconform reads them: a JSON Schema for each version of each kind.
-import type { CatalogEntry } from "./types.js";
+import { statSync } from "node:fs";
+import { relative, resolve } from "node:path";
+import { inBatches } from "../base/batches.js";
+import { InputError } from "../base/errors.js";
+import { parseLocation, redact } from "./location.js";
+import type { CatalogEntry, OpenOptions, SourceFile, SourceOptions } from "./types.js";
 
 const CATALOG_PATH =
   /(?:^|[/\\:])(core|apps|autoscaling|batch|policy|[a-z0-9-]+(?:\.[a-z0-9-]+)+)[/\\]([A-Za-z][-\w]*)_(v\d+[a-z\d]*)\.json$/;
@@ -8,4 +13,77 @@ const CATALOG_PATH =
 export function catalogEntryOf(fileName: string): CatalogEntry | undefined {
   const [, group, kind, version] = CATALOG_PATH.exec(fileName) ?? [];
   return group && kind && version ? { group: group === "core" ? "" : group, version, kind } : undefined;
+}
+
+/** kubeconform's variables. The schemas that it calls strict say no more than the server's rules do. */
+const VARIABLES: { [name: string]: (entry: CatalogEntry, release: string | undefined) => string } = {
+  Group: ({ group, version }) => group || version,
+  ResourceKind: ({ kind }) => kind.toLowerCase(),
+  ResourceAPIVersion: ({ version }) => version,
+  KindSuffix: ({ group, version }) => `${group && `-${group.replace(/\..*/, "")}`}-${version}`,
+  NormalizedKubernetesVersion: (_, release) => (release ? `v${release}.0` : "master"),
+  StrictSuffix: () => "",
+};
+
+const VARIABLE = /\{\{([^{}]*)\}\}/g;
+
+/** A file that holds nothing, and stands for whichever of a template's files turn out to be needed. */
+export function templateFile(template: string, { cwd = "" }: SourceOptions): SourceFile {
+  const name = redact(template);
+  for (const [written, variable = ""] of template.matchAll(VARIABLE)) {
+    if (Object.hasOwn(VARIABLES, variable.trim().slice(1))) continue;
+    const known = Object.keys(VARIABLES).map((key) => `{{.${key}}}`);
+    throw new InputError(`${written} is not a variable of a catalog`, { file: name, hint: `Use ${known.join(", ")}.` });
+  }
+  const text = isUrl(template) ? template : resolve(cwd, template);
+  return { name, content: { bytes: new Uint8Array() }, size: 0, explicit: false, source: { name }, template: text };
+}
+
+/** The kinds that `--include` names in full. */
+export function kindsNamedBy(globs: string[] = []): CatalogEntry[] {
+  return globs.flatMap((glob) => {
+    const [group = "", version = "", kind = "", ...rest] = glob.split("/");
+    return rest.length === 0 ? { group: group === "core" ? "" : group, version, kind } : [];
+  });
+}
+
+export interface TemplateOptions extends OpenOptions {
+  kubernetesVersion?: string | undefined;
+}
+
+/** The file of each kind, from the first of the files' templates that has one. Any failure but a 404 throws. */
+export async function catalogFiles(
+  files: SourceFile[],
+  kinds: CatalogEntry[],
+  options: TemplateOptions,
+): Promise<SourceFile[]> {
+  // A manifest's words go into a URL, so they must be no more than names.
+  const isNamed = ({ group, version, kind }: CatalogEntry): boolean =>
+    /^([a-z\d][a-z\d.-]*)?\/[a-z][a-z\d-]*\/[A-Za-z][\w-]*$/.test(`${group}/${version}/${kind}`);
+  const found = await inBatches(kinds.filter(isNamed), async (catalog) => {
+    for (const { template, source } of files) {
+      const address = template?.replace(VARIABLE, (_, variable: string) => {
+        return VARIABLES[variable.trim().slice(1)]?.(catalog, options.kubernetesVersion) ?? "";
+      });
+      const file = address && (await fileAt(address, options));
+      if (file) return { ...file, explicit: false, source, catalog: { ...catalog, isSpelt: true as const } };
+    }
+    return [];
+  });
+  return found.flat();
+}
+
+async function fileAt(address: string, options: OpenOptions): Promise<Omit<SourceFile, "source" | "explicit"> | undefined> {
+  if (isUrl(address)) {
+    const location = parseLocation(address);
+    if (location.type !== "url") throw new InputError("is not the URL of a file", { file: redact(address) });
+    const url = new URL(location.url);
+    return options.readRemote ? options.readRemote(url) : (await import("./url.js")).readUrlIfThere(url, options);
+  }
+  const stats = statSync(address, { throwIfNoEntry: false });
+  return stats && { name: relative("", address), content: { path: address }, size: stats.size };
+}
+
+function isUrl(text: string): boolean {
+  return /^https?:\/\//i.test(text);
 }

@@ -1,4 +1,5 @@
 import { basename, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
 import { namedPathOf } from "./named-path.js";
 import { readArchive, readGlob, readPath, readPipe } from "./local.js";
 import { globBase, parseLocation, type Location } from "./location.js";
@@ -33,6 +34,8 @@ export async function openSource(location: Location, options: OpenOptions): Prom
     }
     case "url":
       return { files: await (await import("./url.js")).readUrl(new URL(location.url), location.path, options) };
+    case "template":
+      return { files: [(await import("./catalog.js")).templateFile(location.template, options)] };
     case "git":
       return (await import("./git/index.js")).readGit(location, options);
     case "revision":
@@ -42,6 +45,12 @@ export async function openSource(location: Location, options: OpenOptions): Prom
     case "kubernetes":
       return { files: [(await import("./kubernetes/index.js")).releaseFile(location.release)] };
   }
+}
+
+/** The files on this machine that some files' references lead to, which `--watch` must see too. */
+export function linkedPaths(files: SourceFile[]): string[] {
+  const addresses = files.flatMap(({ links }) => Object.keys(links?.files ?? {}));
+  return addresses.filter((address) => address.startsWith("file:")).map((address) => fileURLToPath(address));
 }
 
 /** The local files and folders whose changes can change what the inputs hold. */

@@ -11,6 +11,7 @@ export type Location =
   | { type: "glob"; pattern: string }
   | { type: "archive"; file: string; path: string }
   | { type: "url"; url: string; path: string }
+  | { type: "template"; template: string }
   | GitLocation
   | RevisionLocation
   | { type: "cluster"; context: string | undefined }
@@ -49,6 +50,7 @@ export function parseLocation(input: string, cwd = ""): Location {
   if (input === "") throw new InputError("an input is empty", { hint: "Is a shell variable unset?" });
   if (input === "-") return { type: "stdin" };
   if (existsSync(resolve(cwd, input))) return { type: "path", path: input };
+  if (/\{\{ *\.\w/.test(input)) return { type: "template", template: input };
   if (input.startsWith("cluster:")) return { type: "cluster", context: input.slice("cluster:".length) || undefined };
   const [, release] = /^kubernetes:([^/]*)$/.exec(input) ?? [];
   if (release !== undefined) return { type: "kubernetes", release: release || undefined };

@@ -7,22 +7,19 @@ import type { Location } from "./location.js";
 import type { OpenOptions, SourceFile } from "./types.js";
 import { pathInTree } from "./unpack.js";
 
-/** The file at a URL, or nothing when the server has none. */
-export type RemoteReader = (url: URL) => Promise<SourceFile | undefined>;
-
 const TREE = "tree:/";
 
 export class Neighbours {
   private readonly location: Location;
   private readonly options: OpenOptions;
-  private readonly readRemote: RemoteReader;
+  private readonly readRemote: NonNullable<OpenOptions["readRemote"]>;
   /** By address. One that was asked for and is not there has no file. */
   private readonly known = new Map<string, SourceFile | undefined>();
 
-  constructor(location: Location, options: OpenOptions, readRemote?: RemoteReader) {
+  constructor(location: Location, options: OpenOptions) {
     this.location = location;
     this.options = options;
-    this.readRemote = readRemote ?? (async (url) => (await import("./url.js")).readUrlIfThere(url, options));
+    this.readRemote = options.readRemote ?? (async (url) => (await import("./url.js")).readUrlIfThere(url, options));
   }
 
   /** The address of a file that came from a URL, an archive or a commit. It holds no credentials. */

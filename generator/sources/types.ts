@@ -14,13 +14,16 @@ export interface SourceFile {
   links?: Links;
   /** Set on a file of a schema catalog. */
   catalog?: CatalogEntry;
+  /** Set on the empty file that stands for a catalog whose files are fetched as they are needed. */
+  template?: string;
 }
 
 export interface CatalogEntry {
   group: string;
   version: string;
-  /** In lower case, where a file's name is all that there is to go by. */
   kind: string;
+  /** `kind` is as manifests write it. In a file's name it is in lower case. */
+  isSpelt?: true;
 }
 
 /** The files that a schema's references lead to, at any depth. */
@@ -46,6 +49,8 @@ export interface SourceOptions {
   capabilities?: { kubeVersion: string; apiVersions: string[] } | undefined;
   /** Lists what a caller needs to build a folder itself: a chart's `Chart.yaml`, unrendered, and `Kustomization` files. */
   unbuilt?: boolean | undefined;
+  /** The kinds to fetch from a catalog's template, each as `<group>/<version>/<Kind>`. */
+  include?: string[] | undefined;
   /** Receives progress and warnings, one line at a time. */
   log?: ((line: string) => void) | undefined;
 }
@@ -58,6 +63,8 @@ export interface OpenOptions extends SourceOptions {
   refresh?: boolean | undefined;
   /** With `false`, a Helm chart gives its files as they are. */
   rendersCharts?: boolean | undefined;
+  /** Reads the URLs that references and templates lead to, in place of a download. Gives nothing for a 404. */
+  readRemote?: ((url: URL) => Promise<SourceFile | undefined>) | undefined;
 }
 
 /** What one input holds. */

@@ -6,6 +6,7 @@ import { SchemaSet, type SchemaSetOptions } from "../../pipeline/schema-set.js";
 import { explainMissing, headerProblems, readManifests, type Manifest } from "../manifests/index.js";
 import type { Definition } from "../../model/types.js";
 import type { LoadOptions } from "../../model/selection.js";
+import { withCatalogs } from "../manifests/catalogs.js";
 import { resolveSchemas } from "../../parser/links.js";
 import { resolveSources, type SourceFile, type SourceOptions } from "../../sources/index.js";
 import { resultOf } from "../validate/findings.js";
@@ -29,7 +30,8 @@ export interface ConvertOptions extends ModuleOptions, LoadOptions, SourceOption
 /** Turns manifests into a TypeScript module. It writes nothing. Unreadable input throws `InputError`. */
 export async function convert(inputs: string[], options: ConvertOptions): Promise<ConvertResult> {
   const files = await resolveSources(inputs, options);
-  return convertFiles(files, readSchemas(await resolveSchemas(options.schema, options), options), options);
+  const schemas = await withCatalogs(await resolveSchemas(options.schema, options), { files, built: [] }, options);
+  return convertFiles(files, readSchemas(schemas, options), options);
 }
 
 /** Reads every schema, as `generate` does, so that references have the targets that the generated types have. */

@@ -6,3 +6,4 @@ export { headerProblems } from "./header.js";
 export { groupOf, readManifests, withObject } from "./read.js";
 export { listAt, pathsMatching, spotOf, textAt, valueAt } from "./spots.js";
 export type { Failure, Manifest, Unbuilt, UnknownValue } from "./types.js";
+export { withCatalogs } from "./catalogs.js";

@@ -5,7 +5,7 @@ import { InputError } from "../../base/errors.js";
 import { loadFiles } from "../../pipeline/load.js";
 import { apiVersionOf } from "../../model/query.js";
 import type { Definition } from "../../model/types.js";
-import { parseLocation, redact } from "../../sources/location.js";
+import { isRemote, parseLocation, redact } from "../../sources/location.js";
 import { TransientError } from "../../sources/retry.js";
 import type { SourceFile } from "../../sources/types.js";
 import { interpretConfig } from "../../config/config.js";
@@ -15,6 +15,7 @@ import { readAfresh, readCached, readPinned } from "../../config/pins.js";
 import { openProject, readSourceOf, type Project } from "../../config/project.js";
 import { saveFiles } from "../../output/save.js";
 import type { Config, ConfigOptions, Output, Source } from "../../config/types.js";
+import { readWithUrls } from "../../config/url-pins.js";
 import type { Edit } from "../../config/yaml-file.js";
 import { chooseRefs, refEdits } from "./refs.js";
 
@@ -109,13 +110,16 @@ async function readBothSides(project: Project, config: Config, chosen: Set<Sourc
     }
 
     const earlier = await readEarlier(project, project.config.sources[index] as Source, source);
-    const { files, pin: fresh } = await readAfresh(source, override, options);
+    const { files, pin: fresh } = isRemote(source.location)
+      ? await readAfresh(source, override, options)
+      : await readWithUrls(config, source, undefined, options);
+    readings.before.set(source, earlier ?? files);
+    readings.after.set(source, files);
+    if (!fresh) continue;
     const isSame = fresh.digest === locked?.digest;
     // An override knows no commit, so it leaves alone a pin that it agrees with.
     const pin = override && locked && isSame && fresh.from === locked.from ? locked : fresh;
     if (override && pin === fresh) options.log?.(`warning: "${name}" is pinned to what ${redact(override)} holds`);
-    readings.before.set(source, earlier ?? files);
-    readings.after.set(source, files);
     readings.pins.set(name, pin);
     if (fingerprint(toPlain(pin)) === fingerprint(locked ?? null)) continue;
     readings.moved.set(source, {
@@ -139,9 +143,10 @@ async function readEarlier(project: Project, source: Source, moved: Source): Pro
   // The config may have been edited since the pin was made.
   const input = redact(source.input) === pin.from ? source.input : pin.from;
   const pinned = { ...source, input, location: parseLocation(input, source.folder) };
-  const cached = readCached(pinned, pin);
+  const cached = pin.urls ? undefined : readCached(pinned, pin);
   if (cached || overrides.has(source.name)) return cached;
   try {
+    if (pin.urls) return (await readWithUrls(project.config, pinned, pin, options)).files;
     return await readPinned(pinned, pin, undefined, options);
   } catch (error) {
     // A network that is down for now is no reason to guess at the changes.

@@ -12,14 +12,15 @@ import type { Edit } from "../../config/yaml-file.js";
 /** The sources that `source[@ref]` targets name, each with the ref it moves to. With no target, all remote ones. */
 export async function chooseRefs(project: Project, targets: string[]): Promise<Map<Source, string | undefined>> {
   const { config } = project;
+  const hasUrls = ({ name }: Source): boolean => project.lock.pins.get(name)?.urls !== undefined;
   const asked = new Map<Source, string | undefined>();
   for (const target of targets) {
     const [name = "", ...ref] = target.split("@");
     if (ref.length > 0) checkRef(ref.join("@"), target);
-    asked.set(remoteSource(config, name), ref.join("@") || undefined);
+    asked.set(config.sources.find((source) => source.name === name && hasUrls(source)) ?? remoteSource(config, name), ref.join("@") || undefined);
   }
   if (targets.length === 0) {
-    for (const source of config.sources) if (isRemote(source.location)) asked.set(source, undefined);
+    for (const source of config.sources) if (isRemote(source.location) || hasUrls(source)) asked.set(source, undefined);
   }
   for (const [source, ref] of asked) asked.set(source, ref ?? (await newerRelease(project, source)));
   return asked;

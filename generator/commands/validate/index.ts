@@ -1,9 +1,10 @@
 import { InputError } from "../../base/errors.js";
-import { objectsOf, openDeployed, type DeployOptions } from "../manifests/index.js";
+import { objectsOf, openDeployed, type DeployOptions, withCatalogs } from "../manifests/index.js";
 import { resolveSchemas } from "../../parser/links.js";
 import { resolveSources, type SourceFile } from "../../sources/index.js";
 import { resultOfFailure } from "./findings.js";
 import { Judge } from "./judge.js";
+import { kindSkipper } from "./skips.js";
 import type { CheckOptions, ManifestResult, ValidationFiles } from "./types.js";
 
 export type { Finding, ManifestResult } from "./types.js";
@@ -23,8 +24,9 @@ export async function validateManifests(
   inputs: string[],
   options: ValidateManifestsOptions = {},
 ): Promise<Iterable<ManifestResult>> {
-  const schemas = await resolveSchemas(options.schema ?? [], options);
-  const deployed = await openDeployed(inputs, options, schemas);
+  const given = await resolveSchemas(options.schema ?? [], options);
+  const deployed = await openDeployed(inputs, options, given);
+  const schemas = await withCatalogs(given, deployed, options, kindSkipper(options.skip ?? []));
   return validateFiles({ deployed, schemas, old: await resolveSources(options.old ?? [], options) }, options);
 }
 

@@ -1,6 +1,6 @@
 import type { Definition, Origin, Resource, Type } from "../../model/types.js";
 import type { Cursor } from "../cursor.js";
-import { readGroup, readKindName, readResourceRoot, readVersion } from "../resource.js";
+import { guessedResource, readGroup, readKindName, readResourceRoot, readVersion } from "../resource.js";
 import { readType } from "../schema.js";
 import { openApiContext } from "./composition.js";
 import { References } from "./references.js";
@@ -84,23 +84,13 @@ function referenceOf(schema: Cursor): string | undefined {
 }
 
 function resourceOf(kind: string, route: Route | undefined): Resource {
-  const singular = kind.toLowerCase();
   return {
-    plural: route?.plural ?? guessPlural(singular),
-    singular,
-    listKind: `${kind}List`,
-    shortNames: [],
-    categories: [],
-    scope: route && !route.namespaced ? "Cluster" : "Namespaced",
-    servedVersions: [],
+    ...guessedResource(kind),
+    ...(route?.plural && { plural: route.plural }),
+    ...(route && !route.namespaced && { scope: "Cluster" }),
     ...(route && { verbs: [...route.verbs].sort(), subresources: [...route.subresources].sort() }),
     ...(route?.subresources.has("status") && { statusSubresource: true }),
   };
-}
-
-function guessPlural(singular: string): string {
-  if (/(s|x|ch|sh)$/.test(singular)) return `${singular}es`;
-  return /[^aeiou]y$/.test(singular) ? `${singular.slice(0, -1)}ies` : `${singular}s`;
 }
 
 function wellKnownType(id: string): Type | undefined {

@@ -44,7 +44,7 @@ export function dropUnfitDefaults(named: Map<string, NamedType>): void {
         return (
           isObject(value) &&
           type.fields.every((field) => {
-            const given = getOwn(value, field.name) as Json | undefined;
+            const given = getOwn<Json>(value, field.name);
             if (given !== undefined) return fits(given, field.type);
             const source = field.type.default === undefined ? resolve(field.type, { named }) : field.type;
             return !field.required && defaultFits(source);

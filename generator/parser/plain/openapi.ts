@@ -46,7 +46,7 @@ export function readPlainDocument(document: Document, neighbourhood: Neighbourho
 
   const info = linker.resources.main.root.at("info");
   const [title, release] = [info.at("title").value, info.at("version").value].map((value) =>
-    typeof value === "object" ? "" : String(value),
+    typeof value === "string" || typeof value === "number" ? String(value) : "",
   );
   // Only the major version, so that import paths outlive a minor release.
   const version = `v${/\d+/.exec(release ?? "")?.[0].slice(0, 20) ?? 1}`;

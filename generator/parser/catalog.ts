@@ -1,0 +1,72 @@
+// A catalog's file is a CRD's schema that has been rewritten as JSON Schema. This undoes the rewriting.
+import { getOwn, isObject, type PlainObject, without } from "../../runtime/objects.js";
+import type { Definition, Origin, Type } from "../model/types.js";
+import type { CatalogEntry } from "../sources/types.js";
+import type { Cursor } from "./cursor.js";
+import { openApiContext } from "./openapi/composition.js";
+import { References } from "./openapi/references.js";
+import { guessedResource, readResourceRoot } from "./resource.js";
+import { readType } from "./schema.js";
+
+export function readCatalogFile(file: Cursor, entry: CatalogEntry, origin: Origin): Definition {
+  if (!["properties", "type"].some((keyword) => file.at(keyword).exists)) {
+    file.fail("is not the schema of a kind", "A catalog holds a JSON Schema for each version of each kind.");
+  }
+  const document = file.holding(asInCrd(file.value));
+  const references = new References(document);
+  const refer = (id: string, cursor: Cursor): Type => references.refer(id, id.replace(/^.*[./]/, ""), cursor);
+  const isBuiltin = !entry.group.includes(".");
+  const context = openApiContext(isBuiltin ? "builtin" : "pruning", references, refer);
+  const root = readResourceRoot(document, context);
+  references.readAll((cursor) => readType(cursor, context));
+
+  const spelling = entry.isSpelt ? entry.kind : spellingOf(entry.kind, file);
+  const kind = spelling ?? entry.kind.charAt(0).toUpperCase() + entry.kind.slice(1);
+  if (!spelling) {
+    root.ignored = [`the catalog does not say how this kind is capitalised, so "${kind}" is a guess; a template with --include can say`];
+  }
+  const { group, version } = entry;
+  const resource = { ...guessedResource(kind), servedVersions: [version] };
+  return { group, version, kind, flavor: isBuiltin ? "builtin" : "custom", resource, root, named: references.named, origin };
+}
+
+/** A file's name has its kind in lower case, but its text nearly always has it as it is written, as in `WidgetSpec`. */
+function spellingOf(kind: string, file: Cursor): string | undefined {
+  if (/^[A-Z]/.test(kind)) return kind;
+  const stated = file.at("properties").at("kind").at("enum").value;
+  const text = JSON.stringify([stated, file.at("x-kubernetes-group-version-kind").value, file.at("description").value, file.value]);
+  const spellings = Array.from(text.matchAll(new RegExp(`(?<![a-z])${kind}`, "gi")), ([word]) => word);
+  return spellings.find((word) => /^[A-Z]/.test(word));
+}
+
+function asInCrd(given: unknown): unknown {
+  if (given === true) return { "x-kubernetes-preserve-unknown-fields": true };
+  if (!isObject(given)) return given;
+  const schema = withChildren(given, asInCrd);
+  const { type, properties, additionalProperties } = given;
+  if (Array.isArray(type)) {
+    const [only, ...others] = (type as unknown[]).filter((name) => name !== "null");
+    schema["type"] = others.length === 0 ? only : undefined;
+    if (type.includes("null")) schema["nullable"] = true;
+  }
+  // The server reports such fields as unknown, and prunes them. `true` is the only way left to say that it does not.
+  if (typeof additionalProperties === "boolean") delete schema["additionalProperties"];
+  const isUntyped = !schema["type"] && !properties && !schema["$ref"] && !schema["allOf"];
+  const lacksItems = schema["type"] === "array" && !schema["items"];
+  if (additionalProperties === true || isUntyped || lacksItems) schema["x-kubernetes-preserve-unknown-fields"] = true;
+  return schema;
+}
+
+/** Branches such as `oneOf` only test a value, and mean the same in both. */
+function withChildren(schema: PlainObject, rewrite: (child: unknown) => unknown): PlainObject {
+  const copy = { ...schema };
+  for (const key of ["items", "additionalProperties"]) if (isObject(schema[key])) copy[key] = rewrite(schema[key]);
+  for (const key of ["properties", "definitions"]) {
+    const children = schema[key];
+    if (!isObject(children)) continue;
+    // The usual converter takes a mapping with a field called `properties` for a schema, and closes that too.
+    const real = getOwn(children, "additionalProperties") === false ? without(children, "additionalProperties") : children;
+    copy[key] = Object.fromEntries(Object.entries(real).map(([name, child]) => [name, rewrite(child)]));
+  }
+  return copy;
+}
