@@ -1,7 +1,7 @@
 import { expect, test } from "@jest/globals";
-import { loadFiles } from "../../../generator/pipeline/load.js";
-import { compileAndRun, generatedProject } from "../../support/program.js";
-import { integer, list, map, object, sourceFile, string } from "../../support/schemas.js";
+import { loadFiles } from "../../../../generator/pipeline/load.js";
+import { compileAndRun, generatedProject } from "../../../support/program.js";
+import { integer, list, map, object, sourceFile, string } from "../../../support/schemas.js";
 
 const ref = (name) => ({ $ref: `#/components/schemas/${name}` });
 const document = (schemas) =>
