@@ -87,7 +87,11 @@ async function planInputs(inputs: string[], flags: Flags): Promise<Plan> {
   const files = await inputFiles(inputs, flags);
   return {
     outputs: [{ files, options }],
-    watched: [...watchPaths(inputs, flags), ...linkedPaths(files), ...(flags.emitter ?? []).filter((path) => existsSync(path))],
+    watched: [
+      ...watchPaths(inputs, flags),
+      ...linkedPaths(files),
+      ...(flags.emitter ?? []).filter((path) => existsSync(path)),
+    ],
   };
 }
 

@@ -28,7 +28,15 @@ const HEADER = "# Written by crd-gen. Commit it, and move its pins with `crd-gen
 const TEXT = { type: "string" };
 const DIGEST = { type: "string", pattern: "^sha256:[0-9a-f]{64}$" };
 const COMMIT = { type: "string", pattern: "^[0-9a-f]{40}$" };
-const PIN_KEYS = { from: TEXT, commit: COMMIT, version: TEXT, license: TEXT, values: DIGEST, urls: { type: "object", additionalProperties: DIGEST }, digest: DIGEST };
+const PIN_KEYS = {
+  from: TEXT,
+  commit: COMMIT,
+  version: TEXT,
+  license: TEXT,
+  values: DIGEST,
+  urls: { type: "object", additionalProperties: DIGEST },
+  digest: DIGEST,
+};
 const PIN = { type: "object", required: ["from", "digest"], additionalProperties: false, properties: PIN_KEYS };
 const SCHEMA = {
   type: "object",

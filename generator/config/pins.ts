@@ -30,7 +30,12 @@ export function isPinFor(pin: Pin, source: Source): boolean {
 }
 
 /** Reads what a remote source holds now, or what its override holds, and makes a pin for that. */
-export async function readAfresh(source: Source, override: string | undefined, options: OpenOptions, locked?: Pin): Promise<Reading> {
+export async function readAfresh(
+  source: Source,
+  override: string | undefined,
+  options: OpenOptions,
+  locked?: Pin,
+): Promise<Reading> {
   const settings = optionsFor(source, options);
   const snapshot = override
     ? { files: await readOverride(source, override, { ...settings, cwd: options.cwd }) }

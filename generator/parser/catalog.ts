@@ -23,18 +23,34 @@ export function readCatalogFile(file: Cursor, entry: CatalogEntry, origin: Origi
   const spelling = entry.isSpelt ? entry.kind : spellingOf(entry.kind, file);
   const kind = spelling ?? entry.kind.charAt(0).toUpperCase() + entry.kind.slice(1);
   if (!spelling) {
-    root.ignored = [`the catalog does not say how this kind is capitalised, so "${kind}" is a guess; a template with --include can say`];
+    root.ignored = [
+      `the catalog does not say how this kind is capitalised, so "${kind}" is a guess; a template with --include can say`,
+    ];
   }
   const { group, version } = entry;
   const resource = { ...guessedResource(kind), servedVersions: [version] };
-  return { group, version, kind, flavor: isBuiltin ? "builtin" : "custom", resource, root, named: references.named, origin };
+  return {
+    group,
+    version,
+    kind,
+    flavor: isBuiltin ? "builtin" : "custom",
+    resource,
+    root,
+    named: references.named,
+    origin,
+  };
 }
 
 /** A file's name has its kind in lower case, but its text nearly always has it as it is written, as in `WidgetSpec`. */
 function spellingOf(kind: string, file: Cursor): string | undefined {
   if (/^[A-Z]/.test(kind)) return kind;
   const stated = file.at("properties").at("kind").at("enum").value;
-  const text = JSON.stringify([stated, file.at("x-kubernetes-group-version-kind").value, file.at("description").value, file.value]);
+  const text = JSON.stringify([
+    stated,
+    file.at("x-kubernetes-group-version-kind").value,
+    file.at("description").value,
+    file.value,
+  ]);
   const spellings = Array.from(text.matchAll(new RegExp(`(?<![a-z])${kind}`, "gi")), ([word]) => word);
   return spellings.find((word) => /^[A-Z]/.test(word));
 }
@@ -65,7 +81,8 @@ function withChildren(schema: PlainObject, rewrite: (child: unknown) => unknown)
     const children = schema[key];
     if (!isObject(children)) continue;
     // The usual converter takes a mapping with a field called `properties` for a schema, and closes that too.
-    const real = getOwn(children, "additionalProperties") === false ? without(children, "additionalProperties") : children;
+    const real =
+      getOwn(children, "additionalProperties") === false ? without(children, "additionalProperties") : children;
     copy[key] = Object.fromEntries(Object.entries(real).map(([name, child]) => [name, rewrite(child)]));
   }
   return copy;

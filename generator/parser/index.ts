@@ -47,7 +47,8 @@ function readDefinitions(source: Document, file: SourceFile): Definition[] {
   }
   if (document.at("swagger").exists) return readOpenApi(source, file, origin("openapi2"));
   if (document.at("openapi").exists) return kind ? [] : readOpenApi(source, file, origin("openapi3"));
-  if (file.catalog && !kind && source.prefix.length === 0) return [readCatalogFile(document, file.catalog, origin("json-schema"))];
+  if (file.catalog && !kind && source.prefix.length === 0)
+    return [readCatalogFile(document, file.catalog, origin("json-schema"))];
   const isSchema =
     source.prefix.length === 0 && (file.links ?? file.explicit) && looksLikeSchema(source.value, file.name);
   return isSchema ? readJsonSchemaFile(withWordsKept(source), file, origin("json-schema")) : [];

@@ -30,7 +30,9 @@ export async function openSchemas(location: Location, options: OpenOptions): Pro
   const snapshot = await openSource(location, options);
   if (location.type === "cluster" || location.type === "kubernetes") return snapshot;
   if (location.type === "template") {
-    return { files: [...snapshot.files, ...(await catalogFiles(snapshot.files, kindsNamedBy(options.include), options))] };
+    return {
+      files: [...snapshot.files, ...(await catalogFiles(snapshot.files, kindsNamedBy(options.include), options))],
+    };
   }
   const files = snapshot.files.map((file) => {
     const catalog = file.catalog ?? catalogEntryOf(file.name);

@@ -119,7 +119,9 @@ export class SchemaSet {
   private findInCatalog(apiVersion: string, kind: string): Definition | undefined {
     const listed = this.search?.filesOf(kind).filter(({ catalog }) => catalog) ?? [];
     const entries = listed.flatMap((file) => this.piecesOf(file)).flatMap(entriesOf);
-    const [entry] = this.choose(entries.filter((each) => apiVersionOf(each) === apiVersion).map((each) => ({ ...each, kind })));
+    const [entry] = this.choose(
+      entries.filter((each) => apiVersionOf(each) === apiVersion).map((each) => ({ ...each, kind })),
+    );
     return entry && /^[A-Z]/.test(kind) ? { ...this.definitionOf(entry), kind } : undefined;
   }
 

@@ -73,7 +73,10 @@ export async function catalogFiles(
   return found.flat();
 }
 
-async function fileAt(address: string, options: OpenOptions): Promise<Omit<SourceFile, "source" | "explicit"> | undefined> {
+async function fileAt(
+  address: string,
+  options: OpenOptions,
+): Promise<Omit<SourceFile, "source" | "explicit"> | undefined> {
   if (isUrl(address)) {
     const location = parseLocation(address);
     if (location.type !== "url") throw new InputError("is not the URL of a file", { file: redact(address) });

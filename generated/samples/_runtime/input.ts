@@ -4,7 +4,13 @@
  * A value as it may be handed to `create`, a builder or a patch, all of which copy it: any part may be `readonly`,
  * and an optional field may be `undefined`.
  */
-export type Input<T> = T extends readonly (infer Item)[] ? readonly Input<Item>[] : T extends object ? Given<T> : T;
+export type Input<T> = T extends readonly (infer Item)[]
+  ? Item[] extends T
+    ? readonly Input<Item>[]
+    : { readonly [Index in keyof T]: Input<T[Index]> }
+  : T extends object
+    ? Given<T>
+    : T;
 
 /** It has a name of its own so that the compiler's messages keep that of `T`. */
 export type Given<T> = {

@@ -22,7 +22,11 @@ export async function withCatalogs(
       if (manifest instanceof InputError || isDefinitionKind(manifest) || isSkipped(manifest)) continue;
       const { apiVersion, kind } = manifest;
       if (known.find(apiVersion, kind)) continue;
-      wanted.set(`${apiVersion} ${kind}`, { group: groupOf(apiVersion), version: apiVersion.replace(/^.*\//, ""), kind });
+      wanted.set(`${apiVersion} ${kind}`, {
+        group: groupOf(apiVersion),
+        version: apiVersion.replace(/^.*\//, ""),
+        kind,
+      });
     }
   }
   return [...schemas, ...(await catalogFiles(schemas, [...wanted.values()], options))];

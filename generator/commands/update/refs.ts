@@ -17,7 +17,10 @@ export async function chooseRefs(project: Project, targets: string[]): Promise<M
   for (const target of targets) {
     const [name = "", ...ref] = target.split("@");
     if (ref.length > 0) checkRef(ref.join("@"), target);
-    asked.set(config.sources.find((source) => source.name === name && hasUrls(source)) ?? remoteSource(config, name), ref.join("@") || undefined);
+    asked.set(
+      config.sources.find((source) => source.name === name && hasUrls(source)) ?? remoteSource(config, name),
+      ref.join("@") || undefined,
+    );
   }
   if (targets.length === 0) {
     for (const source of config.sources) if (isRemote(source.location) || hasUrls(source)) asked.set(source, undefined);

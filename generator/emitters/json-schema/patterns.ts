@@ -36,7 +36,9 @@ export function portablePattern(source: string, isEcma: boolean): string | undef
     return token;
   });
   // Beside a set such as `\w`, a hyphen can only stand for itself.
-  const hyphenated = rewritten.replace(/\\.-?|\[/gs, (token) => (/^\\[wds]-$/i.test(token) ? `${token.slice(0, 2)}\\x2d` : token));
+  const hyphenated = rewritten.replace(/\\.-?|\[/gs, (token) =>
+    /^\\[wds]-$/i.test(token) ? `${token.slice(0, 2)}\\x2d` : token,
+  );
   return [rewritten, hyphenated].find((candidate) => ecmaFlags(candidate) === "u");
 }
 

@@ -122,7 +122,8 @@ export class SchemaWriter {
   private branchOf(branch: Branch): Written {
     const { format, advisedFormat, pattern, properties, items, nullable, type, ...rest } = branch;
     const { allOf, anyOf, oneOf, not, enum: values, exclusiveMinimum, exclusiveMaximum, required, ...bounds } = rest;
-    const each = (branches: Branch[] | undefined): Written[] | undefined => branches?.map((inner) => this.branchOf(inner));
+    const each = (branches: Branch[] | undefined): Written[] | undefined =>
+      branches?.map((inner) => this.branchOf(inner));
     return {
       type: type && nullable ? [type, "null"] : type,
       ...bounds,
@@ -131,7 +132,8 @@ export class SchemaWriter {
       enum: values && [...new Map(values.map((value) => [fingerprint(value), value])).values()],
       pattern: pattern && this.patternOf(pattern),
       required: required && [...new Set(required)],
-      properties: properties && Object.fromEntries(properties.map(({ name, branch: inner }) => [name, this.branchOf(inner)])),
+      properties:
+        properties && Object.fromEntries(properties.map(({ name, branch: inner }) => [name, this.branchOf(inner)])),
       items: items && this.branchOf(items),
       allOf: each(allOf),
       anyOf: each(anyOf),
@@ -144,7 +146,8 @@ export class SchemaWriter {
     const written = mapConditions(conditions, (type) => this.of(type));
     const { dependents = [], minContains, maxContains, unevaluatedProperties, unevaluatedItems, ...rest } = written;
     const later = Object.entries({ minContains, maxContains, unevaluatedProperties, unevaluatedItems });
-    for (const [keyword, value] of later) if (value !== undefined) this.warnings.add(`its JSON Schema lacks ${keyword}`);
+    for (const [keyword, value] of later)
+      if (value !== undefined) this.warnings.add(`its JSON Schema lacks ${keyword}`);
     const isConditional = rest.if && (rest.then ?? rest.else);
     const dependencies = dependents.map(({ key, schema }) => ({ dependencies: { [key]: schema } }));
     const allOf = [...(rest.allOf ?? []), ...dependencies];
@@ -158,7 +161,8 @@ export class SchemaWriter {
 
   private patternOf(source: string): string | undefined {
     const pattern = portablePattern(source, this.definition.flavor === "plain");
-    if (pattern === undefined) this.warnings.add(`its JSON Schema lacks the pattern ${source}, which editors cannot read`);
+    if (pattern === undefined)
+      this.warnings.add(`its JSON Schema lacks the pattern ${source}, which editors cannot read`);
     return pattern;
   }
 

@@ -43,7 +43,9 @@ const MANIFESTS = [
 const REASONS = [[], ["UnknownField"], ["Invalid"], ["UnknownKind"]];
 
 async function reasons(cwd, options) {
-  return [...(await validateManifests(["m.yaml"], { cwd, ...options }))].map(({ issues }) => issues.map(({ reason }) => reason));
+  return [...(await validateManifests(["m.yaml"], { cwd, ...options }))].map(({ issues }) =>
+    issues.map(({ reason }) => reason),
+  );
 }
 
 test.each(["catalog", `catalog/${TEMPLATE}`])("%s judges manifests as the CRD would", async (schema) => {
@@ -97,7 +99,9 @@ test("to generate from a template, the kinds are named, and a config pins them",
   await expect(load([`${url}/{{.Kind}}.json`])).rejects.toThrow(/\{\{\.Kind\}\} is not a variable/);
   expect((await load([input], { include: [id] })).definitions).toMatchObject([{ kind: "HTTPProbe" }]);
 
-  const cwd = scratch({ "crd-gen.yaml": `version: 1\noutputs: [{ out: out, sources: ["${input}"], include: [${id}] }]` });
+  const cwd = scratch({
+    "crd-gen.yaml": `version: 1\noutputs: [{ out: out, sources: ["${input}"], include: [${id}] }]`,
+  });
   await resolveOutputs({ cwd });
   expect(readFileSync(join(cwd, "crd-gen.lock"), "utf8")).toContain(`${url}/${PATH}: sha256:`);
 });

@@ -13,10 +13,14 @@ import { integer, object, string } from "../../support/schemas.js";
 import { crd, serve, tarball } from "../../support/sources.js";
 
 const json = JSON.stringify;
-const api = (schemas, rest) => json({ openapi: "3.1.0", info: { title: "api", version: "1" }, components: { schemas }, ...rest });
+const api = (schemas, rest) =>
+  json({ openapi: "3.1.0", info: { title: "api", version: "1" }, components: { schemas }, ...rest });
 const loaf = ($ref) => api({ Loaf: object({ weight: { $ref } }) });
 const rootsOf = ({ definitions }) => Object.fromEntries(definitions.map(({ kind, root }) => [kind, root.type]));
-const SPREAD = { "v1/api.json": loaf("../shared/my units.yaml#/grams"), "shared/my units.yaml": "grams: { type: integer }" };
+const SPREAD = {
+  "v1/api.json": loaf("../shared/my units.yaml#/grams"),
+  "shared/my units.yaml": "grams: { type: integer }",
+};
 const ROOTS = { Grams: "integer", Loaf: "object" };
 
 test("the schemas of other files get modules, and may refer back", () => {
@@ -38,7 +42,10 @@ test("the schemas of other files get modules, and may refer back", () => {
 
 test("a folder, an archive and a URL give the same schemas", async () => {
   const cwd = scratch({ ...SPREAD, "all.tgz": tarball(SPREAD) });
-  const { url } = await serve({ "/v1/api.json": SPREAD["v1/api.json"], "/shared/my%20units.yaml": SPREAD["shared/my units.yaml"] });
+  const { url } = await serve({
+    "/v1/api.json": SPREAD["v1/api.json"],
+    "/shared/my%20units.yaml": SPREAD["shared/my units.yaml"],
+  });
   const withoutOrigin = ({ definitions }) => definitions.map((definition) => ({ ...definition, origin: undefined }));
   const local = await load(["v1/api.json"], { cwd });
   expect(rootsOf(local)).toEqual(ROOTS);
@@ -67,7 +74,9 @@ test("a missing file is named, with the place that refers to it", async () => {
   const { url } = await serve({});
   for (const target of ["units.yaml", `${url}/units.yaml`]) {
     const cwd = scratch({ "api.json": loaf(`${target}#/grams`) });
-    await expect(load(["api.json"], { cwd })).rejects.toThrow(/api\.json:1:\d+: .*weight\.\$ref: .*units\.yaml cannot be found/);
+    await expect(load(["api.json"], { cwd })).rejects.toThrow(
+      /api\.json:1:\d+: .*weight\.\$ref: .*units\.yaml cannot be found/,
+    );
   }
 });
 
@@ -81,7 +90,8 @@ test("a fetched or unpacked document cannot read local files", async () => {
     "/packed.tgz": tarball({ "api.json": loaf(`${"../".repeat(20)}${secret.pathname.slice(1)}`) }),
   });
   for (const name of ["url.json", "id.json"]) await expect(load([`${url}/${name}`])).rejects.toThrow(/may not read/);
-  for (const name of ["path.json", "packed.tgz"]) await expect(load([`${url}/${name}`])).rejects.toThrow(/cannot be found/);
+  for (const name of ["path.json", "packed.tgz"])
+    await expect(load([`${url}/${name}`])).rejects.toThrow(/cannot be found/);
 });
 
 test("a JSON Schema among CRDs is read only when it is named", async () => {

@@ -1,7 +1,25 @@
 import { expect, test } from "@jest/globals";
 import { compileEcmaPattern, ecmaFlags, matchesEcmaPattern } from "../../../generator/tables/ecma-pattern.js";
 
-const TEXTS = ["", "a", "ab", "aab", "A1_", "a\n", "\r", "\u00a0", "\u2028", "\v", "é", "😀", "a-b", "]", "\x01", "{", "b"];
+const TEXTS = [
+  "",
+  "a",
+  "ab",
+  "aab",
+  "A1_",
+  "a\n",
+  "\r",
+  "\u00a0",
+  "\u2028",
+  "\v",
+  "é",
+  "😀",
+  "a-b",
+  "]",
+  "\x01",
+  "{",
+  "b",
+];
 
 test.each([
   ...["^\\s$", "^\\S$", "^.$", "a$", "^[^]$", "[]", "^[^\\s\\d]+$", "^\\p{Letter}+$", "^\\P{L}$", "\\cA", "\\u00e9"],

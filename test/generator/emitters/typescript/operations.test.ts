@@ -25,7 +25,11 @@ const SHOP = {
     },
     "/users/{id}": {
       parameters: [{ name: "id", in: "path", required: true, schema: integer }],
-      patch: { operationId: "rename", requestBody: json(object({ name: string })), responses: { 204: { description: "*/" } } },
+      patch: {
+        operationId: "rename",
+        requestBody: json(object({ name: string })),
+        responses: { 204: { description: "*/" } },
+      },
       delete: { responses: { default: ref("problem", "responses") } },
     },
   },
@@ -135,7 +139,10 @@ test("a broken operation costs only itself", () => {
   const paths = { ...SHOP.paths, "/lost": { get: { $ref: "#/nowhere" }, put: "soon" } };
   const cwd = scratch({ "api.json": JSON.stringify({ ...SHOP, paths }) });
   const { status, stderr } = crdGen(["api.json"], { cwd });
-  expect([status, stderr]).toEqual([0, expect.stringMatching(/#\/nowhere leads nowhere[^]*paths\.\/lost\.put is left out/)]);
+  expect([status, stderr]).toEqual([
+    0,
+    expect.stringMatching(/#\/nowhere leads nowhere[^]*paths\.\/lost\.put is left out/),
+  ]);
   expect(readTree(cwd)["generated/shop/v1/operations.ts"]).toContain("createUser");
 });
 
@@ -143,10 +150,14 @@ test("a package exports them", () => {
   const files = readTree(generatedProject(["api.json", "--package", "shop"], { "api.json": JSON.stringify(SHOP) }));
   const manifest = JSON.parse(files["generated/package.json"]);
   expect([manifest.exports["./operations"], manifest.files.at(-1)]).toEqual(["./operations.js", "operations.*"]);
-  expect(files["generated/operations.d.ts"]).toContain('export type { operations, paths } from "./shop/v1/operations.js"');
+  expect(files["generated/operations.d.ts"]).toContain(
+    'export type { operations, paths } from "./shop/v1/operations.js"',
+  );
 });
 
 test("Kubernetes' own documents have none", () => {
   const files = readTree(generatedProject(["kubernetes:", "--include", "ConfigMap", "--include", "operations"]));
-  expect(Object.keys(files).filter((path) => /operations|ConfigMap/.test(path))).toEqual(["generated/core/v1/ConfigMap.ts"]);
+  expect(Object.keys(files).filter((path) => /operations|ConfigMap/.test(path))).toEqual([
+    "generated/core/v1/ConfigMap.ts",
+  ]);
 });

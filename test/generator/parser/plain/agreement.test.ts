@@ -12,7 +12,8 @@ const scalar = fc.constantFrom(null, true, 0, 1, 1.5, "", "a", "b");
 const typeName = fc.constantFrom("object", "array", "string", "integer", "number", "null");
 const few = (item) => fc.array(item, { minLength: 1, maxLength: 3 });
 const keyed = (item) => fc.dictionary(key, item, { maxKeys: 2, noNullPrototype: true });
-const value = (depth) => (depth ? fc.oneof(scalar, fc.array(value(depth - 1), { maxLength: 3 }), keyed(value(depth - 1))) : scalar);
+const value = (depth) =>
+  depth ? fc.oneof(scalar, fc.array(value(depth - 1), { maxLength: 3 }), keyed(value(depth - 1))) : scalar;
 
 // Ajv has faults of its own in `unevaluated*` and `contains`, so the JSON Schema Test Suite alone covers those.
 function schema(depth, refers) {
@@ -53,5 +54,5 @@ test("verdicts on random schemas are Ajv's", () => {
     for (const each of values) expect([each, validatePlain(table, each).valid]).toEqual([each, theirs(each)]);
   };
   const values = fc.array(value(2), { minLength: 12, maxLength: 12 });
-  fc.assert(fc.property(schema(2, true), schema(1, false), values, agrees), { seed: 1, numRuns: Number(process.env.RUNS ?? 500) });
+  fc.assert(fc.property(schema(2, true), schema(1, false), values, agrees), { seed: 1, numRuns: 500 });
 });

@@ -20,7 +20,10 @@ test("the keywords of OpenAPI 3.1 are typed and checked", () => {
     Loaf: object({ weight: { $ref: "#grams" } }),
     Recipe: { $dynamicAnchor: "step", ...object({ minutes: integer, parts: list({ $dynamicRef: "#step" }) }) },
     Filter: { $recursiveAnchor: true, ...object({ word: string, not: { $recursiveRef: "#" } }) },
-    Bake: object({ sort: string }, { required: ["sort"], discriminator: { propertyName: "sort", mapping: { bun: "Bun" } } }),
+    Bake: object(
+      { sort: string },
+      { required: ["sort"], discriminator: { propertyName: "sort", mapping: { bun: "Bun" } } },
+    ),
     Bun: { allOf: [ref("Bake"), object({ seeds: { type: "boolean" } })] },
     Tart: { allOf: [ref("Bake")] },
     Flan: { allOf: [ref("Tart"), object({ eggs: integer })] },
@@ -128,7 +131,10 @@ test.each([
   ["string", "schemas.Root is not a schema"],
 ])("%j costs a warning, and neither valid values nor the other schemas", (Root, warning) => {
   const { valid, warnings } = validatePlain(plainTableOf({ Root }), { a: 1 });
-  expect([valid, warnings[0]]).toMatchObject([true, { reason: "Unchecked", message: expect.stringContaining(warning) }]);
+  expect([valid, warnings[0]]).toMatchObject([
+    true,
+    { reason: "Unchecked", message: expect.stringContaining(warning) },
+  ]);
   const { definitions } = loadFiles([sourceFile(document({ Root, Other: string }))]);
   expect(definitions.map(({ kind }) => kind)).toEqual(["Other", "Root"]);
 });
@@ -147,7 +153,8 @@ test("generation names what is unchecked, misspelt or of a later draft", () => {
 });
 
 test("a format is a demand up to draft 7, and advice after it", () => {
-  const judged = (draft) => validatePlain(tableOf({ $schema: `https://json-schema.org/${draft}/schema`, format: "ipv4" }), "a");
+  const judged = (draft) =>
+    validatePlain(tableOf({ $schema: `https://json-schema.org/${draft}/schema`, format: "ipv4" }), "a");
   expect(judged("draft-07").valid).toBe(false);
   expect(judged("draft/2020-12")).toMatchObject({ valid: true, warnings: [{ reason: "Invalid" }] });
 });
@@ -159,7 +166,10 @@ test("a closed object's unknown fields can be dropped instead of refused", () =>
 });
 
 test("a chain of allOf beyond the limit is refused by name", () => {
-  const chain = Array.from({ length: 3000 }, (_, n) => [`S${n}`, { allOf: [ref(`S${n + 1}`), object({ [`f${n}`]: string })] }]);
+  const chain = Array.from({ length: 3000 }, (_, n) => [
+    `S${n}`,
+    { allOf: [ref(`S${n + 1}`), object({ [`f${n}`]: string })] },
+  ]);
   const text = document({ ...Object.fromEntries(chain), S3000: { type: "object" } });
   const { status, stderr } = crdGen(["api.json"], { cwd: scratch({ "api.json": text }) });
   expect([status, stderr]).toEqual([2, expect.stringMatching(/api\.json.*limit of 1000000 schemas/)]);

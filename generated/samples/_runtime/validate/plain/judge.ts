@@ -84,13 +84,13 @@ export class Judge extends Compiler {
   }
 
   #compile(node: SchemaNode): Check {
-    if (node.never) return (_value, run) => run?.report("schema", "Forbidden", "is not allowed here");
     if (node.metadata) return (value, run) => this.#checkMetadata(node, value, run);
     const hasType = typeCheck(node, this);
     const own = this.parts.flatMap((part) => part.judge?.(node, this) ?? []);
     const checks = [requiredCheck(node) ?? [], own, this.checksOf(node)].flat();
     return (value, run) => {
       if (value === null && node.nullable) return true;
+      if (node.never) return run?.report("schema", "Forbidden", "is not allowed here");
       if (!hasType(value, run)) return false;
       // A union's members look inside the value.
       let passes = node.union || this.#checkChildren(node, value, run);
