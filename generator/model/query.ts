@@ -29,7 +29,7 @@ export function typedTargets({ reference }: ObjectType): string[] {
 }
 
 export function apiVersionOf({ group, version }: Pick<Definition, "group" | "version">): string {
-  return group ? `${group}/${version}` : version;
+  return group && version ? `${group}/${version}` : group || version;
 }
 
 /** Follows `$ref`s. The result is the shared target: read the description and default from `type` first. */

@@ -45,7 +45,7 @@ export function addedField(field: Field, parent: ComparedTypes, pair: ComparedDe
 }
 
 function takesOtherKeys(type: ResolvedType): boolean {
-  return type.type === "object" && Boolean(type.additional ?? type.preserveUnknown);
+  return type.type === "object" && Boolean(type.additional ?? type.patterns ?? type.preserveUnknown);
 }
 
 export function* compareFields(before: Field, after: Field, pair: ComparedDefinitions): Iterable<Difference> {
@@ -72,6 +72,7 @@ export function isDocumentedAlike(before: Field, after: Field): boolean {
 
 export function* compareOpenness(place: ComparedTypes): Iterable<Difference> {
   const [before, after] = ["preserveUnknown" in place.before, "preserveUnknown" in place.after];
+  if ("never" in place.before || "never" in place.after) return;
   if (before !== after) yield (after ? loosens : breaks)(trait("preserveUnknown", after));
   if ("atomic" in place.before !== "atomic" in place.after) yield compatible(trait("atomic", "atomic" in place.after));
 }

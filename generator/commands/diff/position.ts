@@ -9,7 +9,8 @@ import { describeChange } from "./wording.js";
 /** The step into a list's items or a map's values. */
 export const ITEM: unique symbol = Symbol("item");
 
-export type Step = string | typeof ITEM;
+/** A number is a position in a tuple. */
+export type Step = string | number | typeof ITEM;
 
 /** Where a change is, and who uses the value there. */
 export interface SchemaPosition {
@@ -41,6 +42,7 @@ export const WHOLE_KIND: SchemaPosition = { path: [], audiences: EVERYONE };
 export function fieldText(path: Step[]): string {
   const steps = path.map((step) => {
     if (step === ITEM) return "[*]";
+    if (typeof step === "number") return `[${step}]`;
     return /^[^\s.[\]"]+$/.test(step) ? `.${step}` : `[${JSON.stringify(step)}]`;
   });
   return steps.join("").replace(/^\./, "");

@@ -26,6 +26,7 @@ import {
   type ComparedTypes,
   type Step,
 } from "./position.js";
+import { comparePatternKeys, comparePlainKeywords, pairedItems, pairedPatterns } from "./plain.js";
 import { compareRules } from "./rules.js";
 import { changedSort, compareListTypes, isWider } from "./shapes.js";
 import type { Audience, Change } from "./types.js";
@@ -96,7 +97,8 @@ class Comparison {
 
     if (place.before.type === "list" && place.after.type === "list") {
       this.report(place, compareListTypes(place.before, place.after, place));
-      this.compare(place.before.items, place.after.items, this.below(place, ITEM), place);
+      for (const [step, old, item] of pairedItems(place.before, place.after))
+        this.compare(old, item, this.below(place, step), place);
     } else if (place.before.type === "map" && place.after.type === "map") {
       this.compare(place.before.values, place.after.values, this.below(place, ITEM), place);
     } else {
@@ -108,6 +110,7 @@ class Comparison {
   private compareKeywords(place: ComparedTypes): void {
     this.report(place, compareConstraints(place));
     this.report(place, compareBranches(place, this.pair));
+    this.report(place, comparePlainKeywords(place, this.pair));
     this.report(place, compareRules(place, this.pair));
     this.report(place, compareUnchecked(place));
     if (place.before.type === place.after.type) this.report(place, compareOpenness(place));
@@ -148,9 +151,12 @@ class Comparison {
         this.compare(old.type, field.type, location, place, !isDocumentedAlike(old, field));
       }
     }
-    if (after.fields.some(({ name }) => !oldFields.has(name))) {
+    if (!this.pair.after.operations && after.fields.some(({ name }) => !oldFields.has(name))) {
       this.report(place, compareBuilderNames(before, after, this.pair));
     }
+    this.report(place, comparePatternKeys(before, after));
+    for (const [old, values] of pairedPatterns(before, after))
+      this.compare(old, values, this.below(place, ITEM), place);
     if (after.additional) {
       if (before.additional) this.compare(before.additional, after.additional, this.below(place, ITEM), place);
       else this.report(place, [addedAdditional(place, this.pair)]);
@@ -194,9 +200,12 @@ class Comparison {
 
   private below(place: ComparedTypes, step: Step): SchemaPosition {
     const isStatus = step === "status" && place.path.length === 0 && this.pair.after.resource !== undefined;
+    // Below an operation, all is sent but its responses.
+    const isOfOperation = this.pair.after.operations !== undefined && place.path.length === 1;
+    const audiences: Audience[] = isOfOperation ? [step === "responses" ? "readers" : "writers"] : place.audiences;
     return {
       path: [...place.path, step],
-      audiences: isStatus ? this.statusAudiences() : place.audiences,
+      audiences: isStatus ? this.statusAudiences() : audiences,
       contested: place.contested === true,
     };
   }

@@ -25,12 +25,14 @@ const NAMES: Partial<Record<Sort, string>> = { intOrString: "int-or-string", lis
 
 export function describeSort(type: Type): string {
   if (type.type === "named") return "object";
+  if ("never" in type) return "no value";
   const name = NAMES[type.type] ?? type.type;
   const [inner] = type.type === "list" || type.type === "map" ? childTypes(type) : [];
   return inner && inner.type !== "named" ? `${name} of ${describeSort(inner)}` : name;
 }
 
 export function isWider(wide: ResolvedType, narrow: ResolvedType): boolean {
+  if ("never" in wide || "never" in narrow) return !("never" in wide);
   return WIDER[narrow.type]?.includes(wide.type) ?? false;
 }
 
@@ -71,7 +73,7 @@ function hasRules(type: Type): boolean {
 
 /** Whether one JSON value could fit both types. */
 export function mayOverlap(first: ResolvedType, second: ResolvedType): boolean {
-  if (first.nullable && second.nullable) return true;
+  if (first.anyType || second.anyType || (first.nullable && second.nullable)) return true;
   const [firstValues, secondValues] = [first.constraints?.enum, second.constraints?.enum];
   if (first.type === "string" && second.type === "string" && firstValues && secondValues) {
     return firstValues.some((value) => secondValues.some((other) => isDeepStrictEqual(value, other)));

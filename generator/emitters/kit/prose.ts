@@ -1,8 +1,9 @@
-import type { Choice, Constraints, Rule, Type } from "../../model/types.js";
+import type { Choice, Conditions, Constraints, Rule, Type } from "../../model/types.js";
 
 /** What a type demands beyond its shape, a sentence each. Enum values and rules are not among them. */
 export function describeConstraints(type: Type): string[] {
   const sentences = type.constraints ? describeKeywords(type.constraints) : [];
+  if (type.conditions) sentences.push(...describeConditions(type.conditions));
   if (type.type !== "list") return sentences;
   if (type.listType === "set") sentences.push("Items are unique.");
   if (type.mapKeys) sentences.push(`Items are unique by ${listOf(type.mapKeys, "and")}.`);
@@ -10,7 +11,8 @@ export function describeConstraints(type: Type): string[] {
 }
 
 function describeKeywords(constraints: Constraints): string[] {
-  const { minimum, maximum, exclusiveMinimum, exclusiveMaximum, multipleOf, format, pattern, required } = constraints;
+  const { minimum, maximum, exclusiveMinimum, exclusiveMaximum, multipleOf, pattern, required } = constraints;
+  const format = constraints.format ?? constraints.advisedFormat;
   const bounds = [
     minimum !== undefined && `${exclusiveMinimum ? "more than" : "at least"} ${minimum}`,
     maximum !== undefined && `${exclusiveMaximum ? "less than" : "at most"} ${maximum}`,
@@ -29,6 +31,23 @@ function describeKeywords(constraints: Constraints): string[] {
   return sentences.flatMap((sentence) =>
     sentence ? [`${sentence.charAt(0).toUpperCase()}${sentence.slice(1)}.`] : [],
   );
+}
+
+/** What can be said in a sentence. The reference site shows each of the schemas in full. */
+function describeConditions({
+  dependents = [],
+  propertyNames,
+  contains,
+  minContains = 1,
+  maxContains,
+}: Conditions): string[] {
+  const sentences = dependents.flatMap(({ key, schema: { constraints } }) =>
+    constraints?.required ? `With ${code(key)}, give ${listOf(constraints.required, "and")} too.` : [],
+  );
+  const ofKeys = propertyNames ? describeConstraints(propertyNames) : [];
+  if (ofKeys.length > 0) sentences.push(`Each key: ${ofKeys.join(" ")}`);
+  const matching = contains && countOf(minContains, maxContains, "item", "items");
+  return matching ? [...sentences, `Its \`contains\` must fit ${matching}.`] : sentences;
 }
 
 function countOf(min: number | undefined, max: number | undefined, one: string, many: string): string {

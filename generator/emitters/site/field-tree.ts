@@ -2,6 +2,7 @@ import type { BuilderMembers } from "../../../runtime/builder-names.js";
 import type { Definition, Field, NamedRef, ObjectType, Type, UnionType } from "../../model/types.js";
 import { builderMembersOf, hasBuilder } from "../kit/builder-members.js";
 import { anchorStep } from "./links.js";
+import { sideSchemasOf } from "./side-schemas.js";
 
 /** A page with more fields than this writes each shape once. Recursive types always have more. */
 const MOST_FIELDS_IN_FULL = 400;
@@ -9,8 +10,8 @@ const METADATA_NOTE = "Holds `name` or `generateName`, labels and annotations.";
 
 export interface FieldNode {
   field: Field;
-  /** Not a key of the object: an alternative of a union, or the stand-in for undeclared keys. */
-  role?: "alternative" | "other keys";
+  /** Not a key of the object: an alternative of a union, the stand-in for undeclared keys, or a side schema. */
+  role?: "alternative" | "other keys" | "side schema";
   anchor: string;
   /** The field's type, then what its names, lists and maps lead to. */
   layers: Type[];
@@ -30,7 +31,7 @@ export function fieldTree(definition: Definition, ownPage: OwnPage): FieldNode {
     field: { name: "", type: definition.root },
     anchor: "",
     layers: layersOf(definition.root, definition, ownPage),
-    ...(hasBuilder(definition) && { builder: { enter: "" } }),
+    ...(hasBuilder(definition) && !definition.operations && { builder: { enter: "" } }),
     children: [],
   });
   const grow = (node: FieldNode): FieldNode[] => (node.children = childrenOf(node, definition, ownPage));
@@ -80,8 +81,9 @@ export function containerOf({ layers }: Pick<FieldNode, "layers">): ObjectType |
 
 function shapeOf(node: FieldNode): string | undefined {
   const container = containerOf(node);
-  if (!container) return undefined;
-  const content = container.type === "union" ? container.members : [container.fields, container.additional];
+  const sides = node.layers.flatMap(sideSchemasOf);
+  if (!container && sides.length === 0) return undefined;
+  const content = [container?.type === "union" ? container.members : [container?.fields, container?.additional], sides];
   return JSON.stringify([node.builder?.enter !== undefined, node.anchor === "", content]);
 }
 
@@ -100,12 +102,16 @@ function childrenOf(parent: FieldNode, definition: Definition, ownPage: OwnPage)
     children: [],
   });
   const container = containerOf(parent);
-  if (!container) return [];
+  const sides = parent.layers
+    .flatMap(sideSchemasOf)
+    .map((field, index): FieldNode => ({ ...child(field, `:side${index + 1}`), role: "side schema" }));
+  if (!container) return sides;
   if (container.type === "union") {
-    return container.members.map((type, index) => ({
+    const members = container.members.map((type, index): FieldNode => ({
       ...child({ name: `alternative ${index + 1}`, type }, `:${index + 1}`),
       role: "alternative",
     }));
+    return [...members, ...sides];
   }
 
   const members = parent.builder?.enter === undefined ? undefined : builderMembersOf(container, definition);
@@ -119,5 +125,5 @@ function childrenOf(parent: FieldNode, definition: Definition, ownPage: OwnPage)
   if (container.additional) {
     children.push({ ...child({ name: "other keys", type: container.additional }, ":other"), role: "other keys" });
   }
-  return children;
+  return [...children, ...sides];
 }

@@ -92,6 +92,7 @@ function bareLabel(type: Type, inner: Type[], context: PageContext, enclosing: T
   const { definition, ownPage } = context.entry;
   switch (type.type) {
     case "list": {
+      if (type.tuple?.prefix.length) return [plain("tuple")];
       const item = typeLabel(inner, context, enclosing);
       const isUnion = item.some((span) => span.text.includes(" | "));
       return isUnion ? [plain("("), ...item, plain(")[]")] : [...item, plain("[]")];
@@ -116,7 +117,7 @@ function bareLabel(type: Type, inner: Type[], context: PageContext, enclosing: T
     case "intOrString":
       return [plain("integer | string")];
     case "unknown":
-      return [plain("any")];
+      return [plain(type.never ? "not allowed" : "any")];
     default:
       return [plain(type.type)];
   }

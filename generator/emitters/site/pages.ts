@@ -136,6 +136,9 @@ function describeExample(
   definition: Definition,
   packageName: string | undefined,
 ): Pick<KindPage, "snippets" | "exampleNote"> {
+  if (definition.operations) {
+    return { snippets: [], exampleNote: `The module ${modulePath(definition)} gives these to openapi-fetch.` };
+  }
   const example = findExample(definition);
   if (example.found) {
     const caveat =
@@ -160,7 +163,7 @@ function kindFacts(kind: Kind, definition: Definition, link: Linker): Fact[] {
   const isStored = resource?.storage && otherVersions.length > 0;
   return [
     { label: "Group", value: [plain(groupName(definition.group))] },
-    { label: "Version", value: [plain(isStored ? `${definition.version} (stored)` : definition.version)] },
+    ...factIfAny("Version", words([isStored ? `${definition.version} (stored)` : definition.version])),
     ...factIfAny("Other versions", joined(otherVersions)),
     ...factIfAny("Scope", words([resource?.scope])),
     ...factIfAny("Plural", words([resource?.plural])),
@@ -182,6 +185,6 @@ function kindLink(kind: Kind, link: Linker): Link {
 }
 
 function versionLink(definition: Definition, link: Linker): Span[] {
-  const version = { text: definition.version, href: link(kindPage(definition)) };
+  const version = { text: definition.version || "unversioned", href: link(kindPage(definition)) };
   return definition.resource?.deprecated === undefined ? [version] : [version, plain(" (deprecated)")];
 }

@@ -75,6 +75,13 @@ function* valuesWithin(type: Type, constraints: Constraints, slot: Slot): Genera
     case "boolean":
       return yield* rotated([true, false], variant);
     case "list":
+      if (type.tuple?.prefix.length) {
+        const { prefix, rest = type.items } = type.tuple;
+        const length = Math.min(constraints.minItems ?? 0, slot.allowance.values);
+        const items = Array.from({ length }, (_, index) => valueFor(prefix[index] ?? rest, slot));
+        if (items.every((item) => item !== undefined)) yield items;
+        return;
+      }
       return yield* listsFor(type, constraints, slot);
     case "map":
       return yield* mapsFor(type, constraints, slot);
@@ -84,6 +91,7 @@ function* valuesWithin(type: Type, constraints: Constraints, slot: Slot): Genera
       for (const member of type.members) yield* valuesFor(member, slot);
       return;
     default:
+      if ("never" in type) return;
       yield* objectsFor({ type: "object", fields: [] }, constraints, slot);
       yield* stringsFor(name, constraints, variant);
       yield* numbersFor(name, constraints, false, variant);
