@@ -105,9 +105,17 @@ export interface ValueSchema<T> extends Validator<T> {
   "~table"(): Table;
 }
 
-export interface ObjectSchema<T, Builder> extends ValueSchema<T> {
-  /** Starts a builder from nothing, or from an object, which is left unchanged. */
-  builder(start?: Partial<T> | Input<Partial<T>>): Builder;
+/** What the value of a plain schema has when it is generated with neither builder nor validator. */
+export interface SchemaTypes<T> extends Pick<ValueSchema<T>, "create" | "~table"> {
   /** Typed paths into the object, for `getAt`, `setAt` and `jsonPatch`. */
   readonly pointer: Pointer<T>;
 }
+
+export interface ValidatedSchema<T> extends ValueSchema<T>, Pick<SchemaTypes<T>, "pointer"> {}
+
+export interface BuiltSchema<T, Builder> extends SchemaTypes<T> {
+  /** Starts a builder from nothing, or from an object, which is left unchanged. */
+  builder(start?: Partial<T> | Input<Partial<T>>): Builder;
+}
+
+export interface ObjectSchema<T, Builder> extends ValidatedSchema<T>, Pick<BuiltSchema<T, Builder>, "builder"> {}

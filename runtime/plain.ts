@@ -1,11 +1,11 @@
 import { startBuilder } from "./builder.js";
-import type { ObjectSchema, ValueSchema } from "./kind-types.js";
+import type { ObjectSchema, ValidatedSchema, ValueSchema } from "./kind-types.js";
 import { toPlain } from "./objects.js";
 import { rootPointer } from "./pointer.js";
-import type { Schema } from "./schema.js";
 import type { Table } from "./table.js";
 import { validatePlain } from "./validate/plain/index.js";
-import { once, validatorOf } from "./validator.js";
+import { once } from "./once.js";
+import { validatorOf } from "./validator.js";
 
 export function defineValue<T>(name: string, body: () => Table): ValueSchema<T> {
   const table = once(body);
@@ -21,12 +21,13 @@ export function defineValue<T>(name: string, body: () => Table): ValueSchema<T> 
   };
 }
 
-export function defineObject<T, Builder>(name: string, body: () => Table): ObjectSchema<T, Builder> {
+export function defineValidatedObject<T>(name: string, body: () => Table): ValidatedSchema<T> {
   const value = defineValue<T>(name, body);
-  const schema = (): Schema => value["~table"]().schema;
-  return {
-    ...value,
-    builder: (start = {}) => startBuilder(schema(), toPlain(start), value.parse) as Builder,
-    pointer: rootPointer<T>(schema),
-  };
+  return { ...value, pointer: rootPointer<T>(() => value["~table"]().schema) };
+}
+
+export function defineObject<T, Builder>(name: string, body: () => Table): ObjectSchema<T, Builder> {
+  const value = defineValidatedObject<T>(name, body);
+  const check = (object: unknown): T => value.parse(object);
+  return { ...value, builder: (start = {}) => startBuilder(value["~table"]().schema, toPlain(start), check) as Builder };
 }

@@ -18,6 +18,8 @@ export interface LoadOptions {
 export type Heading = Pick<Definition, "group" | "version" | "kind" | "flavor" | "origin" | "needs"> & {
   /** It stands for the paths of a plain document, and has no value or validator. */
   isOperations?: true;
+  /** For a kind, a digest of each named type that it uses, by id. Only what emits has a use for them. */
+  namedTypes?: Record<string, string>;
 };
 
 export function headingOf({ group, version, kind, flavor, origin, needs, operations }: Definition): Heading {

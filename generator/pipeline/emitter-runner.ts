@@ -3,7 +3,8 @@ import type { GeneratedFile } from "../base/files.js";
 import type { EmitContext, EmittedDefinition, Emitter, FinishContext, Summarized } from "../emitters/kit/emitter.js";
 import type { GenerateOptions } from "../emitters/kit/options.js";
 import { definitionId } from "../model/query.js";
-import { type Heading, headingOf } from "../model/selection.js";
+import { headingForEmitters } from "../model/named-types.js";
+import type { Heading } from "../model/selection.js";
 import type { Definition, Model } from "../model/types.js";
 import { pathProblem } from "../output/paths.js";
 
@@ -71,7 +72,7 @@ export class EmitterRunner {
   /** Every step in turn over a model in memory, for emitters that return no promises. Files are made as they are taken. */
   *emitModel(model: Model, options: GenerateOptions): Generator<GeneratedFile> {
     const kinds = model.definitions.map((definition): Summarized<unknown> => ({
-      ...headingOf(definition),
+      ...headingForEmitters(definition),
       summary: undefined,
     }));
     this.check(kinds, options);

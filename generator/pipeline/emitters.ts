@@ -4,7 +4,7 @@ import { pathToFileURL } from "node:url";
 import { digestOf } from "../base/digest.js";
 import { InputError } from "../base/errors.js";
 import type { Emitter, EmitterFunction } from "../emitters/kit/emitter.js";
-import type { GenerateOptions } from "../emitters/kit/options.js";
+import { emitsTypeScript, type GenerateOptions } from "../emitters/kit/options.js";
 import { packageEmitter } from "../emitters/package/index.js";
 import { typescriptEmitter } from "../emitters/typescript/index.js";
 import { emitterFile } from "./emitter-file.js";
@@ -15,7 +15,7 @@ export type EmitterSource = string | Emitter<unknown> | EmitterFunction;
 
 /** The emitters of crd-gen's own that the options ask for. */
 export function ownEmitters(options: GenerateOptions): EmitterRunner[] {
-  const emitters: Emitter<unknown>[] = [typescriptEmitter, ...(options.package ? [packageEmitter] : [])];
+  const emitters: Emitter<unknown>[] = emitsTypeScript(options) ? [typescriptEmitter, ...(options.package ? [packageEmitter] : [])] : [];
   return emitters.map((emitter) => new EmitterRunner(emitter));
 }
 

@@ -1,6 +1,7 @@
 import type { Heading } from "../model/selection.js";
 import { definitionId } from "../model/query.js";
 import { importExample } from "../emitters/kit/module-format.js";
+import { emitsTypeScript } from "../emitters/kit/options.js";
 import { write, type WriteResult, writeStaged } from "../output/index.js";
 import { refuseClashes } from "../output/paths.js";
 import { usesPrettier } from "../output/prettier.js";
@@ -67,7 +68,7 @@ export async function build(files: SourceFile[], options: BuildOptions): Promise
       ...result,
       kinds,
       warnings: [...schemas.warnings(), ...stepWarnings],
-      importExample: kinds[0] && importExample(kinds[0], options.out, options),
+      importExample: kinds[0] && emitsTypeScript(options) ? importExample(kinds[0], options.out, options) : undefined,
       ...(docs && { docs: await writeDocs(schemas, docs, options) }),
     };
   } finally {
@@ -79,7 +80,7 @@ async function writeCode(
   { schemas, emitters, pool, cache }: Build,
   { out, check, references = [], onProgress, ...rest }: BuildOptions,
 ): Promise<{ steps: DoneStep[]; result: WriteResult }> {
-  const options = { importExtension: rest.importExtension, package: rest.package };
+  const options = { importExtension: rest.importExtension, package: rest.package, emit: rest.emit };
   const entries = schemas.entries();
   const headings = entries.map(headingOnly);
   for (const emitter of emitters) emitter.check(headings, options);

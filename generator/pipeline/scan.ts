@@ -28,9 +28,9 @@ export interface Entry extends Heading {
   position: number;
 }
 
-export function scanOf({ definitions, skipped }: ParsedFile): Scan {
+export function scanOf({ definitions, skipped }: ParsedFile, toHeading = headingOf): Scan {
   // A name cut from the file's text would keep all of that text in memory.
-  return structuredClone({ headings: definitions.map(headingOf), skipped });
+  return structuredClone({ headings: definitions.map(toHeading), skipped });
 }
 
 /** Scans a file on this thread, and keeps its definitions in memory. */

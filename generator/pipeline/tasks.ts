@@ -1,6 +1,7 @@
 import { applyDialects, kindIndex, type KindIndex } from "../dialects/index.js";
 import type { EmitContext } from "../emitters/kit/emitter.js";
 import type { GroupKind, ReferenceFact } from "../model/facts.js";
+import { headingForEmitters } from "../model/named-types.js";
 import type { Definition } from "../model/types.js";
 import { type Destination, stage, type StagedFile } from "../output/staging.js";
 import { parseFile } from "../parser/index.js";
@@ -41,7 +42,7 @@ export class Tasks {
 
   scan(file: SourceFile): { scan: Scan; parsed: Spooled } {
     const parsed = parseFile(file);
-    return { scan: scanOf(parsed), parsed: spool(parsed.definitions, this.spoolFile) };
+    return { scan: scanOf(parsed, headingForEmitters), parsed: spool(parsed.definitions, this.spoolFile) };
   }
 
   async prepare(settings: EmitSettings): Promise<void> {

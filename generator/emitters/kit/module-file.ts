@@ -1,6 +1,6 @@
 import type { GeneratedFile } from "../../base/files.js";
 import { compareText } from "../../base/order.js";
-import { type Form, formsOf, header, importSuffix, specifier } from "./module-format.js";
+import { declarationsForImport, type Form, formsOf, header, importSuffix, specifier } from "./module-format.js";
 import { claim } from "./names.js";
 import type { GenerateOptions } from "./options.js";
 import type { CodeSymbol } from "./symbols.js";
@@ -19,6 +19,8 @@ interface Imported {
   local: string;
   asType: boolean;
   asValue: boolean;
+  /** A value that is read while the module loads. */
+  isEager: boolean;
 }
 
 /**
@@ -39,7 +41,7 @@ export class ModuleFile {
     this.path = path;
     this.options = options;
     this.isTyped = formsOf(options).includes("ts");
-    this.taken = new Set(reserved);
+    this.taken = new Set([...reserved, "exports", "require"]);
   }
 
   /** Takes a name in this module, with a number after it if it is not free. */
@@ -53,6 +55,11 @@ export class ModuleFile {
   }
 
   value(symbol: CodeSymbol): string {
+    return this.use(symbol, "asValue", true);
+  }
+
+  /** As `value`, for use inside functions only. Modules that refer to each other in this way can do so in a circle. */
+  deferredValue(symbol: CodeSymbol): string {
     return this.use(symbol, "asValue");
   }
 
@@ -62,12 +69,12 @@ export class ModuleFile {
 
   /** Declarations of types, which JavaScript leaves out. */
   addTypes(text: string): void {
-    this.sections.push((form) => (form === "js" ? "" : text));
+    this.sections.push((form) => (isCode(form) ? "" : text));
   }
 
   /** Code that the module does not export, which declarations leave out. */
   addCode(text: string): void {
-    this.sections.push((form) => (form === "d.ts" ? "" : text));
+    this.sections.push((form) => (form === "d.cts" ? "" : text));
   }
 
   addConstant(constant: Constant): void {
@@ -78,31 +85,56 @@ export class ModuleFile {
   addExports(symbols: CodeSymbol[]): void {
     const modules = new Map<string, string[]>();
     for (const { module, name } of symbols) if (!modules.get(module)?.push(name)) modules.set(module, [name]);
-    this.sections.push(() => [...modules].map(([module, names]) => this.bindings("export", names, module)).join(""));
+    const print = (form: Form, module: string, names: string[]): string =>
+      form === "cjs"
+        ? names.map((name) => `exports.${name} = require(${this.specifierOf(module, form)}).${name};\n`).join("")
+        : this.bindings("export", names, module, form);
+    this.sections.push((form) => [...modules].map(([module, names]) => print(form, module, names)).join(""));
   }
 
-  addTypeExports(names: string[], module: string): void {
-    this.sections.push((form) => (form === "js" ? "export {};\n" : this.bindings("export type", names, module)));
+  /** Exports other modules' types, each under its own name or under `as`. */
+  addTypeExports(symbols: (CodeSymbol & { as?: string })[]): void {
+    const modules = new Map<string, string[]>();
+    for (const { module, name, as = name } of symbols) {
+      modules.set(module, [...(modules.get(module) ?? []), as === name ? name : `${name} as ${as}`]);
+    }
+    this.sections.push((form) =>
+      isCode(form) ? "" : [...modules].map(([module, names]) => this.bindings("export type", names, module, form)).join(""),
+    );
+  }
+
+  /** Adds a member to an interface of a module that this one imports from. */
+  addToInterface({ module, name }: CodeSymbol, key: string, type: string): void {
+    const body = `  interface ${name} {\n    ${quote(key)}: ${type};\n  }\n`;
+    this.sections.push((form) => (isCode(form) ? "" : `declare module ${this.specifierOf(module, form)} {\n${body}}\n`));
   }
 
   /** `subject` is what the header says the module was generated from. */
   print(subject?: string): GeneratedFile[] {
-    return formsOf(this.options).map((form) => {
-      const sections = [header(subject), this.printImports(form), ...this.sections.map((print) => print(form))];
-      return { path: `${this.path}.${form}`, content: sections.filter(Boolean).join("\n") };
+    const files = formsOf(this.options).map((form) => {
+      const body = this.sections.map((print) => print(form));
+      // A `require` copies values as they are then, so it waits until this module has set its own, where it can.
+      const sections =
+        form === "cjs"
+          ? [`"use strict";\n${this.printRequires(true)}`, ...body, this.printRequires(false)]
+          : [this.printImports(form), ...body];
+      const code = sections.filter(Boolean).join("\n") || "export {};\n";
+      return { path: `${this.path}.${form}`, content: `${header(subject)}\n${code}` };
     });
+    return [...files, ...declarationsForImport(this.path, this.options)];
   }
 
-  private use({ module, name }: CodeSymbol, as: "asType" | "asValue"): string {
+  private use({ module, name }: CodeSymbol, as: "asType" | "asValue", isEager = false): string {
     if (module === this.path) return name;
     let imported = this.imports.get(module);
     if (!imported) this.imports.set(module, (imported = new Map<string, Imported>()));
     let entry = imported.get(name);
     if (!entry) {
       const local = claim(this.taken.has(name) ? `${name}_` : name, this.taken);
-      imported.set(name, (entry = { local, asType: false, asValue: false }));
+      imported.set(name, (entry = { local, asType: false, asValue: false, isEager }));
     }
     entry[as] = true;
+    entry.isEager ||= isEager;
     return entry.local;
   }
 
@@ -113,27 +145,44 @@ export class ModuleFile {
         const used = [...imported]
           .filter(([, entry]) => form === "ts" || (form === "js" ? entry.asValue : entry.asType))
           .sort(([a], [b]) => compareText(a.toLowerCase(), b.toLowerCase()));
-        const onlyTypes = form === "d.ts" || used.every(([, entry]) => !entry.asValue);
+        const onlyTypes = form === "d.cts" || used.every(([, entry]) => !entry.asValue);
         const names = used.map(
           ([name, { local, asValue }]) =>
             `${onlyTypes || asValue ? "" : "type "}${name}${local === name ? "" : ` as ${local}`}`,
         );
-        return names.length > 0 ? this.bindings(onlyTypes ? "import type" : "import", names, module) : "";
+        return names.length > 0 ? this.bindings(onlyTypes ? "import type" : "import", names, module, form) : "";
       });
     return statements.join("");
   }
 
-  private bindings(keyword: string, names: string[], module: string): string {
-    const from = quote(specifier(this.path, module, importSuffix(this.options)));
+  private printRequires(areEager: boolean): string {
+    const statements = [...this.imports].map(([module, imported]) => {
+      const used = [...imported].filter(([, { asValue, isEager }]) => asValue && isEager === areEager);
+      const names = used.map(([name, { local }]) => (local === name ? name : `${name}: ${local}`));
+      return names.length > 0 ? `const { ${names.join(", ")} } = require(${this.specifierOf(module, "cjs")});\n` : "";
+    });
+    return statements.join("");
+  }
+
+  private specifierOf(module: string, form: Form): string {
+    return quote(specifier(this.path, module, importSuffix(this.options, form)));
+  }
+
+  private bindings(keyword: string, names: string[], module: string, form: Form): string {
+    const from = this.specifierOf(module, form);
     const line = `${keyword} { ${names.join(", ")} } from ${from};\n`;
     if (line.length <= LINE_WIDTH + 1 || names.length === 1) return line;
     return `${keyword} {\n${names.map((name) => `  ${name},\n`).join("")}} from ${from};\n`;
   }
 }
 
+function isCode(form: Form): boolean {
+  return form === "js" || form === "cjs";
+}
+
 function printConstant({ doc, name, type, call, arguments: values }: Constant, form: Form): string {
-  if (form === "d.ts") return `${docComment(doc)}export declare const ${name}: ${type};\n`;
-  const lead = `export const ${name}${form === "ts" ? `: ${type}` : ""} =`;
+  if (form === "d.cts") return `${docComment(doc)}export declare const ${name}: ${type};\n`;
+  const lead = `${form === "cjs" ? "" : "export "}const ${name}${form === "ts" ? `: ${type}` : ""} =`;
   // The annotation lets a bundler drop a kind that is imported but not used.
   const callee = `/* @__PURE__ */ ${call}`;
   const flat = `${callee}(${values.join(", ")});`;
@@ -142,6 +191,6 @@ function printConstant({ doc, name, type, call, arguments: values }: Constant, f
   const layouts = [` ${flat}`, `\n  ${flat}`, ` ${spread("")}`];
   const fits = (layout: string): boolean => (lead + layout).split("\n").every((line) => line.length <= LINE_WIDTH);
   const isFlat = !flat.includes("\n");
-  const layout = layouts.slice(isFlat ? 0 : 2).find(fits) ?? `\n  ${spread("  ")}`;
-  return `${docComment(doc)}${lead}${layout}\n`;
+  const layout = (values.length === 1 && flat.includes("\n") ? layouts[0] : layouts.slice(isFlat ? 0 : 2).find(fits)) ?? `\n  ${spread("  ")}`;
+  return `${docComment(doc)}${lead}${layout}\n${form === "cjs" ? `exports.${name} = ${name};\n` : ""}`;
 }

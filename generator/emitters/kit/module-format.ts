@@ -1,17 +1,28 @@
 // The one place that knows which files a module is written as, and how one module names another.
 import { posix, relative, resolve } from "node:path";
+import type { GeneratedFile } from "../../base/files.js";
 import type { Definition } from "../../model/types.js";
 import { identifierOf, modulePath } from "./names.js";
 import type { GenerateOptions } from "./options.js";
 import { quote } from "./text.js";
 
 export const RUNTIME_FOLDER = "_runtime";
+export const SHARED_FOLDER = "_types";
 
-/** TypeScript source, or the JavaScript and declarations that a package ships in its place. */
-export type Form = "ts" | "js" | "d.ts";
+/**
+ * TypeScript source, or what a package ships in its place: an ES module, a CommonJS one, and declarations. Those are
+ * written once, for CommonJS, as an ES module can export them again and the reverse does not work.
+ */
+export type Form = "ts" | "js" | "cjs" | "d.cts";
 
 export function formsOf(options: GenerateOptions): Form[] {
-  return options.package ? ["js", "d.ts"] : ["ts"];
+  return options.package ? ["js", "cjs", "d.cts"] : ["ts"];
+}
+
+/** The file that gives a package's ES module the declarations of its CommonJS twin. */
+export function declarationsForImport(module: string, options: GenerateOptions): GeneratedFile[] {
+  const content = `${header()}\nexport * from ${quote(specifier(module, module, ".cjs"))};\n`;
+  return options.package ? [{ path: `${module}.d.ts`, content }] : [];
 }
 
 export function header(subject?: string): string {
@@ -19,8 +30,8 @@ export function header(subject?: string): string {
 }
 
 /** How a relative import ends. */
-export function importSuffix({ importExtension = "js", package: asPackage }: GenerateOptions): string {
-  if (asPackage) return ".js";
+export function importSuffix({ importExtension = "js", package: asPackage }: GenerateOptions, form: Form = "js"): string {
+  if (asPackage) return form === "js" ? ".js" : ".cjs";
   return importExtension === "none" ? "" : `.${importExtension}`;
 }
 

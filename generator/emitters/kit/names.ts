@@ -45,6 +45,8 @@ export interface Declaration {
   name: string;
   /** The name of its builder interface, when it is written out. */
   builderName: string;
+  /** For a copy of a built-in type, the name under which it is written out, such as `Container`. */
+  coreName?: string;
   type: Type;
   /** Fields between it and the root or `$ref` that it lies under. */
   depth: number;
@@ -55,6 +57,11 @@ export interface Declaration {
   children: Declaration[];
 }
 
+/** What code calls a type, and so what the compiler's messages do. */
+export function shownName({ name, coreName, aliasOf }: Declaration): string {
+  return aliasOf?.coreName ?? coreName ?? name;
+}
+
 /** Names everything that one module exports. */
 export class ModuleNames {
   readonly shapes: Shapes = new Shapes();
@@ -62,21 +69,25 @@ export class ModuleNames {
   readonly root: Declaration;
   /** In reading order: each type before those that it uses. */
   readonly declarations: Declaration[];
+  /** The named types among them. */
+  readonly namedIds: string[];
   private readonly byType = new Map<Type, Declaration>();
   private readonly byShape = new Map<number, Declaration>();
   private readonly byId = new Map<string, Declaration>();
 
-  constructor(definition: Definition) {
+  /** `ids` are the named types that the module declares. With `hasRoot` off, it declares those alone. */
+  constructor(definition: Definition, ids: string[] = localIds(definition), hasRoot = true) {
     const name = identifierOf(definition);
-    if (definition.resource) this.taken.add(`${name}List`).add(`${name}Annotations`);
-    else this.taken.add(rootBuilderName(name));
-    this.root = this.declareTop(name, definition.root);
-    const ids = localIds(definition);
+    const companions = definition.resource ? [`${name}List`, `${name}Annotations`] : [rootBuilderName(name)];
+    if (hasRoot) for (const companion of companions) this.taken.add(companion);
+    const roots = hasRoot ? [this.declareTop(name, definition.root)] : [];
     for (const id of ids.toSorted(compareText)) {
       const named = definition.named.get(id);
       if (named) this.byId.set(id, this.declareTop(this.freeName(named.name, id), named.type));
     }
-    const tops = [this.root, ...ids.flatMap((id) => this.byId.get(id) ?? [])];
+    const tops = [...roots, ...ids.flatMap((id) => this.byId.get(id) ?? [])];
+    this.namedIds = ids;
+    this.root = tops[0] as Declaration;
     // Breadth first, so that a repeated shape is written out under its shortest name.
     const queue = [...tops];
     for (const declaration of queue) queue.push(...this.declareChildren(declaration));
@@ -85,6 +96,7 @@ export class ModuleNames {
       ...declaration.children.flatMap(inReadingOrder),
     ];
     this.declarations = tops.flatMap(inReadingOrder);
+    for (const declaration of queue) this.nameAfterCoreType(declaration);
   }
 
   of(object: ObjectType): Declaration {
@@ -96,6 +108,14 @@ export class ModuleNames {
   /** Nothing for a named type that another module declares. */
   ofNamed(id: string): Declaration | undefined {
     return this.byId.get(id);
+  }
+
+  /** Names by path are all taken first, as they are promised. */
+  private nameAfterCoreType(declaration: Declaration): void {
+    const { type, aliasOf } = declaration;
+    if (type.type !== "object" || !type.coreType || aliasOf) return;
+    const name = type.coreType.slice(type.coreType.lastIndexOf(".") + 1).replace("ObjectMeta", "EmbeddedObjectMeta");
+    declaration.coreName = claim(name === this.root.name ? `Core${name}` : name, this.taken);
   }
 
   private declareTop(name: string, type: Type): Declaration {

@@ -1,6 +1,20 @@
+export const PRODUCTS = ["types", "builders", "validators", "json-schema"] as const;
+
+export type Product = (typeof PRODUCTS)[number];
+
 export interface GenerateOptions {
+  /** What to generate. The default is `types`, `builders` and `validators`, and each of the last two brings the first. */
+  emit?: Product[] | undefined;
   /** How relative imports end in loose output. The default is `js`. */
   importExtension?: "js" | "ts" | "none" | undefined;
   /** Makes a publishable package, of JavaScript and declarations, instead of loose TypeScript. */
   package?: { name: string; version?: string | undefined } | undefined;
+}
+
+export function emits({ emit }: GenerateOptions, product: Product): boolean {
+  return emit ? emit.includes(product) : product !== "json-schema";
+}
+
+export function emitsTypeScript(options: GenerateOptions): boolean {
+  return emits(options, "types") || emits(options, "builders") || emits(options, "validators");
 }

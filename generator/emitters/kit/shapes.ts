@@ -15,6 +15,7 @@ export class Shapes {
       const { preserveUnknown, embeddedResource, setWhole, choice, reference, additional } = object;
       const hasTraits = preserveUnknown ?? embeddedResource ?? setWhole ?? choice ?? reference;
       let key = hasTraits ? JSON.stringify([preserveUnknown, embeddedResource, setWhole, choice, reference]) : "";
+      if (object.coreType) key += object.coreType;
       if (additional) key += this.keyOf(additional);
       for (const { pattern, type } of object.patterns ?? []) key += `/${this.number(pattern)}${this.keyOf(type)}`;
       for (const field of object.fields) {

@@ -6,7 +6,7 @@ import type { GeneratedFile } from "../../base/files.js";
 import type { GenerateOptions } from "../kit/options.js";
 import type { Heading } from "../../model/selection.js";
 import type { Emitter } from "../kit/emitter.js";
-import { RUNTIME_FOLDER } from "../kit/module-format.js";
+import { RUNTIME_FOLDER, SHARED_FOLDER } from "../kit/module-format.js";
 import { byVersion, identifierOf, modulePath, versionFolder } from "../kit/names.js";
 import { quote } from "../kit/text.js";
 
@@ -42,15 +42,17 @@ function emitPackage(modules: Heading[], options: PackageOptions): GeneratedFile
 }
 
 function manifestOf(modules: Heading[], sources: SourceInfo[], options: PackageOptions): object {
-  const subpaths = [...byVersion(modules)].flatMap(([folder, members]): [string, string][] => [
-    ...members
-      .filter(({ isOperations }) => !isOperations)
-      .slice(0, 1)
-      .map((): [string, string] => [`./${folder}`, `./${folder}/index.js`]),
-    ...members.map(modulePath).map((path): [string, string] => [`./${path}`, `./${path}.js`]),
-  ]);
-  const operations = modules.filter(({ isOperations }) => isOperations).length === 1 ? ["operations"] : [];
-  subpaths.push(...operations.map((path): [string, string] => [`./${path}`, `./${path}.js`]));
+  const kinds = modules.filter(({ isOperations }) => !isOperations);
+  const entries = [
+    "yaml",
+    ...(kinds.some(({ flavor }) => flavor !== "plain") ? ["client"] : []),
+    ...(modules.length - kinds.length === 1 ? ["operations"] : []),
+  ];
+  const targets = (module: string): object => ({ require: `./${module}.cjs`, default: `./${module}.js` });
+  const subpaths = [
+    ...[...byVersion(kinds).keys()].map((folder) => [`./${folder}`, targets(`${folder}/index`)] as const),
+    ...[...entries, ...modules.map(modulePath)].map((path) => [`./${path}`, targets(path)] as const),
+  ];
   const groups = [...new Set(modules.map(({ group }) => groupName(group)))];
   const licenses = new Set(sources.map(({ license }) => license));
   return {
@@ -62,26 +64,18 @@ function manifestOf(modules: Heading[], sources: SourceInfo[], options: PackageO
     type: "module",
     sideEffects: false,
     engines: { node: ">=20.19" },
-    main: "./index.js",
-    types: "./index.d.ts",
+    main: "./index.cjs",
+    module: "./index.js",
+    types: "./index.d.cts",
     exports: {
-      ".": "./index.js",
-      "./yaml": "./yaml.js",
+      ".": targets("index"),
       ...Object.fromEntries(subpaths),
       // The paths of loose output work too, so that moving to a package changes only the prefix of an import.
-      "./*.js": "./*.js",
+      "./*.js": targets("*"),
       [`./${RUNTIME_FOLDER}/*`]: null,
       "./package.json": "./package.json",
     },
-    files: [
-      "index.js",
-      "index.d.ts",
-      "yaml.js",
-      "yaml.d.ts",
-      RUNTIME_FOLDER,
-      ...groups,
-      ...operations.map((path) => `${path}.*`),
-    ],
+    files: [...["index", ...entries].map((path) => `${path}.*`), RUNTIME_FOLDER, SHARED_FOLDER, ...groups],
     dependencies: { "js-yaml": DEPENDENCIES["js-yaml"] },
   };
 }

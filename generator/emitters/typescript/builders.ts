@@ -3,7 +3,7 @@ import { resolve } from "../../model/query.js";
 import type { Definition, Field, NamedRef, ObjectType, Type } from "../../model/types.js";
 import type { ModuleContext } from "./context.js";
 import { annotationsArgument } from "./interfaces.js";
-import { type Declaration, rootBuilderName } from "../kit/names.js";
+import { type Declaration, rootBuilderName, shownName } from "../kit/names.js";
 import { commentText, docComment, LINE_WIDTH, memberName, summaryOf } from "../kit/text.js";
 import { typeExpression } from "./type-expression.js";
 
@@ -33,12 +33,17 @@ function outsideUnions({ names }: ModuleContext): Set<Declaration> {
   return reached;
 }
 
+export function declaresBuilder({ type, aliasOf }: Declaration): boolean {
+  return !aliasOf && type.type === "object" && !type.metadata && canEnter(type);
+}
+
 /** The builder interface of a declaration, or nothing where no builder enters it. */
 function printBuilder(declaration: Declaration, context: ModuleContext): string {
-  const { name, builderName, type, aliasOf } = declaration;
-  if (aliasOf || type.type !== "object" || type.metadata || !canEnter(type)) return "";
+  const { builderName, type } = declaration;
+  if (type.type !== "object" || !declaresBuilder(declaration)) return "";
+  const name = shownName(declaration);
   const { rootParameter } = context;
-  const isRoot = declaration === context.names.root;
+  const isRoot = type === context.definition.root;
   const doc = `/** Builds a \`${name}\`. Every step returns a new builder, back at the top. */\n`;
   if (isRoot && context.definition.resource) {
     const base = `${context.runtimeType("builder-types", "RootBuilder")}<${name}, ${builderName}>`;
@@ -61,6 +66,7 @@ function printMembers(object: ObjectType, root: string, context: ModuleContext):
   const { definition } = context;
   const members = builderMembersOf(object, definition);
   const update = context.runtimeType("builder-types", "Update");
+  const input = (type: string): string => `${context.runtimeType("input", "Input")}<${type}>`;
   let text = "";
   for (const field of settableFields(object, definition)) {
     const { set, mixin, enter } = members.get(field.name) ?? {};
@@ -69,12 +75,12 @@ function printMembers(object: ObjectType, root: string, context: ModuleContext):
     const annotations = isOwnMetadata ? annotationsArgument(context) : "";
     const value = typeExpression(field.type, context) + annotations;
     if (set) {
-      const block = resolved.type === "list" && resolved.block ? `${typeExpression(resolved.items, context)} | ` : "";
+      const block = resolved.type === "list" && resolved.block ? `${input(typeExpression(resolved.items, context))} | ` : "";
       text += methodDoc("Sets", field, true) + method(set, `value: ${block}${update}<${value}>`, root);
     }
     if (mixin) {
       const [verb, parameter] = resolved.type === "list" ? ["Appends to", "items"] : ["Merges into", "entries"];
-      text += methodDoc(verb, field, false) + method(mixin, `${parameter}: ${value.replace(/ \| null$/, "")}`, root);
+      text += methodDoc(verb, field, false) + method(mixin, `${parameter}: ${input(value.replace(/ \| null$/, ""))}`, root);
     }
     if (enter !== undefined) {
       const builder = builderType(field.type, root + annotations.replace(/^<(.*)>$/, ", $1"), context);
@@ -100,11 +106,12 @@ function methodDoc(verb: string, field: Field, withSummary: boolean): string {
 function builderType(type: Type, typeArguments: string, context: ModuleContext, within?: NamedRef): string {
   const named = type.type === "named" ? context.definition.named.get(type.id) : undefined;
   if (type.type === "named" && named) {
-    const isDeclaredHere = named.definedBy !== undefined || !within;
+    const hasModule = named.definedBy !== undefined || context.shared.has(type.id);
+    const isDeclaredHere = hasModule || !within;
     if (named.type.type === "object" && !named.type.metadata && isDeclaredHere) {
       return `${context.nameOf(type, "builderName")}<${typeArguments}>`;
     }
-    return builderType(named.type, typeArguments, context, named.definedBy === undefined ? within : type);
+    return builderType(named.type, typeArguments, context, hasModule ? type : within);
   }
   if (type.type === "list" || type.type === "map") {
     const wrapper = type.type === "map" ? "MapBuilder" : type.block ? "BlockBuilder" : "ListBuilder";

@@ -1,22 +1,40 @@
-import type { Definition, NamedRef, ObjectType, Type } from "../../model/types.js";
+import type { Definition, NamedRef, NamedType, ObjectType, Type } from "../../model/types.js";
 import { ModuleFile } from "../kit/module-file.js";
 import { modulePath, ModuleNames } from "../kit/names.js";
-import type { GenerateOptions } from "../kit/options.js";
+import { emits, type GenerateOptions } from "../kit/options.js";
 import { type CodeSymbol, runtimeSymbol } from "../kit/symbols.js";
 
-/** What the emitters share while they print one module. */
+const sharedNames = new WeakMap<NamedType, ModuleNames>();
+
+/** What the printers share while they print one module: that of a definition, or of a shared type that it uses. */
 export class ModuleContext {
   readonly definition: Definition;
+  /** The module of each shared type, by id. */
+  readonly shared: Map<string, string>;
+  /** Set when this is the module of a shared type. */
+  readonly sharedId: string | undefined;
   readonly names: ModuleNames;
   readonly file: ModuleFile;
+  readonly builds: boolean;
+  readonly validates: boolean;
   /** The type parameter of builder interfaces. */
   readonly rootParameter: string;
   private readonly siblingNames = new Map<string, ModuleNames>();
 
-  constructor(definition: Definition, options: GenerateOptions) {
+  constructor(definition: Definition, options: GenerateOptions, shared = new Map<string, string>(), sharedId?: string) {
     this.definition = definition;
-    this.names = new ModuleNames(definition);
-    this.file = new ModuleFile(modulePath(definition), options, this.names.taken);
+    this.shared = shared;
+    this.sharedId = sharedId;
+    this.builds = emits(options, "builders");
+    this.validates = emits(options, "validators");
+    if (sharedId === undefined) {
+      this.names = new ModuleNames(definition, definition.resource && []);
+      this.file = new ModuleFile(modulePath(definition), options, this.names.taken);
+    } else {
+      this.names = this.namesOfShared(sharedId);
+      const companions = ["Facts", "Schema"].map((suffix) => this.names.root.name + suffix);
+      this.file = new ModuleFile(shared.get(sharedId) as string, options, [...this.names.taken, ...companions]);
+    }
     this.rootParameter = this.file.declare("Root").name;
   }
 
@@ -35,24 +53,39 @@ export class ModuleContext {
     return this.file.type(what === "name" ? sibling : { ...sibling, name: `${sibling.name}Builder` });
   }
 
+  /** The name in this module of what a shared type has beside it: the tree of its facts, or its table. */
+  sharedName(id: string, suffix: "Facts" | "Schema"): string {
+    const symbol = { module: this.shared.get(id) as string, name: this.namesOfShared(id).root.name + suffix };
+    return suffix === "Facts" ? this.file.type(symbol) : this.file.deferredValue(symbol);
+  }
+
   /** The builder of an object that has no `$ref` of its own. `within` is the last schema with a module on the way to it. */
   builderOf(object: ObjectType, within: NamedRef | undefined): string {
     const sibling = within && this.siblingOf(within.id);
-    const root = within && this.definition.named.get(within.id)?.type;
-    const names = sibling && root ? this.namesIn(sibling.name, root) : this.names;
-    const declaration = names.of(object);
+    const declaration = (sibling ? this.namesIn(within.id, sibling.name) : this.names).of(object);
     const { builderName } = declaration.aliasOf ?? declaration;
     return sibling ? this.file.type({ ...sibling, name: builderName }) : builderName;
   }
 
-  /** The symbol of a named type that another module declares. */
+  /** The symbol of a named type that has a module of its own. */
   siblingOf(id: string): CodeSymbol | undefined {
+    const module = this.shared.get(id);
+    if (module) return { module, name: this.namesOfShared(id).root.name };
     const kind = this.definition.named.get(id)?.definedBy;
     if (kind === undefined || kind === this.definition.kind) return undefined;
     return { module: modulePath({ ...this.definition, kind }), name: kind };
   }
 
-  private namesIn(kind: string, root: Type): ModuleNames {
+  namesOfShared(id: string): ModuleNames {
+    const named = this.definition.named.get(id) as NamedType;
+    let names = sharedNames.get(named);
+    if (!names) sharedNames.set(named, (names = new ModuleNames(this.definition, [id], false)));
+    return names;
+  }
+
+  private namesIn(id: string, kind: string): ModuleNames {
+    if (this.shared.has(id)) return this.namesOfShared(id);
+    const root = this.definition.named.get(id)?.type as Type;
     let names = this.siblingNames.get(kind);
     if (!names) this.siblingNames.set(kind, (names = new ModuleNames({ ...this.definition, kind, root })));
     return names;

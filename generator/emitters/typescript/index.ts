@@ -6,7 +6,7 @@ import type { Emitter } from "../kit/emitter.js";
 import { ModuleFile } from "../kit/module-file.js";
 import { byVersion, identifierOf, modulePath, versionFolder } from "../kit/names.js";
 import type { GenerateOptions } from "../kit/options.js";
-import { emitModule } from "./module.js";
+import { emitModules } from "./module.js";
 import { emitOperationsEntry } from "./operations.js";
 import { emitRuntime } from "./runtime.js";
 
@@ -16,7 +16,7 @@ export const typescriptEmitter: Emitter<string[]> = {
   // The cache already tells one crd-gen from another.
   cacheKey: "",
   check: refuseClashingKinds,
-  emitDefinition: (definition, { options }) => emitModule(definition, options),
+  emitDefinition: emitModules,
   finish: (kinds, { options }) => [
     ...[...byVersion(kinds.filter(({ isOperations }) => !isOperations))].flatMap(([folder, members]) =>
       emitIndex(`${folder}/index`, members, options),

@@ -1,7 +1,7 @@
 import { apiVersionOf, mustBeGiven, typedTargets } from "../../model/query.js";
-import type { Choice, Field, ObjectType, Resource } from "../../model/types.js";
+import type { Choice, Field, ObjectType, Resource, Type } from "../../model/types.js";
 import type { ModuleContext } from "./context.js";
-import { type Declaration, STABLE_DEPTH } from "../kit/names.js";
+import { type Declaration, shownName, STABLE_DEPTH } from "../kit/names.js";
 import { code, describeChoice } from "../kit/prose.js";
 import { commentText, docComment, isInheritedName, LINE_WIDTH, memberName, quote, summaryOf } from "../kit/text.js";
 import { typeDoc } from "../kit/tsdoc.js";
@@ -10,25 +10,48 @@ import { alternativesOf, typeAfter, typeExpression } from "./type-expression.js"
 const UNSTABLE = `Unstable: this type is more than ${STABLE_DEPTH} fields deep, so a change to the schema may rename it.`;
 
 export function printDeclaration(declaration: Declaration, context: ModuleContext): string {
-  const { name, type, aliasOf } = declaration;
+  const { name, coreName, type, aliasOf } = declaration;
   const doc = docComment(declarationDoc(declaration, context));
-  const lead = `export type ${name} =`;
-  if (aliasOf)
-    return `${doc}${lead}${lead.length + aliasOf.name.length + 2 > LINE_WIDTH ? "\n " : ""} ${aliasOf.name};\n`;
-  if (type.type !== "object" || type.metadata) return `${doc}${lead}${typeAfter(lead, type, "", context)};\n`;
+  const alias = (target: string): string => {
+    const lead = `export type ${name} =`;
+    return `${doc}${lead}${lead.length + target.length + 2 > LINE_WIDTH ? "\n " : ""} ${target};\n`;
+  };
+  if (aliasOf) return alias(shownName(aliasOf));
+  if (coreName && type.type === "object") return `${alias(coreName)}\n${printCoreType(coreName, type, context)}`;
+  return doc + printType(name, type, context);
+}
 
-  const isResource = declaration === context.names.root && context.definition.resource !== undefined;
+function printType(name: string, type: Type, context: ModuleContext): string {
+  const lead = `export type ${name} =`;
+  if (type.type !== "object" || type.metadata) return `${lead}${typeAfter(lead, type, "", context)};\n`;
+  const isResource = type === context.definition.root && context.definition.resource !== undefined;
   const body = `{\n${printMembers(type, isResource, context)}}`;
-  return type.choice
-    ? `${doc}${lead} ${body} & (\n${printAlternatives(type, type.choice, context)});\n`
-    : `${doc}export interface ${name} ${body}\n`;
+  if (type.choice) return `${lead} ${body} & (\n${printAlternatives(type, type.choice, context)});\n`;
+  // Unlike an interface, an alias fits a CRD's field that is open to any key.
+  return context.sharedId === undefined ? `export interface ${name} ${body}\n` : `${lead} ${body};\n`;
+}
+
+function printCoreType(name: string, type: ObjectType, context: ModuleContext): string {
+  // Most CRDs declare a pod template's metadata as an empty object, which no real pod template would fit.
+  if (type.coreType?.endsWith(".ObjectMeta") && type.fields.length === 0 && !type.preserveUnknown) {
+    const doc = "/** The CRD declares no field here, so the server refuses or drops any that is given. */\n";
+    return `${doc}export type ${name} = ${context.runtimeType("metadata", "ObjectMeta")};\n`;
+  }
+  return `/** This CRD's copy of the built-in type. A value of that type fits here. */\n${printType(name, type, context)}`;
+}
+
+/** The two selectors have the same fields, so only a marker on the field lets the compiler check a `keyRefTo`. */
+function keyTargetOf({ type }: Field): string {
+  const id = type.type === "named" ? type.id : type.type === "object" ? type.coreType : undefined;
+  const kind = id && /\.core\.v1\.(Secret|ConfigMap)KeySelector$/.exec(id)?.[1];
+  return kind && !type.nullable ? ` & { "~target"?: "core/${kind}" }` : "";
 }
 
 function declarationDoc(declaration: Declaration, context: ModuleContext): string {
   const { type, depth, isFieldValue, aliasOf } = declaration;
   const facts = type.type === "object" && type.choice && !aliasOf ? [describeChoice(type.choice)] : [];
   if (depth > STABLE_DEPTH) facts.push(UNSTABLE);
-  if (declaration === context.names.root) return typeDoc(type, facts, context.definition.resource?.deprecated);
+  if (type === context.definition.root) return typeDoc(type, facts, context.definition.resource?.deprecated);
   if (!isFieldValue) return typeDoc(type, facts);
   const summary = summaryOf(type.description ?? "", LINE_WIDTH - 7);
   return commentText([summary, ...facts].filter(Boolean).join("\n\n"));
@@ -40,7 +63,7 @@ function printMembers(object: ObjectType, isResource: boolean, context: ModuleCo
   for (const field of isResource ? object.fields.slice(3) : object.fields) {
     const lead = `  ${memberName(field.name)}${isOptional(field, object) ? "?" : ""}:`;
     const inherited = isInherited(field, object) ? ` | object[${quote(field.name)}]` : "";
-    const type = typeAfter(lead, field.type, "  ", context) + inherited;
+    const type = typeAfter(lead, field.type, "  ", context) + keyTargetOf(field) + inherited;
     members += `${docComment(context.names.shapes.docOf(field), "  ")}${lead}${type};\n`;
   }
   const marker = typedTargets(object).map(quote).join(" | ");

@@ -1,17 +1,20 @@
 import type { GeneratedFile } from "../../base/files.js";
 import { apiVersionOf, definitionId, reachableTypes } from "../../model/query.js";
-import type { Definition, Resource } from "../../model/types.js";
+import type { Definition, NamedType } from "../../model/types.js";
 import { compileRule, uncheckedReason } from "../../tables/cel/index.js";
-import { hasBuilder } from "../kit/builder-members.js";
-import type { Constant } from "../kit/module-file.js";
-import { rootBuilderName } from "../kit/names.js";
+import type { EmitContext } from "../kit/emitter.js";
+import { type Declaration, ModuleNames } from "../kit/names.js";
 import type { GenerateOptions } from "../kit/options.js";
-import { commentText, printValue, quote } from "../kit/text.js";
-import { printBuilders } from "./builders.js";
+import type { CodeSymbol } from "../kit/symbols.js";
+import { declaresBuilder, printBuilders } from "./builders.js";
+import { kindConstants, plainConstant } from "./constants.js";
 import { ModuleContext } from "./context.js";
 import { printDeclaration, printResourceTypes } from "./interfaces.js";
 import { printOperations } from "./operations.js";
-import { printTable } from "./validators.js";
+import { addServerFacts, printFieldFacts } from "./server-facts.js";
+import { sharedTypesOf } from "./shared-types.js";
+import { hasTable } from "./schema-printer.js";
+import { addSharedTable, printTable } from "./validators.js";
 
 export interface EmittedModule {
   files: GeneratedFile[];
@@ -21,27 +24,58 @@ export interface EmittedModule {
   warnings: string[];
 }
 
-/** The interfaces, builders and validator of one definition. */
-export function emitModule(definition: Definition, options: GenerateOptions): EmittedModule {
+/** The module of one definition, and those of the shared types that it is the first to use. */
+export function emitModules(definition: Definition, { options, kinds }: EmitContext): EmittedModule {
   if (definition.operations) return emitOperations(definition, options);
-  const context = new ModuleContext(definition, options);
-  const { names, file } = context;
-  const { kind, resource } = definition;
-  const tableName = file.declare("table").name;
+  const { modules, emits } = sharedTypesOf(definition, kinds);
+  const own = new ModuleContext(definition, options, modules);
+  const shared = emits.map((id) => new ModuleContext(definition, options, modules, id));
+  const files = [...printDefinition(own), ...shared.flatMap(printSharedType)];
+  const imported = [own, ...shared].flatMap(({ file }) => file.importedModules());
+  return { files, summary: [...new Set(imported)], warnings: own.validates ? uncheckedIn(definition) : [] };
+}
 
+function printDefinition(context: ModuleContext): GeneratedFile[] {
+  const { definition, names, file } = context;
+  const { kind, resource } = definition;
+  const table = hasTable(definition.root, context) ? file.declare("table").name : undefined;
+  const facts = resource ? file.declare(`${names.root.name}ServerFacts`).name : "";
   const [main = "", ...nested] = names.declarations.map((declaration) => printDeclaration(declaration, context));
-  const builders = printBuilders(context);
+  const builders = context.builds ? printBuilders(context) : [];
   const resourceTypes = resource ? printResourceTypes(resource, context) : [];
-  const constants = resource ? kindConstants(resource, tableName, context) : [plainConstant(tableName, context)];
+  const constants = resource ? kindConstants(resource, table, facts, context) : [plainConstant(table, context)];
   file.addTypes(main);
   for (const constant of constants) file.addConstant(constant);
   file.addTypes([...nested, ...resourceTypes, ...builders].filter(Boolean).join("\n"));
-  file.addCode(printTable(tableName, context));
-  return {
-    files: file.print(resource ? `${apiVersionOf(definition)} ${kind}` : definitionId(definition)),
-    summary: file.importedModules(),
-    warnings: uncheckedIn(definition),
-  };
+  if (context.shared.size > 0) file.addTypeExports(sharedExports(context));
+  if (resource) addServerFacts(facts, resource, context);
+  if (table) file.addCode(printTable(table, context));
+  return file.print(resource ? `${apiVersionOf(definition)} ${kind}` : definitionId(definition));
+}
+
+function printSharedType(context: ModuleContext): GeneratedFile[] {
+  const { definition, names, file, sharedId = "" } = context;
+  const named = definition.named.get(sharedId) as NamedType;
+  const types = names.declarations.map((declaration) => printDeclaration(declaration, context));
+  const builders = context.builds ? printBuilders(context) : [];
+  file.addTypes([...types, ...builders, printFieldFacts(sharedId, named, context)].filter(Boolean).join("\n"));
+  if (hasTable(named.type, context)) addSharedTable(sharedId, named.type, context);
+  return file.print();
+}
+
+/** A kind's module exports each shared type that it uses, under the name that it would have if it declared them all. */
+function sharedExports(context: ModuleContext): (CodeSymbol & { as: string })[] {
+  const { definition, shared } = context;
+  const names = new ModuleNames(definition);
+  const within = (declaration: Declaration): Declaration[] => [declaration, ...declaration.children.flatMap(within)];
+  return names.namedIds.flatMap((id) => {
+    const [module, theirs] = [shared.get(id) as string, context.namesOfShared(id)];
+    return within(names.ofNamed(id) as Declaration).flatMap((own) => {
+      const target = own.depth > 0 && own.type.type === "object" ? theirs.of(own.type) : theirs.root;
+      const builder = { module, name: (target.aliasOf ?? target).builderName, as: own.builderName };
+      return [{ module, name: target.name, as: own.name }, ...(context.builds && declaresBuilder(own) ? [builder] : [])];
+    });
+  });
 }
 
 function emitOperations(definition: Definition, options: GenerateOptions): EmittedModule {
@@ -49,48 +83,6 @@ function emitOperations(definition: Definition, options: GenerateOptions): Emitt
   const context = new ModuleContext({ ...definition, root: { type: "unknown" } }, options);
   context.file.addTypes(printOperations(definition.operations ?? [], context));
   return { files: context.file.print(definitionId(definition)), summary: [], warnings: uncheckedIn(definition) };
-}
-
-function kindConstants(resource: Resource, tableName: string, context: ModuleContext): Constant[] {
-  const { definition, names } = context;
-  const { group, version, kind } = definition;
-  const { plural, scope, listKind, deprecated } = resource;
-  const { name, builderName } = names.root;
-  const identity = { group, version, kind, plural, scope, ...(listKind !== `${kind}List` && { listKind }) };
-  const deprecation = deprecated ? `\n@deprecated ${commentText(deprecated)}` : "";
-  const literals = `${quote(plural)}, ${quote(scope)}`;
-  return [
-    {
-      doc: `Creates, builds and validates \`${name}\` objects.${deprecation}`,
-      name,
-      type: `${context.runtimeType("kind-types", "Kind")}<${name}, ${builderName}, ${literals}>`,
-      call: context.runtimeValue("kind", "defineKind"),
-      arguments: [printValue(identity, "  "), tableName],
-    },
-    {
-      doc: `Creates and validates lists of \`${name}\` objects.${deprecation}`,
-      name: `${name}List`,
-      type: `${context.runtimeType("kind-types", "ListKind")}<${name}List, ${literals}>`,
-      call: context.runtimeValue("kind", "defineList"),
-      arguments: identity.listKind ? [name, quote(listKind)] : [name],
-    },
-  ];
-}
-
-function plainConstant(tableName: string, context: ModuleContext): Constant {
-  const { definition, names } = context;
-  const { name } = names.root;
-  const builds = hasBuilder(definition);
-  const root = rootBuilderName(name);
-  return {
-    doc: `Creates${builds ? ", builds" : ""} and validates \`${name}\` values.`,
-    name,
-    type: builds
-      ? `${context.runtimeType("kind-types", "ObjectSchema")}<${name}, ${root}>`
-      : `${context.runtimeType("kind-types", "ValueSchema")}<${name}>`,
-    call: context.runtimeValue("plain", builds ? "defineObject" : "defineValue"),
-    arguments: [quote(name), tableName],
-  };
 }
 
 function uncheckedIn(definition: Definition): string[] {

@@ -39,7 +39,7 @@ export function emitOperationsEntry(kinds: Heading[], options: GenerateOptions):
   const [only, ...others] = kinds.filter(({ isOperations }) => isOperations);
   if (!only || others.length > 0) return [];
   const file = new ModuleFile("operations", options);
-  file.addTypeExports(["operations", "paths"], modulePath(only));
+  file.addTypeExports(["operations", "paths"].map((name) => ({ module: modulePath(only), name })));
   return file.print();
 }
 

@@ -3,9 +3,16 @@ import { join, posix } from "node:path";
 import { PACKAGE_ROOT } from "../../base/installation.js";
 import type { GeneratedFile } from "../../base/files.js";
 import type { GenerateOptions } from "../kit/options.js";
-import { type Form, formsOf, header, importSuffix, RUNTIME_FOLDER, specifier } from "../kit/module-format.js";
+import { declarationsForImport, type Form, formsOf, header, importSuffix, RUNTIME_FOLDER, specifier } from "../kit/module-format.js";
 
-const RELATIVE_IMPORT = /(?<=\bfrom ")(\.\.?\/[^"]+)\.js(?=";$)/gm;
+const RELATIVE_IMPORT = /(?<=\bfrom "|\b(?:require|import)\(")(\.\.?\/[^"]+)\.js(?=";$|"\))/gm;
+
+/** The modules of the runtime that users import, and their places in the output. */
+const ENTRIES: Record<string, string> = {
+  "runtime/index": "index",
+  "runtime/client/index": "client",
+  "runtime/yaml/index": "yaml",
+};
 
 /** Goes in the module that every other leads to, so that the output compiles whatever `lib` a project has. */
 const LIBRARY = '/// <reference lib="es2022" />\n';
@@ -14,6 +21,7 @@ const LIBRARY = '/// <reference lib="es2022" />\n';
 export function emitRuntime(modules: Set<string>, options: GenerateOptions): GeneratedFile[] {
   const used = [...modules].filter((module) => module.startsWith(`${RUNTIME_FOLDER}/`));
   const sources = new Set(["runtime/index", ...used.map((path) => path.replace(RUNTIME_FOLDER, "runtime"))]);
+  if (sources.has("runtime/served")) sources.add("runtime/client/index");
   if (options.package) sources.add("runtime/yaml/index");
   const files: GeneratedFile[] = [];
   for (const module of sources) {
@@ -22,9 +30,10 @@ export function emitRuntime(modules: Set<string>, options: GenerateOptions): Gen
     for (const [, relative = ""] of source.matchAll(RELATIVE_IMPORT)) sources.add(target(relative));
 
     const path = outputPath(module);
-    const retarget = (_match: string, relative: string): string =>
-      specifier(path, outputPath(target(relative)), importSuffix(options));
+    if (module in ENTRIES) files.push(...declarationsForImport(path, options));
     for (const form of formsOf(options)) {
+      const retarget = (_match: string, relative: string): string =>
+        specifier(path, outputPath(target(relative)), importSuffix(options, form));
       const text = (form === "ts" ? source : compiled(module, form)).replaceAll("\r\n", "\n");
       const library = form === "ts" && module === "runtime/objects" ? LIBRARY : "";
       files.push({
@@ -37,12 +46,11 @@ export function emitRuntime(modules: Set<string>, options: GenerateOptions): Gen
 }
 
 function outputPath(module: string): string {
-  if (module === "runtime/index") return "index";
-  if (module === "runtime/yaml/index") return "yaml";
-  return `${RUNTIME_FOLDER}/${module.replace(/^runtime\//, "")}`;
+  return ENTRIES[module] ?? `${RUNTIME_FOLDER}/${module.replace(/^runtime\//, "")}`;
 }
 
 /** crd-gen's own build has already compiled the runtime, so making a package needs no compiler. */
 function compiled(module: string, form: Form): string {
-  return readFileSync(join(PACKAGE_ROOT, "dist", `${module}.${form}`), "utf8");
+  const path = form === "cjs" ? `commonjs/${module}.js` : `${module}.${form === "js" ? "js" : "d.ts"}`;
+  return readFileSync(join(PACKAGE_ROOT, "dist", path), "utf8");
 }

@@ -1,5 +1,6 @@
 import type { Json, ListType, Tuple, Type } from "../../model/types.js";
 import type { ModuleContext } from "./context.js";
+import { shownName } from "../kit/names.js";
 import { LINE_WIDTH, quote } from "../kit/text.js";
 
 /** A type as it is written where it is used. It names no global, since a kind may be called `Record` or `Array`. */
@@ -51,7 +52,7 @@ function structureOf(type: Type, context: ModuleContext): string[] {
     case "named":
       return [context.nameOf(type, "name")];
     case "object":
-      if (!type.metadata) return [context.names.of(type).name];
+      if (!type.metadata) return [shownName(context.names.of(type))];
       return [context.runtimeType("metadata", type.metadata === "list" ? "ListMeta" : "ObjectMeta")];
   }
 }

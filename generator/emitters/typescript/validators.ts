@@ -1,150 +1,73 @@
-import { pascalCase } from "../../../runtime/builder-names.js";
-import { setOwn } from "../../../runtime/objects.js";
-import { nodeOf, type Schema, type SchemaNode } from "../../../runtime/schema.js";
-import { schemasIn } from "../../model/plain.js";
-import { compareText } from "../../model/query.js";
-import type { Definition, NamedRef } from "../../model/types.js";
+import { nodeOf, type Schema } from "../../../runtime/schema.js";
+import { compareText, reachableTypes } from "../../model/query.js";
+import type { Definition, NamedType, Type } from "../../model/types.js";
 import type { ModuleContext } from "./context.js";
 import { builtinPartOf, releaseOf } from "../../tables/builtin.js";
 import { type PartRef, partsOf } from "../../tables/parts.js";
-import { overridesOf, SchemaBuilder, tableSettings } from "../../tables/schema-builder.js";
-import { isInheritedName, printInPlace, printValue } from "../kit/text.js";
+import { SchemaBuilder, tableSettings } from "../../tables/schema-builder.js";
+import { printInPlace, printValue } from "../kit/text.js";
+import { childrenOf, SchemaPrinter } from "./schema-printer.js";
 
 /** The function that returns a definition's table. */
 export function printTable(name: string, context: ModuleContext): string {
-  const { definition, file } = context;
-  const printer = new SchemaPrinter(context);
-  const settings = Object.entries({ ...tableSettings(definition), ...releaseOf(definition) }).map(
+  const { definition, file, validates } = context;
+  const printer = new SchemaPrinter(definition.root, definition.kind, context);
+  const stated = validates ? { ...tableSettings(definition), ...releaseOf(definition) } : {};
+  const settings = Object.entries(stated).map(
     ([key, value]) => `${key}: ${printValue(value, "    ", undefined, key.length + 2)}`,
   );
-  const needed = definition.flavor === "plain" ? partsOfDocument(definition) : partsAmong(printer.schemas());
-  const parts = needed
-    .concat(builtinPartOf(definition) ?? [])
-    .map((part) => ({ local: context.runtimeValue(part.module, part.name) }));
+  const needed = validates ? partsOfTable(definition, printer) : [];
+  const parts = needed.map((part) => ({ local: context.runtimeValue(part.module, part.name) }));
   if (parts.length > 0) settings.push(`parts: ${printParts(parts)}`);
-  const members = [...settings, `schema: ${printer.printRoot()}`];
+  const members = [...settings, `schema: ${printer.printRoot("    ")}`];
   const result = file.isTyped ? `: ${context.runtimeType("table", definition.resource ? "KindBody" : "Table")}` : "";
   return `function ${name}()${result} {\n${printer.constants.join("")}  return {\n    ${members.join(",\n    ")},\n  };\n}\n`;
+}
+
+/** The table of a shared type, which is made when a kind first needs it. */
+export function addSharedTable(id: string, type: Type, context: ModuleContext): void {
+  const printer = new SchemaPrinter(type, context.names.root.name, context);
+  const schema = printer.printRoot(printer.hasConstants() ? "  " : "");
+  const body = printer.constants.length > 0 ? `{\n${printer.constants.join("")}  return ${schema};\n}` : `(${schema})`;
+  context.file.addConstant({
+    doc: "",
+    name: context.sharedName(id, "Schema"),
+    type: context.runtimeType("schema", "Schema"),
+    call: context.runtimeValue("once", "once"),
+    arguments: [`()${context.file.isTyped ? `: ${context.runtimeType("schema", "Schema")}` : ""} => ${body}`],
+  });
 }
 
 function printParts(parts: { local: string }[]): string {
   return printInPlace(parts, "    ", (part) => (part as { local: string }).local, "parts: ".length);
 }
 
-/** Prints schemas in place, but gives a constant to each that is used twice, has a name or contains itself. */
-class SchemaPrinter {
-  readonly constants: string[] = [];
-  private readonly context: ModuleContext;
-  private readonly builder: SchemaBuilder;
-  private readonly root: Schema;
-  /** The name that each schema's constant would take, from the first field that has it. */
-  private readonly labels = new Map<Schema, string>();
-  private readonly hoisted = new Map<object, string>();
-  private readonly declared = new Map<object, { name: string; isComplete: boolean }>();
-
-  constructor(context: ModuleContext) {
-    this.context = context;
-    this.builder = new SchemaBuilder(context.definition);
-    this.root = this.builder.of(context.definition.root);
-    this.labels.set(this.root, context.definition.kind);
-    for (const [schema, label] of this.labels) this.survey(schema, label);
-  }
-
-  schemas(): Schema[] {
-    return [...this.labels.keys()].filter((schema) => typeof schema !== "function");
-  }
-
-  printRoot(): string {
-    return printValue(this.root, "    ", this.substitute, "schema: ".length);
-  }
-
-  private survey(schema: Schema, label: string): void {
-    const reference = typeof schema === "function" ? this.builder.references.get(schema) : undefined;
-    if (reference) {
-      const named = this.context.definition.named.get(reference.id);
-      if (!named || this.context.siblingOf(reference.id)) return;
-      const target = this.builder.of(named.type);
-      if (!this.labels.has(target)) this.labels.set(target, named.name);
-      if (typeof target !== "string") this.hoisted.set(target, `${named.name}Schema`);
-    }
-    if (typeof schema !== "object") return;
-    if (schema.pattern && !this.hoisted.has(schema.pattern)) this.hoisted.set(schema.pattern, `${label}Pattern`);
-    for (const [name, child] of Object.entries(schema.properties ?? {})) {
-      // Under a key such as `valueOf` the compiler expects Object's method, and would widen a schema's literals.
-      if (!isInheritedName(name) || typeof child === "function") continue;
-      const node = nodeOf(child);
-      setOwn(schema.properties ?? {}, name, node);
-      if (!this.hoisted.has(node)) this.hoisted.set(node, `${name}Schema`);
-    }
-    for (const [childLabel, child] of childrenOf(schema, label)) {
-      const first = this.labels.get(child);
-      if (first === undefined) this.labels.set(child, childLabel);
-      else if (typeof child === "object" && isWorthNaming(child)) this.hoisted.set(child, `${first}Schema`);
-    }
-  }
-
-  private readonly substitute = (value: object): string | undefined => {
-    const reference = typeof value === "function" ? this.builder.references.get(value) : undefined;
-    if (reference) return this.printReference(reference);
-    const label = this.hoisted.get(value);
-    if (label === undefined) return undefined;
-    const { name, isComplete } = this.declared.get(value) ?? this.declare(value, label);
-    return isComplete ? name : `() => ${name}`;
-  };
-
-  private declare(value: object, label: string): { name: string; isComplete: boolean } {
-    const { context } = this;
-    const word = pascalCase(label).replace(/^\d+/, "");
-    const { name } = context.file.declare(word.replace(/^[A-Z]+(?![a-z])|^[A-Z]/, (start) => start.toLowerCase()));
-    const constant = { name, isComplete: false };
-    this.declared.set(value, constant);
-    const isPattern = label.endsWith("Pattern");
-    const type = !context.file.isTyped
-      ? ""
-      : `: ${isPattern ? context.runtimeType("pattern", "Pattern") : context.runtimeType("schema", "Schema")}`;
-    const lead = `const ${name}${type} = `;
-    const reference = this.builder.references.get(value);
-    const text = reference ? this.printReference(reference) : printInPlace(value, "  ", this.substitute, lead.length);
-    this.constants.push(`  ${lead}${text};\n`);
-    constant.isComplete = true;
-    return constant;
-  }
-
-  private printReference(reference: NamedRef): string {
-    const { context } = this;
-    const { definition } = context;
-    const sibling = this.context.siblingOf(reference.id);
-    const target = sibling
-      ? `() => ${context.file.value(sibling)}["~table"]().schema`
-      : printValue(this.builder.of(definition.named.get(reference.id)?.type ?? reference), "", this.substitute);
-    const overrides = overridesOf(reference);
-    return overrides
-      ? `${context.runtimeValue("schema", "extended")}(${target}, ${printValue(overrides, "    ")})`
-      : target;
-  }
-}
-
-function isWorthNaming(node: SchemaNode): boolean {
-  const inner = node.items ?? node.additionalProperties;
-  return !!(node.properties ?? node.rules ?? node.oneOf) || (node.enum?.length ?? 0) > 3 || typeof inner === "object";
-}
-
-function childrenOf(node: SchemaNode, label: string): [label: string, child: Schema][] {
-  const { properties = {}, items, additionalProperties, allOf = [], anyOf = [], oneOf = [], not } = node;
-  const children = Object.entries(properties);
-  for (const child of [items, additionalProperties]) if (child) children.push([`${label}Item`, child]);
-  for (const child of [...allOf, ...anyOf, ...oneOf, not]) if (child) children.push([label, child]);
-  const { tuple, patternProperties = [], conditions = {} } = node;
-  const elements = [...(tuple?.prefix ?? []), tuple?.rest, ...patternProperties.flatMap(Object.values<Schema>)];
-  for (const child of elements) if (child) children.push([`${label}Item`, child]);
-  for (const child of schemasIn(conditions)) children.push([label, child]);
-  return children;
+function partsOfTable(definition: Definition, printer: SchemaPrinter): PartRef[] {
+  if (definition.flavor === "plain") return partsOfDocument(definition);
+  return partsAmong([...printer.schemas(), ...sharedSchemasOf(definition)]).concat(builtinPartOf(definition) ?? []);
 }
 
 function partsAmong(schemas: Iterable<Schema>): PartRef[] {
   const parts = new Map<string, PartRef>();
   for (const schema of schemas) for (const part of partsOf(nodeOf(schema))) parts.set(part.name, part);
   return [...parts.values()].sort((a, b) => compareText(a.name, b.name));
+}
+
+const sharedSchemas = new WeakMap<NamedType, Schema[]>();
+
+/** The schemas in the shared types that a kind uses, whose parts its table has to bring. */
+function sharedSchemasOf(definition: Definition): Schema[] {
+  if (definition.named.size === 0) return [];
+  const used = [...reachableTypes(definition)].flatMap((type) => (type.type === "named" && definition.named.get(type.id)) || []);
+  return [...new Set(used)].flatMap((named) => {
+    let known = sharedSchemas.get(named);
+    if (!known) {
+      const schemas = new Set([new SchemaBuilder(definition).of(named.type)]);
+      for (const schema of schemas) if (typeof schema === "object") for (const [, child] of childrenOf(schema, "")) schemas.add(child);
+      sharedSchemas.set(named, (known = [...schemas].filter((schema) => typeof schema !== "function")));
+    }
+    return known;
+  });
 }
 
 const documentParts = new WeakMap<Definition["named"], PartRef[]>();
