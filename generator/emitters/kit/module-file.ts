@@ -103,6 +103,13 @@ export class ModuleFile {
     );
   }
 
+  /** Exports every type of some other modules. */
+  addAllTypesOf(modules: string[]): void {
+    this.sections.push((form) =>
+      isCode(form) ? "" : modules.map((module) => `export type * from ${this.specifierOf(module, form)};\n`).join(""),
+    );
+  }
+
   /** Adds a member to an interface of a module that this one imports from. */
   addToInterface({ module, name }: CodeSymbol, key: string, type: string): void {
     const body = `  interface ${name} {\n    ${quote(key)}: ${type};\n  }\n`;

@@ -62,6 +62,15 @@ export function shownName({ name, coreName, aliasOf }: Declaration): string {
   return aliasOf?.coreName ?? coreName ?? name;
 }
 
+/** Which part of a definition a module declares. The default is all of it. */
+interface Scope {
+  /** The named types. */
+  ids?: string[];
+  hasRoot?: boolean;
+  /** Gives each named type the name that it has there. */
+  like?: ModuleNames;
+}
+
 /** Names everything that one module exports. */
 export class ModuleNames {
   readonly shapes: Shapes = new Shapes();
@@ -75,15 +84,14 @@ export class ModuleNames {
   private readonly byShape = new Map<number, Declaration>();
   private readonly byId = new Map<string, Declaration>();
 
-  /** `ids` are the named types that the module declares. With `hasRoot` off, it declares those alone. */
-  constructor(definition: Definition, ids: string[] = localIds(definition), hasRoot = true) {
+  constructor(definition: Definition, { ids = localIds(definition), hasRoot = true, like }: Scope = {}) {
     const name = identifierOf(definition);
     const companions = definition.resource ? [`${name}List`, `${name}Annotations`] : [rootBuilderName(name)];
     if (hasRoot) for (const companion of companions) this.taken.add(companion);
     const roots = hasRoot ? [this.declareTop(name, definition.root)] : [];
     for (const id of ids.toSorted(compareText)) {
       const named = definition.named.get(id);
-      if (named) this.byId.set(id, this.declareTop(this.freeName(named.name, id), named.type));
+      if (named) this.byId.set(id, this.declareTop(like?.ofNamed(id)?.name ?? this.freeName(named.name, id), named.type));
     }
     const tops = [...roots, ...ids.flatMap((id) => this.byId.get(id) ?? [])];
     this.namedIds = ids;

@@ -1,18 +1,19 @@
-import type { Definition, NamedRef, NamedType, ObjectType, Type } from "../../model/types.js";
+import type { Definition, NamedRef, ObjectType, Type } from "../../model/types.js";
 import { ModuleFile } from "../kit/module-file.js";
-import { modulePath, ModuleNames } from "../kit/names.js";
+import { type Declaration, modulePath, ModuleNames } from "../kit/names.js";
 import { emits, type GenerateOptions } from "../kit/options.js";
 import { type CodeSymbol, runtimeSymbol } from "../kit/symbols.js";
+import type { SharedModule } from "./shared-types.js";
 
-const sharedNames = new WeakMap<NamedType, ModuleNames>();
+const sharedNames = new WeakMap<Definition["named"], Map<SharedModule, ModuleNames>>();
 
-/** What the printers share while they print one module: that of a definition, or of a shared type that it uses. */
+/** What the printers share while they print one module: that of a definition, or of shared types that it uses. */
 export class ModuleContext {
   readonly definition: Definition;
   /** The module of each shared type, by id. */
-  readonly shared: Map<string, string>;
-  /** Set when this is the module of a shared type. */
-  readonly sharedId: string | undefined;
+  readonly shared: Map<string, SharedModule>;
+  /** The names that a definition's module would have if it declared the shared types itself. It exports them all. */
+  readonly exportedNames: ModuleNames;
   readonly names: ModuleNames;
   readonly file: ModuleFile;
   readonly builds: boolean;
@@ -21,20 +22,17 @@ export class ModuleContext {
   readonly rootParameter: string;
   private readonly siblingNames = new Map<string, ModuleNames>();
 
-  constructor(definition: Definition, options: GenerateOptions, shared = new Map<string, string>(), sharedId?: string) {
+  constructor(definition: Definition, options: GenerateOptions, shared: SharedModule[] = [], own?: SharedModule) {
     this.definition = definition;
-    this.shared = shared;
-    this.sharedId = sharedId;
+    this.shared = new Map(shared.flatMap((module) => module.ids.map((id) => [id, module])));
     this.builds = emits(options, "builders");
     this.validates = emits(options, "validators");
-    if (sharedId === undefined) {
-      this.names = new ModuleNames(definition, definition.resource && []);
-      this.file = new ModuleFile(modulePath(definition), options, this.names.taken);
-    } else {
-      this.names = this.namesOfShared(sharedId);
-      const companions = ["Facts", "Schema"].map((suffix) => this.names.root.name + suffix);
-      this.file = new ModuleFile(shared.get(sharedId) as string, options, [...this.names.taken, ...companions]);
+    this.names = this.exportedNames = own ? this.namesOfShared(own) : new ModuleNames(definition);
+    if (!own && shared.length > 0) {
+      const ids = this.names.namedIds.filter((id) => !this.shared.has(id));
+      this.names = new ModuleNames(definition, { ids, like: this.exportedNames });
     }
+    this.file = new ModuleFile(own?.path ?? modulePath(definition), options, this.names.taken);
     this.rootParameter = this.file.declare("Root").name;
   }
 
@@ -53,10 +51,16 @@ export class ModuleContext {
     return this.file.type(what === "name" ? sibling : { ...sibling, name: `${sibling.name}Builder` });
   }
 
-  /** The name in this module of what a shared type has beside it: the tree of its facts, or its table. */
-  sharedName(id: string, suffix: "Facts" | "Schema"): string {
-    const symbol = { module: this.shared.get(id) as string, name: this.namesOfShared(id).root.name + suffix };
-    return suffix === "Facts" ? this.file.type(symbol) : this.file.deferredValue(symbol);
+  /** The name in this module of the tree of a named type's facts. No other name has a `$` in this place. */
+  factsOf(id: string): string {
+    const { module, name } = this.siblingOf(id) ?? { module: this.file.path, name: this.names.ofNamed(id)?.name };
+    return this.file.type({ module, name: `${name}$Facts` });
+  }
+
+  /** The name in this module of a shared type's table. */
+  schemaOf(id: string): string {
+    const { module, name } = this.siblingOf(id) as CodeSymbol;
+    return this.file.deferredValue({ module, name: `${name}$Schema` });
   }
 
   /** The builder of an object that has no `$ref` of its own. `within` is the last schema with a module on the way to it. */
@@ -70,21 +74,23 @@ export class ModuleContext {
   /** The symbol of a named type that has a module of its own. */
   siblingOf(id: string): CodeSymbol | undefined {
     const module = this.shared.get(id);
-    if (module) return { module, name: this.namesOfShared(id).root.name };
+    if (module) return { module: module.path, name: (this.namesOfShared(module).ofNamed(id) as Declaration).name };
     const kind = this.definition.named.get(id)?.definedBy;
     if (kind === undefined || kind === this.definition.kind) return undefined;
     return { module: modulePath({ ...this.definition, kind }), name: kind };
   }
 
-  namesOfShared(id: string): ModuleNames {
-    const named = this.definition.named.get(id) as NamedType;
-    let names = sharedNames.get(named);
-    if (!names) sharedNames.set(named, (names = new ModuleNames(this.definition, [id], false)));
+  namesOfShared(module: SharedModule): ModuleNames {
+    const { definition } = this;
+    const known = sharedNames.get(definition.named) ?? new Map<SharedModule, ModuleNames>();
+    const names = known.get(module) ?? new ModuleNames(definition, { ids: module.ids, hasRoot: false });
+    sharedNames.set(definition.named, known.set(module, names));
     return names;
   }
 
   private namesIn(id: string, kind: string): ModuleNames {
-    if (this.shared.has(id)) return this.namesOfShared(id);
+    const module = this.shared.get(id);
+    if (module) return this.namesOfShared(module);
     const root = this.definition.named.get(id)?.type as Type;
     let names = this.siblingNames.get(kind);
     if (!names) this.siblingNames.set(kind, (names = new ModuleNames({ ...this.definition, kind, root })));

@@ -18,17 +18,18 @@ export function printDeclaration(declaration: Declaration, context: ModuleContex
   };
   if (aliasOf) return alias(shownName(aliasOf));
   if (coreName && type.type === "object") return `${alias(coreName)}\n${printCoreType(coreName, type, context)}`;
-  return doc + printType(name, type, context);
+  // Unlike an interface, an alias fits a CRD's field that is open to any key.
+  const isBuiltin = context.definition.flavor === "builtin" && type !== context.definition.root;
+  return doc + printType(name, type, context, isBuiltin);
 }
 
-function printType(name: string, type: Type, context: ModuleContext): string {
+function printType(name: string, type: Type, context: ModuleContext, asAlias = false): string {
   const lead = `export type ${name} =`;
   if (type.type !== "object" || type.metadata) return `${lead}${typeAfter(lead, type, "", context)};\n`;
   const isResource = type === context.definition.root && context.definition.resource !== undefined;
   const body = `{\n${printMembers(type, isResource, context)}}`;
   if (type.choice) return `${lead} ${body} & (\n${printAlternatives(type, type.choice, context)});\n`;
-  // Unlike an interface, an alias fits a CRD's field that is open to any key.
-  return context.sharedId === undefined ? `export interface ${name} ${body}\n` : `${lead} ${body};\n`;
+  return asAlias ? `${lead} ${body};\n` : `export interface ${name} ${body}\n`;
 }
 
 function printCoreType(name: string, type: ObjectType, context: ModuleContext): string {

@@ -3,16 +3,15 @@ import { apiVersionOf, definitionId, reachableTypes } from "../../model/query.js
 import type { Definition, NamedType } from "../../model/types.js";
 import { compileRule, uncheckedReason } from "../../tables/cel/index.js";
 import type { EmitContext } from "../kit/emitter.js";
-import { type Declaration, ModuleNames } from "../kit/names.js";
+import type { Declaration } from "../kit/names.js";
 import type { GenerateOptions } from "../kit/options.js";
-import type { CodeSymbol } from "../kit/symbols.js";
 import { declaresBuilder, printBuilders } from "./builders.js";
 import { kindConstants, plainConstant } from "./constants.js";
 import { ModuleContext } from "./context.js";
 import { printDeclaration, printResourceTypes } from "./interfaces.js";
 import { printOperations } from "./operations.js";
 import { addServerFacts, printFieldFacts } from "./server-facts.js";
-import { sharedTypesOf } from "./shared-types.js";
+import { sharedModulesOf } from "./shared-types.js";
 import { hasTable } from "./schema-printer.js";
 import { addSharedTable, printTable } from "./validators.js";
 
@@ -27,10 +26,12 @@ export interface EmittedModule {
 /** The module of one definition, and those of the shared types that it is the first to use. */
 export function emitModules(definition: Definition, { options, kinds }: EmitContext): EmittedModule {
   if (definition.operations) return emitOperations(definition, options);
-  const { modules, emits } = sharedTypesOf(definition, kinds);
+  const modules = sharedModulesOf(definition, kinds);
   const own = new ModuleContext(definition, options, modules);
-  const shared = emits.map((id) => new ModuleContext(definition, options, modules, id));
-  const files = [...printDefinition(own), ...shared.flatMap(printSharedType)];
+  const shared = modules
+    .filter(({ users }) => users[0] === definitionId(definition))
+    .map((module) => new ModuleContext(definition, options, modules, module));
+  const files = [...printDefinition(own), ...shared.flatMap(printSharedTypes)];
   const imported = [own, ...shared].flatMap(({ file }) => file.importedModules());
   return { files, summary: [...new Set(imported)], warnings: own.validates ? uncheckedIn(definition) : [] };
 }
@@ -47,35 +48,40 @@ function printDefinition(context: ModuleContext): GeneratedFile[] {
   file.addTypes(main);
   for (const constant of constants) file.addConstant(constant);
   file.addTypes([...nested, ...resourceTypes, ...builders].filter(Boolean).join("\n"));
-  if (context.shared.size > 0) file.addTypeExports(sharedExports(context));
+  exportSharedTypes(context);
+  file.addTypes(printFieldFacts(context));
   if (resource) addServerFacts(facts, resource, context);
   if (table) file.addCode(printTable(table, context));
   return file.print(resource ? `${apiVersionOf(definition)} ${kind}` : definitionId(definition));
 }
 
-function printSharedType(context: ModuleContext): GeneratedFile[] {
-  const { definition, names, file, sharedId = "" } = context;
-  const named = definition.named.get(sharedId) as NamedType;
+function printSharedTypes(context: ModuleContext): GeneratedFile[] {
+  const { definition, names, file } = context;
   const types = names.declarations.map((declaration) => printDeclaration(declaration, context));
   const builders = context.builds ? printBuilders(context) : [];
-  file.addTypes([...types, ...builders, printFieldFacts(sharedId, named, context)].filter(Boolean).join("\n"));
-  if (hasTable(named.type, context)) addSharedTable(sharedId, named.type, context);
+  file.addTypes([...types, ...builders, printFieldFacts(context)].filter(Boolean).join("\n"));
+  for (const id of names.namedIds) {
+    const { type } = definition.named.get(id) as NamedType;
+    if (hasTable(type, context)) addSharedTable(id, type, context);
+  }
   return file.print();
 }
 
-/** A kind's module exports each shared type that it uses, under the name that it would have if it declared them all. */
-function sharedExports(context: ModuleContext): (CodeSymbol & { as: string })[] {
-  const { definition, shared } = context;
-  const names = new ModuleNames(definition);
+function exportSharedTypes(context: ModuleContext): void {
   const within = (declaration: Declaration): Declaration[] => [declaration, ...declaration.children.flatMap(within)];
-  return names.namedIds.flatMap((id) => {
-    const [module, theirs] = [shared.get(id) as string, context.namesOfShared(id)];
-    return within(names.ofNamed(id) as Declaration).flatMap((own) => {
-      const target = own.depth > 0 && own.type.type === "object" ? theirs.of(own.type) : theirs.root;
-      const builder = { module, name: (target.aliasOf ?? target).builderName, as: own.builderName };
-      return [{ module, name: target.name, as: own.name }, ...(context.builds && declaresBuilder(own) ? [builder] : [])];
-    });
+  const modules = [...new Set(context.shared.values())].map((shared) => {
+    const [module, theirs] = [shared.path, context.namesOfShared(shared)];
+    const symbols = shared.ids.flatMap((id) =>
+      within(context.exportedNames.ofNamed(id) as Declaration).flatMap((own) => {
+        const target = (own.depth > 0 && own.type.type === "object" ? theirs.of(own.type) : theirs.ofNamed(id)) as Declaration;
+        const builder = { module, name: (target.aliasOf ?? target).builderName, as: own.builderName };
+        return [{ module, name: target.name, as: own.name }, ...(context.builds && declaresBuilder(own) ? [builder] : [])];
+      }),
+    );
+    return { module, symbols, keepsNames: symbols.every(({ name, as }) => name === as) };
   });
+  context.file.addAllTypesOf(modules.filter(({ keepsNames }) => keepsNames).map(({ module }) => module));
+  context.file.addTypeExports(modules.filter(({ keepsNames }) => !keepsNames).flatMap(({ symbols }) => symbols));
 }
 
 function emitOperations(definition: Definition, options: GenerateOptions): EmittedModule {

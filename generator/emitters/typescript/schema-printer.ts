@@ -115,7 +115,7 @@ export class SchemaPrinter {
     const sibling = context.siblingOf(reference.id);
     if (!sibling) return printValue(this.schemaOf(type), "", this.substitute);
     if (!hasTable(type, context)) return "{}";
-    if (context.shared.has(reference.id)) return context.sharedName(reference.id, "Schema");
+    if (context.shared.has(reference.id)) return context.schemaOf(reference.id);
     return `() => ${context.file.deferredValue(sibling)}["~table"]().schema`;
   }
 }

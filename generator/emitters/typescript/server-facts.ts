@@ -22,10 +22,14 @@ export function addServerFacts(name: string, resource: Resource, context: Module
   file.addToInterface(runtimeSymbol("served", "ServedKinds"), `${apiVersionOf(definition)} ${definition.kind}`, name);
 }
 
-/** The tree of a shared type, for the kinds' own to refer to. Nothing where it would be empty. */
-export function printFieldFacts(id: string, named: NamedType, context: ModuleContext): string {
-  if (!hasFacts(named, context.definition)) return "";
-  return `export type ${context.sharedName(id, "Facts")} = ${treeOf(named.type, "", context)};\n`;
+/** The trees of a module's named types, for others to refer to. */
+export function printFieldFacts(context: ModuleContext): string {
+  const { definition, names } = context;
+  const trees = (definition.resource ? names.namedIds : []).map((id) => {
+    const named = definition.named.get(id) as NamedType;
+    return hasFacts(named, definition) ? `export type ${context.factsOf(id)} = ${treeOf(named.type, "", context)};\n` : "";
+  });
+  return trees.join("");
 }
 
 function treeOf(type: Type, indent: string, context: ModuleContext, keys: string[] = []): string {
@@ -40,11 +44,11 @@ function treeOf(type: Type, indent: string, context: ModuleContext, keys: string
   }
   const lines = members.filter(([, text]) => text).map(([key, text]) => `${memberName(key)}: ${text}`);
   const flat = `{ ${lines.join("; ")} }`;
-  const fits = !flat.includes("\n") && indent.length + flat.length < LINE_WIDTH - 40;
+  const fits = !flat.includes("\n") && indent.length + flat.length < LINE_WIDTH - 30;
   const own = lines.length === 0 ? "" : fits ? flat : `{\n${lines.map((line) => `${inner}${line};\n`).join("")}${indent}}`;
   const named = type.type === "named" && definition.named.get(type.id);
   if (!named || !hasFacts(named, definition)) return own;
-  return context.sharedName(type.id, "Facts") + (own && ` & ${own}`);
+  return context.factsOf(type.id) + (own && ` & ${own}`);
 }
 
 const withFacts = new WeakMap<NamedType, boolean>();

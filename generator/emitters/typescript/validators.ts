@@ -26,12 +26,12 @@ export function printTable(name: string, context: ModuleContext): string {
 
 /** The table of a shared type, which is made when a kind first needs it. */
 export function addSharedTable(id: string, type: Type, context: ModuleContext): void {
-  const printer = new SchemaPrinter(type, context.names.root.name, context);
+  const printer = new SchemaPrinter(type, "inner", context);
   const schema = printer.printRoot(printer.hasConstants() ? "  " : "");
   const body = printer.constants.length > 0 ? `{\n${printer.constants.join("")}  return ${schema};\n}` : `(${schema})`;
   context.file.addConstant({
     doc: "",
-    name: context.sharedName(id, "Schema"),
+    name: context.schemaOf(id),
     type: context.runtimeType("schema", "Schema"),
     call: context.runtimeValue("once", "once"),
     arguments: [`()${context.file.isTyped ? `: ${context.runtimeType("schema", "Schema")}` : ""} => ${body}`],
