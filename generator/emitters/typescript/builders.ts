@@ -67,6 +67,9 @@ function printMembers(object: ObjectType, root: string, context: ModuleContext):
   const members = builderMembersOf(object, definition);
   const update = context.runtimeType("builder-types", "Update");
   const input = (type: string): string => `${context.runtimeType("input", "Input")}<${type}>`;
+  // For the built-in kinds, saying again what each field's own comment says would add a sixth to the output.
+  const doc: typeof methodDoc = (verb, field, withSummary) =>
+    definition.flavor === "builtin" && !field.deprecated ? "" : methodDoc(verb, field, withSummary);
   let text = "";
   for (const field of settableFields(object, definition)) {
     const { set, mixin, enter } = members.get(field.name) ?? {};
@@ -76,15 +79,15 @@ function printMembers(object: ObjectType, root: string, context: ModuleContext):
     const value = typeExpression(field.type, context) + annotations;
     if (set) {
       const block = resolved.type === "list" && resolved.block ? `${input(typeExpression(resolved.items, context))} | ` : "";
-      text += methodDoc("Sets", field, true) + method(set, `value: ${block}${update}<${value}>`, root);
+      text += doc("Sets", field, true) + method(set, `value: ${block}${update}<${value}>`, root);
     }
     if (mixin) {
       const [verb, parameter] = resolved.type === "list" ? ["Appends to", "items"] : ["Merges into", "entries"];
-      text += methodDoc(verb, field, false) + method(mixin, `${parameter}: ${input(value.replace(/ \| null$/, ""))}`, root);
+      text += doc(verb, field, false) + method(mixin, `${parameter}: ${input(value.replace(/ \| null$/, ""))}`, root);
     }
     if (enter !== undefined) {
       const builder = builderType(field.type, root + annotations.replace(/^<(.*)>$/, ", $1"), context);
-      text += `${methodDoc("Enters", field, false)}  readonly ${memberName(enter)}: ${builder};\n`;
+      text += `${doc("Enters", field, false)}  readonly ${memberName(enter)}: ${builder};\n`;
     }
   }
   return text;
