@@ -80,7 +80,7 @@ async function* catchUp(collection: Collection, seen: Map<string, Item>): AsyncG
   const present = new Map<string, Item>();
   const items = list(collection);
   let next = await items.next();
-  for (; !next.done; next = await items.next()) present.set(keyOf(next.value), next.value);
+  for (; next.done !== true; next = await items.next()) present.set(keyOf(next.value), next.value);
   for (const [key, object] of seen) {
     if (present.get(key)?.metadata.uid === object.metadata.uid) continue;
     seen.delete(key);

@@ -56,7 +56,7 @@ export async function* linesOf({ chunks }: Response): AsyncGenerator<string> {
     const [first = "", ...rest] = decoder.decode(chunk, { stream: true }).split("\n");
     const lines = [partial + first, ...rest];
     partial = lines.pop() ?? "";
-    yield* lines.filter((line) => line.trim() !== "");
+    for (const line of lines) if (line.trim() !== "") yield line;
   }
 }
 
