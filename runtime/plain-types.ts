@@ -13,5 +13,5 @@ export function defineSchemaTypes<T>(body: () => Table = () => ({ schema: {} }))
 
 export function defineBuiltObject<T, Builder>(body: () => Table): BuiltSchema<T, Builder> {
   const value = defineSchemaTypes<T>(body);
-  return { ...value, builder: (start = {}) => startBuilder(value["~table"]().schema, toPlain(start)) as Builder };
+  return { ...value, builder: (start) => startBuilder(value["~table"]().schema, toPlain(start ?? {})) as Builder };
 }

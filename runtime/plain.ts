@@ -29,5 +29,8 @@ export function defineValidatedObject<T>(name: string, body: () => Table): Valid
 export function defineObject<T, Builder>(name: string, body: () => Table): ObjectSchema<T, Builder> {
   const value = defineValidatedObject<T>(name, body);
   const check = (object: unknown): T => value.parse(object);
-  return { ...value, builder: (start = {}) => startBuilder(value["~table"]().schema, toPlain(start), check) as Builder };
+  return {
+    ...value,
+    builder: (start) => startBuilder(value["~table"]().schema, toPlain(start ?? {}), check) as Builder,
+  };
 }

@@ -15,7 +15,9 @@ export type EmitterSource = string | Emitter<unknown> | EmitterFunction;
 
 /** The emitters of crd-gen's own that the options ask for. */
 export function ownEmitters(options: GenerateOptions): EmitterRunner[] {
-  const emitters: Emitter<unknown>[] = emitsTypeScript(options) ? [typescriptEmitter, ...(options.package ? [packageEmitter] : [])] : [];
+  const emitters: Emitter<unknown>[] = emitsTypeScript(options)
+    ? [typescriptEmitter, ...(options.package ? [packageEmitter] : [])]
+    : [];
   return emitters.map((emitter) => new EmitterRunner(emitter));
 }
 

@@ -23,7 +23,11 @@ function strip(type: Type): Type {
     case "object": {
       const { metadata, setWhole, preserveUnknown, additional } = type;
       const fields = type.fields.map((field) => ({ name: field.name, type: strip(field.type) }));
-      const traits = { ...(metadata && { metadata }), ...(setWhole && { setWhole }), ...(preserveUnknown && { preserveUnknown }) };
+      const traits = {
+        ...(metadata && { metadata }),
+        ...(setWhole && { setWhole }),
+        ...(preserveUnknown && { preserveUnknown }),
+      };
       return { type: "object", fields, ...traits, ...(additional && { additional: strip(additional) }) };
     }
     default:

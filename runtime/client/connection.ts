@@ -61,7 +61,7 @@ type Body = AsyncIterable<Uint8Array> | { getReader(): Reader } | null;
 /** Safari's streams cannot be iterated, and node-fetch's have no reader. */
 async function* chunksOf(body: Body): AsyncGenerator<Uint8Array> {
   if (!body || !("getReader" in body)) {
-    if (body) yield* body as AsyncIterable<Uint8Array>;
+    if (body) for await (const chunk of body as AsyncIterable<Uint8Array>) yield chunk;
     return;
   }
   const reader = body.getReader();

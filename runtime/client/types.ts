@@ -7,9 +7,9 @@ import type { Signal } from "./host.js";
 
 /** Reads and writes objects. A refusal throws `ApiError`, and an abort the signal's reason. */
 export interface Client {
-  create<T extends Named>(object: T & Allows<FactsOf<T>, "create">, options?: WriteOptions): Promise<Stored<T>>;
+  create<T extends Named>(object: Allowing<T, FactsOf<T>, "create">, options?: WriteOptions): Promise<Stored<T>>;
   /** Replaces an object. One that carries a `resourceVersion` is refused with a `Conflict` if it has changed since. */
-  replace<T extends Named>(object: T & Allows<FactsOf<T>, "update">, options?: WriteOptions): Promise<Stored<T>>;
+  replace<T extends Named>(object: Allowing<T, FactsOf<T>, "update">, options?: WriteOptions): Promise<Stored<T>>;
   get<T extends Named, Scope, Facts>(
     kind: KindFor<T, Scope, Facts, "get">,
     address: Address<Scope>,
@@ -109,6 +109,8 @@ type KindFor<T, Scope, Facts, Verb> = {
   is(value: unknown): value is T;
   "~server"?: Facts;
 } & NoInfer<Allows<Facts, Verb>>;
+
+type Allowing<T, Facts, Verb> = T & NoInfer<Allows<Facts, Verb>>;
 
 /** The member that a kind is found to be missing is the compiler's message. */
 type Allows<Facts, Verb> = Facts extends { lacks: infer Lacking }

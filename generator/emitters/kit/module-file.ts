@@ -99,7 +99,9 @@ export class ModuleFile {
       modules.set(module, [...(modules.get(module) ?? []), as === name ? name : `${name} as ${as}`]);
     }
     this.sections.push((form) =>
-      isCode(form) ? "" : [...modules].map(([module, names]) => this.bindings("export type", names, module, form)).join(""),
+      isCode(form)
+        ? ""
+        : [...modules].map(([module, names]) => this.bindings("export type", names, module, form)).join(""),
     );
   }
 
@@ -113,7 +115,9 @@ export class ModuleFile {
   /** Adds a member to an interface of a module that this one imports from. */
   addToInterface({ module, name }: CodeSymbol, key: string, type: string): void {
     const body = `  interface ${name} {\n    ${quote(key)}: ${type};\n  }\n`;
-    this.sections.push((form) => (isCode(form) ? "" : `declare module ${this.specifierOf(module, form)} {\n${body}}\n`));
+    this.sections.push((form) =>
+      isCode(form) ? "" : `declare module ${this.specifierOf(module, form)} {\n${body}}\n`,
+    );
   }
 
   /** `subject` is what the header says the module was generated from. */
@@ -198,6 +202,8 @@ function printConstant({ doc, name, type, call, arguments: values }: Constant, f
   const layouts = [` ${flat}`, `\n  ${flat}`, ` ${spread("")}`];
   const fits = (layout: string): boolean => (lead + layout).split("\n").every((line) => line.length <= LINE_WIDTH);
   const isFlat = !flat.includes("\n");
-  const layout = (values.length === 1 && flat.includes("\n") ? layouts[0] : layouts.slice(isFlat ? 0 : 2).find(fits)) ?? `\n  ${spread("  ")}`;
+  const layout =
+    (values.length === 1 && flat.includes("\n") ? layouts[0] : layouts.slice(isFlat ? 0 : 2).find(fits)) ??
+    `\n  ${spread("  ")}`;
   return `${docComment(doc)}${lead}${layout}\n${form === "cjs" ? `exports.${name} = ${name};\n` : ""}`;
 }

@@ -30,7 +30,10 @@ export function header(subject?: string): string {
 }
 
 /** How a relative import ends. */
-export function importSuffix({ importExtension = "js", package: asPackage }: GenerateOptions, form: Form = "js"): string {
+export function importSuffix(
+  { importExtension = "js", package: asPackage }: GenerateOptions,
+  form: Form = "js",
+): string {
   if (asPackage) return form === "js" ? ".js" : ".cjs";
   return importExtension === "none" ? "" : `.${importExtension}`;
 }

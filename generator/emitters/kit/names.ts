@@ -91,7 +91,8 @@ export class ModuleNames {
     const roots = hasRoot ? [this.declareTop(name, definition.root)] : [];
     for (const id of ids.toSorted(compareText)) {
       const named = definition.named.get(id);
-      if (named) this.byId.set(id, this.declareTop(like?.ofNamed(id)?.name ?? this.freeName(named.name, id), named.type));
+      if (named)
+        this.byId.set(id, this.declareTop(like?.ofNamed(id)?.name ?? this.freeName(named.name, id), named.type));
     }
     const tops = [...roots, ...ids.flatMap((id) => this.byId.get(id) ?? [])];
     this.namedIds = ids;

@@ -78,7 +78,8 @@ function printMembers(object: ObjectType, root: string, context: ModuleContext):
     const annotations = isOwnMetadata ? annotationsArgument(context) : "";
     const value = typeExpression(field.type, context) + annotations;
     if (set) {
-      const block = resolved.type === "list" && resolved.block ? `${input(typeExpression(resolved.items, context))} | ` : "";
+      const block =
+        resolved.type === "list" && resolved.block ? `${input(typeExpression(resolved.items, context))} | ` : "";
       text += doc("Sets", field, true) + method(set, `value: ${block}${update}<${value}>`, root);
     }
     if (mixin) {

@@ -27,7 +27,12 @@ function variantOf(builds: boolean, validates: boolean): keyof typeof KINDS {
 }
 
 /** `table` names the function that gives the module's table, if it has one, and `facts` the kind's `ServerFacts`. */
-export function kindConstants(resource: Resource, table: string | undefined, facts: string, context: ModuleContext): Constant[] {
+export function kindConstants(
+  resource: Resource,
+  table: string | undefined,
+  facts: string,
+  context: ModuleContext,
+): Constant[] {
   const { definition, names, builds, validates } = context;
   const { group, version, kind } = definition;
   const { plural, scope, listKind, deprecated } = resource;
@@ -51,7 +56,9 @@ export function kindConstants(resource: Resource, table: string | undefined, fac
       doc: `Creates ${validates ? "and validates " : ""}lists of \`${name}\` objects.${deprecation}`,
       name: `${name}List`,
       type: `${context.runtimeType("kind-types", validates ? "ListKind" : "KindTypes")}<${name}List, ${literals}>`,
-      call: validates ? context.runtimeValue(listModule, "defineList") : context.runtimeValue("kind-parts/types", "defineListTypes"),
+      call: validates
+        ? context.runtimeValue(listModule, "defineList")
+        : context.runtimeValue("kind-parts/types", "defineListTypes"),
       arguments: [name, ...(ownListKind || outline.length > 0 ? [quote(listKind)] : []), ...outline],
     },
   ];

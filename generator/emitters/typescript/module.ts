@@ -73,9 +73,14 @@ function exportSharedTypes(context: ModuleContext): void {
     const [module, theirs] = [shared.path, context.namesOfShared(shared)];
     const symbols = shared.ids.flatMap((id) =>
       within(context.exportedNames.ofNamed(id) as Declaration).flatMap((own) => {
-        const target = (own.depth > 0 && own.type.type === "object" ? theirs.of(own.type) : theirs.ofNamed(id)) as Declaration;
+        const target = (
+          own.depth > 0 && own.type.type === "object" ? theirs.of(own.type) : theirs.ofNamed(id)
+        ) as Declaration;
         const builder = { module, name: (target.aliasOf ?? target).builderName, as: own.builderName };
-        return [{ module, name: target.name, as: own.name }, ...(context.builds && declaresBuilder(own) ? [builder] : [])];
+        return [
+          { module, name: target.name, as: own.name },
+          ...(context.builds && declaresBuilder(own) ? [builder] : []),
+        ];
       }),
     );
     return { module, symbols, keepsNames: symbols.every(({ name, as }) => name === as) };

@@ -3,7 +3,15 @@ import { join, posix } from "node:path";
 import { PACKAGE_ROOT } from "../../base/installation.js";
 import type { GeneratedFile } from "../../base/files.js";
 import type { GenerateOptions } from "../kit/options.js";
-import { declarationsForImport, type Form, formsOf, header, importSuffix, RUNTIME_FOLDER, specifier } from "../kit/module-format.js";
+import {
+  declarationsForImport,
+  type Form,
+  formsOf,
+  header,
+  importSuffix,
+  RUNTIME_FOLDER,
+  specifier,
+} from "../kit/module-format.js";
 
 const RELATIVE_IMPORT = /(?<=\bfrom "|\b(?:require|import)\(")(\.\.?\/[^"]+)\.js(?=";$|"\))/gm;
 

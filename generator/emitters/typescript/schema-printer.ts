@@ -136,4 +136,3 @@ export function childrenOf(node: SchemaNode, label: string): [label: string, chi
   for (const child of schemasIn(conditions)) children.push([label, child]);
   return children;
 }
-

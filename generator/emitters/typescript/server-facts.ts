@@ -18,7 +18,9 @@ export function addServerFacts(name: string, resource: Resource, context: Module
     ["fields", treeOf(definition.root, "  ", context)],
   ].flatMap(([key, type]) => (type ? `  ${key}: ${type};\n` : []));
   const doc = "/** What the server does with this kind, for `Stored`, `Apply` and the client. */\n";
-  file.addTypes(`${doc}export interface ${name} extends ${context.runtimeType("served", "ServerFacts")} {\n${members.join("")}}\n`);
+  file.addTypes(
+    `${doc}export interface ${name} extends ${context.runtimeType("served", "ServerFacts")} {\n${members.join("")}}\n`,
+  );
   file.addToInterface(runtimeSymbol("served", "ServedKinds"), `${apiVersionOf(definition)} ${definition.kind}`, name);
 }
 
@@ -27,7 +29,9 @@ export function printFieldFacts(context: ModuleContext): string {
   const { definition, names } = context;
   const trees = (definition.resource ? names.namedIds : []).map((id) => {
     const named = definition.named.get(id) as NamedType;
-    return hasFacts(named, definition) ? `export type ${context.factsOf(id)} = ${treeOf(named.type, "", context)};\n` : "";
+    return hasFacts(named, definition)
+      ? `export type ${context.factsOf(id)} = ${treeOf(named.type, "", context)};\n`
+      : "";
   });
   return trees.join("");
 }
@@ -39,13 +43,17 @@ function treeOf(type: Type, indent: string, context: ModuleContext, keys: string
   if (type.type === "list") return treeOf(type.items, indent, context, keysOf(type, definition));
   if (type.type === "map") members.push(["~values", treeOf(type.values, inner, context)]);
   if (type.type === "object") {
-    members.push(["~defaults", unionOf(type.fields.filter((field) => isFilled(field, definition)).map(({ name }) => name))]);
+    members.push([
+      "~defaults",
+      unionOf(type.fields.filter((field) => isFilled(field, definition)).map(({ name }) => name)),
+    ]);
     for (const field of type.fields) members.push([field.name, treeOf(field.type, inner, context)]);
   }
   const lines = members.filter(([, text]) => text).map(([key, text]) => `${memberName(key)}: ${text}`);
   const flat = `{ ${lines.join("; ")} }`;
   const fits = !flat.includes("\n") && indent.length + flat.length < LINE_WIDTH - 30;
-  const own = lines.length === 0 ? "" : fits ? flat : `{\n${lines.map((line) => `${inner}${line};\n`).join("")}${indent}}`;
+  const own =
+    lines.length === 0 ? "" : fits ? flat : `{\n${lines.map((line) => `${inner}${line};\n`).join("")}${indent}}`;
   const named = type.type === "named" && definition.named.get(type.id);
   if (!named || !hasFacts(named, definition)) return own;
   return context.factsOf(type.id) + (own && ` & ${own}`);

@@ -50,7 +50,11 @@ function planModules(families: Family[]): Plan {
     if (users.length === 1 || byUsers.get(users.join())?.ids.push(id)) continue;
     // A heading lists types parents first, so the module is named for its outermost type.
     const name = (id.match(/[A-Za-z\d]+/g)?.at(-1) ?? "types").slice(0, 100);
-    const module = { path: `${SHARED_FOLDER}/${name}${claim(name.toLowerCase(), taken).slice(name.length)}`, ids: [id], users };
+    const module = {
+      path: `${SHARED_FOLDER}/${name}${claim(name.toLowerCase(), taken).slice(name.length)}`,
+      ids: [id],
+      users,
+    };
     byUsers.set(users.join(), module);
     for (const user of users) if (!plan.get(user)?.push(module)) plan.set(user, [module]);
   }

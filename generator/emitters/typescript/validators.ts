@@ -58,12 +58,15 @@ const sharedSchemas = new WeakMap<NamedType, Schema[]>();
 /** The schemas in the shared types that a kind uses, whose parts its table has to bring. */
 function sharedSchemasOf(definition: Definition): Schema[] {
   if (definition.named.size === 0) return [];
-  const used = [...reachableTypes(definition)].flatMap((type) => (type.type === "named" && definition.named.get(type.id)) || []);
+  const used = [...reachableTypes(definition)].flatMap(
+    (type) => (type.type === "named" && definition.named.get(type.id)) || [],
+  );
   return [...new Set(used)].flatMap((named) => {
     let known = sharedSchemas.get(named);
     if (!known) {
       const schemas = new Set([new SchemaBuilder(definition).of(named.type)]);
-      for (const schema of schemas) if (typeof schema === "object") for (const [, child] of childrenOf(schema, "")) schemas.add(child);
+      for (const schema of schemas)
+        if (typeof schema === "object") for (const [, child] of childrenOf(schema, "")) schemas.add(child);
       sharedSchemas.set(named, (known = [...schemas].filter((schema) => typeof schema !== "function")));
     }
     return known;
