@@ -6,13 +6,13 @@ import { InputError } from "../base/errors.js";
 import type { OutputOptions } from "../pipeline/options.js";
 import { type SourceFile, linkedPaths, watchPaths } from "../sources/index.js";
 import { reportBuild } from "./build-report.js";
-import { addFilterOptions, repeatable } from "./options.js";
+import { addFilterOptions, commaList, repeatable } from "./options.js";
 import { progressBar } from "./progress.js";
 import { addSourceOptions, inputFiles, type SourceFlags } from "./source-options.js";
 import { tuneForBuild } from "./tuning.js";
 
 interface Flags
-  extends SourceFlags, Pick<OutputOptions, "include" | "exclude" | "importExtension" | "prettier" | "check"> {
+  extends SourceFlags, Pick<OutputOptions, "include" | "exclude" | "importExtension" | "emit" | "prettier" | "check"> {
   out?: string;
   emitter?: string[];
   watch?: boolean;
@@ -37,6 +37,11 @@ export function command(): Command {
   addFilterOptions(generate)
     .option("--check", "write nothing, list stale, missing and extra files, and exit 1 if there are any")
     .addOption(new Option("--watch", "generate again whenever an input changes").conflicts("check"))
+    .option(
+      "--emit <list>",
+      "which of types, builders, validators and json-schema (default: the first three)",
+      commaList,
+    )
     .option("--emitter <module>", "also run this emitter of your own (repeatable)", repeatable)
     .option("--package <name>", "write a package that npm can publish")
     .option("--package-version <version>", "the version of that package (default: 0.1.0)")
@@ -82,6 +87,7 @@ async function planInputs(inputs: string[], flags: Flags): Promise<Plan> {
     prettier,
     check,
     package: asPackage,
+    emit: flags.emit,
     emitters: flags.emitter,
   };
   const files = await inputFiles(inputs, flags);
@@ -98,7 +104,16 @@ async function planInputs(inputs: string[], flags: Flags): Promise<Plan> {
 async function planConfig(flags: Flags): Promise<Plan> {
   const { resolveOutputs } = await import("../config/index.js");
   const { check, prettier } = flags;
-  const perOutput = ["out", "include", "exclude", "package", "packageVersion", "importExtension", "emitter"] as const;
+  const perOutput = [
+    "out",
+    "include",
+    "exclude",
+    "package",
+    "packageVersion",
+    "importExtension",
+    "emit",
+    "emitter",
+  ] as const;
   const misplaced = perOutput.find((name) => flags[name] !== undefined);
   if (misplaced) {
     const flag = misplaced.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);

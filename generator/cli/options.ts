@@ -5,6 +5,11 @@ export function repeatable(value: string, previous: string[] = []): string[] {
   return [...previous, value];
 }
 
+/** Collects a flag whose values are separated by commas. */
+export function commaList(value: string, previous: string[] = []): string[] {
+  return [...previous, ...value.split(",").map((word) => word.trim())];
+}
+
 export function addFilterOptions(command: Command): Command {
   return command
     .option("--include <glob>", "only kinds whose <group>/<version>/<Kind> matches (repeatable)", repeatable)

@@ -4,7 +4,8 @@ import { pathToFileURL } from "node:url";
 import { digestOf } from "../base/digest.js";
 import { InputError } from "../base/errors.js";
 import type { Emitter, EmitterFunction } from "../emitters/kit/emitter.js";
-import { emitsTypeScript, type GenerateOptions } from "../emitters/kit/options.js";
+import { checkProducts, emits, emitsTypeScript, type GenerateOptions } from "../emitters/kit/options.js";
+import { jsonSchemaEmitter } from "../emitters/json-schema/index.js";
 import { packageEmitter } from "../emitters/package/index.js";
 import { typescriptEmitter } from "../emitters/typescript/index.js";
 import { emitterFile } from "./emitter-file.js";
@@ -15,9 +16,11 @@ export type EmitterSource = string | Emitter<unknown> | EmitterFunction;
 
 /** The emitters of crd-gen's own that the options ask for. */
 export function ownEmitters(options: GenerateOptions): EmitterRunner[] {
+  checkProducts(options);
   const emitters: Emitter<unknown>[] = emitsTypeScript(options)
     ? [typescriptEmitter, ...(options.package ? [packageEmitter] : [])]
     : [];
+  if (emits(options, "json-schema")) emitters.push(jsonSchemaEmitter);
   return emitters.map((emitter) => new EmitterRunner(emitter));
 }
 

@@ -4,7 +4,7 @@ import { subdomainRule, type NameRule } from "../validate/metadata.js";
 import type { BuiltinChecks, Part } from "../validate/part.js";
 import { Run, type Finding } from "../validate/run.js";
 import { Field, type Rule } from "./field.js";
-import { checkStatus } from "./unchecked.js";
+import { checkStatus } from "./status.js";
 
 /** The newest release that the checks were compared with. It judges a kind whose release is not known. */
 export const NEWEST_RELEASE: number = 34;

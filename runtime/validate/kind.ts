@@ -129,7 +129,11 @@ export class KindValidator {
       value["status"] = old["status"];
       run.findings.push(
         ...oldRun.findings.filter(
-          (finding) => isInStatus(finding) && finding.stage !== "warning" && finding.stage !== "decoding" && !run.mustStand(finding),
+          (finding) =>
+            isInStatus(finding) &&
+            finding.stage !== "warning" &&
+            finding.stage !== "decoding" &&
+            !run.mustStand(finding),
         ),
       );
     }

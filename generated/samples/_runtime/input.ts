@@ -13,6 +13,9 @@ export type Input<T> = T extends readonly (infer Item)[]
     : T;
 
 /** It has a name of its own so that the compiler's messages keep that of `T`. */
-export type Given<T> = {
-  readonly [Key in keyof T]: Input<T[Key]> | (Partial<Pick<T, Key>> extends Pick<T, Key> ? undefined : never);
-};
+export type Given<T> = { readonly [Key in keyof T]: Input<T[Key]> | UndefinedIfOptional<T, Key> };
+
+/** `Input` for a whole object. Unlike that, it takes a `T` in code where `T` is still a type parameter. */
+export type ObjectInput<T> = { readonly [Key in keyof T]: T[Key] | Input<T[Key]> | UndefinedIfOptional<T, Key> };
+
+type UndefinedIfOptional<T, Key extends keyof T> = Partial<Pick<T, Key>> extends Pick<T, Key> ? undefined : never;

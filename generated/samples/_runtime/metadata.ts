@@ -6,7 +6,7 @@ import type { Input } from "./input.js";
 export type StringMap = { [key: string]: string };
 
 /** The metadata of any object. The times and managed fields that the server adds are read with `serverMetadata`. */
-export interface ObjectMeta<Annotations extends StringMap = StringMap> {
+export type ObjectMeta<Annotations extends StringMap = StringMap> = {
   /** Unique among objects of its kind in a namespace. It cannot be changed. */
   name?: string;
   /** A prefix from which the server makes a name, when none is given. */
@@ -31,7 +31,7 @@ export interface ObjectMeta<Annotations extends StringMap = StringMap> {
   deletionGracePeriodSeconds?: number;
   /** No longer set by the server. */
   selfLink?: string;
-}
+};
 
 export interface OwnerReference {
   apiVersion: string;

@@ -20,7 +20,7 @@ export interface ServerFacts {
    * A tree with a step for each field and `~values` for a map. `~defaults` names the fields of an object that have
    * defaults, and `~keys` those that tell it from the other items of its list.
    */
-  fields?: object;
+  fields?: unknown;
 }
 
 export type FactsOf<K extends Typed> = ServedKinds[`${K["apiVersion"]} ${K["kind"]}`];

@@ -104,7 +104,7 @@ export function setCondition<Resource extends object>(
     read(conditions[index], "status") === entry.status ? read(conditions[index], "lastTransitionTime") : undefined;
   // The server keeps times to the second.
   const lastTransitionTime = since ?? entry.lastTransitionTime ?? new Date().toISOString().replace(/\.\d+/, "");
-  conditions[index < 0 ? conditions.length : index] = { ...entry, lastTransitionTime };
+  conditions[index < 0 ? conditions.length : index] = { ...(entry as object), lastTransitionTime };
   return toPlain({ ...object, status: { ...(read(object, "status") as object), conditions } }) as never;
 }
 

@@ -27,5 +27,3 @@ export function valueOrThrow<T>(result: ValidationResult<T>, value: unknown, sub
   if (!result.valid) throw new ValidationError(subject(value), result.issues);
   return result.value;
 }
-
-export { once } from "./once.js";

@@ -1,3 +1,5 @@
+import { InputError } from "../../base/errors.js";
+
 export const PRODUCTS = ["types", "builders", "validators", "json-schema"] as const;
 
 export type Product = (typeof PRODUCTS)[number];
@@ -9,6 +11,18 @@ export interface GenerateOptions {
   importExtension?: "js" | "ts" | "none" | undefined;
   /** Makes a publishable package, of JavaScript and declarations, instead of loose TypeScript. */
   package?: { name: string; version?: string | undefined } | undefined;
+}
+
+export function checkProducts({ emit = ["types"], ...options }: GenerateOptions): void {
+  const stray = emit.length > 0 ? emit.find((word) => !PRODUCTS.includes(word)) : "";
+  if (stray !== undefined) {
+    throw new InputError(`--emit does not take ${JSON.stringify(stray)}`, {
+      hint: `Choose among ${PRODUCTS.join(", ")}.`,
+    });
+  }
+  if (options.package && !emitsTypeScript({ emit })) {
+    throw new InputError("a package needs types", { hint: "Add types to --emit, or leave --package out." });
+  }
 }
 
 export function emits({ emit }: GenerateOptions, product: Product): boolean {

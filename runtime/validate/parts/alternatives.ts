@@ -107,7 +107,14 @@ function choiceCheck(branches: Schema[], isExclusive: boolean, compiler: Compile
     if (fitting === 1) return true;
     if (!run) return false;
     const advice = describeChoice(branches.map(nodeOf), isExclusive, fitting);
-    run.findings.push({ stage: "schema", reason: "Invalid", message: advice, path: [], below: 0, ...(isObject(value) && { isChoice: true }) });
+    run.findings.push({
+      stage: "schema",
+      reason: "Invalid",
+      message: advice,
+      path: [],
+      below: 0,
+      ...(isObject(value) && { isChoice: true }),
+    });
     if (fitting > 0) return false;
     // The server adds the faults of the closest branch. Those below this node name fields, and so are worth having.
     const closest = new Run(run.unknownFields, run.hidesValues);

@@ -6,6 +6,7 @@ import { subdomainRule, type NameRule } from "../validate/metadata.js";
 import type { BuiltinChecks, Part } from "../validate/part.js";
 import { Run, type Finding } from "../validate/run.js";
 import { Field, type Rule } from "./field.js";
+import { checkStatus } from "./status.js";
 
 /** The newest release that the checks were compared with. It judges a kind whose release is not known. */
 export const NEWEST_RELEASE: number = 34;
@@ -42,7 +43,7 @@ export function builtinKind(
     if (release > NEWEST_RELEASE) deferToSchema(found, stated);
     run.findings.push(...unenforced(stated, found, root));
   };
-  return { builtin: { name, check } };
+  return { builtin: { name, check, checkStatus } };
 }
 
 export function domainFinalizers(field: Field): void {

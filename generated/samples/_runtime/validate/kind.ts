@@ -12,7 +12,7 @@ import type { NameRule } from "./metadata.js";
 import type { BuiltinChecks, Check, Part } from "./part.js";
 import { ANYTHING, Compiler, type Reader } from "./reader.js";
 import { applyRules } from "./rules.js";
-import { quote, Run, type Finding } from "./run.js";
+import { breaksType, quote, Run, type Finding } from "./run.js";
 import { isRatcheted, markChanged, type Pair } from "./updates.js";
 
 /** The root fields that have checks of their own, or that the server may discard before it looks for them. */
@@ -69,7 +69,7 @@ export class KindValidator {
   }
 
   validate(input: unknown, options: ValidateOptions | undefined): ValidationResult<unknown> {
-    const run = new Run(options?.unknownFields, this.#kind === "Secret");
+    const run = new Run(options?.unknownFields, this.#kind === "Secret", options?.["~typed"]);
     const source = serialized(input);
     const stored = serialized(options?.old ?? undefined);
     if (!isObject(source) || (stored !== undefined && !isObject(stored))) {
@@ -80,14 +80,12 @@ export class KindValidator {
     const value = this.#decode(source, run);
     checkIdentity("apiVersion", value["apiVersion"], this.#apiVersion, run);
     checkIdentity("kind", value["kind"], this.#kind, run);
-    let judged = value;
-    if (this.#discardsStatus && value["status"] !== undefined) {
-      judged = without(value, "status");
-      run.findings = run.findings.filter((finding) => finding.stage === "decoding" || !isInStatus(finding));
+    if (options?.subresource) this.#judgeStatus(value, stored ?? without(source, "status"), run);
+    else {
+      const judged = this.#discardsStatus && value["status"] !== undefined ? discardStatus(value, run) : value;
+      if (stored) this.#judgeUpdate({ ...judged }, stored, run);
+      else this.#applyRules(this.#judge(judged, undefined, run, options?.unnamed), undefined, run);
     }
-
-    if (isObject(stored)) this.#judgeUpdate({ ...judged }, stored, run);
-    else this.#applyRules(this.#judge(judged, undefined, run), undefined, run);
     if (this.#deprecation) run.report("warning", "Deprecated", this.#deprecation);
     return run.result(value);
   }
@@ -102,14 +100,14 @@ export class KindValidator {
   }
 
   /** Checks the metadata and the root itself. Gives the object as rules see it, which always has a name. */
-  #judge(value: PlainObject, old: PlainObject | undefined, run: Run): PlainObject {
+  #judge(value: PlainObject, old: PlainObject | undefined, run: Run, unnamed?: boolean): PlainObject {
     let judged = value;
     const given = value["metadata"] ?? {};
     const builtin = this.#builtin;
     const nameRule = builtin ? builtin.name : subdomainRule;
     if (isObject(given) && nameRule) {
       let metadata = given;
-      const { name, generateName } = given;
+      const { name, generateName = unnamed && "unnamed-" } = given;
       if (!name && !old && generateName && typeof generateName === "string") {
         metadata = { ...given, name: `${generateName.slice(0, 58)}bcdfg` };
         judged = { ...value, metadata };
@@ -133,18 +131,43 @@ export class KindValidator {
       value["status"] = old["status"];
       run.findings.push(
         ...oldRun.findings.filter(
-          (finding) => isInStatus(finding) && finding.stage !== "warning" && finding.stage !== "decoding",
+          (finding) =>
+            isInStatus(finding) &&
+            finding.stage !== "warning" &&
+            finding.stage !== "decoding" &&
+            !run.mustStand(finding),
         ),
       );
     }
     this.#judge(value, old, run);
+    this.#compare(value, old, oldRun, run);
+  }
 
+  /** The server takes the status of what it is sent, and the rest from the stored object. */
+  #judgeStatus(value: PlainObject, stored: PlainObject, run: Run): void {
+    if (!this.#discardsStatus) run.report("object", "Forbidden", `${this.#kind} has no status subresource`);
+    run.findings = run.findings.filter(
+      (finding) =>
+        finding.stage === "decoding" || finding.stage === "object" || isInStatus(finding) || run.mustStand(finding),
+    );
+    const oldRun = new Run("ignore", run.hidesValues);
+    const old = this.#decode(stored, oldRun);
+    const merged = without(old, "status");
+    if (value["status"] !== undefined) merged["status"] = value["status"];
+    if (this.#scale) checkScale(merged, without(this.#scale, "specReplicasPath"), run);
+    this.#builtin?.checkStatus(run);
+    this.#compare(merged, old, oldRun, run);
+  }
+
+  /** Forgives the faults that an update leaves alone, and runs what compares it with the stored object. */
+  #compare(value: PlainObject, old: PlainObject, oldRun: Run, run: Run): void {
     // The server's own metadata has no schema, so neither it nor the root ever counts as unchanged.
     markChanged(value);
     if (isObject(value["metadata"])) markChanged(value["metadata"]);
     const root: Pair = [this.#root, value, old];
     const oldHasBadList = oldRun.findings.some(({ stage }) => stage === "lists");
     for (const finding of run.findings) {
+      if (run.mustStand(finding)) continue;
       if (finding.stage === "lists" ? oldHasBadList : finding.stage === "schema" && isRatcheted(root, finding)) {
         finding.stage = "warning";
         finding.message += " (let through, as the stored object is at fault too)";
@@ -168,6 +191,20 @@ export function checkIdentity(key: "apiVersion" | "kind", given: unknown, expect
   if (given === expected) return;
   if (given === undefined) run.report("object", "Required", `is required, and must be ${quote(expected)}`, key);
   else run.report("object", "Invalid", `must be ${quote(expected)}${run.got(given)}`, key);
+}
+
+/** Gives the object that the server judges. A status that lacks its type is taken out of `value` too. */
+function discardStatus(value: PlainObject, run: Run): PlainObject {
+  const faults = run.findings.filter((finding) => finding.stage !== "decoding" && isInStatus(finding));
+  const discarded = new Set(faults);
+  run.findings = run.findings.filter((finding) => !discarded.has(finding));
+  const fault = faults.find(breaksType);
+  if (fault) {
+    const isEmpty = isObject(value["status"]) && Object.keys(value["status"]).length === 0;
+    if (!isEmpty) run.report("warning", fault.reason, `${fault.message}, so the status is left out`, ...fault.path);
+    delete value["status"];
+  }
+  return without(value, "status");
 }
 
 function isInStatus({ path }: Finding): boolean {

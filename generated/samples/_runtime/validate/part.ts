@@ -39,6 +39,8 @@ export interface Part {
 export interface BuiltinChecks {
   /** Absent for a kind whose objects need no name. */
   name?: NameRule;
+  /** For a write to the status subresource. */
+  checkStatus: (run: Run) => void;
   /** Takes decoded objects, and the minor number of the release. It may revise what the run has found so far. */
   check: (value: PlainObject, old: PlainObject | undefined, release: number | undefined, run: Run) => void;
 }

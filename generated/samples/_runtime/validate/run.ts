@@ -21,7 +21,11 @@ export interface Finding {
   below: number;
   /** A step that the server leaves out of the field's name, counted from the end. */
   unnamedStep?: number;
+  /** The fault is in which fields go together. */
+  isChoice?: true;
 }
+
+export const TYPE_FAULTS: string[] = ["TypeInvalid", "Required", "NotSupported"];
 
 const LONGEST_QUOTE = 80;
 
@@ -30,10 +34,18 @@ export class Run {
   findings: Finding[] = [];
   readonly unknownFields: ValidateOptions["unknownFields"];
   readonly hidesValues: boolean;
+  /** The caller is `parse`, whose value must have its type. */
+  readonly isTyped: boolean;
 
-  constructor(unknownFields: ValidateOptions["unknownFields"], hidesValues: boolean) {
+  constructor(unknownFields: ValidateOptions["unknownFields"], hidesValues: boolean, isTyped = false) {
     this.unknownFields = unknownFields;
     this.hidesValues = hidesValues;
+    this.isTyped = isTyped;
+  }
+
+  /** Whether a fault counts even where the server would overlook it. */
+  mustStand(finding: Finding): boolean {
+    return this.isTyped && breaksType(finding);
   }
 
   /** Records a finding at the node being read, or at a path below it. Gives `false`, for a check to return. */
@@ -68,6 +80,11 @@ export class Run {
     }
     return issues.length > 0 ? { valid: false, issues, warnings } : { valid: true, value, issues: [], warnings };
   }
+}
+
+/** Whether a fault goes against the generated type, and not only against a constraint that no type can state. */
+export function breaksType({ stage, reason, isChoice }: Finding): boolean {
+  return stage === "schema" && (isChoice ?? TYPE_FAULTS.includes(reason));
 }
 
 export function quote(text: string): string {

@@ -4,6 +4,7 @@ import type { Builder, RootBuilder, Update } from "../../_runtime/builder-types.
 import { defineKind, defineList } from "../../_runtime/kind.js";
 import type { Kind, ListKind } from "../../_runtime/kind-types.js";
 import type { ListMeta, ObjectMeta, ObjectMetaBuilder } from "../../_runtime/metadata.js";
+import type { ServerFacts } from "../../_runtime/served.js";
 import type { KindBody } from "../../_runtime/table.js";
 import { immutableFields, int32Range } from "../../_runtime/validate/parts/advice.js";
 
@@ -19,7 +20,7 @@ export interface ComputeHTTPHealthCheck {
 }
 
 /** Creates, builds and validates `ComputeHTTPHealthCheck` objects. */
-export const ComputeHTTPHealthCheck: Kind<ComputeHTTPHealthCheck, ComputeHTTPHealthCheckBuilder, "computehttphealthchecks", "Namespaced"> =
+export const ComputeHTTPHealthCheck: Kind<ComputeHTTPHealthCheck, ComputeHTTPHealthCheckBuilder, "computehttphealthchecks", "Namespaced", ComputeHTTPHealthCheckServerFacts> =
   /* @__PURE__ */ defineKind(
     {
       group: "compute.cnrm.cloud.google.com",
@@ -125,6 +126,17 @@ export interface ComputeHTTPHealthCheckBuilder_Spec<Root> extends Builder<Comput
 export interface ComputeHTTPHealthCheckBuilder_Status<Root> extends Builder<ComputeHTTPHealthCheck_Status, Root> {
   /** Sets `selfLink`. The resource's URL. */
   withSelfLink(value: Update<string>): Root;
+}
+
+/** What the server does with this kind, for `Stored`, `Apply` and the client. */
+export interface ComputeHTTPHealthCheckServerFacts extends ServerFacts {
+  scope: "Namespaced";
+}
+
+declare module "../../_runtime/served.js" {
+  interface ServedKinds {
+    "compute.cnrm.cloud.google.com/v1beta1 ComputeHTTPHealthCheck": ComputeHTTPHealthCheckServerFacts;
+  }
 }
 
 function table(): KindBody {

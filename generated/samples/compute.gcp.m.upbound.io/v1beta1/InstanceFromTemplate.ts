@@ -3,10 +3,12 @@
 import type { Builder, ListBuilder, RootBuilder, Update } from "../../_runtime/builder-types.js";
 import { celRules } from "../../_runtime/cel/rules.js";
 import { dateFormats } from "../../_runtime/formats/times.js";
+import type { Input } from "../../_runtime/input.js";
 import { defineKind, defineList } from "../../_runtime/kind.js";
 import type { Kind, ListKind } from "../../_runtime/kind-types.js";
 import type { ListMeta, ObjectMeta, ObjectMetaBuilder } from "../../_runtime/metadata.js";
 import type { Schema } from "../../_runtime/schema.js";
+import type { ServerFacts } from "../../_runtime/served.js";
 import type { KindBody } from "../../_runtime/table.js";
 import { listTypes } from "../../_runtime/validate/parts/list-types.js";
 
@@ -26,7 +28,7 @@ export interface InstanceFromTemplate {
 }
 
 /** Creates, builds and validates `InstanceFromTemplate` objects. */
-export const InstanceFromTemplate: Kind<InstanceFromTemplate, InstanceFromTemplateBuilder, "instancefromtemplates", "Namespaced"> =
+export const InstanceFromTemplate: Kind<InstanceFromTemplate, InstanceFromTemplateBuilder, "instancefromtemplates", "Namespaced", InstanceFromTemplateServerFacts> =
   /* @__PURE__ */ defineKind(
     {
       group: "compute.gcp.m.upbound.io",
@@ -1286,7 +1288,9 @@ export interface InstanceFromTemplateBuilder_Spec<Root> extends Builder<Instance
   /** Sets `managementPolicies`. What the provider may do to the instance. */
   withManagementPolicies(value: Update<("Observe" | "Create" | "Update" | "Delete" | "LateInitialize" | "*")[]>): Root;
   /** Appends to `managementPolicies`. */
-  withManagementPoliciesMixin(items: ("Observe" | "Create" | "Update" | "Delete" | "LateInitialize" | "*")[]): Root;
+  withManagementPoliciesMixin(
+    items: Input<("Observe" | "Create" | "Update" | "Delete" | "LateInitialize" | "*")[]>,
+  ): Root;
   /** Sets `providerConfigRef`. The credentials and settings that reach Google Cloud. */
   withProviderConfigRef(value: Update<InstanceFromTemplate_Spec_ProviderConfigRef>): Root;
   /** Enters `providerConfigRef`. */
@@ -1308,7 +1312,7 @@ export interface InstanceFromTemplateBuilder_Spec_ForProvider<Root>
   /** Sets `attachedDisk`. Disks beside the boot disk. */
   withAttachedDisk(value: Update<InstanceFromTemplate_Spec_ForProvider_AttachedDisk[]>): Root;
   /** Appends to `attachedDisk`. */
-  withAttachedDiskMixin(items: InstanceFromTemplate_Spec_ForProvider_AttachedDisk[]): Root;
+  withAttachedDiskMixin(items: Input<InstanceFromTemplate_Spec_ForProvider_AttachedDisk[]>): Root;
   /** Enters `attachedDisk`. */
   readonly attachedDisk: ListBuilder<InstanceFromTemplateBuilder_Spec_ForProvider_AttachedDisk<Root>>;
   /** Sets `bootDisk`. The disk that the instance starts from. */
@@ -1332,7 +1336,7 @@ export interface InstanceFromTemplateBuilder_Spec_ForProvider<Root>
   /** Sets `guestAccelerator`. The GPUs to attach. */
   withGuestAccelerator(value: Update<InstanceFromTemplate_Spec_ForProvider_GuestAccelerator[]>): Root;
   /** Appends to `guestAccelerator`. */
-  withGuestAcceleratorMixin(items: InstanceFromTemplate_Spec_ForProvider_GuestAccelerator[]): Root;
+  withGuestAcceleratorMixin(items: Input<InstanceFromTemplate_Spec_ForProvider_GuestAccelerator[]>): Root;
   /** Enters `guestAccelerator`. */
   readonly guestAccelerator: ListBuilder<InstanceFromTemplateBuilder_Spec_ForProvider_GuestAccelerator<Root>>;
   /** Sets `hostname`. A fully qualified name to use in place of the default. */
@@ -1346,13 +1350,13 @@ export interface InstanceFromTemplateBuilder_Spec_ForProvider<Root>
   /** Sets `labels`. Google Cloud labels for the instance. */
   withLabels(value: Update<{ [key: string]: string }>): Root;
   /** Merges into `labels`. */
-  withLabelsMixin(entries: { [key: string]: string }): Root;
+  withLabelsMixin(entries: Input<{ [key: string]: string }>): Root;
   /** Sets `machineType`. Its size, such as `e2-medium`. */
   withMachineType(value: Update<string>): Root;
   /** Sets `metadata`. Values that the guest can read from the metadata server. */
   withMetadata(value: Update<{ [key: string]: string }>): Root;
   /** Merges into `metadata`. */
-  withMetadataMixin(entries: { [key: string]: string }): Root;
+  withMetadataMixin(entries: Input<{ [key: string]: string }>): Root;
   /** Sets `metadataStartupScript`. A script to run at every boot. */
   withMetadataStartupScript(value: Update<string>): Root;
   /** Sets `minCpuPlatform`. The oldest processor generation that will do. */
@@ -1362,7 +1366,7 @@ export interface InstanceFromTemplateBuilder_Spec_ForProvider<Root>
   /** Sets `networkInterface`. The networks that the instance is on. */
   withNetworkInterface(value: Update<InstanceFromTemplate_Spec_ForProvider_NetworkInterface[]>): Root;
   /** Appends to `networkInterface`. */
-  withNetworkInterfaceMixin(items: InstanceFromTemplate_Spec_ForProvider_NetworkInterface[]): Root;
+  withNetworkInterfaceMixin(items: Input<InstanceFromTemplate_Spec_ForProvider_NetworkInterface[]>): Root;
   /** Enters `networkInterface`. */
   readonly networkInterface: ListBuilder<InstanceFromTemplateBuilder_Spec_ForProvider_NetworkInterface<Root>>;
   /** Sets `networkPerformanceConfig`. Network bandwidth. */
@@ -1382,7 +1386,7 @@ export interface InstanceFromTemplateBuilder_Spec_ForProvider<Root>
   /** Sets `resourcePolicies`. The URLs of resource policies to attach. */
   withResourcePolicies(value: Update<string[]>): Root;
   /** Appends to `resourcePolicies`. */
-  withResourcePoliciesMixin(items: string[]): Root;
+  withResourcePoliciesMixin(items: Input<string[]>): Root;
   /** Sets `scheduling`. Where and for how long the instance runs. */
   withScheduling(value: Update<InstanceFromTemplate_Spec_ForProvider_Scheduling>): Root;
   /** Enters `scheduling`. */
@@ -1390,7 +1394,7 @@ export interface InstanceFromTemplateBuilder_Spec_ForProvider<Root>
   /** Sets `scratchDisk`. Local SSDs. */
   withScratchDisk(value: Update<InstanceFromTemplate_Spec_ForProvider_ScratchDisk[]>): Root;
   /** Appends to `scratchDisk`. */
-  withScratchDiskMixin(items: InstanceFromTemplate_Spec_ForProvider_ScratchDisk[]): Root;
+  withScratchDiskMixin(items: Input<InstanceFromTemplate_Spec_ForProvider_ScratchDisk[]>): Root;
   /** Enters `scratchDisk`. */
   readonly scratchDisk: ListBuilder<InstanceFromTemplateBuilder_Spec_ForProvider_ScratchDisk<Root>>;
   /** Sets `serviceAccount`. The identity that the instance runs as. */
@@ -1416,7 +1420,7 @@ export interface InstanceFromTemplateBuilder_Spec_ForProvider<Root>
   /** Sets `tags`. Network tags, which firewall rules match. */
   withTags(value: Update<string[]>): Root;
   /** Appends to `tags`. */
-  withTagsMixin(items: string[]): Root;
+  withTagsMixin(items: Input<string[]>): Root;
   /** Sets `zone`. Where it runs, such as `europe-west1-b`. */
   withZone(value: Update<string>): Root;
 }
@@ -1498,7 +1502,7 @@ export interface InstanceFromTemplateBuilder_Spec_ForProvider_BootDisk<Root>
   /** Sets `guestOsFeatures`. What the operating system supports. */
   withGuestOsFeatures(value: Update<string[]>): Root;
   /** Appends to `guestOsFeatures`. */
-  withGuestOsFeaturesMixin(items: string[]): Root;
+  withGuestOsFeaturesMixin(items: Input<string[]>): Root;
   /** Sets `initializeParams`. How to make a new disk. */
   withInitializeParams(value: Update<InstanceFromTemplate_Spec_ForProvider_BootDisk_InitializeParams>): Root;
   /** Enters `initializeParams`. */
@@ -1524,7 +1528,7 @@ export interface InstanceFromTemplateBuilder_Spec_ForProvider_BootDisk_Initializ
   /** Sets `labels`. Google Cloud labels for the disk. */
   withLabels(value: Update<{ [key: string]: string }>): Root;
   /** Merges into `labels`. */
-  withLabelsMixin(entries: { [key: string]: string }): Root;
+  withLabelsMixin(entries: Input<{ [key: string]: string }>): Root;
   /** Sets `provisionedIops`. Operations per second to reserve. */
   withProvisionedIops(value: Update<number>): Root;
   /** Sets `provisionedThroughput`. MB per second to reserve. */
@@ -1532,11 +1536,11 @@ export interface InstanceFromTemplateBuilder_Spec_ForProvider_BootDisk_Initializ
   /** Sets `resourceManagerTags`. Resource Manager tags to bind. */
   withResourceManagerTags(value: Update<{ [key: string]: string }>): Root;
   /** Merges into `resourceManagerTags`. */
-  withResourceManagerTagsMixin(entries: { [key: string]: string }): Root;
+  withResourceManagerTagsMixin(entries: Input<{ [key: string]: string }>): Root;
   /** Sets `resourcePolicies`. The URLs of resource policies to attach. */
   withResourcePolicies(value: Update<string[]>): Root;
   /** Appends to `resourcePolicies`. */
-  withResourcePoliciesMixin(items: string[]): Root;
+  withResourcePoliciesMixin(items: Input<string[]>): Root;
   /** Sets `size`. The disk's size in GB. */
   withSize(value: Update<number>): Root;
   /** Sets `snapshot`. The snapshot to fill it from. */
@@ -1608,13 +1612,13 @@ export interface InstanceFromTemplateBuilder_Spec_ForProvider_NetworkInterface<R
   /** Sets `accessConfig`. Public IPv4 addresses. */
   withAccessConfig(value: Update<InstanceFromTemplate_Spec_ForProvider_NetworkInterface_AccessConfig[]>): Root;
   /** Appends to `accessConfig`. */
-  withAccessConfigMixin(items: InstanceFromTemplate_Spec_ForProvider_NetworkInterface_AccessConfig[]): Root;
+  withAccessConfigMixin(items: Input<InstanceFromTemplate_Spec_ForProvider_NetworkInterface_AccessConfig[]>): Root;
   /** Enters `accessConfig`. */
   readonly accessConfig: ListBuilder<InstanceFromTemplateBuilder_Spec_ForProvider_NetworkInterface_AccessConfig<Root>>;
   /** Sets `aliasIpRange`. More internal addresses for the interface. */
   withAliasIpRange(value: Update<InstanceFromTemplate_Spec_ForProvider_NetworkInterface_AliasIpRange[]>): Root;
   /** Appends to `aliasIpRange`. */
-  withAliasIpRangeMixin(items: InstanceFromTemplate_Spec_ForProvider_NetworkInterface_AliasIpRange[]): Root;
+  withAliasIpRangeMixin(items: Input<InstanceFromTemplate_Spec_ForProvider_NetworkInterface_AliasIpRange[]>): Root;
   /** Enters `aliasIpRange`. */
   readonly aliasIpRange: ListBuilder<InstanceFromTemplateBuilder_Spec_ForProvider_NetworkInterface_AliasIpRange<Root>>;
   /** Sets `internalIpv6PrefixLength`. The length of the internal IPv6 prefix. */
@@ -1622,7 +1626,9 @@ export interface InstanceFromTemplateBuilder_Spec_ForProvider_NetworkInterface<R
   /** Sets `ipv6AccessConfig`. Public IPv6 addresses. */
   withIpv6AccessConfig(value: Update<InstanceFromTemplate_Spec_ForProvider_NetworkInterface_Ipv6AccessConfig[]>): Root;
   /** Appends to `ipv6AccessConfig`. */
-  withIpv6AccessConfigMixin(items: InstanceFromTemplate_Spec_ForProvider_NetworkInterface_Ipv6AccessConfig[]): Root;
+  withIpv6AccessConfigMixin(
+    items: Input<InstanceFromTemplate_Spec_ForProvider_NetworkInterface_Ipv6AccessConfig[]>,
+  ): Root;
   /** Enters `ipv6AccessConfig`. */
   readonly ipv6AccessConfig: ListBuilder<InstanceFromTemplateBuilder_Spec_ForProvider_NetworkInterface_Ipv6AccessConfig<Root>>;
   /** Sets `ipv6Address`. The internal IPv6 address. */
@@ -1714,7 +1720,7 @@ export interface InstanceFromTemplateBuilder_Spec_ForProvider_NetworkInterface_N
   /** Sets `matchLabels`. Labels that the other object must have. */
   withMatchLabels(value: Update<{ [key: string]: string }>): Root;
   /** Merges into `matchLabels`. */
-  withMatchLabelsMixin(entries: { [key: string]: string }): Root;
+  withMatchLabelsMixin(entries: Input<{ [key: string]: string }>): Root;
   /** Sets `namespace`. Its namespace, if it is not this one. */
   withNamespace(value: Update<string>): Root;
   /** Sets `policy`. How and when the other object is looked up. */
@@ -1734,7 +1740,7 @@ export interface InstanceFromTemplateBuilder_Spec_ForProvider_Params<Root>
   /** Sets `resourceManagerTags`. Resource Manager tags to bind. */
   withResourceManagerTags(value: Update<{ [key: string]: string }>): Root;
   /** Merges into `resourceManagerTags`. */
-  withResourceManagerTagsMixin(entries: { [key: string]: string }): Root;
+  withResourceManagerTagsMixin(entries: Input<{ [key: string]: string }>): Root;
 }
 
 export interface InstanceFromTemplateBuilder_Spec_ForProvider_ReservationAffinity<Root>
@@ -1756,7 +1762,7 @@ export interface InstanceFromTemplateBuilder_Spec_ForProvider_ReservationAffinit
   /** Sets `values`. The values that match. */
   withValues(value: Update<string[]>): Root;
   /** Appends to `values`. */
-  withValuesMixin(items: string[]): Root;
+  withValuesMixin(items: Input<string[]>): Root;
 }
 
 export interface InstanceFromTemplateBuilder_Spec_ForProvider_Scheduling<Root>
@@ -1782,7 +1788,7 @@ export interface InstanceFromTemplateBuilder_Spec_ForProvider_Scheduling<Root>
   /** Sets `nodeAffinities`. Picks sole-tenant nodes by label. */
   withNodeAffinities(value: Update<InstanceFromTemplate_Spec_ForProvider_Scheduling_NodeAffinities[]>): Root;
   /** Appends to `nodeAffinities`. */
-  withNodeAffinitiesMixin(items: InstanceFromTemplate_Spec_ForProvider_Scheduling_NodeAffinities[]): Root;
+  withNodeAffinitiesMixin(items: Input<InstanceFromTemplate_Spec_ForProvider_Scheduling_NodeAffinities[]>): Root;
   /** Enters `nodeAffinities`. */
   readonly nodeAffinities: ListBuilder<InstanceFromTemplateBuilder_Spec_ForProvider_Scheduling_NodeAffinities<Root>>;
   /** Sets `onHostMaintenance`. Whether host maintenance moves or stops it. */
@@ -1816,7 +1822,7 @@ export interface InstanceFromTemplateBuilder_Spec_ForProvider_Scheduling_NodeAff
   /** Sets `values`. The values to compare with. */
   withValues(value: Update<string[]>): Root;
   /** Appends to `values`. */
-  withValuesMixin(items: string[]): Root;
+  withValuesMixin(items: Input<string[]>): Root;
 }
 
 export interface InstanceFromTemplateBuilder_Spec_ForProvider_Scheduling_OnInstanceStopAction<Root>
@@ -1842,7 +1848,7 @@ export interface InstanceFromTemplateBuilder_Spec_ForProvider_ServiceAccount<Roo
   /** Sets `scopes`. The OAuth scopes that it gets. */
   withScopes(value: Update<string[]>): Root;
   /** Appends to `scopes`. */
-  withScopesMixin(items: string[]): Root;
+  withScopesMixin(items: Input<string[]>): Root;
 }
 
 export interface InstanceFromTemplateBuilder_Spec_ForProvider_ShieldedInstanceConfig<Root>
@@ -1882,7 +1888,7 @@ export interface InstanceFromTemplateBuilder_Spec_ForProvider_SourceInstanceTemp
   /** Sets `matchLabels`. Labels that the other object must have. */
   withMatchLabels(value: Update<{ [key: string]: string }>): Root;
   /** Merges into `matchLabels`. */
-  withMatchLabelsMixin(entries: { [key: string]: string }): Root;
+  withMatchLabelsMixin(entries: Input<{ [key: string]: string }>): Root;
   /** Sets `namespace`. Its namespace, if it is not this one. */
   withNamespace(value: Update<string>): Root;
   /** Sets `policy`. How and when the other object is looked up. */
@@ -1902,7 +1908,7 @@ export interface InstanceFromTemplateBuilder_Spec_InitProvider<Root>
   /** Sets `attachedDisk`. Disks beside the boot disk. */
   withAttachedDisk(value: Update<InstanceFromTemplate_Spec_InitProvider_AttachedDisk[]>): Root;
   /** Appends to `attachedDisk`. */
-  withAttachedDiskMixin(items: InstanceFromTemplate_Spec_InitProvider_AttachedDisk[]): Root;
+  withAttachedDiskMixin(items: Input<InstanceFromTemplate_Spec_InitProvider_AttachedDisk[]>): Root;
   /** Enters `attachedDisk`. */
   readonly attachedDisk: ListBuilder<InstanceFromTemplateBuilder_Spec_ForProvider_AttachedDisk<Root>>;
   /** Sets `bootDisk`. The disk that the instance starts from. */
@@ -1928,7 +1934,7 @@ export interface InstanceFromTemplateBuilder_Spec_InitProvider<Root>
   /** Sets `guestAccelerator`. The GPUs to attach. */
   withGuestAccelerator(value: Update<InstanceFromTemplate_Spec_InitProvider_GuestAccelerator[]>): Root;
   /** Appends to `guestAccelerator`. */
-  withGuestAcceleratorMixin(items: InstanceFromTemplate_Spec_InitProvider_GuestAccelerator[]): Root;
+  withGuestAcceleratorMixin(items: Input<InstanceFromTemplate_Spec_InitProvider_GuestAccelerator[]>): Root;
   /** Enters `guestAccelerator`. */
   readonly guestAccelerator: ListBuilder<InstanceFromTemplateBuilder_Spec_ForProvider_GuestAccelerator<Root>>;
   /** Sets `hostname`. A fully qualified name to use in place of the default. */
@@ -1942,13 +1948,13 @@ export interface InstanceFromTemplateBuilder_Spec_InitProvider<Root>
   /** Sets `labels`. Google Cloud labels for the instance. */
   withLabels(value: Update<{ [key: string]: string }>): Root;
   /** Merges into `labels`. */
-  withLabelsMixin(entries: { [key: string]: string }): Root;
+  withLabelsMixin(entries: Input<{ [key: string]: string }>): Root;
   /** Sets `machineType`. Its size, such as `e2-medium`. */
   withMachineType(value: Update<string>): Root;
   /** Sets `metadata`. Values that the guest can read from the metadata server. */
   withMetadata(value: Update<{ [key: string]: string }>): Root;
   /** Merges into `metadata`. */
-  withMetadataMixin(entries: { [key: string]: string }): Root;
+  withMetadataMixin(entries: Input<{ [key: string]: string }>): Root;
   /** Sets `metadataStartupScript`. A script to run at every boot. */
   withMetadataStartupScript(value: Update<string>): Root;
   /** Sets `minCpuPlatform`. The oldest processor generation that will do. */
@@ -1958,7 +1964,7 @@ export interface InstanceFromTemplateBuilder_Spec_InitProvider<Root>
   /** Sets `networkInterface`. The networks that the instance is on. */
   withNetworkInterface(value: Update<InstanceFromTemplate_Spec_InitProvider_NetworkInterface[]>): Root;
   /** Appends to `networkInterface`. */
-  withNetworkInterfaceMixin(items: InstanceFromTemplate_Spec_InitProvider_NetworkInterface[]): Root;
+  withNetworkInterfaceMixin(items: Input<InstanceFromTemplate_Spec_InitProvider_NetworkInterface[]>): Root;
   /** Enters `networkInterface`. */
   readonly networkInterface: ListBuilder<InstanceFromTemplateBuilder_Spec_ForProvider_NetworkInterface<Root>>;
   /** Sets `networkPerformanceConfig`. Network bandwidth. */
@@ -1978,7 +1984,7 @@ export interface InstanceFromTemplateBuilder_Spec_InitProvider<Root>
   /** Sets `resourcePolicies`. The URLs of resource policies to attach. */
   withResourcePolicies(value: Update<string[]>): Root;
   /** Appends to `resourcePolicies`. */
-  withResourcePoliciesMixin(items: string[]): Root;
+  withResourcePoliciesMixin(items: Input<string[]>): Root;
   /** Sets `scheduling`. Where and for how long the instance runs. */
   withScheduling(value: Update<InstanceFromTemplate_Spec_InitProvider_Scheduling>): Root;
   /** Enters `scheduling`. */
@@ -1986,7 +1992,7 @@ export interface InstanceFromTemplateBuilder_Spec_InitProvider<Root>
   /** Sets `scratchDisk`. Local SSDs. */
   withScratchDisk(value: Update<InstanceFromTemplate_Spec_InitProvider_ScratchDisk[]>): Root;
   /** Appends to `scratchDisk`. */
-  withScratchDiskMixin(items: InstanceFromTemplate_Spec_InitProvider_ScratchDisk[]): Root;
+  withScratchDiskMixin(items: Input<InstanceFromTemplate_Spec_InitProvider_ScratchDisk[]>): Root;
   /** Enters `scratchDisk`. */
   readonly scratchDisk: ListBuilder<InstanceFromTemplateBuilder_Spec_ForProvider_ScratchDisk<Root>>;
   /** Sets `serviceAccount`. The identity that the instance runs as. */
@@ -2012,7 +2018,7 @@ export interface InstanceFromTemplateBuilder_Spec_InitProvider<Root>
   /** Sets `tags`. Network tags, which firewall rules match. */
   withTags(value: Update<string[]>): Root;
   /** Appends to `tags`. */
-  withTagsMixin(items: string[]): Root;
+  withTagsMixin(items: Input<string[]>): Root;
   /** Sets `zone`. Where it runs, such as `europe-west1-b`. */
   withZone(value: Update<string>): Root;
 }
@@ -2039,7 +2045,7 @@ export interface InstanceFromTemplateBuilder_Status<Root> extends Builder<Instan
   /** Sets `conditions`. The state of the resource, under `Ready` and `Synced`. */
   withConditions(value: Update<InstanceFromTemplate_Status_Conditions[]>): Root;
   /** Appends to `conditions`. */
-  withConditionsMixin(items: InstanceFromTemplate_Status_Conditions[]): Root;
+  withConditionsMixin(items: Input<InstanceFromTemplate_Status_Conditions[]>): Root;
   /** Enters `conditions`. */
   readonly conditions: ListBuilder<InstanceFromTemplateBuilder_Status_Conditions<Root>>;
   /** Sets `observedGeneration`. The generation that this status describes. */
@@ -2057,7 +2063,7 @@ export interface InstanceFromTemplateBuilder_Status_AtProvider<Root>
   /** Sets `attachedDisk`. Disks beside the boot disk. */
   withAttachedDisk(value: Update<InstanceFromTemplate_Status_AtProvider_AttachedDisk[]>): Root;
   /** Appends to `attachedDisk`. */
-  withAttachedDiskMixin(items: InstanceFromTemplate_Status_AtProvider_AttachedDisk[]): Root;
+  withAttachedDiskMixin(items: Input<InstanceFromTemplate_Status_AtProvider_AttachedDisk[]>): Root;
   /** Enters `attachedDisk`. */
   readonly attachedDisk: ListBuilder<InstanceFromTemplateBuilder_Status_AtProvider_AttachedDisk<Root>>;
   /** Sets `bootDisk`. The disk that the instance starts from. */
@@ -2089,7 +2095,7 @@ export interface InstanceFromTemplateBuilder_Status_AtProvider<Root>
   /** Sets `guestAccelerator`. The GPUs to attach. */
   withGuestAccelerator(value: Update<InstanceFromTemplate_Status_AtProvider_GuestAccelerator[]>): Root;
   /** Appends to `guestAccelerator`. */
-  withGuestAcceleratorMixin(items: InstanceFromTemplate_Status_AtProvider_GuestAccelerator[]): Root;
+  withGuestAcceleratorMixin(items: Input<InstanceFromTemplate_Status_AtProvider_GuestAccelerator[]>): Root;
   /** Enters `guestAccelerator`. */
   readonly guestAccelerator: ListBuilder<InstanceFromTemplateBuilder_Spec_ForProvider_GuestAccelerator<Root>>;
   /** Sets `hostname`. A fully qualified name to use in place of the default. */
@@ -2107,13 +2113,13 @@ export interface InstanceFromTemplateBuilder_Status_AtProvider<Root>
   /** Sets `labels`. Google Cloud labels for the instance. */
   withLabels(value: Update<{ [key: string]: string }>): Root;
   /** Merges into `labels`. */
-  withLabelsMixin(entries: { [key: string]: string }): Root;
+  withLabelsMixin(entries: Input<{ [key: string]: string }>): Root;
   /** Sets `machineType`. Its size, such as `e2-medium`. */
   withMachineType(value: Update<string>): Root;
   /** Sets `metadata`. Values that the guest can read from the metadata server. */
   withMetadata(value: Update<{ [key: string]: string }>): Root;
   /** Merges into `metadata`. */
-  withMetadataMixin(entries: { [key: string]: string }): Root;
+  withMetadataMixin(entries: Input<{ [key: string]: string }>): Root;
   /** Sets `metadataStartupScript`. A script to run at every boot. */
   withMetadataStartupScript(value: Update<string>): Root;
   /** Sets `minCpuPlatform`. The oldest processor generation that will do. */
@@ -2123,7 +2129,7 @@ export interface InstanceFromTemplateBuilder_Status_AtProvider<Root>
   /** Sets `networkInterface`. The networks that the instance is on. */
   withNetworkInterface(value: Update<InstanceFromTemplate_Status_AtProvider_NetworkInterface[]>): Root;
   /** Appends to `networkInterface`. */
-  withNetworkInterfaceMixin(items: InstanceFromTemplate_Status_AtProvider_NetworkInterface[]): Root;
+  withNetworkInterfaceMixin(items: Input<InstanceFromTemplate_Status_AtProvider_NetworkInterface[]>): Root;
   /** Enters `networkInterface`. */
   readonly networkInterface: ListBuilder<InstanceFromTemplateBuilder_Status_AtProvider_NetworkInterface<Root>>;
   /** Sets `networkPerformanceConfig`. Network bandwidth. */
@@ -2143,7 +2149,7 @@ export interface InstanceFromTemplateBuilder_Status_AtProvider<Root>
   /** Sets `resourcePolicies`. The URLs of resource policies to attach. */
   withResourcePolicies(value: Update<string[]>): Root;
   /** Appends to `resourcePolicies`. */
-  withResourcePoliciesMixin(items: string[]): Root;
+  withResourcePoliciesMixin(items: Input<string[]>): Root;
   /** Sets `scheduling`. Where and for how long the instance runs. */
   withScheduling(value: Update<InstanceFromTemplate_Status_AtProvider_Scheduling>): Root;
   /** Enters `scheduling`. */
@@ -2151,7 +2157,7 @@ export interface InstanceFromTemplateBuilder_Status_AtProvider<Root>
   /** Sets `scratchDisk`. Local SSDs. */
   withScratchDisk(value: Update<InstanceFromTemplate_Status_AtProvider_ScratchDisk[]>): Root;
   /** Appends to `scratchDisk`. */
-  withScratchDiskMixin(items: InstanceFromTemplate_Status_AtProvider_ScratchDisk[]): Root;
+  withScratchDiskMixin(items: Input<InstanceFromTemplate_Status_AtProvider_ScratchDisk[]>): Root;
   /** Enters `scratchDisk`. */
   readonly scratchDisk: ListBuilder<InstanceFromTemplateBuilder_Spec_ForProvider_ScratchDisk<Root>>;
   /** Sets `selfLink`. Its URL. */
@@ -2169,7 +2175,7 @@ export interface InstanceFromTemplateBuilder_Status_AtProvider<Root>
   /** Sets `tags`. Network tags, which firewall rules match. */
   withTags(value: Update<string[]>): Root;
   /** Appends to `tags`. */
-  withTagsMixin(items: string[]): Root;
+  withTagsMixin(items: Input<string[]>): Root;
   /** Sets `zone`. Where it runs, such as `europe-west1-b`. */
   withZone(value: Update<string>): Root;
 }
@@ -2203,7 +2209,7 @@ export interface InstanceFromTemplateBuilder_Status_AtProvider_BootDisk<Root>
   /** Sets `guestOsFeatures`. What the operating system supports. */
   withGuestOsFeatures(value: Update<string[]>): Root;
   /** Appends to `guestOsFeatures`. */
-  withGuestOsFeaturesMixin(items: string[]): Root;
+  withGuestOsFeaturesMixin(items: Input<string[]>): Root;
   /** Sets `initializeParams`. How the disk was made. */
   withInitializeParams(value: Update<InstanceFromTemplate_Status_AtProvider_BootDisk_InitializeParams>): Root;
   /** Enters `initializeParams`. */
@@ -2229,7 +2235,7 @@ export interface InstanceFromTemplateBuilder_Status_AtProvider_BootDisk_Initiali
   /** Sets `labels`. Google Cloud labels for the disk. */
   withLabels(value: Update<{ [key: string]: string }>): Root;
   /** Merges into `labels`. */
-  withLabelsMixin(entries: { [key: string]: string }): Root;
+  withLabelsMixin(entries: Input<{ [key: string]: string }>): Root;
   /** Sets `provisionedIops`. Operations per second to reserve. */
   withProvisionedIops(value: Update<number>): Root;
   /** Sets `provisionedThroughput`. MB per second to reserve. */
@@ -2237,11 +2243,11 @@ export interface InstanceFromTemplateBuilder_Status_AtProvider_BootDisk_Initiali
   /** Sets `resourceManagerTags`. Resource Manager tags to bind. */
   withResourceManagerTags(value: Update<{ [key: string]: string }>): Root;
   /** Merges into `resourceManagerTags`. */
-  withResourceManagerTagsMixin(entries: { [key: string]: string }): Root;
+  withResourceManagerTagsMixin(entries: Input<{ [key: string]: string }>): Root;
   /** Sets `resourcePolicies`. The URLs of resource policies to attach. */
   withResourcePolicies(value: Update<string[]>): Root;
   /** Appends to `resourcePolicies`. */
-  withResourcePoliciesMixin(items: string[]): Root;
+  withResourcePoliciesMixin(items: Input<string[]>): Root;
   /** Sets `size`. The disk's size in GB. */
   withSize(value: Update<number>): Root;
   /** Sets `snapshot`. The snapshot to fill it from. */
@@ -2269,13 +2275,13 @@ export interface InstanceFromTemplateBuilder_Status_AtProvider_NetworkInterface<
   /** Sets `accessConfig`. Public IPv4 addresses. */
   withAccessConfig(value: Update<InstanceFromTemplate_Status_AtProvider_NetworkInterface_AccessConfig[]>): Root;
   /** Appends to `accessConfig`. */
-  withAccessConfigMixin(items: InstanceFromTemplate_Status_AtProvider_NetworkInterface_AccessConfig[]): Root;
+  withAccessConfigMixin(items: Input<InstanceFromTemplate_Status_AtProvider_NetworkInterface_AccessConfig[]>): Root;
   /** Enters `accessConfig`. */
   readonly accessConfig: ListBuilder<InstanceFromTemplateBuilder_Spec_ForProvider_NetworkInterface_AccessConfig<Root>>;
   /** Sets `aliasIpRange`. More internal addresses for the interface. */
   withAliasIpRange(value: Update<InstanceFromTemplate_Status_AtProvider_NetworkInterface_AliasIpRange[]>): Root;
   /** Appends to `aliasIpRange`. */
-  withAliasIpRangeMixin(items: InstanceFromTemplate_Status_AtProvider_NetworkInterface_AliasIpRange[]): Root;
+  withAliasIpRangeMixin(items: Input<InstanceFromTemplate_Status_AtProvider_NetworkInterface_AliasIpRange[]>): Root;
   /** Enters `aliasIpRange`. */
   readonly aliasIpRange: ListBuilder<InstanceFromTemplateBuilder_Spec_ForProvider_NetworkInterface_AliasIpRange<Root>>;
   /** Sets `internalIpv6PrefixLength`. The length of the internal IPv6 prefix. */
@@ -2283,7 +2289,9 @@ export interface InstanceFromTemplateBuilder_Status_AtProvider_NetworkInterface<
   /** Sets `ipv6AccessConfig`. Public IPv6 addresses. */
   withIpv6AccessConfig(value: Update<InstanceFromTemplate_Status_AtProvider_NetworkInterface_Ipv6AccessConfig[]>): Root;
   /** Appends to `ipv6AccessConfig`. */
-  withIpv6AccessConfigMixin(items: InstanceFromTemplate_Status_AtProvider_NetworkInterface_Ipv6AccessConfig[]): Root;
+  withIpv6AccessConfigMixin(
+    items: Input<InstanceFromTemplate_Status_AtProvider_NetworkInterface_Ipv6AccessConfig[]>,
+  ): Root;
   /** Enters `ipv6AccessConfig`. */
   readonly ipv6AccessConfig: ListBuilder<InstanceFromTemplateBuilder_Spec_ForProvider_NetworkInterface_Ipv6AccessConfig<Root>>;
   /** Sets `ipv6Address`. The internal IPv6 address. */
@@ -2320,6 +2328,43 @@ export interface InstanceFromTemplateBuilder_Status_Conditions<Root>
   withStatus(value: Update<string>): Root;
   /** Sets `type`. What the condition is about. */
   withType(value: Update<string>): Root;
+}
+
+/** What the server does with this kind, for `Stored`, `Apply` and the client. */
+export interface InstanceFromTemplateServerFacts extends ServerFacts {
+  scope: "Namespaced";
+  fields: {
+    spec: {
+      "~defaults": "managementPolicies" | "providerConfigRef";
+      forProvider: {
+        networkInterface: {
+          networkRef: { policy: { "~defaults": "resolution" } };
+          networkSelector: { policy: { "~defaults": "resolution" } };
+          subnetworkRef: { policy: { "~defaults": "resolution" } };
+          subnetworkSelector: { policy: { "~defaults": "resolution" } };
+        };
+        sourceInstanceTemplateRef: { policy: { "~defaults": "resolution" } };
+        sourceInstanceTemplateSelector: { policy: { "~defaults": "resolution" } };
+      };
+      initProvider: {
+        networkInterface: {
+          networkRef: { policy: { "~defaults": "resolution" } };
+          networkSelector: { policy: { "~defaults": "resolution" } };
+          subnetworkRef: { policy: { "~defaults": "resolution" } };
+          subnetworkSelector: { policy: { "~defaults": "resolution" } };
+        };
+        sourceInstanceTemplateRef: { policy: { "~defaults": "resolution" } };
+        sourceInstanceTemplateSelector: { policy: { "~defaults": "resolution" } };
+      };
+    };
+    status: { conditions: { "~keys": "type" } };
+  };
+}
+
+declare module "../../_runtime/served.js" {
+  interface ServedKinds {
+    "compute.gcp.m.upbound.io/v1beta1 InstanceFromTemplate": InstanceFromTemplateServerFacts;
+  }
 }
 
 function table(): KindBody {

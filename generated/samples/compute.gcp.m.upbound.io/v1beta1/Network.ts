@@ -4,6 +4,7 @@ import type { Builder, RootBuilder, Update } from "../../_runtime/builder-types.
 import { defineKind, defineList } from "../../_runtime/kind.js";
 import type { Kind, ListKind } from "../../_runtime/kind-types.js";
 import type { ListMeta, ObjectMeta, ObjectMetaBuilder } from "../../_runtime/metadata.js";
+import type { ServerFacts } from "../../_runtime/served.js";
 import type { KindBody } from "../../_runtime/table.js";
 
 /** A VPC network on Google Cloud. */
@@ -16,10 +17,11 @@ export interface Network {
 }
 
 /** Creates, builds and validates `Network` objects. */
-export const Network: Kind<Network, NetworkBuilder, "networks", "Namespaced"> = /* @__PURE__ */ defineKind(
-  { group: "compute.gcp.m.upbound.io", version: "v1beta1", kind: "Network", plural: "networks", scope: "Namespaced" },
-  table,
-);
+export const Network: Kind<Network, NetworkBuilder, "networks", "Namespaced", NetworkServerFacts> =
+  /* @__PURE__ */ defineKind(
+    { group: "compute.gcp.m.upbound.io", version: "v1beta1", kind: "Network", plural: "networks", scope: "Namespaced" },
+    table,
+  );
 
 /** Creates and validates lists of `Network` objects. */
 export const NetworkList: ListKind<NetworkList, "networks", "Namespaced"> = /* @__PURE__ */ defineList(Network);
@@ -86,6 +88,17 @@ export interface NetworkBuilder_Spec_ForProvider<Root> extends Builder<Network_S
   withMtu(value: Update<number>): Root;
   /** Sets `routingMode`. How far routes are advertised: `REGIONAL` or `GLOBAL`. */
   withRoutingMode(value: Update<string>): Root;
+}
+
+/** What the server does with this kind, for `Stored`, `Apply` and the client. */
+export interface NetworkServerFacts extends ServerFacts {
+  scope: "Namespaced";
+}
+
+declare module "../../_runtime/served.js" {
+  interface ServedKinds {
+    "compute.gcp.m.upbound.io/v1beta1 Network": NetworkServerFacts;
+  }
 }
 
 function table(): KindBody {

@@ -4,6 +4,7 @@ import type { Builder, RootBuilder, Update } from "../../_runtime/builder-types.
 import { defineKind, defineList } from "../../_runtime/kind.js";
 import type { Kind, ListKind } from "../../_runtime/kind-types.js";
 import type { ListMeta, ObjectMeta, ObjectMetaBuilder } from "../../_runtime/metadata.js";
+import type { ServerFacts } from "../../_runtime/served.js";
 import type { KindBody } from "../../_runtime/table.js";
 
 /** A range of addresses in an AWS VPC. */
@@ -16,7 +17,7 @@ export interface Subnet {
 }
 
 /** Creates, builds and validates `Subnet` objects. */
-export const Subnet: Kind<Subnet, SubnetBuilder, "subnets", "Cluster"> = /* @__PURE__ */ defineKind(
+export const Subnet: Kind<Subnet, SubnetBuilder, "subnets", "Cluster", SubnetServerFacts> = /* @__PURE__ */ defineKind(
   { group: "ec2.aws.crossplane.io", version: "v1beta1", kind: "Subnet", plural: "subnets", scope: "Cluster" },
   table,
 );
@@ -90,6 +91,17 @@ export interface SubnetBuilder_Spec_ForProvider<Root> extends Builder<Subnet_Spe
   withRegion(value: Update<string>): Root;
   /** Sets `vpcId`. The VPC that it belongs to. */
   withVpcId(value: Update<string>): Root;
+}
+
+/** What the server does with this kind, for `Stored`, `Apply` and the client. */
+export interface SubnetServerFacts extends ServerFacts {
+  scope: "Cluster";
+}
+
+declare module "../../_runtime/served.js" {
+  interface ServedKinds {
+    "ec2.aws.crossplane.io/v1beta1 Subnet": SubnetServerFacts;
+  }
 }
 
 function table(): KindBody {

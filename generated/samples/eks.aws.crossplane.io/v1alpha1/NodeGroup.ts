@@ -2,10 +2,12 @@
 
 import type { Builder, ListBuilder, RootBuilder, Update } from "../../_runtime/builder-types.js";
 import { dateFormats } from "../../_runtime/formats/times.js";
+import type { Input } from "../../_runtime/input.js";
 import { defineKind, defineList } from "../../_runtime/kind.js";
 import type { Kind, ListKind } from "../../_runtime/kind-types.js";
 import type { ListMeta, ObjectMeta, ObjectMetaBuilder } from "../../_runtime/metadata.js";
 import type { Schema } from "../../_runtime/schema.js";
+import type { ServerFacts } from "../../_runtime/served.js";
 import type { KindBody } from "../../_runtime/table.js";
 import { deprecatedFields, int32Range } from "../../_runtime/validate/parts/advice.js";
 
@@ -21,10 +23,11 @@ export interface NodeGroup {
 }
 
 /** Creates, builds and validates `NodeGroup` objects. */
-export const NodeGroup: Kind<NodeGroup, NodeGroupBuilder, "nodegroups", "Cluster"> = /* @__PURE__ */ defineKind(
-  { group: "eks.aws.crossplane.io", version: "v1alpha1", kind: "NodeGroup", plural: "nodegroups", scope: "Cluster" },
-  table,
-);
+export const NodeGroup: Kind<NodeGroup, NodeGroupBuilder, "nodegroups", "Cluster", NodeGroupServerFacts> =
+  /* @__PURE__ */ defineKind(
+    { group: "eks.aws.crossplane.io", version: "v1alpha1", kind: "NodeGroup", plural: "nodegroups", scope: "Cluster" },
+    table,
+  );
 
 /** Creates and validates lists of `NodeGroup` objects. */
 export const NodeGroupList: ListKind<NodeGroupList, "nodegroups", "Cluster"> = /* @__PURE__ */ defineList(NodeGroup);
@@ -664,11 +667,11 @@ export interface NodeGroupBuilder_Spec_ForProvider<Root> extends Builder<NodeGro
   /** Sets `instanceTypes`. The EC2 instance types to choose from. */
   withInstanceTypes(value: Update<string[]>): Root;
   /** Appends to `instanceTypes`. */
-  withInstanceTypesMixin(items: string[]): Root;
+  withInstanceTypesMixin(items: Input<string[]>): Root;
   /** Sets `labels`. Kubernetes labels for every node. */
   withLabels(value: Update<{ [key: string]: string }>): Root;
   /** Merges into `labels`. */
-  withLabelsMixin(entries: { [key: string]: string }): Root;
+  withLabelsMixin(entries: Input<{ [key: string]: string }>): Root;
   /** Sets `launchTemplate`. The EC2 launch template that nodes start from. */
   withLaunchTemplate(value: Update<NodeGroup_Spec_ForProvider_LaunchTemplate>): Root;
   /** Enters `launchTemplate`. */
@@ -698,7 +701,7 @@ export interface NodeGroupBuilder_Spec_ForProvider<Root> extends Builder<NodeGro
   /** Sets `subnetRefs`. References to Subnets that supply `subnets`. */
   withSubnetRefs(value: Update<NodeGroup_Spec_ForProvider_SubnetRefs[]>): Root;
   /** Appends to `subnetRefs`. */
-  withSubnetRefsMixin(items: NodeGroup_Spec_ForProvider_SubnetRefs[]): Root;
+  withSubnetRefsMixin(items: Input<NodeGroup_Spec_ForProvider_SubnetRefs[]>): Root;
   /** Enters `subnetRefs`. */
   readonly subnetRefs: ListBuilder<NodeGroupBuilder_Spec_ForProvider_SubnetRefs<Root>>;
   /** Sets `subnetSelector`. Finds the other object by its labels. */
@@ -708,15 +711,15 @@ export interface NodeGroupBuilder_Spec_ForProvider<Root> extends Builder<NodeGro
   /** Sets `subnets`. The IDs of the subnets that nodes start in. */
   withSubnets(value: Update<string[]>): Root;
   /** Appends to `subnets`. */
-  withSubnetsMixin(items: string[]): Root;
+  withSubnetsMixin(items: Input<string[]>): Root;
   /** Sets `tags`. AWS tags for the node group. */
   withTags(value: Update<{ [key: string]: string }>): Root;
   /** Merges into `tags`. */
-  withTagsMixin(entries: { [key: string]: string }): Root;
+  withTagsMixin(entries: Input<{ [key: string]: string }>): Root;
   /** Sets `taints`. Kubernetes taints for every node. */
   withTaints(value: Update<NodeGroup_Spec_ForProvider_Taints[]>): Root;
   /** Appends to `taints`. */
-  withTaintsMixin(items: NodeGroup_Spec_ForProvider_Taints[]): Root;
+  withTaintsMixin(items: Input<NodeGroup_Spec_ForProvider_Taints[]>): Root;
   /** Enters `taints`. */
   readonly taints: ListBuilder<NodeGroupBuilder_Spec_ForProvider_Taints<Root>>;
   /** Sets `updateConfig`. How nodes are replaced in an upgrade. */
@@ -734,7 +737,7 @@ export interface NodeGroupBuilder_Spec_ForProvider_ClusterNameSelector<Root>
   /** Sets `matchLabels`. Labels that the other object must have. */
   withMatchLabels(value: Update<{ [key: string]: string }>): Root;
   /** Merges into `matchLabels`. */
-  withMatchLabelsMixin(entries: { [key: string]: string }): Root;
+  withMatchLabelsMixin(entries: Input<{ [key: string]: string }>): Root;
   /** Sets `policy`. How and when the other object is looked up. */
   withPolicy(value: Update<NodeGroup_Spec_ForProvider_ClusterNameSelector_Policy>): Root;
   /** Enters `policy`. */
@@ -784,7 +787,7 @@ export interface NodeGroupBuilder_Spec_ForProvider_NodeRoleSelector<Root>
   /** Sets `matchLabels`. Labels that the other object must have. */
   withMatchLabels(value: Update<{ [key: string]: string }>): Root;
   /** Merges into `matchLabels`. */
-  withMatchLabelsMixin(entries: { [key: string]: string }): Root;
+  withMatchLabelsMixin(entries: Input<{ [key: string]: string }>): Root;
   /** Sets `policy`. How and when the other object is looked up. */
   withPolicy(value: Update<NodeGroup_Spec_ForProvider_NodeRoleSelector_Policy>): Root;
   /** Enters `policy`. */
@@ -798,7 +801,9 @@ export interface NodeGroupBuilder_Spec_ForProvider_RemoteAccess<Root>
   /** Sets `sourceSecurityGroupRefs`. References to SecurityGroups that supply `sourceSecurityGroups`. */
   withSourceSecurityGroupRefs(value: Update<NodeGroup_Spec_ForProvider_RemoteAccess_SourceSecurityGroupRefs[]>): Root;
   /** Appends to `sourceSecurityGroupRefs`. */
-  withSourceSecurityGroupRefsMixin(items: NodeGroup_Spec_ForProvider_RemoteAccess_SourceSecurityGroupRefs[]): Root;
+  withSourceSecurityGroupRefsMixin(
+    items: Input<NodeGroup_Spec_ForProvider_RemoteAccess_SourceSecurityGroupRefs[]>,
+  ): Root;
   /** Enters `sourceSecurityGroupRefs`. */
   readonly sourceSecurityGroupRefs: ListBuilder<NodeGroupBuilder_Spec_ForProvider_RemoteAccess_SourceSecurityGroupRefs<Root>>;
   /** Sets `sourceSecurityGroupSelector`. Finds the other object by its labels. */
@@ -810,7 +815,7 @@ export interface NodeGroupBuilder_Spec_ForProvider_RemoteAccess<Root>
   /** Sets `sourceSecurityGroups`. The security groups that may connect. */
   withSourceSecurityGroups(value: Update<string[]>): Root;
   /** Appends to `sourceSecurityGroups`. */
-  withSourceSecurityGroupsMixin(items: string[]): Root;
+  withSourceSecurityGroupsMixin(items: Input<string[]>): Root;
 }
 
 export interface NodeGroupBuilder_Spec_ForProvider_RemoteAccess_SourceSecurityGroupRefs<Root>
@@ -830,7 +835,7 @@ export interface NodeGroupBuilder_Spec_ForProvider_RemoteAccess_SourceSecurityGr
   /** Sets `matchLabels`. Labels that the other object must have. */
   withMatchLabels(value: Update<{ [key: string]: string }>): Root;
   /** Merges into `matchLabels`. */
-  withMatchLabelsMixin(entries: { [key: string]: string }): Root;
+  withMatchLabelsMixin(entries: Input<{ [key: string]: string }>): Root;
   /** Sets `policy`. How and when the other object is looked up. */
   withPolicy(value: Update<NodeGroup_Spec_ForProvider_RemoteAccess_SourceSecurityGroupSelector_Policy>): Root;
   /** Enters `policy`. */
@@ -864,7 +869,7 @@ export interface NodeGroupBuilder_Spec_ForProvider_SubnetSelector<Root>
   /** Sets `matchLabels`. Labels that the other object must have. */
   withMatchLabels(value: Update<{ [key: string]: string }>): Root;
   /** Merges into `matchLabels`. */
-  withMatchLabelsMixin(entries: { [key: string]: string }): Root;
+  withMatchLabelsMixin(entries: Input<{ [key: string]: string }>): Root;
   /** Sets `policy`. How and when the other object is looked up. */
   withPolicy(value: Update<NodeGroup_Spec_ForProvider_SubnetSelector_Policy>): Root;
   /** Enters `policy`. */
@@ -936,11 +941,11 @@ export interface NodeGroupBuilder_Spec_PublishConnectionDetailsTo_Metadata<Root>
   /** Sets `annotations`. The secret's annotations. */
   withAnnotations(value: Update<{ [key: string]: string }>): Root;
   /** Merges into `annotations`. */
-  withAnnotationsMixin(entries: { [key: string]: string }): Root;
+  withAnnotationsMixin(entries: Input<{ [key: string]: string }>): Root;
   /** Sets `labels`. The secret's labels. */
   withLabels(value: Update<{ [key: string]: string }>): Root;
   /** Merges into `labels`. */
-  withLabelsMixin(entries: { [key: string]: string }): Root;
+  withLabelsMixin(entries: Input<{ [key: string]: string }>): Root;
   /** Sets `type`. The secret's type, in a Kubernetes store. */
   withType(value: Update<string>): Root;
 }
@@ -961,7 +966,7 @@ export interface NodeGroupBuilder_Status<Root> extends Builder<NodeGroup_Status,
   /** Sets `conditions`. The state of the resource, under `Ready` and `Synced`. */
   withConditions(value: Update<NodeGroup_Status_Conditions[]>): Root;
   /** Appends to `conditions`. */
-  withConditionsMixin(items: NodeGroup_Status_Conditions[]): Root;
+  withConditionsMixin(items: Input<NodeGroup_Status_Conditions[]>): Root;
   /** Enters `conditions`. */
   readonly conditions: ListBuilder<NodeGroupBuilder_Status_Conditions<Root>>;
 }
@@ -1002,7 +1007,7 @@ export interface NodeGroupBuilder_Status_AtProvider_NodeGroupHealth<Root>
   /** Sets `issues`. What is wrong with it. */
   withIssues(value: Update<NodeGroup_Status_AtProvider_NodeGroupHealth_Issues[]>): Root;
   /** Appends to `issues`. */
-  withIssuesMixin(items: NodeGroup_Status_AtProvider_NodeGroupHealth_Issues[]): Root;
+  withIssuesMixin(items: Input<NodeGroup_Status_AtProvider_NodeGroupHealth_Issues[]>): Root;
   /** Enters `issues`. */
   readonly issues: ListBuilder<NodeGroupBuilder_Status_AtProvider_NodeGroupHealth_Issues<Root>>;
 }
@@ -1016,7 +1021,7 @@ export interface NodeGroupBuilder_Status_AtProvider_NodeGroupHealth_Issues<Root>
   /** Sets `resourceIds`. The AWS resources that have the fault. */
   withResourceIds(value: Update<string[]>): Root;
   /** Appends to `resourceIds`. */
-  withResourceIdsMixin(items: string[]): Root;
+  withResourceIdsMixin(items: Input<string[]>): Root;
 }
 
 export interface NodeGroupBuilder_Status_AtProvider_Resources<Root>
@@ -1024,7 +1029,7 @@ export interface NodeGroupBuilder_Status_AtProvider_Resources<Root>
   /** Sets `autoScalingGroup`. The Auto Scaling groups that run the nodes. */
   withAutoScalingGroup(value: Update<NodeGroup_Status_AtProvider_Resources_AutoScalingGroup[]>): Root;
   /** Appends to `autoScalingGroup`. */
-  withAutoScalingGroupMixin(items: NodeGroup_Status_AtProvider_Resources_AutoScalingGroup[]): Root;
+  withAutoScalingGroupMixin(items: Input<NodeGroup_Status_AtProvider_Resources_AutoScalingGroup[]>): Root;
   /** Enters `autoScalingGroup`. */
   readonly autoScalingGroup: ListBuilder<NodeGroupBuilder_Status_AtProvider_Resources_AutoScalingGroup<Root>>;
   /** Sets `remoteAccessSecurityGroup`. The security group that admits SSH. */
@@ -1062,6 +1067,43 @@ export interface NodeGroupBuilder_Status_Conditions<Root> extends Builder<NodeGr
   withStatus(value: Update<string>): Root;
   /** Sets `type`. What the condition is about. */
   withType(value: Update<string>): Root;
+}
+
+/** What the server does with this kind, for `Stored`, `Apply` and the client. */
+export interface NodeGroupServerFacts extends ServerFacts {
+  scope: "Cluster";
+  fields: {
+    spec: {
+      "~defaults": "deletionPolicy" | "providerConfigRef";
+      forProvider: {
+        clusterNameRef: { policy: { "~defaults": "resolution" } };
+        clusterNameSelector: { policy: { "~defaults": "resolution" } };
+        launchTemplate: {
+          nameRef: { policy: { "~defaults": "resolution" } };
+          nameSelector: { policy: { "~defaults": "resolution" } };
+          versionRef: { policy: { "~defaults": "resolution" } };
+          versionSelector: { policy: { "~defaults": "resolution" } };
+        };
+        nodeRoleRef: { policy: { "~defaults": "resolution" } };
+        nodeRoleSelector: { policy: { "~defaults": "resolution" } };
+        remoteAccess: {
+          sourceSecurityGroupRefs: { policy: { "~defaults": "resolution" } };
+          sourceSecurityGroupSelector: { policy: { "~defaults": "resolution" } };
+        };
+        subnetRefs: { policy: { "~defaults": "resolution" } };
+        subnetSelector: { policy: { "~defaults": "resolution" } };
+      };
+      providerConfigRef: { policy: { "~defaults": "resolution" } };
+      providerRef: { policy: { "~defaults": "resolution" } };
+      publishConnectionDetailsTo: { "~defaults": "configRef"; configRef: { policy: { "~defaults": "resolution" } } };
+    };
+  };
+}
+
+declare module "../../_runtime/served.js" {
+  interface ServedKinds {
+    "eks.aws.crossplane.io/v1alpha1 NodeGroup": NodeGroupServerFacts;
+  }
 }
 
 function table(): KindBody {

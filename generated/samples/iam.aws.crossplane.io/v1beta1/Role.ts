@@ -4,6 +4,7 @@ import type { Builder, RootBuilder, Update } from "../../_runtime/builder-types.
 import { defineKind, defineList } from "../../_runtime/kind.js";
 import type { Kind, ListKind } from "../../_runtime/kind-types.js";
 import type { ListMeta, ObjectMeta, ObjectMetaBuilder } from "../../_runtime/metadata.js";
+import type { ServerFacts } from "../../_runtime/served.js";
 import type { KindBody } from "../../_runtime/table.js";
 
 /** An AWS IAM role. */
@@ -16,7 +17,7 @@ export interface Role {
 }
 
 /** Creates, builds and validates `Role` objects. */
-export const Role: Kind<Role, RoleBuilder, "roles", "Cluster"> = /* @__PURE__ */ defineKind(
+export const Role: Kind<Role, RoleBuilder, "roles", "Cluster", RoleServerFacts> = /* @__PURE__ */ defineKind(
   { group: "iam.aws.crossplane.io", version: "v1beta1", kind: "Role", plural: "roles", scope: "Cluster" },
   table,
 );
@@ -82,6 +83,17 @@ export interface RoleBuilder_Spec_ForProvider<Root> extends Builder<Role_Spec_Fo
   withAssumeRolePolicyDocument(value: Update<string>): Root;
   /** Sets `description`. Free text about the role. */
   withDescription(value: Update<string>): Root;
+}
+
+/** What the server does with this kind, for `Stored`, `Apply` and the client. */
+export interface RoleServerFacts extends ServerFacts {
+  scope: "Cluster";
+}
+
+declare module "../../_runtime/served.js" {
+  interface ServedKinds {
+    "iam.aws.crossplane.io/v1beta1 Role": RoleServerFacts;
+  }
 }
 
 function table(): KindBody {

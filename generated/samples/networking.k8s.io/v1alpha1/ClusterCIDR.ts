@@ -2,10 +2,12 @@
 
 import type { Builder, ListBuilder, RootBuilder, Update } from "../../_runtime/builder-types.js";
 import { clusterCidr } from "../../_runtime/builtin/networking.js";
+import type { Input } from "../../_runtime/input.js";
 import { defineKind, defineList } from "../../_runtime/kind.js";
 import type { Kind, ListKind } from "../../_runtime/kind-types.js";
 import type { ListMeta, ObjectMeta, ObjectMetaBuilder } from "../../_runtime/metadata.js";
 import type { Schema } from "../../_runtime/schema.js";
+import type { ServerFacts } from "../../_runtime/served.js";
 import type { KindBody } from "../../_runtime/table.js";
 import { int32Range } from "../../_runtime/validate/parts/advice.js";
 import { expectations } from "../../_runtime/validate/parts/expectations.js";
@@ -19,17 +21,18 @@ export interface ClusterCIDR {
 }
 
 /** Creates, builds and validates `ClusterCIDR` objects. */
-export const ClusterCIDR: Kind<ClusterCIDR, ClusterCIDRBuilder, "clustercidrs", "Cluster"> = /* @__PURE__ */ defineKind(
-  { group: "networking.k8s.io", version: "v1alpha1", kind: "ClusterCIDR", plural: "clustercidrs", scope: "Cluster" },
-  table,
-);
+export const ClusterCIDR: Kind<ClusterCIDR, ClusterCIDRBuilder, "clustercidrs", "Cluster", ClusterCIDRServerFacts> =
+  /* @__PURE__ */ defineKind(
+    { group: "networking.k8s.io", version: "v1alpha1", kind: "ClusterCIDR", plural: "clustercidrs", scope: "Cluster" },
+    table,
+  );
 
 /** Creates and validates lists of `ClusterCIDR` objects. */
 export const ClusterCIDRList: ListKind<ClusterCIDRList, "clustercidrs", "Cluster"> =
   /* @__PURE__ */ defineList(ClusterCIDR);
 
 /** The ranges, and the nodes that draw on them. */
-export interface ClusterCIDRSpec {
+export type ClusterCIDRSpec = {
   /** The IPv4 range, such as `10.0.0.0/8`. This field is immutable. */
   ipv4?: string;
   /** The IPv6 range, such as `fd00:1::/64`. This field is immutable. */
@@ -46,16 +49,16 @@ export interface ClusterCIDRSpec {
    * Format: `int32`.
    */
   perNodeHostBits: number;
-}
+};
 
 /** Picks nodes. */
-export interface NodeSelector {
+export type NodeSelector = {
   /** The ways in which a node can qualify. */
   nodeSelectorTerms: NodeSelectorTerm[];
-}
+};
 
 /** One way in which a node can qualify. */
-export interface NodeSelectorTerm {
+export type NodeSelectorTerm = {
   /**
    * Tests of the node's labels.
    *
@@ -64,17 +67,17 @@ export interface NodeSelectorTerm {
   matchExpressions?: NodeSelectorRequirement[];
   /** Tests of the node's fields. */
   matchFields?: NodeSelectorRequirement[];
-}
+};
 
 /** A test of one label or field. */
-export interface NodeSelectorRequirement {
+export type NodeSelectorRequirement = {
   /** The label or field. */
   key: string;
   /** How it is compared with `values`. */
   operator: "In" | "NotIn" | "Exists" | "DoesNotExist" | "Gt" | "Lt";
   /** What it is compared with. */
   values?: string[];
-}
+};
 
 /** What the API server returns when `ClusterCIDR` objects are listed. */
 export interface ClusterCIDRList {
@@ -86,62 +89,52 @@ export interface ClusterCIDRList {
 
 /** Builds a `ClusterCIDR`. Every step returns a new builder, back at the top. */
 export interface ClusterCIDRBuilder extends RootBuilder<ClusterCIDR, ClusterCIDRBuilder> {
-  /** Sets `metadata`. */
   withMetadata(value: Update<ObjectMeta>): ClusterCIDRBuilder;
-  /** Enters `metadata`. */
   readonly metadata: ObjectMetaBuilder<ClusterCIDRBuilder>;
-  /** Sets `spec`. */
   withSpec(value: Update<ClusterCIDRSpec>): ClusterCIDRBuilder;
-  /** Enters `spec`. */
   readonly spec: ClusterCIDRSpecBuilder<ClusterCIDRBuilder>;
 }
 
 export interface ClusterCIDRSpecBuilder<Root> extends Builder<ClusterCIDRSpec, Root> {
-  /** Sets `ipv4`. The IPv4 range, such as `10.0.0.0/8`. */
   withIpv4(value: Update<string>): Root;
-  /** Sets `ipv6`. The IPv6 range, such as `fd00:1::/64`. */
   withIpv6(value: Update<string>): Root;
-  /** Sets `nodeSelector`. The nodes that may use the ranges. */
   withNodeSelector(value: Update<NodeSelector>): Root;
-  /** Enters `nodeSelector`. */
   readonly nodeSelector: NodeSelectorBuilder<Root>;
-  /** Sets `perNodeHostBits`. The size of each node's block. */
   withPerNodeHostBits(value: Update<number>): Root;
 }
 
 export interface NodeSelectorBuilder<Root> extends Builder<NodeSelector, Root> {
-  /** Sets `nodeSelectorTerms`. The ways in which a node can qualify. */
   withNodeSelectorTerms(value: Update<NodeSelectorTerm[]>): Root;
-  /** Appends to `nodeSelectorTerms`. */
-  withNodeSelectorTermsMixin(items: NodeSelectorTerm[]): Root;
-  /** Enters `nodeSelectorTerms`. */
+  withNodeSelectorTermsMixin(items: Input<NodeSelectorTerm[]>): Root;
   readonly nodeSelectorTerms: ListBuilder<NodeSelectorTermBuilder<Root>>;
 }
 
 export interface NodeSelectorTermBuilder<Root> extends Builder<NodeSelectorTerm, Root> {
-  /** Sets `matchExpressions`. Tests of the node's labels. */
   withMatchExpressions(value: Update<NodeSelectorRequirement[]>): Root;
-  /** Appends to `matchExpressions`. */
-  withMatchExpressionsMixin(items: NodeSelectorRequirement[]): Root;
-  /** Enters `matchExpressions`. */
+  withMatchExpressionsMixin(items: Input<NodeSelectorRequirement[]>): Root;
   readonly matchExpressions: ListBuilder<NodeSelectorRequirementBuilder<Root>>;
-  /** Sets `matchFields`. Tests of the node's fields. */
   withMatchFields(value: Update<NodeSelectorRequirement[]>): Root;
-  /** Appends to `matchFields`. */
-  withMatchFieldsMixin(items: NodeSelectorRequirement[]): Root;
-  /** Enters `matchFields`. */
+  withMatchFieldsMixin(items: Input<NodeSelectorRequirement[]>): Root;
   readonly matchFields: ListBuilder<NodeSelectorRequirementBuilder<Root>>;
 }
 
 export interface NodeSelectorRequirementBuilder<Root> extends Builder<NodeSelectorRequirement, Root> {
-  /** Sets `key`. The label or field. */
   withKey(value: Update<string>): Root;
-  /** Sets `operator`. How it is compared with `values`. */
   withOperator(value: Update<"In" | "NotIn" | "Exists" | "DoesNotExist" | "Gt" | "Lt">): Root;
-  /** Sets `values`. What it is compared with. */
   withValues(value: Update<string[]>): Root;
-  /** Appends to `values`. */
-  withValuesMixin(items: string[]): Root;
+  withValuesMixin(items: Input<string[]>): Root;
+}
+
+/** What the server does with this kind, for `Stored`, `Apply` and the client. */
+export interface ClusterCIDRServerFacts extends ServerFacts {
+  scope: "Cluster";
+  lacks: "delete" | "patch" | "update" | "watch" | "status";
+}
+
+declare module "../../_runtime/served.js" {
+  interface ServedKinds {
+    "networking.k8s.io/v1alpha1 ClusterCIDR": ClusterCIDRServerFacts;
+  }
 }
 
 function table(): KindBody {
