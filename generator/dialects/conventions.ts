@@ -20,12 +20,16 @@ export function readFieldConventions(site: FieldSite): void {
   if (note) addNote(field, note);
 }
 
+/** Each list of rules without its spaces. Every field of an object asks about the same list. */
+const compactRules = new WeakMap<Rule[], Set<string>>();
+
 function isFrozenByRule({ field, parent }: FieldSite): boolean {
-  const freezes = (rules: Rule[] | undefined, suffix: string): boolean =>
-    rules?.some(({ rule }) => {
-      const text = rule.replace(/\s/g, "");
-      return text === `self${suffix}==oldSelf${suffix}` || text === `oldSelf${suffix}==self${suffix}`;
-    }) ?? false;
+  const freezes = (rules: Rule[] | undefined, suffix: string): boolean => {
+    if (!rules) return false;
+    const texts = compactRules.get(rules) ?? new Set(rules.map(({ rule }) => rule.replace(/\s/g, "")));
+    compactRules.set(rules, texts);
+    return texts.has(`self${suffix}==oldSelf${suffix}`) || texts.has(`oldSelf${suffix}==self${suffix}`);
+  };
   return freezes(field.type.rules, "") || freezes(parent.rules, `.${field.name}`);
 }
 

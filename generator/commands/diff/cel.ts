@@ -30,6 +30,26 @@ export function mayRead(rule: Rule, steps: Step[]): boolean {
   return reads(parseCel(rule.rule), false);
 }
 
+const rulesByField = new WeakMap<Rule[], Map<string | undefined, Rule[]>>();
+
+/** Those of an object's rules that name a field, or use the object whole. It spares each field a look at every rule. */
+export function rulesAbout(rules: Rule[], field: Step | undefined): Rule[] {
+  if (typeof field !== "string" || rules.length === 0) return rules;
+  let index = rulesByField.get(rules);
+  if (!index) {
+    rulesByField.set(rules, (index = new Map<string | undefined, Rule[]>()));
+    const firstFields = (expression: Expression): (string | undefined)[] => {
+      if (Array.isArray(expression)) return expression.slice(1).flatMap(firstFields);
+      const fields = fieldsOfSelf(expression);
+      return fields ? [fields[0]] : [];
+    };
+    for (const rule of rules) {
+      for (const name of new Set(firstFields(parseCel(rule.rule)))) if (!index.get(name)?.push(rule)) index.set(name, [rule]);
+    }
+  }
+  return [...(index.get(field) ?? []), ...(index.get(undefined) ?? [])];
+}
+
 /** Whether a rule holds for every object that lacks some fields, as `!has(self.new) || …` does. */
 export function holdsWithout(rule: Rule, isAbsent: (fields: string[]) => boolean): boolean {
   // Undefined stands for a value that depends on the object, and for an error.

@@ -4,7 +4,7 @@
 import type { ResolvedType } from "../../model/query.js";
 import type { Branch, Rule } from "../../model/types.js";
 import { allBranches } from "./branches.js";
-import { mayRead } from "./cel.js";
+import { mayRead, rulesAbout } from "./cel.js";
 import type { Doubt } from "./details.js";
 import { fieldText, ITEM, type ComparedTypes, type Step } from "./position.js";
 
@@ -21,7 +21,7 @@ export function ruleThatReads(
   counts: (rule: Rule) => boolean = () => true,
 ): Doubt | undefined {
   const reader = surroundings(place, below).find(({ place: { after }, steps }) =>
-    after.rules?.some((rule) => counts(rule) && (!steps || mayRead(rule, steps))),
+    rulesAbout(after.rules ?? [], steps?.[0]).some((rule) => counts(rule) && (!steps || mayRead(rule, steps))),
   );
   return reader && { type: "rule", at: fieldText(reader.place.path) };
 }
