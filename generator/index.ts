@@ -6,6 +6,7 @@ export { init, type InitOptions } from "./commands/init/index.js";
 export { type MovedPin, update, type UpdateResult } from "./commands/update/index.js";
 export { reportUpdate } from "./commands/update/report.js";
 export { convert, type ConvertNote, type ConvertOptions, type ConvertResult } from "./commands/convert/index.js";
+export { render, type RenderOptions, type RenderResult } from "./commands/render/index.js";
 export { type AffectedOptions, findAffected } from "./commands/diff/affected.js";
 export {
   type Affected,

@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { Command, Option } from "commander";
 import { readSchemas, convertFiles } from "../commands/convert/index.js";
 import { isRelative } from "../commands/convert/module.js";
-import { saveModule } from "../commands/convert/save.js";
+import { saveModules } from "../commands/convert/save.js";
 import type { ModuleOptions } from "../commands/convert/types.js";
 import { count } from "../base/wording.js";
 import { InputError } from "../base/errors.js";
@@ -33,12 +33,16 @@ export function command(): Command {
     .option("--schema <input>", "CRDs or OpenAPI (repeatable; default: the sources of crd-gen.yaml)", repeatable)
     .requiredOption("--import-from <specifier>", "the generated folder, relative to the module, or a package's name")
     .addOption(extension.choices(["js", "ts", "none"]))
-    .option("-o, --out <file>", "where to save the module (default: standard output)")
-    .option("--force", "replace that file if it exists");
+    .option("-o, --out <path>", "where to save the module (default: standard output)")
+    .option("--split", "write a module for each input file, and an index, in the folder that -o names")
+    .option("--force", "replace files that exist");
   return addSourceOptions(addFilterOptions(addReleaseOption(convert))).action(run);
 }
 
 async function run(inputs: string[], { schema = [], force = false, ...flags }: Flags): Promise<void> {
+  if (flags.split && flags.out === undefined) {
+    throw new InputError("--split needs a folder to write to", { hint: "Add -o, as in `-o src/manifests`." });
+  }
   if (inputs.includes("-") && schema.includes("-")) {
     throw new InputError("standard input can be read only once", { hint: "Give a file in the place of one `-`." });
   }
@@ -56,7 +60,10 @@ async function run(inputs: string[], { schema = [], force = false, ...flags }: F
 
   const { out, importFrom } = flags;
   if (out === undefined) process.stdout.write(result.code);
-  else saveModule(result.code, out, { force, inputs: [...manifests, ...schemas] });
+  else {
+    const modules = result.files?.map(({ path, content }) => ({ path: join(out, path), content }));
+    saveModules(modules ?? [{ path: out, content: result.code }], { force, inputs: [...manifests, ...schemas] });
+  }
   for (const { file, line, message } of result.notes) console.error(printable(`${file}:${line}: note: ${message}`));
   if (result.skipped.length > 0) {
     console.error(
@@ -64,7 +71,7 @@ async function run(inputs: string[], { schema = [], force = false, ...flags }: F
     );
   }
   if (out === undefined) return;
-  const folder = join(dirname(out), importFrom);
+  const folder = join(flags.split ? out : dirname(out), importFrom);
   if (isRelative(importFrom) && !existsSync(folder)) {
     console.error(`note: ${folder} does not exist yet; --import-from is relative to ${out}`);
   }

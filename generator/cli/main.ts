@@ -12,6 +12,7 @@ const COMMANDS = new Map<string, () => Promise<CommandModule>>([
   ["validate", () => import("./validate.js")],
   ["diff", () => import("./diff.js")],
   ["convert", () => import("./convert.js")],
+  ["render", () => import("./render.js")],
   ["docs", () => import("./docs.js")],
   ["init", () => import("./init.js")],
   ["update", () => import("./update.js")],

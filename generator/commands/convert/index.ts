@@ -3,19 +3,21 @@ import { validateKind } from "../../../runtime/validate/index.js";
 import { liveTable } from "../../tables/index.js";
 import { InputError } from "../../base/errors.js";
 import { SchemaSet, type SchemaSetOptions } from "../../pipeline/schema-set.js";
-import { explainMissing, headerProblems, readManifests, type Manifest } from "../manifests/index.js";
+import { asApplied, explainMissing, headerProblems, readManifests, type Manifest } from "../manifests/index.js";
 import type { Definition } from "../../model/types.js";
 import type { LoadOptions } from "../../model/selection.js";
 import { withCatalogs } from "../manifests/catalogs.js";
 import { resolveSchemas } from "../../parser/links.js";
 import { resolveSources, type SourceFile, type SourceOptions } from "../../sources/index.js";
 import { resultOf } from "../validate/findings.js";
+import { judgeKnown } from "../validate/unknowns.js";
 import type { ManifestResult, Problem } from "../validate/types.js";
-import { addLoneComments, constantsOf, droppedNote } from "./constants.js";
-import { printModule } from "./module.js";
+import { addLoneComments, constantsOf, droppedNote, type Constant } from "./constants.js";
+import { printModule, printModules } from "./module.js";
 import { namesOf } from "./names.js";
 import { planReferences } from "./references.js";
 import { withoutServerFields } from "./server-set.js";
+import { dropCircularLinks } from "./split.js";
 import type { ConvertNote, ConvertResult, Item, ModuleOptions } from "./types.js";
 
 export type { ConvertNote, ConvertResult } from "./types.js";
@@ -59,11 +61,15 @@ export async function convertFiles(
 
   const names = namesOf(items);
   const { order, links } = planReferences(items);
+  if (options.split) dropCircularLinks(links, order);
   const constants = constantsOf(items, names, links, notes);
   addLoneComments(files, constants);
-  const declared = order.flatMap((item) => constants.get(item) ?? []);
-  const code = await printModule({ names, links: [...links.values()], constants: declared }, options);
-  return { valid: true, code, objects: items.length, notes, skipped };
+  const declared = new Map(order.map((item) => [item, constants.get(item) as Constant]));
+  const conversion = { names, links: [...links.values()], constants: declared };
+  const done = { valid: true, objects: items.length, notes, skipped } as const;
+  if (!options.split) return { ...done, code: await printModule(conversion, options) };
+  const modules = await printModules(conversion, options);
+  return { ...done, code: modules.at(-1)?.content ?? "", files: modules };
 }
 
 function manifestsOf(files: SourceFile[], skipped: string[]): Manifest[] {
@@ -109,7 +115,9 @@ function check(
     if (dropped.length > 0) notes.push(droppedNote(item, dropped));
     const table = tables.get(definition) ?? liveTable(definition);
     tables.set(definition, table);
-    return validateKind(table, object).issues;
+    // Variables and encrypted values are kept as they are written, and judged as `validate` does.
+    const known = asApplied({ ...manifest, object });
+    return "error" in known ? [] : judgeKnown(known, (value) => validateKind(table, value)).issues;
   };
 
   for (const manifest of manifests) {

@@ -11,6 +11,7 @@ import { typeAt } from "./typing.js";
 
 /** A call that gives exactly the JSON of a reference. */
 export interface Link {
+  holder: Item;
   target: Item;
   helper: Helper;
   options: KindRefOptions;
@@ -45,7 +46,7 @@ export function planReferences(items: Item[]): Plan {
       if (!link) continue;
       if (!started.has(target)) yield target;
       // A target that is still unfinished is waiting for this object, so the reference stays a literal.
-      if (finished.has(target)) links.set(value, link);
+      if (finished.has(target)) links.set(value, { ...link, holder: item });
     }
     finished.add(item);
   }
@@ -78,7 +79,7 @@ function isMeant({ definition, manifest }: Item, held: HeldReference, holder: It
   return hasRightKind[by] && isInReach;
 }
 
-function linkTo(target: Item, value: unknown, type: ObjectType): Link | undefined {
+function linkTo(target: Item, value: unknown, type: ObjectType): Omit<Link, "holder"> | undefined {
   const helper = getOwn(value, "kind") === undefined ? "refTo" : "kindRefTo";
   const groupAs = helper === "kindRefTo" ? GROUP_KEYS.find((key) => getOwn(value, key) !== undefined) : undefined;
   const options = NAMESPACE_OPTIONS.map((choice) => ({ ...choice, ...(groupAs && { groupAs }) })).find((choice) => {

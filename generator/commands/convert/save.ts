@@ -1,14 +1,20 @@
 import { readFileSync, statSync } from "node:fs";
 import { InputError } from "../../base/errors.js";
+import type { GeneratedFile } from "../../base/files.js";
 import { saveFiles } from "../../output/save.js";
 import type { SourceFile } from "../../sources/types.js";
 
-/** Saves a module. People edit it afterwards, so a file with other content is replaced only by force, and an input never. */
-export function saveModule(
-  code: string,
-  path: string,
+/** Saves modules, all or none. People edit them afterwards, so a file with other content is replaced only by force, and an input never. */
+export function saveModules(modules: GeneratedFile[], options: { force: boolean; inputs: SourceFile[] }): void {
+  saveFiles(
+    modules.filter((module) => needsSaving(module, options)).map(({ path, content }) => ({ path, text: content })),
+  );
+}
+
+function needsSaving(
+  { path, content: code }: GeneratedFile,
   { force, inputs }: { force: boolean; inputs: SourceFile[] },
-): void {
+): boolean {
   const existing = statSync(path, { throwIfNoEntry: false, bigint: true });
   const refuse = (problem: string, hint: string): InputError => new InputError(problem, { file: path, hint });
   if (existing?.isDirectory() || /[/\\]$/.test(path))
@@ -19,9 +25,9 @@ export function saveModule(
       return other?.ino === existing.ino && other.dev === existing.dev;
     };
     if (inputs.some(isSameFile)) throw refuse("is one of the inputs", "Give -o another name, such as manifests.ts.");
-    if (readFileSync(path, "utf8") === code) return;
+    if (readFileSync(path, "utf8") === code) return false;
     if (!force && existing.size > 0)
       throw refuse("already exists", "Add --force to replace it, or give -o another name.");
   }
-  saveFiles([{ path, text: code }]);
+  return true;
 }

@@ -1,3 +1,4 @@
+import type { GeneratedFile } from "../../base/files.js";
 import type { Manifest } from "../manifests/index.js";
 import type { Definition } from "../../model/types.js";
 import type { GenerateOptions } from "../../emitters/kit/options.js";
@@ -10,6 +11,8 @@ export interface ModuleOptions {
   importExtension?: GenerateOptions["importExtension"];
   /** Where the module will be saved. It only decides which Prettier config applies. */
   out?: string | undefined;
+  /** Gives a module for each input file, and an index. `out` is then their folder, and `importFrom` starts there. */
+  split?: boolean | undefined;
 }
 
 /** Something that the module leaves out, or keeps only with a cast. */
@@ -19,9 +22,9 @@ export interface ConvertNote {
   message: string;
 }
 
-/** There is code only when every manifest is valid. `skipped` says what each document that is no manifest was. */
+/** There is code only when every manifest is valid. With `split`, `files` are the modules and `code` is the index among them. `skipped` says what each document that is no manifest was. */
 export type ConvertResult =
-  | { valid: true; code: string; objects: number; notes: ConvertNote[]; skipped: string[] }
+  | { valid: true; code: string; files?: GeneratedFile[]; objects: number; notes: ConvertNote[]; skipped: string[] }
   | { valid: false; failures: ManifestResult[] };
 
 /** A valid manifest, on its way to being a constant. */

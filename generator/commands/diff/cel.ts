@@ -44,7 +44,8 @@ export function rulesAbout(rules: Rule[], field: Step | undefined): Rule[] {
       return fields ? [fields[0]] : [];
     };
     for (const rule of rules) {
-      for (const name of new Set(firstFields(parseCel(rule.rule)))) if (!index.get(name)?.push(rule)) index.set(name, [rule]);
+      for (const name of new Set(firstFields(parseCel(rule.rule))))
+        if (!index.get(name)?.push(rule)) index.set(name, [rule]);
     }
   }
   return [...(index.get(field) ?? []), ...(index.get(undefined) ?? [])];

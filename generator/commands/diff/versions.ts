@@ -1,5 +1,6 @@
 // Versions that come and go.
 
+import { groupBy } from "../../base/lists.js";
 import { apiVersionOf, compareText, formatGroupKind } from "../../model/query.js";
 import type { Definition, Model } from "../../model/types.js";
 import { lifecycleOf } from "../../sources/kubernetes/data.js";
@@ -11,13 +12,10 @@ import { inSuccessor } from "./wording.js";
 
 /** The served versions of each kind of a model. */
 export class Versions {
-  private readonly byKind = new Map<string, Definition[]>();
+  private readonly byKind: Map<string, Definition[]>;
 
   constructor({ definitions }: Model) {
-    for (const definition of definitions) {
-      const key = formatGroupKind(definition);
-      if (!this.byKind.get(key)?.push(definition)) this.byKind.set(key, [definition]);
-    }
+    this.byKind = groupBy(definitions, formatGroupKind);
   }
 
   of(kind: Pick<Definition, "group" | "kind">): Definition[] {

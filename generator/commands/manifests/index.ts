@@ -5,5 +5,6 @@ export { objectsOf, openDeployed, type Deployed, type DeployOptions } from "./de
 export { headerProblems } from "./header.js";
 export { groupOf, readManifests, withObject } from "./read.js";
 export { listAt, pathsMatching, spotOf, textAt, valueAt } from "./spots.js";
+export { asApplied } from "./unknowns.js";
 export type { Failure, Manifest, Unbuilt, UnknownValue } from "./types.js";
 export { withCatalogs } from "./catalogs.js";

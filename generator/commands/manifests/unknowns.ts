@@ -9,10 +9,11 @@ import { withObject } from "./read.js";
 import { documentsIn, failureAt, leavesOf, spotOf, textAt, valueAt } from "./spots.js";
 import type { Failure, Manifest, Spot, UnknownValue } from "./types.js";
 
+const NO_VARIABLES: Scope = { variables: new Map(), hasUnseenSource: false, isComplete: false };
 const SWITCH = "kustomize.toolkit.fluxcd.io/substitute";
 
 /** A manifest as Flux would apply it, as far as that can be known: with its variables filled in, and no `sops` block. */
-export function asApplied(manifest: Manifest, scope: Scope): Manifest | Failure {
+export function asApplied(manifest: Manifest, scope: Scope = NO_VARIABLES): Manifest | Failure {
   const sops = getOwn(manifest.object, "sops");
   const isEncrypted =
     isObject(sops) && ("mac" in sops || "version" in sops || manifest.document.source.text.includes("ENC["));

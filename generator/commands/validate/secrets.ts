@@ -6,7 +6,7 @@ import type { FindingReason, Problem } from "./types.js";
 const SECRET_KIND = /^secrets?(\s|$)/i;
 const HIDDEN_KEY = "(hidden key)";
 const VALUE_KEYS: unknown[] = ["data", "stringData"];
-const PUBLIC_FIELD = /^(?:apiVersion|kind|metadata\.(?:name|generateName|namespace|labels))\b/;
+const PUBLIC_FIELD = /^(?:apiVersion|kind|metadata\.(?:name|generateName|namespace))\b/;
 
 /** The reasons whose messages may quote a value, and what to say instead. */
 const WITHOUT_VALUE: Partial<Record<FindingReason, string>> = {
@@ -62,19 +62,19 @@ export function withoutValues(manifest: Manifest, problem: Problem): Problem {
     path.includes(HIDDEN_KEY) || secretTexts?.size || names.some((text) => shownName(manifest, text) !== text);
   const message =
     (isRevealing && reworded.message === problem.message && WITHOUT_NAMES[problem.reason]) || reworded.message;
-  return { ...reworded, field: fieldName(path), path, message };
+  return { ...reworded, field: path === reworded.path ? reworded.field : fieldName(path), path, message };
 }
 
 /** A line of a value that is indented too little becomes a key, so a key is shown only when it is plainly meant as one. */
 function shownPath(manifest: Manifest, { path, reason, message }: Problem): Path {
-  const start = path.findIndex((step) => VALUE_KEYS.includes(step));
+  const start = path.findIndex((step) => VALUE_KEYS.includes(step) || step === "labels" || step === "annotations");
   const hasBlock = /:[ \t]*[|>][-+\d]*[ \t]*(#.*)?$/m.test(manifest.document.source.text);
   const isDoubtful = (step: string, index: number): boolean => {
     if (shownName(manifest, step) !== step) return true;
     if (reason === "UnknownField" && index === path.length - 1) return !message.includes("did you mean");
     if (start === -1 || index <= start) return false;
     const siblings = Object.values(valueAt(manifest.object, path.slice(0, index)) ?? {});
-    return hasBlock || !/^[-.\w]+$/.test(step) || siblings.some((value) => value === null || value === "");
+    return hasBlock || !/^[-./\w]+$/.test(step) || siblings.some((value) => value === null || value === "");
   };
   const at = path.findIndex((step, index) => typeof step === "string" && isDoubtful(step, index));
   return at === -1 ? path : [...path.slice(0, at), HIDDEN_KEY];

@@ -1,5 +1,6 @@
 // Upgrades repeat themselves: across the versions of a kind, and across all the kinds of a provider.
 
+import { groupBy } from "../../../base/lists.js";
 import { compareText } from "../../../model/query.js";
 import type { Change, DiffResult } from "../types.js";
 import { count } from "../../../base/wording.js";
@@ -60,7 +61,9 @@ export function audienceOf({ breaks }: Change): string {
 
 function grouped(changes: Change[]): Group[] {
   const groups = new Map<string, Group>();
-  for (const repeats of groupBy(changes, ({ field, message, breaks }) => JSON.stringify([field, message, breaks]))) {
+  for (const repeats of groupBy(changes, ({ field, message, breaks }) =>
+    JSON.stringify([field, message, breaks]),
+  ).values()) {
     const subjects = subjectsOf(repeats);
     for (const together of subjects.length >= WIDESPREAD ? [subjects] : subjects.map((subject) => [subject])) {
       const key = JSON.stringify(together);
@@ -86,15 +89,6 @@ function subjectsOf(changes: Change[]): Subject[] {
     subjects.set(`${group}/${kind}`, subject);
   }
   return [...subjects].sort(([first], [second]) => compareText(first, second)).map(([, subject]) => subject);
-}
-
-function groupBy<Item>(items: Item[], keyOf: (item: Item) => string): Iterable<Item[]> {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return groups.values();
 }
 
 /** `example.com/v1, v2`. */

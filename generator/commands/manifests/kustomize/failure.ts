@@ -1,6 +1,7 @@
 // kustomize names no line, and wraps the cause in the path that led to it. This finds the place from the files.
 
 import { basename } from "node:path";
+import type { Path } from "../../../../runtime/result.js";
 import { InputError } from "../../../base/errors.js";
 import { mayHoldSecret, withoutQuotedInput } from "../complaints.js";
 import { headerProblems } from "../header.js";
@@ -58,7 +59,9 @@ export function explainFailure(target: Target, complaint: string, repository: Re
 
 function causeOf(target: Target, complaint: string, repository: Repository): string {
   const error = complaint.slice(complaint.search(/^(error: |$(?![^]))/im)).replace(/^error: /i, "") || complaint;
-  const cause = error.replace(/^.*(?:accumulation of (?:path|directory)|merging from path) '[^']*': /, "").trim();
+  const cause = error
+    .replace(/^.*(?:accumulation of (?:path|directory)|merging from path) '[^']*': |\ngoroutine [^]*/g, "")
+    .trim();
   const texts = [...filesOf(target).map((path) => repository.textAt(path)), target.flux?.document.source.text ?? ""];
   const shown = texts.some(mayHoldSecret) ? withoutQuotedInput(cause) : cause.replace(/ with config: `[^]*?\n`/, "");
   const line = shown.replace(/\s+/g, " ").replace(/(?:\.\.\/)+(?=\S)/g, "…/");
@@ -84,7 +87,11 @@ function culpritOf(target: Target, complaint: string, repository: Repository): S
 
   const [, field] = /unknown field "([^"]+)"|Go struct field \w+\.(\S+)/.exec(complaint)?.filter(Boolean) ?? [];
   const step = field?.split(".").at(-1) ?? "";
-  const [path] = [...leavesOf(layer?.document?.value)].find(([steps]) => steps.includes(step)) ?? [];
+  const [path] =
+    [
+      ...Object.keys(layer?.document?.value ?? {}).map((key): [Path] => [[key]]),
+      ...leavesOf(layer?.document?.value),
+    ].find(([steps]) => steps.includes(step)) ?? [];
   if (layer?.document && path) return { document: layer.document, path: path.slice(0, path.indexOf(step) + 1) };
   if (layer?.document && layer !== target.root) return { document: layer.document, path: [] };
   const isFluxPatch =

@@ -51,7 +51,7 @@ export function traceField(built: Built, target: Target, repository: Repository,
   const names = [textAt(object, "metadata", "name"), textAt(source?.document.value, "metadata", "name")];
   const patches = patchesOf(target, repository).filter((patch) => isFor(patch, textAt(object, "kind"), names));
   for (const patch of patches.toReversed()) {
-    const found = reachInPatch(object, patch.document.value, path);
+    const found = reachInPatch(object, patch.document.value, path, message.startsWith("unknown field"));
     if (!found) continue;
     const sets =
       found.left === 0 &&
@@ -113,7 +113,8 @@ function indexOf(item: unknown, index: number, items: unknown[]): number {
   return getOwn(items[index], key) === item[key] ? index : items.findIndex((other) => getOwn(other, key) === item[key]);
 }
 
-function reachInPatch(built: unknown, patch: unknown, path: Path): Reach | undefined {
+/** `isNamed` says that the fault is in the field's name, which a JSON patch has in its `path`. */
+function reachInPatch(built: unknown, patch: unknown, path: Path, isNamed: boolean): Reach | undefined {
   if (!textAt(patch, "op")) return path.length > 0 ? reach(built, patch, path) : undefined;
   const pointer = textAt(patch, "path")
     .split("/")
@@ -125,10 +126,9 @@ function reachInPatch(built: unknown, patch: unknown, path: Path): Reach | undef
   const value = getOwn(patch, "value") ?? null;
   if (pointer.length > path.length) return path.length > 1 ? { path: ["path"], left: 0, value: {} } : undefined;
   const inside = reach(valueAt(built, path.slice(0, pointer.length)), value, path.slice(pointer.length));
-  // What is wrong with the pointer's own field is as likely its name as its value.
   return {
     ...inside,
-    path: inside.path.length > 0 ? ["value", ...inside.path] : [value === null || !isObject(value) ? "path" : "value"],
+    path: inside.path.length > 0 ? ["value", ...inside.path] : [value === null || isNamed ? "path" : "value"],
   };
 }
 

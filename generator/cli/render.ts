@@ -1,0 +1,60 @@
+import { join } from "node:path";
+import { Command } from "commander";
+import { count } from "../base/wording.js";
+import { renderWith, type RenderOptions } from "../commands/render/index.js";
+import { isAboutWholeKind } from "../commands/validate/findings.js";
+import { describeWrites, reportCheck } from "./build-report.js";
+import { configuredValidation, withSettings } from "./manifest-options.js";
+import { addFilterOptions, repeatable } from "./options.js";
+import { printable } from "./reporters/reporter.js";
+import { textReporter } from "./reporters/text.js";
+import { addConfigOptions, addReleaseOption, judgingSchemas, type SourceFlags } from "./source-options.js";
+
+export function command(): Command {
+  const render = new Command("render")
+    .description("run a TypeScript module, validate the objects that it exports, and write them as YAML")
+    .argument("<module>", "a module whose default export is an object or a list of them")
+    .requiredOption("-o, --out <dir>", "the folder for the YAML files and their kustomization.yaml")
+    .option("--check", "write nothing, and exit 1 if the folder is out of date")
+    .option("--schema <input>", "CRDs or OpenAPI (repeatable; default: the sources of crd-gen.yaml)", repeatable)
+    .option("--skip-unknown-kinds", "write kinds that have no schema without validating them")
+    .option("--strict", "fail on warnings too");
+  return addConfigOptions(addFilterOptions(addReleaseOption(render))).action(run);
+}
+
+async function run(module: string, given: SourceFlags & RenderOptions): Promise<void> {
+  const { skip, skipUnknownKinds, unknownFields } = (await configuredValidation(given.config)) ?? {};
+  const flags = withSettings(given, { skip, skipUnknownKinds, unknownFields });
+  const { files: schemas, ...settings } = await judgingSchemas(flags.schema ?? [], flags);
+  const skipped = new Set<string>();
+  const result = await renderWith(module, schemas, { ...flags, ...settings, onSkip: (kind) => skipped.add(kind) });
+  const reporter = textReporter();
+  for (const each of result.results) {
+    process.stderr.write(
+      reporter.result({ ...each, warnings: each.warnings.filter((warning) => !isAboutWholeKind(warning)) }),
+    );
+  }
+  const partly = new Set(
+    result.results.filter(({ warnings }) => warnings.some(isAboutWholeKind)).map(({ kind }) => kind),
+  );
+  if (partly.size > 0)
+    console.error(`note: the server has checks that cannot run offline for ${printable([...partly].join(", "))}`);
+  if (skipped.size > 0) console.error(`note: not validated: ${printable([...skipped].join(", "))}`);
+
+  if (!result.valid) {
+    console.error(
+      `Nothing was written: ${count(result.results.filter(({ valid }) => !valid).length, "object")} failed validation.`,
+    );
+    process.exitCode = 1;
+  } else if (flags.check) {
+    if (!reportCheck(result, flags.out)) process.exitCode = 1;
+  } else {
+    for (const path of result.edited) {
+      const outcome = result.written.includes(path)
+        ? "has been rendered again"
+        : "is no longer rendered, so it is now yours";
+      console.error(`warning: ${join(flags.out, path)} had been edited, and ${outcome}`);
+    }
+    console.log(`Rendered ${count(result.objects, "object")} in ${flags.out} (${describeWrites(result)}).`);
+  }
+}

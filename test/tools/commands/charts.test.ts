@@ -1,0 +1,80 @@
+import { expect, test } from "@jest/globals";
+import { asFiles, check, deployment, named } from "../../support/manifests.js";
+import { crdGen, scratch } from "../../support/project.js";
+import { crd } from "../../support/sources.js";
+
+const chart = (name, templates, values = "replicas: 1\n") => ({
+  [`${name}/Chart.yaml`]: `apiVersion: v2\nname: ${name}\nversion: 1.0.0\n`,
+  [`${name}/values.yaml`]: values,
+  ...Object.fromEntries(Object.entries(asFiles(templates)).map(([path, text]) => [`${name}/templates/${path}`, text])),
+});
+const yaml = (object) => asFiles({ object }).object;
+const WEB = `{{- /* A comment\nof two lines. */}}\n${yaml(deployment({ tty: "often" }))}  replicas: {{ .Values.replicas }}\n`;
+
+test("a finding is at its line of the template, and a chart that fails hides no other", async () => {
+  const files = {
+    ...chart("broken", { "a.yaml": 'kind: ConfigMap\nname: {{ required "give a name" .Values.name }}\n' }),
+    ...chart(
+      "shop",
+      { "web.yaml": WEB, "maps.yaml": [named("v1", "ConfigMap", "a"), named("v1", "ConfigMap", "b", { dataa: 1 })] },
+      "replicas: two\n",
+    ),
+  };
+  const expected = [
+    'broken/templates/a.yaml | name: {{ required "give a name" .Values.name }} | BuildFailed',
+    "shop/templates/maps.yaml | dataa: 1 | UnknownField",
+    "shop/templates/web.yaml | tty: often | TypeInvalid",
+    "shop/templates/web.yaml | replicas: {{ .Values.replicas }} | TypeInvalid",
+  ];
+  expect((await check(files)).issues).toEqual(expected);
+  expect((await check(files, { inputs: ["**/*.yaml"] })).issues).toEqual(expected);
+  const { status, stdout } = crdGen(["validate", ".", "--reporter=sarif"], { cwd: scratch(files) });
+  const uris = JSON.parse(stdout).runs[0].results.map(
+    ({ locations }) => locations[0].physicalLocation.artifactLocation.uri,
+  );
+  expect([status, uris.filter((uri) => !(uri in files))]).toEqual([1, []]);
+});
+
+test("Helm is told the Kubernetes version and the kinds that are known", async () => {
+  const behind = (condition, object) => `{{- if ${condition} }}\n${yaml(object)}{{- end }}\n`;
+  const files = {
+    "crds/widget.yaml": crd("Widget"),
+    ...chart("shop", {
+      "widget.yaml": behind(
+        '.Capabilities.APIVersions.Has "example.com/v1/Widget"',
+        named("example.com/v1", "Widget", "w", { spec: { sise: "a" } }),
+      ),
+      "map.yaml": behind('eq .Capabilities.KubeVersion.Minor "31"', named("v1", "ConfigMap", "a", { dataa: 1 })),
+    }),
+  };
+  const options = { inputs: ["shop"], schema: ["crds"] };
+  expect((await check(files, options)).issues).toEqual(["shop/templates/widget.yaml | sise: a | UnknownField"]);
+  expect((await check(files, { ...options, kubernetesVersion: "1.31" })).issues).toHaveLength(2);
+});
+
+test("the same object from two templates is an issue", async () => {
+  const { issues } = await check(chart("shop", { "a.yaml": deployment(), "b.yaml": deployment() }));
+  expect(issues).toEqual(["shop/templates/b.yaml | name: web | Duplicate"]);
+});
+
+test.each(["stringData:\n  {hunter2}: a\n", "stringData:\n  a: *hunter2\n", "---\nhunter2\n"])(
+  "Helm's complaint about %j quotes no Secret",
+  async (text) => {
+    const { results } = await check(chart("shop", { "a.yaml": yaml(named("v1", "Secret", "s")) + text }));
+    expect(results[0].valid).toBe(false);
+    expect(JSON.stringify(results)).not.toContain("hunter2");
+  },
+);
+
+test("without Helm, a chart is said to be unchecked", () => {
+  const cwd = scratch({ ...chart("shop", { "web.yaml": WEB }), "a.yaml": yaml(deployment()) });
+  const env = { PATH: scratch() };
+  expect(crdGen(["validate", "."], { cwd, env })).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining("Unchecked: chart that needs helm (1)"),
+  });
+  expect(crdGen(["validate", "shop"], { cwd, env })).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("needs helm"),
+  });
+});

@@ -1,0 +1,160 @@
+import { expect, test } from "@jest/globals";
+import { asFiles, check, deployment, flux, named } from "../../support/manifests.js";
+
+const app = (spec, files = {}) => ({
+  "clusters/prod/apps.yaml": flux("apps", "./apps", spec),
+  "apps/kustomization.yaml": { resources: ["web.yaml"] },
+  "apps/web.yaml": deployment({}, {}, { replicas: "${REPLICAS}" }),
+  ...files,
+});
+const from = (kind, name = "vars") => ({ postBuild: { substituteFrom: [{ kind, name }] } });
+const vars = (REPLICAS) => named("v1", "ConfigMap", "vars", { data: { REPLICAS } });
+
+test("applies the namespace, components, patches and variables, with components before the folder's own patches", async () => {
+  const { results, issues, unchecked } = await check(
+    app(
+      {
+        targetNamespace: "shop",
+        components: ["../extra"],
+        patches: [
+          { patch: "- {op: remove, path: /spec/template/spec/containers/0/tty}", target: { kind: "Deployment" } },
+        ],
+        postBuild: { substitute: { REPLICAS: "2", APP: "web.app" } },
+      },
+      {
+        "apps/web.yaml": deployment({ tty: "wrong" }, {}, { replicas: "${REPLICAS}" }),
+        "apps/kustomization.yaml": {
+          resources: ["web.yaml"],
+          patches: [{ patch: "- {op: remove, path: /dataa}", target: { kind: "ConfigMap" } }],
+        },
+        "extra/kustomization.yaml": { kind: "Component", resources: ["map.yaml"] },
+        "extra/map.yaml": named("v1", "ConfigMap", "${APP%.app}-${TIER:=front}", { dataa: 1 }),
+      },
+    ),
+  );
+  expect([issues, unchecked]).toEqual([[], []]);
+  expect(results.map(({ namespace, name, build }) => `${build}: ${namespace}/${name}`)).toEqual([
+    "Kustomization apps: shop/web",
+    "Kustomization apps: shop/web-front",
+  ]);
+});
+
+test.each([
+  [
+    "an inline variable",
+    app({ postBuild: { substitute: { REPLICAS: "two" } } }),
+    "clusters/prod/apps.yaml | REPLICAS: two | TypeInvalid",
+  ],
+  [
+    "a ConfigMap's variable",
+    app(from("ConfigMap"), { "clusters/prod/vars.yaml": vars("two"), "clusters/test/vars.yaml": vars("2") }),
+    "clusters/prod/vars.yaml | REPLICAS: two | TypeInvalid",
+  ],
+  [
+    "a variable that another build generates",
+    app(from("ConfigMap"), {
+      "clusters/prod/settings.yaml": flux("settings", "./settings"),
+      "settings/vars.yaml": vars("two"),
+    }),
+    "settings/vars.yaml | REPLICAS: two | TypeInvalid",
+  ],
+  [
+    "a default",
+    app({ postBuild: { substitute: { A: "a" } } }, { "apps/web.yaml": deployment({}, {}, { replicas: "${N:=two}" }) }),
+    "apps/web.yaml | replicas: ${N:=two} | TypeInvalid",
+  ],
+  [
+    "the target namespace",
+    app({ targetNamespace: "Shop" }),
+    "clusters/prod/apps.yaml | targetNamespace: Shop | Invalid",
+  ],
+  [
+    "a Flux patch",
+    app({ patches: [{ patch: asFiles({ a: named("apps/v1", "Deployment", "web", { spec: { paused: 3 } }) }).a }] }),
+    "clusters/prod/apps.yaml | paused: 3 | TypeInvalid",
+  ],
+  ["a component's path", app({ components: ["../gone"] }), "clusters/prod/apps.yaml | - ../gone | BuildFailed"],
+  [
+    "a path",
+    app({}, { "clusters/prod/more.yaml": flux("more", "./gone") }),
+    "clusters/prod/more.yaml | path: ./gone | BuildFailed",
+  ],
+])("a mistake in %s is found there", async (_, files, expected) => {
+  expect((await check(files)).issues).toEqual([expected]);
+});
+
+test("a variable from outside the repository is unchecked, until it is given", async () => {
+  const files = app(from("Secret"));
+  expect(await check(files)).toMatchObject({ issues: [], warnings: [], unchecked: ["value with an unknown variable"] });
+  expect(await check(files, { var: { REPLICAS: "3" } })).toMatchObject({ issues: [], unchecked: [] });
+  expect((await check(files, { var: { REPLICAS: "x" } })).issues).toEqual([
+    "apps/web.yaml | replicas: ${REPLICAS} | TypeInvalid",
+  ]);
+});
+
+test("a variable that none of the known sources defines is a warning", async () => {
+  const { issues, warnings } = await check(app({ postBuild: { substitute: { REPLICA: "2" } } }));
+  expect([issues, warnings]).toEqual([[], ["apps/web.yaml | replicas: ${REPLICAS} | Unchecked"]]);
+});
+
+test("a Secret's variable is filled in, and never printed", async () => {
+  const secret = named("v1", "Secret", "vars", { stringData: { REPLICAS: "Hunter2" } });
+  const web = {
+    ...deployment({}, {}, { replicas: "${REPLICAS}" }),
+    metadata: { name: "a-${REPLICAS}", labels: { "${REPLICAS} x": "a" } },
+  };
+  const map = named("v1", "ConfigMap", "${REPLICAS^^}_", { "${REPLICAS}": 1 });
+  const { results, issues } = await check(
+    app(from("Secret"), { "clusters/prod/vars.yaml": secret, "apps/web.yaml": [web, map] }),
+  );
+  expect(issues).toContain("clusters/prod/vars.yaml | REPLICAS: Hunter2 | TypeInvalid");
+  expect(JSON.stringify(results)).not.toMatch(/hunter2/i);
+});
+
+test("follows a bootstrapped cluster, whose Kustomization applies its own folder and patches its children", async () => {
+  const addVariables = asFiles({
+    a: { ...flux("any", undefined), spec: { postBuild: { substitute: { REPLICAS: "two" } } } },
+  }).a;
+  const { issues, results } = await check(
+    app(
+      {},
+      {
+        "clusters/prod/flux-system/kustomization.yaml": { resources: ["sync.yaml"] },
+        "clusters/prod/flux-system/sync.yaml": flux("flux-system", "./clusters/prod", {
+          patches: [{ patch: addVariables, target: { name: "apps" } }],
+        }),
+      },
+    ),
+  );
+  expect(issues).toEqual(["clusters/prod/flux-system/sync.yaml | REPLICAS: two | TypeInvalid"]);
+  expect(results).toHaveLength(1);
+});
+
+test("the children of a build that fails are still checked", async () => {
+  const { issues } = await check(
+    app({ targetNamespace: "Shop" }, { "clusters/prod/kustomization.yaml": { resources: ["apps.yaml", "gone.yaml"] } }),
+  );
+  expect(issues).toEqual([
+    "clusters/prod/kustomization.yaml | - gone.yaml | BuildFailed",
+    "clusters/prod/apps.yaml | targetNamespace: Shop | Invalid",
+  ]);
+});
+
+test("the same object twice, once variables are filled in, is an issue", async () => {
+  const files = { "apps/web.yaml": [named("v1", "ConfigMap", "a"), named("v1", "ConfigMap", "${A}")] };
+  expect((await check(app({ postBuild: { substitute: { A: "a" } } }, files))).issues).toEqual([
+    expect.stringContaining("Duplicate"),
+  ]);
+});
+
+test("a path in another repository is unchecked, and one file that is named is judged alone", async () => {
+  const foreign = flux("tenant", "./deploy", { sourceRef: { kind: "GitRepository", name: "tenant" } });
+  const files = app({ targetNamespace: "Shop" }, { "clusters/prod/tenant.yaml": foreign });
+  expect((await check(files)).unchecked).toContain("Flux Kustomization that has a path that is not in this repository");
+  expect(await check(files, { inputs: ["clusters/prod/apps.yaml"] })).toMatchObject({
+    issues: [],
+    skipped: ["Kustomization"],
+  });
+  expect((await check(files, { inputs: ["clusters"] })).issues).toHaveLength(1);
+  expect((await check(files, { ignore: ["apps"] })).issues).toEqual([]);
+});
