@@ -29,6 +29,9 @@ export const kubernetes: Dialect = {
       const expects = cidrKindOf(site);
       if (expects) text.expects = expects;
     }
+    // The schema calls this required, but the server fills it in.
+    if (site.definition.flavor === "builtin" && site.path.join(".") === "roleRef.apiGroup")
+      field.type.default ??= "rbac.authorization.k8s.io";
     // Gateway API lets an implementation accept any kind in these, so they have no fixed target.
     if (/Refs?$/.test(field.name) && hasFields(object, "group", "kind", "name")) {
       markReference(site, { by: "kind", targets: [] });

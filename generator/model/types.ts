@@ -31,6 +31,8 @@ export interface Definition extends KindFacts {
   operations?: Operation[];
   /** Undeclared fields are kept everywhere, as v1beta1 CRDs and plain OpenAPI do. Types stay closed. */
   keepsUnknownFields?: true;
+  /** Some of the reasons, each a clause, for which a server would not install its CRD. */
+  refusals?: string[];
   origin: Origin;
 }
 

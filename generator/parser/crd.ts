@@ -1,6 +1,7 @@
 import { getOwn } from "../../runtime/objects.js";
 import type { Definition, Origin, Resource } from "../model/types.js";
 import type { Cursor } from "./cursor.js";
+import { refusalsOfNames, refusalsOfSchema } from "./refusals.js";
 import { ALL_VERBS, readGroup, readKindName, readResourceRoot, readVersion } from "./resource.js";
 
 export const CRD_VERSIONS = ["apiextensions.k8s.io/v1", "apiextensions.k8s.io/v1beta1"] as const;
@@ -18,6 +19,9 @@ export function readCrd(document: Cursor, origin: Origin): Definition[] {
   const storage = readStorage(document, declared);
   const served = declared.filter((version) => version.at("served").flag(true));
   const servedVersions = served.map((version) => readVersion(version.at("name")));
+
+  // The first version speaks for the CRD as a whole.
+  const ofNames = refusalsOfNames(document, group, names.plural);
 
   return served.map((version) => {
     const ownSchema = version.at("schema").at("openAPIV3Schema");
@@ -42,6 +46,8 @@ export function readCrd(document: Cursor, origin: Origin): Definition[] {
     };
     Object.assign(definition.resource ?? {}, readLifecycle(version, `${group}/${definition.version} ${kind}`));
     if (keepsUnknownFields && schema.exists) definition.keepsUnknownFields = true;
+    const refusals = isLegacy ? [] : [...ofNames.splice(0), ...refusalsOfSchema(definition.root)];
+    if (refusals.length > 0) definition.refusals = refusals;
     return definition;
   });
 }

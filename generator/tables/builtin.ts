@@ -49,6 +49,7 @@ const CHECKED: [apiVersions: string, kinds: Record<string, string>][] = [
   ],
   ["autoscaling/v1 autoscaling/v2 autoscaling/v2beta2", { HorizontalPodAutoscaler: "scaling" }],
   ["batch/v1 batch/v1beta1", { CronJob: "jobs", Job: "jobs" }],
+  ["certificates.k8s.io/v1", { CertificateSigningRequest: "certificates" }],
   ["coordination.k8s.io/v1", { Lease: "cluster" }],
   ["discovery.k8s.io/v1", { EndpointSlice: "services" }],
   [

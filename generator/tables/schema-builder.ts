@@ -31,11 +31,14 @@ export class SchemaBuilder {
   /** The `$ref` behind each lazy schema. */
   readonly references: Map<object, NamedRef> = new Map();
   private readonly definition: Pick<Definition, "named" | "flavor">;
+  private readonly hasCompiler: boolean;
   private readonly byType = new Map<Type, Schema>();
   private readonly byKey = new Map<string, Schema>();
   private readonly numbers = new Map<Schema, number>();
 
-  constructor(definition: Pick<Definition, "named" | "flavor">) {
+  /** With `hasCompiler`, the schemas will run with `patternCompiler` among their parts. */
+  constructor(definition: Pick<Definition, "named" | "flavor">, hasCompiler: boolean = false) {
+    this.hasCompiler = hasCompiler;
     this.definition = definition;
   }
 
@@ -70,7 +73,8 @@ export class SchemaBuilder {
     const isLeaf = !type.rules && !type.conditions && !["object", "list", "map", "union"].includes(type.type);
     if (isLeaf && node.type && Object.keys(node).length === 1) return node.type;
     const key = JSON.stringify([node, type.rules]) + this.addChildren(node, type);
-    if (type.rules) node.rules = type.rules.map(compileRule);
+    if (type.rules)
+      node.rules = type.rules.map((rule) => compileRule(rule, { self: type, hasCompiler: this.hasCompiler }));
     return this.share(key, node);
   }
 

@@ -1,5 +1,6 @@
 // Every kind's checks, for tables that are made at run time. Generated code imports only those of its kinds.
 export * from "./admission.js";
+export * from "./certificates.js";
 export * from "./cluster.js";
 export * from "./config.js";
 export { customResourceDefinition } from "./definitions.js";

@@ -1,5 +1,5 @@
 // ConfigMaps and Secrets.
-import { utf8Bytes } from "../formats/bytes.js";
+import { fromBase64, utf8Bytes } from "../formats/bytes.js";
 import { isObject } from "../objects.js";
 import { utf8Length } from "../validate/metadata.js";
 import type { Part } from "../validate/part.js";
@@ -10,17 +10,6 @@ import { byDefault, needed } from "./rules.js";
 import { DATA_KEY, expectKey } from "./text.js";
 
 const MAX_BYTES = 1048576;
-
-/** Base64 as a string of bytes. The schema has already refused what is not base64. */
-function decoded({ text }: Field): string {
-  const alphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  let [bytes, bits, count] = ["", 0, 0];
-  for (const letter of text.replace(/[\r\n=]/g, "")) {
-    bits = ((bits << 6) | alphabet.indexOf(letter)) & 0xffff;
-    if ((count += 6) >= 8) bytes += String.fromCharCode((bits >> (count -= 8)) & 0xff);
-  }
-  return bytes;
-}
 
 function base64Size({ text }: Field): number {
   return Math.floor((text.replace(/[\r\n=]/g, "").length * 3) / 4);
@@ -88,13 +77,13 @@ function secretData(object: Field): void {
   if (type === "kubernetes.io/dockercfg" || type === "kubernetes.io/dockerconfigjson") {
     const entry = place(type.replace("kubernetes.io/", "."));
     demand(String(entry.step));
-    if (entry.isSet && !isJsonObject(isText(entry) ? entry.text : decoded(entry)))
+    if (entry.isSet && !isJsonObject(isText(entry) ? entry.text : fromBase64(entry.text)))
       entry.fail("must hold a JSON object");
   }
 
   // Both objects are brought to one form, so that the same content in either field is no change.
   if (!object.at("immutable").isGiven && !object.old?.at("immutable").isGiven) return;
-  const bytesOf = (entry: Field): string => (isText(entry) ? utf8Bytes(entry.text) : decoded(entry));
+  const bytesOf = (entry: Field): string => (isText(entry) ? utf8Bytes(entry.text) : fromBase64(entry.text));
   object.at("data").set(Object.fromEntries(Array.from(entries, ([key, entry]) => [key, bytesOf(entry)])));
   object.check(lockedOnceImmutable("data"));
 }

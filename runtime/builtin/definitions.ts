@@ -134,6 +134,8 @@ export function definitionRules(object: Field): Rule {
   object
     .at("metadata.generateName")
     .check(unused("here, as the name follows from the plural and the group", "Invalid"));
+  // Tools write this default out, which is no use of a deprecated field.
+  if (object.at("spec.preserveUnknownFields").is(false)) object.at("spec.preserveUnknownFields").excuse();
   const spec = {
     group: [required, subdomain, shaped(/\./, "a domain with a dot, such as example.com"), frozen],
     names: always(names, { plural: frozen, kind: frozen }),

@@ -156,11 +156,11 @@ export class Field {
     this.fail(demand + (this.isSet ? this.subject.run.got(this.value) : ""), reason);
   }
 
-  /** Withdraws what has been found here, for a value that the server supplies itself. */
+  /** Withdraws what has been found here, for a value that the server supplies or ignores. */
   excuse(): void {
     const { run } = this.subject;
     const own = this.path.join("\n");
-    run.findings = run.findings.filter(({ stage, path }) => stage !== "object" || path.join("\n") !== own);
+    run.findings = run.findings.filter(({ stage, path }) => stage === "decoding" || path.join("\n") !== own);
   }
 
   warn(reason: Warning["reason"], message: string): void {

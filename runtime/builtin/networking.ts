@@ -25,6 +25,7 @@ import { labelSelector, nodeSelector } from "./selectors.js";
 import {
   dnsLabel,
   expect,
+  labelName,
   letterLabel,
   pathSegment,
   portName,
@@ -183,15 +184,18 @@ export const ipAddressKind: Part = /* @__PURE__ */ builtinKind(
   { name: addressName },
 );
 
-export const clusterCidr: Part = /* @__PURE__ */ builtinKind((object) => {
-  const networks = ["spec.ipv4", "spec.ipv6"].flatMap((key) => networkOf(object.at(key).text) ?? []);
-  const room = Math.min(...networks.map(({ address, prefix }) => address.length - prefix.length));
-  return {
-    spec: always(someOf("ipv4", "ipv6"), {
-      nodeSelector: [nodeSelector, frozen],
-      ipv4: [cidrOfFamily(4), frozen],
-      ipv6: [cidrOfFamily(6), frozen],
-      perNodeHostBits: [ifUnset(0), when(networks.length > 0, range(4, room)), frozen],
-    }),
-  };
-});
+export const clusterCidr: Part = /* @__PURE__ */ builtinKind(
+  (object) => {
+    const networks = ["spec.ipv4", "spec.ipv6"].flatMap((key) => networkOf(object.at(key).text) ?? []);
+    const room = Math.min(...networks.map(({ address, prefix }) => address.length - prefix.length));
+    return {
+      spec: always(someOf("ipv4", "ipv6"), {
+        nodeSelector: [nodeSelector, frozen],
+        ipv4: [cidrOfFamily(4), frozen],
+        ipv6: [cidrOfFamily(6), frozen],
+        perNodeHostBits: [ifUnset(0), when(networks.length > 0, range(4, room)), frozen],
+      }),
+    };
+  },
+  { name: labelName },
+);

@@ -1,39 +1,63 @@
-// Built-in kinds, from the OpenAPI document that the server itself publishes. Their hand-written checks are out of
-// reach, so the engine must accept all that the server accepts, and refuse all that it cannot decode.
-import { afterAll, beforeAll, expect, test } from "@jest/globals";
-import { liveTable } from "../../generator/tables/index.js";
-import { validateKind } from "../../runtime/validate/index.js";
+// Edits every field of every checked kind, and compares the server's verdicts with ours.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "@jest/globals";
+import { recordVerdicts } from "../../scripts/record/recorder.js";
+import { compareWithRecord } from "../support/agreement.js";
 import { startApiServer } from "../support/apiserver.js";
-import { definitionsIn } from "../support/tables.js";
-import { BUILTIN_SAMPLES, variantsOf } from "./schemas/builtin-samples.js";
+import { examplesOf, judgeOf } from "../support/builtin.js";
+import { ROOT, run, scratch } from "../support/project.js";
+import { sourceFile } from "../support/schemas.js";
 
-let server;
+async function disagreements(version, examples, everyField) {
+  const server = await startApiServer({ version });
+  try {
+    const files =
+      version === "1.25" ? [sourceFile(JSON.stringify((await server.request("GET", "/openapi/v2")).body))] : [];
+    const judge = judgeOf({ files });
+    const lines = await recordVerdicts(server, { crds: [], examples }, { seed: 1, everyField, log() {} });
+    const { wrongVerdicts } = compareWithRecord(
+      lines,
+      lines.map(({ object, old }) => judge(object, old)),
+    );
+    return { count: lines.length, wrongVerdicts };
+  } finally {
+    await server.stop();
+  }
+}
 
-beforeAll(async () => {
-  server = await startApiServer();
+test("1.34 on built-in kinds and CRDs", async () => {
+  const { count, wrongVerdicts } = await disagreements(
+    "1.34",
+    [...examplesOf("builtin"), ...examplesOf("definitions")],
+    1,
+  );
+  expect(count).toBeGreaterThan(2000);
+  expect(wrongVerdicts.filter(({ issues }) => issues.length > 0)).toEqual([]);
+  expect(wrongVerdicts.length / count).toBeLessThan(0.005);
 });
 
-afterAll(() => server?.stop());
+test("1.25 on ClusterCIDR", async () => {
+  const { count, wrongVerdicts } = await disagreements(
+    "1.25",
+    examplesOf("builtin").filter(({ kind }) => kind === "ClusterCIDR"),
+    20,
+  );
+  expect(count).toBeGreaterThan(200);
+  expect(wrongVerdicts).toEqual([]);
+});
 
-test.each(BUILTIN_SAMPLES.map((sample) => [sample.kind, sample]))("%s", async (kind, sample) => {
-  const prefix = `${sample.apiVersion === "v1" ? "api" : "apis"}/${sample.apiVersion}`;
-  const { body: document } = await server.request("GET", `/openapi/v3/${prefix}`);
-  const table = liveTable(definitionsIn(document).find((definition) => definition.kind === kind));
-  const collection = `/${prefix}${table.scope === "Namespaced" ? "/namespaces/default" : ""}/${table.plural}`;
-  const disagreements = [];
-  const statuses = [];
-  for (const [edit, object] of [["none", sample], ...variantsOf(sample)]) {
-    const { status, body } = await server.request("POST", `${collection}?dryRun=All&fieldValidation=Strict`, object);
-    const { valid, issues } = validateKind(table, object);
-    statuses.push(status);
-    // Go does not enforce the document's `required`, and takes bytes as a list of numbers too. The types allow neither.
-    const faults = issues.filter(({ reason }) => reason !== "Required" && !/^\/data\/.* = \[\]$/.test(edit));
-    if (status === 201) disagreements.push(...faults.map(({ field, message }) => `${edit}: ${field} ${message}`));
-    if (status === 400 && valid && /cannot be handled|strict decoding/.test(body.message))
-      disagreements.push(`${edit}: ${body.message}`);
-    if (status === 201 && edit === "none") expect(validateKind(table, body).issues).toEqual([]);
-  }
-  expect(statuses[0]).toBe(201);
-  expect(statuses).toContain(400);
-  expect(disagreements).toEqual([]);
+test("the shipped data of 1.34 is what its server publishes", () => {
+  const folder = scratch();
+  const server = join(process.env.CRD_GEN_K8S_BIN, "kube-apiserver");
+  expect(
+    run(process.execPath, [join(ROOT, "scripts/add-release.js"), server, "--folder", "."], { cwd: folder }).status,
+  ).toBe(0);
+  const rowsIn = (folder) => {
+    const { kinds, types } = JSON.parse(readFileSync(join(folder, "releases.json"), "utf8"));
+    return [...kinds, ...types]
+      .filter(({ releases }) => releases.includes("1.34"))
+      .map((row) => ({ ...row, releases: [] }));
+  };
+  expect(rowsIn(folder)).toEqual(rowsIn(join(ROOT, "schemas/kubernetes")));
 });

@@ -4,10 +4,11 @@ import { existsSync } from "node:fs";
 import { availableParallelism, cpus, totalmem } from "node:os";
 import { join } from "node:path";
 import { generate, prettier, regenerate, scale } from "./generating.js";
+import { builtin } from "./builtin.js";
 import { PEERS } from "./measure.js";
 import { bundle, tsc, validate } from "./using.js";
 
-const PARTS = { generate, regenerate, bundle, validate, tsc, scale, prettier };
+const PARTS = { generate, regenerate, bundle, validate, tsc, scale, prettier, builtin };
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
 const unknown = wanted.find((name) => !Object.hasOwn(PARTS, name));
 if (unknown) {

@@ -97,12 +97,15 @@ function emitOperations(definition: Definition, options: GenerateOptions): Emitt
 }
 
 function uncheckedIn(definition: Definition): string[] {
-  const sentences = new Set<string>();
+  const [refusal, ...more] = definition.refusals ?? [];
+  const others = more.length > 0 ? `, and more that \`crd-gen validate\` lists` : "";
+  const sentences = new Set(refusal ? [`the API server would refuse its CRD: ${refusal}${others}`] : []);
   // The schemas that a plain one refers to report their own.
-  for (const { unchecked = [], ignored = [], rules = [] } of reachableTypes(definition, true)) {
+  for (const self of reachableTypes(definition, true)) {
+    const { unchecked = [], ignored = [], rules = [] } = self;
     for (const sentence of [...unchecked, ...ignored]) sentences.add(sentence);
     for (const rule of rules) {
-      const reason = uncheckedReason(compileRule(rule));
+      const reason = uncheckedReason(compileRule(rule, { self }));
       if (reason) sentences.add(`the rule ${JSON.stringify(rule.rule)} is not checked: ${reason}`);
     }
   }

@@ -1,8 +1,10 @@
 import type { Call, Expression } from "../../../runtime/cel/rule.js";
 import { isName, TYPE_NAMES } from "../../../runtime/cel/syntax.js";
+import type { Type } from "../../model/types.js";
 import type { PartRef } from "../parts.js";
 import { compilePattern } from "../pattern.js";
 import { findCallable } from "./catalog.js";
+import { COMPILE, enumsIn, isCompiled, lookupAmong, membersOf, textsOf } from "./patterns.js";
 
 export interface Analysis {
   /** The expression, with its literal regexes compiled. */
@@ -18,9 +20,18 @@ const SYNTAX = new Set(["&&", "||", "?:", "[]", "[?]", "?", "has", "@list", "@ma
 /** Their second argument is a pattern. */
 const REGEX_FUNCTIONS = new Set(["matches", ".matches", ".find", ".findAll"]);
 
+/** What helps with a pattern that is not a literal. */
+export interface PatternHelp {
+  /** The type of `self`, whose enums say what a field can hold. */
+  self?: Type;
+  /** The rule will run with `patternCompiler` among its parts. */
+  hasCompiler?: boolean;
+}
+
 /** Finds what a parsed expression needs. Throws for a misused macro or a bad literal regex. */
-export function analyze(root: Expression): Analysis {
+export function analyze(root: Expression, { self, hasCompiler }: PatternHelp = {}): Analysis {
   const analysis: Analysis = { expression: root, parts: [], readsOldSelf: false };
+  let choices = enumsIn(self);
 
   function visit(expression: Expression, variables: string[]): Expression {
     if (Array.isArray(expression)) return visitCall(expression, variables);
@@ -48,17 +59,33 @@ export function analyze(root: Expression): Analysis {
     const inner = [...variables, ...declaredNames(name, args.slice(1, 1 + count))];
     const visited = args.map((argument, index) => {
       if (index === 0) return visit(argument, variables);
-      return index > count ? visit(argument, inner) : argument;
+      return index > count ? visitBody(argument, inner, inner.slice(variables.length), target) : argument;
     });
-    if (callable && REGEX_FUNCTIONS.has(name)) visited[1] = visitPattern(name, second);
+    if (callable && REGEX_FUNCTIONS.has(name)) visited[1] = visitPattern(name, visited[1] ?? null);
     return [name, ...visited];
+  }
+
+  /** Within a loop over a list or map that is written out, the last variable holds one of its members. */
+  function visitBody(body: Expression, variables: string[], declared: string[], range: Expression): Expression {
+    if (declared.length === 0) return visit(body, variables);
+    const outer = choices;
+    choices = (path) => {
+      if (path === declared.at(-1)) return membersOf(range, declared.length === 1 ? "keys" : "values", outer);
+      return declared.includes(path.split(".")[0] ?? "") ? undefined : outer(path);
+    };
+    const visited = visit(body, variables);
+    choices = outer;
+    return visited;
   }
 
   function visitPattern(name: string, pattern: Expression): Expression {
     const source = literalText(pattern);
     if (source !== undefined) return { regex: compileLiteral(source) };
-    const isCompiled = typeof pattern === "object" && pattern !== null && "regex" in pattern;
-    if (!isCompiled) analysis.unchecked ??= `the pattern given to ${spelling(name)} is not a literal`;
+    if (isCompiled(pattern)) return pattern;
+    if (hasCompiler) return [COMPILE, pattern];
+    const sources = textsOf(pattern, choices);
+    if (sources) return lookupAmong(sources, pattern);
+    analysis.unchecked ??= `the pattern given to ${spelling(name)} is not a literal`;
     return pattern;
   }
 

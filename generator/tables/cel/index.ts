@@ -1,7 +1,7 @@
 import type { CelRule, Expression } from "../../../runtime/cel/rule.js";
 import type { PartRef } from "../parts.js";
 import type { Rule } from "../../model/types.js";
-import { analyze, type Analysis } from "./analyze.js";
+import { analyze, type Analysis, type PatternHelp } from "./analyze.js";
 import { CORE_PART, isFunction } from "./catalog.js";
 import { parseFieldPath } from "./field-path.js";
 import { parseCel as parse } from "../../../runtime/cel/parse.js";
@@ -14,16 +14,19 @@ export function parseCel(source: string): Expression {
 const compiled = new Map<string, CelRule>();
 
 /** A rule as the runtime takes it. Equal rules give the same object. Throws an Error whose message is the cause. */
-export function compileRule(rule: Rule): CelRule {
+export function compileRule(rule: Rule, help: PatternHelp = {}): CelRule {
   const { message, messageExpression, reason, fieldPath, optionalOldSelf } = rule;
   const key = JSON.stringify([rule.rule, message, messageExpression, reason, fieldPath, optionalOldSelf]);
   let result = compiled.get(key);
-  if (!result) compiled.set(key, (result = compile(rule)));
-  return result;
+  if (!result) compiled.set(key, (result = compile(rule, {})));
+  return result.unchecked && (help.self ?? help.hasCompiler) ? compile(rule, help) : result;
 }
 
-function compile({ rule, message, messageExpression, reason, fieldPath, optionalOldSelf }: Rule): CelRule {
-  const { expression, readsOldSelf, unchecked } = analyze(parseCel(rule));
+function compile(
+  { rule, message, messageExpression, reason, fieldPath, optionalOldSelf }: Rule,
+  help: PatternHelp,
+): CelRule {
+  const { expression, readsOldSelf, unchecked } = analyze(parseCel(rule), help);
   const wording = messageExpression?.trim() ? analyzeMessage(messageExpression) : undefined;
   const result: CelRule = { rule: rule.trim() };
   if (unchecked) {

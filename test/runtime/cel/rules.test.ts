@@ -49,9 +49,9 @@ describe("a failed rule", () => {
 });
 
 test("a rule that cannot be checked warns where it would have run, and never rejects", () => {
-  const schema = withRules(STRING, "false && self.matches(self)", "self.find(oldSelf) == ''");
+  const schema = withRules(STRING, "false && self.rhymes(self)", "self.rhymes(oldSelf)");
   expect(findings(schema, "a")).toEqual([
-    "warning: spec: Unchecked: rule not checked, because the pattern given to matches() is not a literal: false && self.matches(self)",
+    "warning: spec: Unchecked: rule not checked, because it calls rhymes(), which crd-gen does not have in that form: false && self.rhymes(self)",
   ]);
   expect(findings(schema, "a", "b")).toHaveLength(2);
 });

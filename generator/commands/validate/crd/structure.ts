@@ -1,7 +1,7 @@
 // A CRD's schema must be structural: every field has one type, stated outside `allOf`, `anyOf`, `oneOf` and `not`.
 import type { Field, Rule } from "../../../../runtime/builtin/field.js";
 import { forbidden, ifGiven, needed, oneOf, required, unused, when } from "../../../../runtime/builtin/rules.js";
-import { fingerprint, isObject } from "../../../../runtime/objects.js";
+import { isObject } from "../../../../runtime/objects.js";
 import { compilePattern } from "../../../tables/pattern.js";
 
 const PRESERVE = "x-kubernetes-preserve-unknown-fields";
@@ -17,8 +17,6 @@ const BESIDE_STATUS =
   `description type format title maximum exclusiveMaximum minimum exclusiveMinimum maxLength minLength
   pattern maxItems minItems uniqueItems multipleOf required items properties externalDocs example ${PRESERVE}
   x-kubernetes-validations`.split(/\s+/);
-
-const EITHER_TYPE = fingerprint([{ type: "integer" }, { type: "string" }]);
 
 /** The schemas of a schema's fields, items and values. */
 export function childrenOf(schema: Field): Field[] {
@@ -41,6 +39,15 @@ function isStated(keyword: Field): boolean {
       String(keyword.step),
     );
   return isMap ? keyword.keys.length > 0 : isPointer ? keyword.isSet : keyword.isGiven;
+}
+
+/** The one `anyOf` in which types may stand: an integer, or else a string. */
+function spellsEither(schema: Field): boolean {
+  const isBare = (branch: Field): boolean =>
+    branch.entries
+      .filter(isStated)
+      .every(({ step }) => step === "type" || step === "example" || step === "externalDocs");
+  return schema.at("anyOf").texts("type").join() === "integer,string" && schema.at("anyOf").items.every(isBare);
 }
 
 export function checkStructure(root: Field, hasStatus: boolean): void {
@@ -87,7 +94,6 @@ function visit(schema: Field, isRoot: boolean, header: "root" | "embedded" | und
   if (type.is("array")) schema.at("items").check(needed("for an array"));
   if (header === "root") schema.at("default").check(forbidden("in the root's apiVersion, kind or metadata"));
 
-  const spellsEither = (owner: Field): boolean => fingerprint(owner.at("anyOf").value) === EITHER_TYPE;
   const [firstOfAll] = schema.at("allOf").items;
   for (const branch of branchesOf(schema)) {
     const isSpelling = branch.parent.step === "anyOf" && spellsEither(schema);
@@ -103,7 +109,7 @@ function visit(schema: Field, isRoot: boolean, header: "root" | "embedded" | und
   }
 }
 
-function visitBranch(branch: Field, spellsEither: boolean): void {
+function visitBranch(branch: Field, isSpelling: boolean): void {
   keywords(branch);
   const refused = `type default title description nullable additionalProperties ${PRESERVE} ${EMBEDDED} ${INT_OR_STRING}
     ${LIST_TYPE} ${MAP_KEYS} ${MAP_TYPE} x-kubernetes-validations`.split(/\s+/);
@@ -112,7 +118,7 @@ function visitBranch(branch: Field, spellsEither: boolean): void {
     if (refused.includes(String(keyword.step)) && isStated(keyword)) keyword.check(inBranch);
   branch.at("properties.metadata").check(inBranch);
   for (const inner of [...childrenOf(branch), ...branchesOf(branch)]) {
-    if (inner.step !== "additionalProperties" && !(spellsEither && inner.parent.step === "anyOf"))
+    if (inner.step !== "additionalProperties" && !(isSpelling && inner.parent.step === "anyOf"))
       visitBranch(inner, false);
   }
 }
@@ -122,7 +128,6 @@ function declaredOutside(branch: Field, schema: Field): void {
   if (!schema.isSet)
     return schema.fail("must be declared here too, as allOf, anyOf, oneOf or not speaks of it", "Required");
   for (const inner of branchesOf(branch)) declaredOutside(inner, schema);
-  if (branch.at("items").isSet) declaredOutside(branch.at("items"), schema.at("items"));
   for (const field of branch.at("properties").entries)
     declaredOutside(field, schema.at("properties").child(field.step));
 }

@@ -19,6 +19,13 @@ export const BUILTIN_EXAMPLES: Record<string, JsonObject> = {
     metadata: { name: "v1.example.com" },
     spec: { group: "example.com", version: "v1", groupPriorityMinimum: 100, versionPriority: 10 },
   },
+  CertificateSigningRequest: {
+    spec: {
+      signerName: "example.com/signer",
+      usages: ["client auth"],
+      request: btoa("-----BEGIN CERTIFICATE REQUEST-----\n..."),
+    },
+  },
   ClusterCIDR: { spec: { ipv4: "10.0.0.0/16", perNodeHostBits: 8 } },
   ClusterRoleBinding: { roleRef },
   ControllerRevision: { revision: 1, data: {} },

@@ -1,0 +1,38 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { withSchemaChecks } from "../../generator/commands/validate/crd/index.js";
+import { SchemaSet } from "../../generator/pipeline/schema-set.js";
+import { liveTable } from "../../generator/tables/index.js";
+import { validateKind } from "../../runtime/validate/index.js";
+import { fromYaml } from "../../runtime/yaml/index.js";
+import { FIXTURES } from "./project.js";
+
+/** The manifests of a set under test/fixtures. */
+export function examplesOf(set) {
+  const folder = join(FIXTURES, set, "examples");
+  return readdirSync(folder).flatMap((name) => fromYaml(readFileSync(join(folder, name), "utf8")));
+}
+
+/** Judges objects as `crd-gen validate` does, by a shipped release or by the schemas in some files. */
+export function judgeOf({ release, files = [] } = {}) {
+  const schemas = new SchemaSet(files, { overrides: [], kubernetesVersion: release });
+  const tables = new Map();
+  return (object, old) => {
+    const definition = schemas.find(object.apiVersion, object.kind);
+    if (!tables.has(definition)) {
+      const table = liveTable(definition);
+      tables.set(definition, object.kind === "CustomResourceDefinition" ? withSchemaChecks(table) : table);
+    }
+    return validateKind(tables.get(definition), object, { old });
+  };
+}
+
+/** A copy with values put at dotted paths. `undefined` removes one. */
+export function changed(object, changes) {
+  const copy = structuredClone(object);
+  for (const [path, value] of Object.entries(changes)) {
+    const steps = path.split(".");
+    steps.slice(0, -1).reduce((parent, step) => (parent[step] ??= {}), copy)[steps.at(-1)] = value;
+  }
+  return JSON.parse(JSON.stringify(copy));
+}
