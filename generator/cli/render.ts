@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { Command } from "commander";
 import { count } from "../base/wording.js";
 import { renderWith, type RenderOptions } from "../commands/render/index.js";
-import { isAboutWholeKind } from "../commands/validate/findings.js";
+import { isAboutWholeKind } from "../commands/validate/caveats.js";
 import { describeWrites, reportCheck } from "./build-report.js";
 import { configuredValidation, withSettings } from "./manifest-options.js";
 import { addFilterOptions, repeatable } from "./options.js";

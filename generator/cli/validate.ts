@@ -1,9 +1,7 @@
 import { Command, Option } from "commander";
 import { InputError } from "../base/errors.js";
 import { resolveSources } from "../sources/index.js";
-import { validateFiles } from "../commands/validate/index.js";
-import { openDeployed, type DeployOptions, withCatalogs } from "../commands/manifests/index.js";
-import { kindSkipper } from "../commands/validate/skips.js";
+import { openDeployed, type DeployOptions } from "../commands/manifests/deployed.js";
 import type { CheckOptions } from "../commands/validate/types.js";
 import { addManifestOptions, configuredValidation, withSettings } from "./manifest-options.js";
 import { addFilterOptions, repeatable } from "./options.js";
@@ -56,7 +54,11 @@ async function run(named: string[], given: Flags): Promise<void> {
   const forSchemas =
     configured && (schema.length === 0 ? { values: undefined, set: undefined } : { config: undefined });
   const { files: listed, ...settings } = await judgingSchemas(schema, { ...flags, ...forSchemas });
-  const deployed = await openDeployed(inputs, { ...flags, ...settings }, listed);
+  // The engine loads while kustomize runs.
+  const [deployed, { kindSkipper, validateFiles, withCatalogs }] = await Promise.all([
+    openDeployed(inputs, { ...flags, ...settings }, listed),
+    import("../commands/validate/index.js"),
+  ]);
   const schemas = await withCatalogs(listed, deployed, { ...flags, ...settings }, kindSkipper(flags.skip ?? []));
   const files = { deployed, schemas, old: await resolveSources(old, flags) };
   tuneForValidation(deployed.files);
@@ -68,7 +70,10 @@ async function run(named: string[], given: Flags): Promise<void> {
     onSkip: counter(skipped),
     onUnchecked: counter(unchecked),
   });
-  const summary = await report(results, REPORTERS[reporter](), skipped, unchecked);
+  const summary = await report(results, REPORTERS[reporter](), skipped, {
+    unchecked,
+    ...(deployed.builds > 0 && { builds: deployed.builds }),
+  });
   if (reporter !== "text") console.error(describeSummary(summary));
   const fails = summary.invalid > 0 || summary.failedBuilds || (flags.strict && deployed.unbuilt.length > 0);
   process.exitCode = summary.unreadable > 0 ? 2 : fails ? 1 : 0;

@@ -1,5 +1,5 @@
 import type { Finding, ManifestResult } from "../../commands/validate/index.js";
-import { isAboutWholeKind } from "../../commands/validate/findings.js";
+import { isAboutWholeKind } from "../../commands/validate/caveats.js";
 import { githubReporter } from "./github.js";
 import { jsonReporter } from "./json.js";
 import { junitReporter } from "./junit.js";
@@ -24,9 +24,9 @@ export async function report(
   results: Iterable<ManifestResult>,
   reporter: Reporter,
   skipped: Summary["skipped"],
-  unchecked = new Map<string, number>(),
+  more: Pick<Summary, "unchecked" | "builds"> = {},
 ): Promise<Summary> {
-  const summary: Summary = { valid: 0, invalid: 0, unreadable: 0, warnings: 0, skipped, unchecked };
+  const summary: Summary = { valid: 0, invalid: 0, unreadable: 0, warnings: 0, skipped, ...more };
   let batch = reporter.start?.() ?? "";
   for (const result of reporter.warnsOncePerKind ? withoutRepeats(results) : results) {
     const reason = result.issues[0]?.reason;

@@ -11,6 +11,8 @@ export interface Summary {
   skipped: Map<string, number>;
   /** How many values, objects and builds could not be checked, by the reason. */
   unchecked?: Map<string, number>;
+  /** How many kustomizations and charts were built. */
+  builds?: number;
   /** How many findings say that a kustomization or a chart cannot be built. */
   failedBuilds?: number;
 }
@@ -54,6 +56,7 @@ export function describeSummary({
   warnings,
   skipped,
   unchecked,
+  builds,
   failedBuilds,
 }: Summary): string {
   const list = (counts: Map<string, number>): string[] =>
@@ -69,7 +72,8 @@ export function describeSummary({
   const sentences = [
     parts.filter(Boolean).join(", "),
     unreadable > 0 && `${count(unreadable, "document")} could not be read`,
-    failedBuilds && count(failedBuilds, "build failure"),
+    builds && `${count(builds, "build")} ran`,
+    failedBuilds && `${count(failedBuilds, "build failure")}, whose objects are not checked`,
     skips.length > 0 && `Skipped: ${skips.slice(0, SKIPS_NAMED).join(", ")}${more}`,
     unchecked?.size && `Unchecked: ${list(unchecked).join(", ")}`,
   ];

@@ -70,7 +70,7 @@ export class Builds {
 
   async run(): Promise<(Manifest | Failure | Unbuilt)[]> {
     if (this.roots.length + this.written.size === 0) return [];
-    this.kustomize = await findKustomize();
+    this.kustomize = findKustomize();
     const used = new Set(this.roots.flatMap((target) => filesOf(target).filter((path) => path !== target.root?.file)));
     const waiting = new Map(
       [...this.written].flatMap(([flux, file]) => this.follow(flux, false).map((target) => [target, file] as const)),

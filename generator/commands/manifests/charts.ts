@@ -2,20 +2,48 @@ import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Path } from "../../../runtime/result.js";
 import { InputError } from "../../base/errors.js";
+import { apiVersionOf } from "../../model/query.js";
+import { SchemaSet, type SchemaSetOptions } from "../../pipeline/schema-set.js";
 import type { Document } from "../../parser/documents/index.js";
 import { readFolder } from "../../sources/folder.js";
 import { inside, type NamedPath } from "../../sources/named-path.js";
 import { readChart } from "../../sources/helm.js";
 import type { SourceFile, SourceOptions } from "../../sources/types.js";
 import { withoutQuotedInput } from "./complaints.js";
+import { definitionsAmong } from "./definitions.js";
+import { inParallel } from "./parallel.js";
 import { readManifests } from "./read.js";
-import type { Repository } from "./repository.js";
+import { sortOf, type Repository } from "./repository.js";
 import type { Failure, Manifest, Spot, Unbuilt } from "./types.js";
 
 const RENDERED = " (rendered)";
 
-/** What a chart deploys, or why that is not known. `path` is its Chart.yaml. */
-export async function renderChart(
+/** What some charts deploy, or why that is not known. `paths` are their Chart.yaml files. Helm is told of every known kind. */
+export async function renderCharts(
+  paths: string[],
+  repository: Repository,
+  { files, built, schemas }: { files: SourceFile[]; built: Manifest[]; schemas: SourceFile[] },
+  options: SourceOptions & Pick<SchemaSetOptions, "kubernetesVersion">,
+): Promise<(Manifest | Failure | Unbuilt)[]> {
+  // Helm installs a chart's crds/ before it renders the templates.
+  const crds = paths.map((path) => join(dirname(path), "crds")).filter((path) => sortOf(path) === "folder");
+  const own = await Promise.all(
+    crds.map((path) => readFolder({ path, name: path }, { name: path }, { unbuilt: true })),
+  );
+  const overrides = definitionsAmong([...files, ...own.flat()], built);
+  const capabilities = capabilitiesOf(
+    new SchemaSet(schemas, { kubernetesVersion: options.kubernetesVersion, overrides, allowEmpty: true }),
+  );
+  return (await inParallel(paths, (path) => renderChart(path, repository, { ...options, capabilities }))).flat();
+}
+
+function capabilitiesOf(schemas: SchemaSet): SourceOptions["capabilities"] {
+  const kinds = schemas.known().filter(({ flavor }) => flavor !== "plain");
+  const apiVersions = new Set(kinds.flatMap((kind) => [apiVersionOf(kind), `${apiVersionOf(kind)}/${kind.kind}`]));
+  return { kubeVersion: `${schemas.release()}.0`, apiVersions: [...apiVersions] };
+}
+
+async function renderChart(
   path: string,
   repository: Repository,
   options: SourceOptions,

@@ -1,17 +1,13 @@
-import { basename, dirname, join } from "node:path";
+import { basename, dirname } from "node:path";
 import { InputError } from "../../base/errors.js";
-import { apiVersionOf } from "../../model/query.js";
-import { SchemaSet, type SchemaSetOptions } from "../../pipeline/schema-set.js";
-import { readFolder } from "../../sources/folder.js";
-import type { SourceFile, SourceOptions } from "../../sources/types.js";
+import type { SchemaSetOptions } from "../../pipeline/schema-set.js";
+import type { SourceFile } from "../../sources/types.js";
 import { Builds, type BuildOptions } from "./builds.js";
-import { definitionsAmong } from "./definitions.js";
 import { scopeOf } from "./flux/variables.js";
 import { openInputs, pathOf, upwards, type InputOptions } from "./inputs.js";
 import { KUSTOMIZATION_FILE } from "./kustomize/files.js";
-import { inParallel } from "./parallel.js";
 import { readManifests } from "./read.js";
-import { Repository, sortOf } from "./repository.js";
+import { Repository } from "./repository.js";
 import type { Failure, Manifest, Unbuilt } from "./types.js";
 import { asApplied } from "./unknowns.js";
 
@@ -27,6 +23,8 @@ export interface Deployed {
   unbuilt: Unbuilt[];
   /** What was passed over, an entry for each. */
   skipped: string[];
+  /** How many kustomizations and charts were built. */
+  builds: number;
   variables: Record<string, string>;
 }
 
@@ -44,26 +42,12 @@ export async function openDeployed(inputs: string[], options: DeployOptions, sch
   const outsideCharts = opened.files.filter((file) => !chartOf(paths.get(file) ?? ""));
 
   const builds = new Builds(new Repository({ ...opened, files: outsideCharts }), options);
-  const found = await builds.run();
+  let found = await builds.run();
   const files = outsideCharts.filter((file) => !builds.consumed.has(paths.get(file) ?? ""));
   if (charts.length > 0) {
-    const { renderChart } = await import("./charts.js");
-    const repository = new Repository(opened);
-    // Helm installs a chart's crds/ before it renders the templates.
-    const crds = charts.map((path) => join(dirname(path), "crds")).filter((path) => sortOf(path) === "folder");
-    const own = await Promise.all(
-      crds.map((path) => readFolder({ path, name: path }, { name: path }, { unbuilt: true })),
-    );
-    const overrides = definitionsAmong(
-      [...files, ...own.flat()],
-      found.filter((item) => "object" in item),
-    );
-    const told = {
-      ...options,
-      capabilities: capabilitiesOf(new SchemaSet(schemas, { kubernetesVersion: options.kubernetesVersion, overrides })),
-    };
-    for (const items of await inParallel(charts, (path) => renderChart(path, repository, told)))
-      items.forEach((item) => found.push(item));
+    const { renderCharts } = await import("./charts.js");
+    const others = { files, built: found.filter((item) => "object" in item), schemas };
+    found = found.concat(await renderCharts(charts, new Repository(opened), others, options));
   }
 
   const objects = found.filter((item) => "object" in item);
@@ -93,6 +77,7 @@ export async function openDeployed(inputs: string[], options: DeployOptions, sch
       ({ file, why }) => `${file}: ${why}`,
     ),
     skipped: [...opened.ignored.map(() => "ignored file"), ...builds.unusedComponents.map(() => "unused component")],
+    builds: new Set(built.map(({ build }) => build)).size,
     variables: options.var ?? {},
   };
 }
@@ -106,12 +91,6 @@ export function* objectsOf(deployed: Deployed, onSkip?: (what: string) => void):
     yield manifest instanceof InputError ? { reason: "Unreadable", error: manifest } : asApplied(manifest, scope);
   }
   yield* deployed.built;
-}
-
-function capabilitiesOf(schemas: SchemaSet): SourceOptions["capabilities"] {
-  const kinds = schemas.known().filter(({ flavor }) => flavor !== "plain");
-  const apiVersions = new Set(kinds.flatMap((kind) => [apiVersionOf(kind), `${apiVersionOf(kind)}/${kind.kind}`]));
-  return { kubeVersion: `${schemas.release()}.0`, apiVersions: [...apiVersions] };
 }
 
 function distinct<Item>(items: Item[], keyOf: (item: Item) => string): Item[] {

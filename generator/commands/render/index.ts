@@ -3,6 +3,7 @@ import { InputError } from "../../base/errors.js";
 import { write, type WriteResult } from "../../output/index.js";
 import { resolveSchemas } from "../../parser/links.js";
 import type { SourceFile, SourceOptions } from "../../sources/index.js";
+import { withCatalogs } from "../manifests/index.js";
 import { resultOfFailure } from "../validate/findings.js";
 import { validateFiles } from "../validate/index.js";
 import type { CheckOptions, ManifestResult } from "../validate/types.js";
@@ -35,8 +36,11 @@ export async function renderWith(module: string, schemas: SourceFile[], options:
     const [name, bytes] = [join(out, path), Buffer.from(content)];
     return { name, content: { bytes }, size: bytes.length, explicit: true, source: { name } };
   });
-  const deployed = { files: manifests, built: [], failures: [], unbuilt: [], skipped: [], variables: {} };
-  const results = [...validateFiles({ deployed, schemas, old: [] }, options), ...clashes(files, module)];
+  const deployed = { files: manifests, built: [], failures: [], unbuilt: [], skipped: [], builds: 0, variables: {} };
+  const results = [
+    ...validateFiles({ deployed, schemas: await withCatalogs(schemas, deployed, options), old: [] }, options),
+    ...clashes(files, module),
+  ];
   if (!results.every(({ valid }) => valid)) return { valid: false, results };
 
   for (const { path } of files.filter(({ identity }) => !identity)) {

@@ -39,11 +39,6 @@ export function resultOfFailure({ reason, error }: Failure): ManifestResult {
   };
 }
 
-/** Whether a warning says that a kind cannot be checked in full, which no edit to a manifest can mend. */
-export function isAboutWholeKind({ reason, field }: Problem): boolean {
-  return reason === "Unchecked" && !field;
-}
-
 /** A manifest's problems with their places, in the order of the file, and with a Secret's values hidden. */
 function locate(manifest: Manifest, problems: Problem[]): Finding[] {
   if (problems.length === 0) return [];

@@ -7,6 +7,7 @@ import { Judge } from "./judge.js";
 import { kindSkipper } from "./skips.js";
 import type { CheckOptions, ManifestResult, ValidationFiles } from "./types.js";
 
+export { kindSkipper, withCatalogs };
 export type { Finding, ManifestResult } from "./types.js";
 
 export interface ValidateManifestsOptions extends CheckOptions, DeployOptions {
@@ -39,7 +40,7 @@ export function* validateFiles(files: ValidationFiles, options: CheckOptions = {
   };
   const { deployed } = files;
   for (const { file, what, why } of deployed.unbuilt) {
-    options.log?.(`warning: ${file}: this ${what} ${why}, so what it deploys is not checked`);
+    options.log?.(`warning: ${file}: this ${what} ${why}, so what it would build is not checked`);
     options.onUnchecked?.(`${what} that ${why}`);
   }
   let isEmpty = true;

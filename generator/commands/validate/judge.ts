@@ -17,11 +17,12 @@ import {
 } from "../manifests/index.js";
 import { minorOf } from "../../model/releases.js";
 import type { Definition } from "../../model/types.js";
+import { allowingFeatureGates, isAboutWholeKind } from "./caveats.js";
 import { judgeBases } from "./composition.js";
 import { withSchemaChecks } from "./crd/index.js";
 import { embeddedProblems } from "./embedded.js";
 import { repeatedVariables, SeenObjects } from "./duplicates.js";
-import { findingOf, isAboutWholeKind, resultOf } from "./findings.js";
+import { findingOf, resultOf } from "./findings.js";
 import { ReferenceChecker } from "./references/index.js";
 import { repeatedKeys } from "./repeats.js";
 import { holdsSecret, shownName } from "./secrets.js";
@@ -99,7 +100,7 @@ export class Judge {
     const { apiVersion, kind } = manifest;
     if (!apiVersion || !kind) return { issues: headerProblems(manifest.object), warnings: [] };
     const definition = this.schemas.find(apiVersion, kind);
-    if (definition?.resource) return this.validate(manifest, definition);
+    if (definition?.resource) return allowingFeatureGates(manifest, this.validate(manifest, definition));
     const isRemoved = whyUnserved(this.schemas, apiVersion, kind) !== undefined;
     if (isDefinitionKind(manifest) && !isRemoved) return { issues: [], warnings: [] };
     if (this.options.skipUnknownKinds && !isRemoved) return undefined;

@@ -14,7 +14,7 @@ export function manifestsOf(target: Target, text: string, home: string, reposito
   const manifests = documentsIn(text, target.name).map((printed) => {
     const manifest = printed instanceof InputError ? printed : manifestOf(printed);
     if (manifest instanceof InputError) throw manifest;
-    const origin = originOf(textAt(manifest.object, "metadata", "annotations", ORIGIN), home, target);
+    const origin = originOf(textAt(manifest.object, "metadata", "annotations", ORIGIN), home, target, repository);
     withoutOrigin(manifest.object);
     const trace: Manifest["trace"] & object = (path, message) =>
       traceField({ document: manifest.document, origin }, target, repository, path, message);
@@ -31,7 +31,10 @@ export function manifestsOf(target: Target, text: string, home: string, reposito
 }
 
 /** The file that an object was read from, or the kustomization that generated it. Nothing for a remote one. */
-function originOf(annotation: string, home: string, target: Target): string | undefined {
+function originOf(annotation: string, home: string, target: Target, repository: Repository): string | undefined {
+  // Nearly every note is one plain line, and there is one for each object.
+  const plain = resolve(home, /^path: (.*)\n?$/.exec(annotation)?.[1] ?? "");
+  if (repository.listed.has(plain)) return plain;
   const [note] = documentsIn(annotation, "");
   const value = note instanceof InputError ? undefined : note?.value;
   const written = textAt(value, "path") || textAt(value, "configuredIn");

@@ -1,13 +1,14 @@
 // Runs the real kustomize. It only ever builds a kustomization of ours, in a temporary folder, that names the user's.
 
+import { spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { availableParallelism, tmpdir } from "node:os";
 import { join, relative } from "node:path";
-import { InputError } from "../../../base/errors.js";
+import { mayBeBuiltin } from "../../../model/releases.js";
 import { runProgram } from "../../../sources/program.js";
 import { inParallel } from "../parallel.js";
 import type { Repository } from "../repository.js";
-import { textAt, valueAt } from "../spots.js";
+import { listAt, textAt, valueAt } from "../spots.js";
 import { editedByFlux, filesOf, type Target } from "./target.js";
 
 /** A program and the arguments that make it build. */
@@ -40,20 +41,14 @@ const FOLLOWS_NAMESPACE = /kind["']?:\s*["']?\w*(RoleBinding|WebhookConfiguratio
 const KEPT = "apiVersionOfCrdGenBuild";
 const MARK = new RegExp(`^apiVersion: crd-gen\\.build/v(\\d+)\\r?\\n${KEPT}:`, "m");
 
-export async function findKustomize(): Promise<Kustomize | undefined> {
-  for (const [program, command] of PROGRAMS) {
-    try {
-      if ((await runProgram(program, [command, "--help"], { name: program, whenMissing: "" })).succeeded)
-        return [program, command];
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-    }
-  }
-  return undefined;
+export function findKustomize(): Kustomize | undefined {
+  return PROGRAMS.find(
+    ([program, command]) => spawnSync(program, [command, "--help"], { stdio: "ignore", env: process.env }).status === 0,
+  );
 }
 
 /**
- * Builds targets, several at once. Each run of kustomize that applies a patch first spends far longer on reading its
+ * Builds targets, several at once. Starting kustomize takes longer than a small build, and far longer when it reads its
  * own Kubernetes schema, so targets that cannot affect each other share a run. If that fails, it is split.
  */
 export async function buildAll(
@@ -112,6 +107,23 @@ function mayShareRun(target: Target, repository: Repository): boolean {
   );
 }
 
+/** kustomize's schema tells it how to merge a patch into a built-in kind. An empty one serves for any other, and loads at once. */
+function mayNeedSchema({ layers, entries, flux }: Target): boolean {
+  const settings = [...layers.map(({ document }) => document?.value), valueAt(flux?.object, ["spec"])];
+  const isForCustomKind = (patch: unknown): boolean => {
+    const group = textAt(patch, "target", "group");
+    return /^[\w.-]+$/.test(group) && !mayBeBuiltin(`${group}/`);
+  };
+  return (
+    entries.some(({ found }) => found === "remote") ||
+    settings.some(
+      (value) =>
+        ["patchesStrategicMerge", "transformers", "openapi"].some((field) => valueAt(value, [field]) !== undefined) ||
+        !listAt(value, "patches").every(isForCustomKind),
+    )
+  );
+}
+
 async function run([program, command]: Kustomize, group: Target[], scratch: string): Promise<Outcome> {
   const write = (name: string, contents: (home: string) => object): string => {
     const home = join(scratch, name);
@@ -133,7 +145,12 @@ async function run([program, command]: Kustomize, group: Target[], scratch: stri
     ];
     return wrap(`mark-${index}`, [folder], { patches: [{ patch: JSON.stringify(mark), target: { name: ".*" } }] });
   });
-  const home = wrap("all", folders, { buildMetadata: ["originAnnotations"] });
+  const schema = join(scratch, "no-schema.json");
+  writeFileSync(schema, '{"definitions":{}}');
+  const home = wrap("all", folders, {
+    buildMetadata: ["originAnnotations"],
+    ...(!group.some(mayNeedSchema) && { openapi: { path: schema } }),
+  });
   // Plugins are off unless a flag turns them on. Flux lifts the restriction on files outside a folder too.
   const result = await runProgram(program, [command, home, "--load-restrictor=LoadRestrictionsNone"], {
     name: group[0]?.name ?? program,
