@@ -10,7 +10,7 @@ import { sameDefinition } from "../model/equality.js";
 import type { GroupKind } from "../model/facts.js";
 import { apiVersionOf, compareText, formatGroupKind } from "../model/query.js";
 import { mayBeBuiltin } from "../model/releases.js";
-import { idleGlobs, type LoadOptions, nothingSelected, selected, withoutRepeats } from "../model/selection.js";
+import { idleGlobs, type LoadOptions, nothingSelected, selected, withOperationsApart, withoutRepeats } from "../model/selection.js";
 import type { Definition, Model } from "../model/types.js";
 import { shippedData, shippedRelease } from "../sources/kubernetes/data.js";
 import type { SourceFile } from "../sources/types.js";
@@ -150,14 +150,15 @@ export class SchemaSet {
     ];
   }
 
-  private definitionOf({ piece, position }: Entry): Definition {
+  private definitionOf({ piece, position, kind, isOperations }: Entry): Definition {
     let definitions = this.withFacts.get(piece);
     if (!definitions) {
       this.withFacts.set(piece, (definitions = parsedDefinitions(piece)));
       // Facts are added in place, so what was parsed is no longer what the file says.
       delete piece.parsed;
     }
-    return this.addFacts(definitions[position] as Definition);
+    const definition = this.addFacts(definitions[position] as Definition);
+    return isOperations ? { ...definition, kind } : definition;
   }
 
   private addFacts(definition: Definition): Definition {
@@ -173,7 +174,7 @@ export class SchemaSet {
     const agree = (a: Entry, b: Entry): boolean =>
       (a.piece.digest !== undefined && a.piece.digest === b.piece.digest && a.position === b.position) ||
       sameDefinition(definitionOf(a), definitionOf(b));
-    return withoutRepeats(selected(entries, this.options), agree);
+    return withoutRepeats(withOperationsApart(selected(entries, this.options), agree), agree);
   }
 
   private checkFacts(all: Entry[]): void {

@@ -23,6 +23,8 @@ export interface EmitSettings {
 export interface Step {
   emitter: number;
   position: number;
+  /** The name of a document's operations, which depends on the other documents. */
+  kind?: string;
 }
 
 export interface StepResult {
@@ -60,9 +62,10 @@ export class Tasks {
       applyDialects(definitions[position] as Definition, { kinds, references: settings.references });
     }
     const results: StepResult[] = [];
-    for (const { emitter, position } of steps) {
+    for (const { emitter, position, kind } of steps) {
       const runner = emitters[emitter] as EmitterRunner;
-      const { files, ...rest } = await runner.emitDefinition(definitions[position] as Definition, settings.context);
+      const definition = definitions[position] as Definition;
+      const { files, ...rest } = await runner.emitDefinition(kind ? { ...definition, kind } : definition, settings.context);
       results.push({ ...rest, files: await Promise.all(files.map((file) => stage(file, settings.destination))) });
     }
     return results;

@@ -37,7 +37,7 @@ export function unreadable(name: string, error: unknown): InputError {
 }
 
 export function totalSize(files: SourceFile[]): number {
-  return files.reduce((sum, { size }) => sum + size, 0);
+  return files.reduce((sum, { size, links }) => sum + size + (links ? totalSize(Object.values(links.files)) : 0), 0);
 }
 
 export function isGzip(bytes: Buffer): boolean {

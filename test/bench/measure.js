@@ -53,6 +53,7 @@ const GENERATORS = {
   "crd-gen --package": (input, out) => crdGen([input, "-o", out, "--no-prettier", "--package", "crds"]),
   cdk8s: (input, out) =>
     measure([peer("cdk8s-cli/bin/cdk8s"), "import", input, "-l", "typescript", "-o", out, "--no-save"]),
+  "openapi-typescript": (input, out) => measure([peer("openapi-typescript/bin/cli.js"), input, "-o", out]),
   "crd-generate": (input, out) =>
     measure([peer("@kubernetes-models/crd-generate/bin/crd-generate.js"), "--input", input, "--output", out]),
 };

@@ -2,6 +2,7 @@
 import { fingerprint, isObject } from "../../../runtime/objects.js";
 import { nearest } from "../../../runtime/suggest.js";
 import { InputError } from "../../base/errors.js";
+import { redact } from "../../sources/location.js";
 import { ecmaFlags } from "../../tables/ecma-pattern.js";
 import { readRule, toJson } from "../constraints.js";
 import type { Cursor } from "../cursor.js";
@@ -45,7 +46,7 @@ const CHILDREN = ["not", "additionalProperties", "propertyNames", "unevaluatedPr
 
 const READERS = new Map<string, Reader>([
   ...each(["$ref", "$dynamicRef", "$recursiveRef"], (key) => (value, node, around) => {
-    const $ref = around.refer(expect(value, "string"), key) ?? unusable(`${value.text()} does not exist`);
+    const $ref = around.refer(expect(value, "string"), key) ?? unusable(`${redact(value.text())} does not exist`);
     if (node.$ref === undefined) node.$ref = $ref;
     else (node.allOf ??= []).push({ $ref });
   }),
@@ -176,7 +177,7 @@ function readProperties(value: Cursor, node: Node, around: Surroundings): void {
   const reference = value.at("$ref");
   const isReference = typeof reference.value === "string";
   const entries = entriesOf(value, (child) => around.read(child)).filter(([name]) => !isReference || name !== "$ref");
-  const far = isReference ? (around.readAllAt(reference) ?? unusable(`${reference.text()} does not exist`)) : [];
+  const far = isReference ? (around.readAllAt(reference) ?? unusable(`${redact(reference.text())} does not exist`)) : [];
   node.properties = [...new Map([...far, ...entries])];
 }
 
@@ -216,7 +217,7 @@ function readDiscriminator(value: Cursor, node: Node, around: Surroundings): voi
     const text = String(target.value);
     const isReference = /[#/]|\.(json|ya?ml)$/.test(text);
     const id = around.idOfName(text) ?? (isReference ? around.refer(target, "$ref") : undefined);
-    if (id === undefined) (node.ignored ??= []).push(`the tag ${tag} is ignored, as ${text} does not exist`);
+    if (id === undefined) (node.ignored ??= []).push(`the tag ${tag} is ignored, as ${redact(text)} does not exist`);
     return id === undefined ? [] : [[tag, id]];
   });
   node.discriminator = { property, mapping };

@@ -26,6 +26,7 @@ export class Linker {
   /** By address. */
   private readonly ownIds = new Map<string, string>();
   private readonly addresses = new WeakMap<Cursor, string>();
+  private readonly files = new Map<string, string>();
   private schemasRead = 0;
 
   constructor(resources: Resources) {
@@ -62,7 +63,7 @@ export class Linker {
     let address = this.addresses.get(cursor);
     if (address === undefined) {
       const pointer = cursor.path().reduce<string>((parent, step) => append(String(step), parent), "");
-      this.addresses.set(cursor, (address = `${relativeAddress(resource.file, this.resources.main.file)}#${pointer}`));
+      this.addresses.set(cursor, (address = `${this.fileOf(resource)}#${pointer}`));
     }
     return address;
   }
@@ -70,8 +71,13 @@ export class Linker {
   /** What a site is called, and then the keys, file and folders around it. */
   namesOf(site: Site): string[] {
     const path = site.cursor.path().map(String);
-    const file = relativeAddress(site.resource.file, this.resources.main.file).replace(DOCUMENT_ENDING, "");
+    const file = this.fileOf(site.resource).replace(DOCUMENT_ENDING, "");
     return [...file.split("/"), ...path.slice(-1)].filter((name) => /[a-z\d]/i.test(name)).reverse();
+  }
+
+  private fileOf({ file }: Resource): string {
+    if (!this.files.has(file)) this.files.set(file, relativeAddress(file, this.resources.main.file));
+    return this.files.get(file) ?? file;
   }
 
   private readNode(site: Site, outer: Scope, recursionRoot: Site | undefined): Node {

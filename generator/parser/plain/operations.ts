@@ -2,6 +2,7 @@
 import type { OpenAPIV2, OpenAPIV3, OpenAPIV3_1 } from "openapi-types";
 import { isObject, without } from "../../../runtime/objects.js";
 import type { Direction, Message, Operation, Parameter, Response, Type } from "../../model/types.js";
+import { redact } from "../../sources/location.js";
 import { anyValue } from "../schema.js";
 import type { Linker } from "./linker.js";
 import type { Node } from "./node.js";
@@ -60,7 +61,7 @@ export class OperationReader {
       reference = site.cursor.at("$ref")
     ) {
       const next = seen.has(site.cursor.value) ? undefined : resources.resolve(reference, site.resource);
-      if (!next) return void this.problems.push(`${reference.value} leads nowhere, so what refers to it is left out`);
+      if (!next) return void this.problems.push(`${redact(reference.value)} leads nowhere, so what refers to it is left out`);
       seen.add(site.cursor.value);
       site = next;
     }

@@ -12,6 +12,10 @@ import { type Node, restrictingKeywords, type Target, type Targets } from "./nod
 import { readStructure } from "./structure.js";
 import { readTypeList, readUnion } from "./unions.js";
 
+const MERGED = "#/merged/";
+/** Merging a schema takes a small part of the work that reading it does. */
+const MERGES_PER_SCHEMA = 10;
+
 /** Decides what type each node has. */
 export class TypeReader {
   readonly named: Map<string, NamedType> = new Map();
@@ -23,6 +27,7 @@ export class TypeReader {
   private readonly underWay = new Map<string, string[]>();
   /** The names of the fields that lead to the node being read. */
   private readonly trail: string[] = [];
+  private readonly borrowed = new Set<Node>();
   private depth = 0;
   private cost = 0;
 
@@ -54,8 +59,29 @@ export class TypeReader {
 
   merge(node: Node, ownId?: string): Merged {
     const merged = mergeAllOf(node, this.targets, ownId);
-    this.spend(merged.cost);
+    this.spend(merged.cost / MERGES_PER_SCHEMA);
     return merged;
+  }
+
+  /** `readOnly` or `writeOnly`, as the nearest of a schema, its `$ref` and its `allOf` says. */
+  flagOf(top: Node, keyword: "readOnly" | "writeOnly"): boolean {
+    const parts = new Set([top]);
+    for (const part of parts) {
+      if (part[keyword] !== undefined) return part[keyword];
+      const target = part.$ref === undefined ? undefined : this.targets.get(part.$ref);
+      for (const inner of [...(part.allOf ?? []), ...(target ? [target.node] : [])]) parts.add(inner);
+    }
+    this.spend(parts.size / MERGES_PER_SCHEMA ** 2);
+    return false;
+  }
+
+  /** The type of a field that only some branches declare. One that leads back to such a branch takes any value. */
+  readBorrowed(schemas: Node[], fieldName: string): Type {
+    if (schemas.some((schema) => this.borrowed.has(schema))) return anyValue();
+    for (const schema of schemas) this.borrowed.add(schema);
+    const type = this.readChild(schemas.length > 1 ? { anyOf: schemas } : (schemas[0] ?? {}), fieldName);
+    for (const schema of schemas) this.borrowed.delete(schema);
+    return type;
   }
 
   /** Files are bounded in depth, but `$ref`s that are merged in place are not. */
@@ -123,8 +149,6 @@ export class TypeReader {
     if ((this.cost += cost) > LIMITS.expandedSchemas) tooManySchemas(this.document);
   }
 }
-
-const MERGED = "#/merged/";
 
 /** Adds what a schema says of any type. */
 function annotate(type: Type, node: Node): Type {

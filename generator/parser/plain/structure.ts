@@ -96,7 +96,7 @@ function readObject(node: Node, reader: TypeReader): ObjectType | MapType {
 
 function readField(name: string, schema: Node, isRequired: boolean, reader: TypeReader): Field {
   const field: Field = { name, type: reader.readChild(schema, name) };
-  const { readOnly, writeOnly } = schema.$ref === undefined && !schema.allOf ? schema : reader.merge(schema).node;
+  const [readOnly, writeOnly] = [reader.flagOf(schema, "readOnly"), reader.flagOf(schema, "writeOnly")];
   const only = readOnly ? "response" : writeOnly ? "request" : undefined;
   if (only) {
     field.only = { direction: only, ...(isRequired && { required: true }) };
@@ -134,8 +134,7 @@ function conditionalFields(node: Node, reader: TypeReader): Field[] {
     // A schema under `if` picks some of a field's values, and does not say what the others are.
     const isTested = node.condition?.if.properties?.some(([tested]) => tested === name);
     const usable = isTested ? [] : schemas.filter((schema) => !schema.never && keywordsOf(schema).length > 0);
-    const [only = {}] = usable;
-    const type = reader.readChild(usable.length > 1 ? { anyOf: usable } : only, name);
+    const type = reader.readBorrowed(usable, name);
     delete type.default;
     return { name, type, conditional: true, ...(node.required?.includes(name) && { required: true }) };
   });

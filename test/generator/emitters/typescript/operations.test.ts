@@ -135,6 +135,13 @@ test("OpenAPI 2 has operations too, and each of several documents has its own", 
   expect(Object.keys(readTree(folder))).not.toContain("generated/operations.ts");
 });
 
+test("documents of one title keep their own operations, under their files' names", () => {
+  const other = { ...SHOP, paths: { "/health": { get: { operationId: "health" } } } };
+  const files = readTree(generatedProject(["in"], { "in/a.json": JSON.stringify(SHOP), "in/b.json": JSON.stringify(other) }));
+  expect(files["generated/shop/v1/operations-a.ts"]).toContain("createUser");
+  expect(files["generated/shop/v1/operations-b.ts"]).toContain("health");
+});
+
 test("a broken operation costs only itself", () => {
   const paths = { ...SHOP.paths, "/lost": { get: { $ref: "#/nowhere" }, put: "soon" } };
   const cwd = scratch({ "api.json": JSON.stringify({ ...SHOP, paths }) });
