@@ -39,8 +39,8 @@ export type { Heading, LoadOptions } from "./model/selection.js";
 export type { WriteOptions } from "./output/options.js";
 export type { OutputOptions } from "./pipeline/options.js";
 export { write, type WriteResult } from "./output/index.js";
-export { resolveSchemas } from "./parser/links.js";
-export { resolveSources, type SourceFile, type SourceOptions } from "./sources/index.js";
+export { resolveSchemas as resolveSources } from "./parser/links.js";
+export type { SourceFile, SourceOptions } from "./sources/index.js";
 export {
   type Finding,
   type ManifestResult,

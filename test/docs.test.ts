@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "n
 import { dirname, join } from "node:path";
 import { beforeAll, expect, test } from "@jest/globals";
 import { generatedProject, runProgram, typeErrors } from "./support/program.js";
-import { ROOT } from "./support/project.js";
+import { crdGen, ROOT } from "./support/project.js";
 
 const PAGES = [
   "README.md",
@@ -25,9 +25,11 @@ beforeAll(() => {
     [join(ROOT, "schemas/samples")],
     Object.fromEntries(BLOCKS.map(({ file, code }) => [file, code])),
   );
+  const [, shop] = /^```yaml\n([^]*?)^```$/m.exec(textOf("docs/openapi.md"));
+  crdGen(["-", "-o", "api"], { cwd: project, input: shop });
   mkdirSync(join(project, "node_modules"));
   symlinkSync(ROOT, join(project, "node_modules/crd-gen"), "junction");
-  for (const name of ["@types", "@kubernetes", "cdk8s", "constructs"]) {
+  for (const name of ["@types", "@kubernetes", "cdk8s", "constructs", "openapi-fetch"]) {
     symlinkSync(join(ROOT, "node_modules", name), join(project, "node_modules", name), "junction");
   }
 });

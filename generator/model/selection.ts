@@ -66,14 +66,25 @@ export function withOperationsApart<Entry extends Heading>(
   const all = entries.filter(({ isOperations }) => isOperations);
   const renamed = new Map<Entry, Entry>();
   for (const entry of all) {
-    const peers = all.filter((other) => definitionId(other) === definitionId(entry) && other.origin.format === entry.origin.format);
+    const peers = all.filter(
+      (other) => definitionId(other) === definitionId(entry) && other.origin.format === entry.origin.format,
+    );
     if (peers.every((other) => other === entry || agree(other, entry))) continue;
-    const paths = peers.map(({ origin }) => origin.file.replace(/\.\w+$/, "").toLowerCase().split(/[/\\:]/));
+    const paths = peers.map(({ origin }) =>
+      origin.file
+        .replace(/\.\w+$/, "")
+        .toLowerCase()
+        .split(/[/\\:]/),
+    );
     const own = paths[peers.indexOf(entry)] ?? [];
     // As much of the path's end as tells the files apart.
     const endings = (length: number): number => new Set(paths.map((path) => path.slice(-length).join("/"))).size;
     const length = own.findIndex((_, index) => endings(index + 1) === peers.length) + 1 || 1;
-    const words = own.slice(-length).join("-").match(/[a-z\d]+/g) ?? [];
+    const words =
+      own
+        .slice(-length)
+        .join("-")
+        .match(/[a-z\d]+/g) ?? [];
     renamed.set(entry, { ...entry, kind: [entry.kind, ...words].join("-").slice(0, 120) });
   }
   return renamed.size === 0 ? entries : entries.map((entry) => renamed.get(entry) ?? entry);

@@ -55,11 +55,16 @@ function spellingOf(kind: string, file: Cursor): string | undefined {
   return spellings.find((word) => /^[A-Z]/.test(word));
 }
 
-function asInCrd(given: unknown): unknown {
-  if (given === true) return { "x-kubernetes-preserve-unknown-fields": true };
+/** `isBranch` is true under `oneOf` and its like, where a schema only tests a value. */
+function asInCrd(given: unknown, isBranch = false): unknown {
+  if (given === true && !isBranch) return { "x-kubernetes-preserve-unknown-fields": true };
   if (!isObject(given)) return given;
-  const schema = withChildren(given, asInCrd);
-  const { type, properties, additionalProperties } = given;
+  const schema = withChildren(given, (child) => asInCrd(child, isBranch));
+  for (const key of ["allOf", "anyOf", "oneOf"]) {
+    if (Array.isArray(given[key])) schema[key] = given[key].map((branch) => asInCrd(branch, true));
+  }
+  if (given["not"]) schema["not"] = asInCrd(given["not"], true);
+  const { type, additionalProperties } = given;
   if (Array.isArray(type)) {
     const [only, ...others] = (type as unknown[]).filter((name) => name !== "null");
     schema["type"] = others.length === 0 ? only : undefined;
@@ -67,13 +72,14 @@ function asInCrd(given: unknown): unknown {
   }
   // The server reports such fields as unknown, and prunes them. `true` is the only way left to say that it does not.
   if (typeof additionalProperties === "boolean") delete schema["additionalProperties"];
-  const isUntyped = !schema["type"] && !properties && !schema["$ref"] && !schema["allOf"];
-  const lacksItems = schema["type"] === "array" && !schema["items"];
-  if (additionalProperties === true || isUntyped || lacksItems) schema["x-kubernetes-preserve-unknown-fields"] = true;
+  const saysNothingOfInside = ["properties", "additionalProperties", "items", "$ref", "allOf"].every(
+    (key) => !(key in given),
+  );
+  const isOpaque = saysNothingOfInside && [undefined, "object", "array"].includes(schema["type"] as string | undefined);
+  if (!isBranch && (additionalProperties === true || isOpaque)) schema["x-kubernetes-preserve-unknown-fields"] = true;
   return schema;
 }
 
-/** Branches such as `oneOf` only test a value, and mean the same in both. */
 function withChildren(schema: PlainObject, rewrite: (child: unknown) => unknown): PlainObject {
   const copy = { ...schema };
   for (const key of ["items", "additionalProperties"]) if (isObject(schema[key])) copy[key] = rewrite(schema[key]);

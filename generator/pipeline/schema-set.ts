@@ -10,7 +10,14 @@ import { sameDefinition } from "../model/equality.js";
 import type { GroupKind } from "../model/facts.js";
 import { apiVersionOf, compareText, formatGroupKind } from "../model/query.js";
 import { mayBeBuiltin } from "../model/releases.js";
-import { idleGlobs, type LoadOptions, nothingSelected, selected, withOperationsApart, withoutRepeats } from "../model/selection.js";
+import {
+  idleGlobs,
+  type LoadOptions,
+  nothingSelected,
+  selected,
+  withOperationsApart,
+  withoutRepeats,
+} from "../model/selection.js";
 import type { Definition, Model } from "../model/types.js";
 import { shippedData, shippedRelease } from "../sources/kubernetes/data.js";
 import type { SourceFile } from "../sources/types.js";

@@ -49,7 +49,11 @@ export async function runSteps(entries: Entry[], job: StepsJob): Promise<DoneSte
     members.sort((a, b) => a.position - b.position);
     const parsed = piece.parsed ?? (await parseOn(thread, piece));
     delete piece.parsed;
-    const wanted = members.map(({ emitter, position, entry }) => ({ emitter, position, ...(entry.isOperations && { kind: entry.kind }) }));
+    const wanted = members.map(({ emitter, position, entry }) => ({
+      emitter,
+      position,
+      ...(entry.isOperations && { kind: entry.kind }),
+    }));
     for (const [index, result] of (await thread.run("emit", { parsed, steps: wanted })).entries()) {
       (members[index] as DoneStep).result = { ...result, formatting: await formattingDigest(result, destination) };
     }

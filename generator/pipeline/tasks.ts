@@ -65,7 +65,10 @@ export class Tasks {
     for (const { emitter, position, kind } of steps) {
       const runner = emitters[emitter] as EmitterRunner;
       const definition = definitions[position] as Definition;
-      const { files, ...rest } = await runner.emitDefinition(kind ? { ...definition, kind } : definition, settings.context);
+      const { files, ...rest } = await runner.emitDefinition(
+        kind ? { ...definition, kind } : definition,
+        settings.context,
+      );
       results.push({ ...rest, files: await Promise.all(files.map((file) => stage(file, settings.destination))) });
     }
     return results;

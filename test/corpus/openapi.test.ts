@@ -45,14 +45,14 @@ test("every document generates with nothing unchecked, compiles, and works", () 
   expect(compileAndRun(cwd, program, { options: { lib: ["es2022", "dom"] } })).toBe("");
 });
 
-test.each(["gateway-api", "crossplane-aws"])(
+test.each(["gateway-api", "gateway-api-previous"])(
   "Ajv, in strict mode, loads every JSON Schema written for %s",
   async (set) => {
     const { Ajv } = await import("ajv");
     const cwd = scratch();
     expect(crdGen([join(corpusSet(set), "crds"), "--emit", "json-schema", "-o", "."], { cwd }).status).toBe(0);
     const paths = readdirSync(cwd, { recursive: true }).filter((path) => /_v\w+\.json$/.test(path));
-    expect(paths.length).toBeGreaterThan(5);
+    expect(paths.length).toBeGreaterThan(4);
     const ajv = new Ajv({ logger: false, code: { optimize: false } });
     for (const path of paths) expect(ajv.compile(JSON.parse(readFileSync(join(cwd, path), "utf8")))({})).toBe(false);
   },

@@ -177,7 +177,9 @@ function readProperties(value: Cursor, node: Node, around: Surroundings): void {
   const reference = value.at("$ref");
   const isReference = typeof reference.value === "string";
   const entries = entriesOf(value, (child) => around.read(child)).filter(([name]) => !isReference || name !== "$ref");
-  const far = isReference ? (around.readAllAt(reference) ?? unusable(`${redact(reference.text())} does not exist`)) : [];
+  const far = isReference
+    ? (around.readAllAt(reference) ?? unusable(`${redact(reference.text())} does not exist`))
+    : [];
   node.properties = [...new Map([...far, ...entries])];
 }
 

@@ -30,7 +30,7 @@ export function neighbourhoodOf(file: SourceFile): Neighbourhood {
   const load: Loader = (wanted) => {
     const found = links ? links.files[wanted] : localFile(wanted, file);
     if (found || links || !/^https?:/.test(wanted)) return found && documentOf(found);
-    const hint = "Open it with `resolveSchemas`, which fetches what it refers to.";
+    const hint = "Open it with `resolveSources`, which fetches what it refers to.";
     throw new InputError(`refers to ${redact(wanted)}, which has not been fetched`, { file: file.name, hint });
   };
   return { address, load };

@@ -61,7 +61,8 @@ export class OperationReader {
       reference = site.cursor.at("$ref")
     ) {
       const next = seen.has(site.cursor.value) ? undefined : resources.resolve(reference, site.resource);
-      if (!next) return void this.problems.push(`${redact(reference.value)} leads nowhere, so what refers to it is left out`);
+      if (!next)
+        return void this.problems.push(`${redact(reference.value)} leads nowhere, so what refers to it is left out`);
       seen.add(site.cursor.value);
       site = next;
     }

@@ -25,7 +25,11 @@ const SCHEMA = JSON.stringify({
         values: { "x-kubernetes-preserve-unknown-fields": true },
         extra: object({ properties: string, additionalProperties: false }),
       },
-      { required: ["port"], "x-kubernetes-validations": [{ rule: "self.port != 0" }] },
+      {
+        required: ["port"],
+        oneOf: [closed({ port: {} }, { required: ["port"] }), { required: ["note", "extra"] }],
+        "x-kubernetes-validations": [{ rule: "self.port != 0" }],
+      },
     ),
   }),
 });
@@ -38,9 +42,10 @@ const MANIFESTS = [
   manifest("a", { port: "web", note: null, values: { any: 1 } }),
   manifest("b", { port: 80, prot: 1 }),
   manifest("c", { port: 0 }),
+  manifest("c2", { port: 1, note: "", extra: {} }),
   manifest("d", {}, "Stranger"),
 ].join("");
-const REASONS = [[], ["UnknownField"], ["Invalid"], ["UnknownKind"]];
+const REASONS = [[], ["UnknownField"], ["Invalid"], ["Invalid"], ["UnknownKind"]];
 
 async function reasons(cwd, options) {
   return [...(await validateManifests(["m.yaml"], { cwd, ...options }))].map(({ issues }) =>

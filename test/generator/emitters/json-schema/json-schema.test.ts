@@ -27,10 +27,20 @@ const SPEC = object(
   },
   { required: ["size", "mode"], oneOf: [{ required: ["port"] }, { required: ["name"] }] },
 );
-const widget = (spec) => ({ apiVersion: "example.com/v1", kind: "Widget", metadata: { name: "a", creationTimestamp: null }, spec });
-const GOOD = [{ size: 1, port: "web", values: { any: [1] } }, { size: 1, name: "a_b", tags: [{ a: "b" }] }].map(widget);
+const widget = (spec) => ({
+  apiVersion: "example.com/v1",
+  kind: "Widget",
+  metadata: { name: "a", creationTimestamp: null },
+  spec,
+});
+const GOOD = [
+  { size: 1, port: "web", values: { any: [1] } },
+  { size: 1, name: "a_b", tags: [{ a: "b" }] },
+].map(widget);
 const BAD = [
-  ...[{ size: 0, port: 1 }, { size: 1 }, { size: 1, name: "A" }, { size: 1, port: 1, prot: 1 }, { port: 1 }].map(widget),
+  ...[{ size: 0, port: 1 }, { size: 1 }, { size: 1, name: "A" }, { size: 1, port: 1, prot: 1 }, { port: 1 }].map(
+    widget,
+  ),
   { ...GOOD[0], metadata: { name: "a", lables: {} } },
 ];
 
@@ -40,10 +50,14 @@ test("a kind's schema judges as its CRD does, for Ajv and as a catalog", async (
   expect(Object.keys(schemas)).toEqual(["example.com/widget_v1.json"]);
   expect(stderr).toContain("lacks the pattern (?i)^a");
   const objects = [...GOOD, ...BAD];
-  expect([...objects, { ...GOOD[0], kind: "Gadget" }].filter((each) => schemas["example.com/widget_v1.json"](each))).toEqual(GOOD);
+  expect(
+    [...objects, { ...GOOD[0], kind: "Gadget" }].filter((each) => schemas["example.com/widget_v1.json"](each)),
+  ).toEqual(GOOD);
 
   for (const [index, each] of objects.entries()) {
-    writeFiles(cwd, { [`m/${index}.json`]: JSON.stringify({ ...each, metadata: { ...each.metadata, name: `w${index}` } }) });
+    writeFiles(cwd, {
+      [`m/${index}.json`]: JSON.stringify({ ...each, metadata: { ...each.metadata, name: `w${index}` } }),
+    });
   }
   for (const schema of ["crd.json", "out"]) {
     const results = [...(await validateManifests(["m"], { cwd, schema: [schema] }))];
@@ -56,17 +70,30 @@ test("Ajv loads the schemas of the samples, of awkward CRDs and of built-in kind
   for (const name of awkward) expect(emitted([join(FIXTURES, `schemas/${name}.yaml`)]).schemas).not.toEqual({});
   expect(Object.keys(emitted([join(ROOT, "schemas/samples")]).schemas).length).toBeGreaterThan(8);
   const { schemas } = emitted(["kubernetes:", "--include", "Pod", "--include", "CustomResourceDefinition"]);
-  const pod = (cpu) => ({ apiVersion: "v1", kind: "Pod", spec: { containers: [{ name: "a", resources: { limits: { cpu } } }] } });
+  const pod = (cpu) => ({
+    apiVersion: "v1",
+    kind: "Pod",
+    spec: { containers: [{ name: "a", resources: { limits: { cpu } } }] },
+  });
   expect([1, "500m", true].map((cpu) => schemas["core/pod_v1.json"](pod(cpu)))).toEqual([true, true, false]);
 });
 
 test("a plain schema is written whole, with a warning for what draft 7 cannot say", () => {
   const schema = object(
     { "x-a": string, pair: { type: "array", prefixItems: [string], items: false }, next: { $ref: "#" } },
-    { patternProperties: { "^x-": { maxLength: 1 } }, dependentRequired: { pair: ["next"] }, unevaluatedProperties: false },
+    {
+      patternProperties: { "^x-": { maxLength: 1 } },
+      dependentRequired: { pair: ["next"] },
+      unevaluatedProperties: false,
+    },
   );
   const { schemas, stderr } = emitted(["a.schema.json"], scratch({ "a.schema.json": JSON.stringify(schema) }));
-  const values = [{ pair: ["a"], next: { "x-a": "b" } }, { pair: ["a"] }, { next: { "x-a": "bb" } }, { pair: ["a", 1], next: {} }];
+  const values = [
+    { pair: ["a"], next: { "x-a": "b" } },
+    { pair: ["a"] },
+    { next: { "x-a": "bb" } },
+    { pair: ["a", 1], next: {} },
+  ];
   expect(values.map((value) => schemas["a/a.json"](value))).toEqual([true, false, false, false]);
   expect(stderr).toContain("lacks unevaluatedProperties");
 });

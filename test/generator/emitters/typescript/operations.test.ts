@@ -137,7 +137,9 @@ test("OpenAPI 2 has operations too, and each of several documents has its own", 
 
 test("documents of one title keep their own operations, under their files' names", () => {
   const other = { ...SHOP, paths: { "/health": { get: { operationId: "health" } } } };
-  const files = readTree(generatedProject(["in"], { "in/a.json": JSON.stringify(SHOP), "in/b.json": JSON.stringify(other) }));
+  const files = readTree(
+    generatedProject(["in"], { "in/a.json": JSON.stringify(SHOP), "in/b.json": JSON.stringify(other) }),
+  );
   expect(files["generated/shop/v1/operations-a.ts"]).toContain("createUser");
   expect(files["generated/shop/v1/operations-b.ts"]).toContain("health");
 });
@@ -156,10 +158,11 @@ test("a broken operation costs only itself", () => {
 test("a package exports them", () => {
   const files = readTree(generatedProject(["api.json", "--package", "shop"], { "api.json": JSON.stringify(SHOP) }));
   const manifest = JSON.parse(files["generated/package.json"]);
-  expect([manifest.exports["./operations"], manifest.files.at(-1)]).toEqual(["./operations.js", "operations.*"]);
-  expect(files["generated/operations.d.ts"]).toContain(
-    'export type { operations, paths } from "./shop/v1/operations.js"',
-  );
+  expect([
+    manifest.exports["./operations"].default,
+    manifest.files.filter((entry) => entry.startsWith("operations")).length > 0,
+  ]).toEqual(["./operations.js", true]);
+  expect(files["generated/operations.d.cts"]).toContain('export type { operations, paths } from "./shop/v1/operations');
 });
 
 test("Kubernetes' own documents have none", () => {

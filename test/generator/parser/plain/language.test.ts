@@ -168,7 +168,10 @@ test("a closed object's unknown fields can be dropped instead of refused", () =>
 test("a branch may declare a field that has the same branch", () => {
   const branching = object({ a: string }, { if: { required: ["a"] }, then: ref("More") });
   const table = plainTableOf({ Root: branching, More: object({ next: branching }) });
-  expect(["b", 1].map((a) => validatePlain(table, { a: "a", next: { a: "a", next: { a } } }).valid)).toEqual([true, false]);
+  expect(["b", 1].map((a) => validatePlain(table, { a: "a", next: { a: "a", next: { a } } }).valid)).toEqual([
+    true,
+    false,
+  ]);
 });
 
 test("a chain of allOf beyond the limit is refused by name", () => {
