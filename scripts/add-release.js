@@ -18,15 +18,21 @@ program
   .argument("<kube-apiserver...>", "the server of each release")
   .option("--folder <folder>", "where the data is", (folder) => new URL(`${folder}/`, `file://${process.cwd()}/`))
   .action(async (programs, { folder = FOLDER }) => {
-    const read = (name, empty) =>
-      existsSync(new URL(name, folder)) ? JSON.parse(readFileSync(new URL(name, folder), "utf8")) : empty;
-    const data = read("releases.json", { version: 1, releases: [], kinds: [], types: [] });
-    const lifecycle = read("lifecycle.json", { version: 1, kinds: [] });
+    const read = (name) => existsSync(new URL(name, folder)) && readFileSync(new URL(name, folder), "utf8").trim();
+    const data = JSON.parse(read("releases.json")) || { version: 1, releases: [], kinds: [] };
+    const lifecycle = JSON.parse(read("lifecycle.json")) || { version: 1, kinds: [] };
+    data.types = read("types.jsonl")
+      ? read("types.jsonl")
+          .split("\n")
+          .map((line) => JSON.parse(line))
+      : [];
     for (const program of programs) {
       await withServer({ program }, (server) => addSchemas(data, server));
       await withServer({ program, flags: EVERY_API }, (server) => addLifecycle(lifecycle, data, server));
     }
-    writeFileSync(new URL("releases.json", folder), printRows(data));
+    const { types, ...rest } = data;
+    writeFileSync(new URL("types.jsonl", folder), types.map((row) => `${JSON.stringify(row)}\n`).join(""));
+    writeFileSync(new URL("releases.json", folder), printRows(rest));
     writeFileSync(new URL("lifecycle.json", folder), printRows(lifecycle));
     console.log(`Releases: ${data.releases.join(", ")}`);
   });

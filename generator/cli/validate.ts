@@ -55,7 +55,7 @@ async function run(named: string[], given: Flags): Promise<void> {
     configured && (schema.length === 0 ? { values: undefined, set: undefined } : { config: undefined });
   const { files: listed, ...settings } = await judgingSchemas(schema, { ...flags, ...forSchemas });
   // The engine loads while kustomize runs.
-  const [deployed, { kindSkipper, validateFiles, withCatalogs }] = await Promise.all([
+  const [deployed, { kindSkipper, streamResults, withCatalogs }] = await Promise.all([
     openDeployed(inputs, { ...flags, ...settings }, listed),
     import("../commands/validate/index.js"),
   ]);
@@ -64,7 +64,7 @@ async function run(named: string[], given: Flags): Promise<void> {
   tuneForValidation(deployed.files);
   const [skipped, unchecked] = [new Map<string, number>(), new Map<string, number>()];
   const counter = (counts: Map<string, number>) => (what: string) => void counts.set(what, (counts.get(what) ?? 0) + 1);
-  const results = validateFiles(files, {
+  const results = streamResults(files, {
     ...flags,
     ...settings,
     onSkip: counter(skipped),

@@ -1,7 +1,7 @@
 // A CRD has no `$ref`s, so one that embeds a Container holds a nameless copy of its schema. This gives the name back.
 import { fieldOf } from "../model/query.js";
 import type { ObjectType, Type } from "../model/types.js";
-import { shippedData, type TypeFacts } from "../sources/kubernetes/data.js";
+import { formsOf, type TypeFacts } from "../sources/kubernetes/data.js";
 import type { FieldSite } from "./dialect.js";
 
 const CORE = "io.k8s.api.core.v1.";
@@ -74,18 +74,12 @@ function mark(object: ObjectType, id: string): void {
   }
 }
 
-let fieldsById: Map<string, Map<string, TypeFacts>> | undefined;
+const fieldsById = new Map<string, Map<string, TypeFacts>>();
 
 /** The fields that a type has in any shipped release. */
 function fieldsOf(id: string): Map<string, TypeFacts> {
-  if (!fieldsById) {
-    fieldsById = new Map();
-    for (const row of shippedData().types) {
-      fieldsById.set(
-        row.id,
-        new Map([...(fieldsById.get(row.id) ?? []), ...Object.entries(row.schema.properties ?? {})]),
-      );
-    }
-  }
-  return fieldsById.get(id) ?? new Map<string, TypeFacts>();
+  const fields =
+    fieldsById.get(id) ?? new Map(formsOf(id).flatMap(({ schema }) => Object.entries(schema.properties ?? {})));
+  fieldsById.set(id, fields);
+  return fields;
 }

@@ -101,6 +101,15 @@ function clusterAddresses(spec: Field): void {
     ipFamilies: [each(oneOf("IPv4", "IPv6")), unique()],
     ipFamilyPolicy: oneOf("SingleStack", "PreferDualStack", "RequireDualStack"),
   });
+  const policy = spec.at("ipFamilyPolicy");
+  const isSingle = policy.is("SingleStack") || (!policy.isSet && !spec.old && !address.is("None"));
+  if (
+    isSingle &&
+    !policy.old?.is("PreferDualStack", "RequireDualStack") &&
+    (families.items.length > 1 || addresses.items.length > 1)
+  ) {
+    policy.fail("must be PreferDualStack or RequireDualStack for two IP families");
+  }
   (addresses.isGiven ? addresses.items : [address]).forEach((one, index) => {
     const bits = bitsOf(one.text);
     const family = families.child(index);

@@ -50,6 +50,8 @@ function claimUpdate(spec: Field): void {
   const { old } = spec;
   if (!old) return;
   spec.check({ volumeName: filledByCluster, storageClassName: filledByCluster, volumeMode: frozen });
+  const legacyClass = spec.root.at("metadata.annotations").child("volume.beta.kubernetes.io/storage-class");
+  if (legacyClass.isSet) frozen(legacyClass);
   const free: string[] = [];
   if (!old.at("volumeName").isGiven) free.push("volumeName");
   if (!old.at("storageClassName").isSet && spec.release >= 26) free.push("storageClassName");
@@ -99,7 +101,7 @@ function strayFlexVolume(spec: Field): void {
     "hostPath gcePersistentDisk awsElasticBlockStore glusterfs flocker nfs rbd quobyte cephfs iscsi cinder fc";
   const flex = spec.at("flexVolume");
   if (!flex.isSet || !earlier.split(" ").some((name) => spec.at(name).isSet)) return;
-  flex.check(volumeDrivers()["flexVolume"] ?? [], frozen);
+  flex.check(volumeDrivers()["flexVolume"] ?? []);
   flex.set(undefined);
 }
 

@@ -54,7 +54,8 @@ test("the shipped data of 1.34 is what its server publishes", () => {
     run(process.execPath, [join(ROOT, "scripts/add-release.js"), server, "--folder", "."], { cwd: folder }).status,
   ).toBe(0);
   const rowsIn = (folder) => {
-    const { kinds, types } = JSON.parse(readFileSync(join(folder, "releases.json"), "utf8"));
+    const { kinds } = JSON.parse(readFileSync(join(folder, "releases.json"), "utf8"));
+    const types = readFileSync(join(folder, "types.jsonl"), "utf8").trim().split("\n").map(JSON.parse);
     return [...kinds, ...types]
       .filter(({ releases }) => releases.includes("1.34"))
       .map((row) => ({ ...row, releases: [] }));

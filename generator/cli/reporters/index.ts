@@ -21,14 +21,14 @@ const BATCH_LENGTH = 32 * 1024;
 
 /** Writes a report as its results come, and counts them. A run that fails before its first batch writes nothing. */
 export async function report(
-  results: Iterable<ManifestResult>,
+  results: Iterable<ManifestResult> | AsyncIterable<ManifestResult>,
   reporter: Reporter,
   skipped: Summary["skipped"],
   more: Pick<Summary, "unchecked" | "builds"> = {},
 ): Promise<Summary> {
   const summary: Summary = { valid: 0, invalid: 0, unreadable: 0, warnings: 0, skipped, ...more };
   let batch = reporter.start?.() ?? "";
-  for (const result of reporter.warnsOncePerKind ? withoutRepeats(results) : results) {
+  for await (const result of reporter.warnsOncePerKind ? withoutRepeats(results) : results) {
     const reason = result.issues[0]?.reason;
     const isBuild = !result.kind && !result.build && (reason === "BuildFailed" || reason === "Duplicate");
     if (isBuild) summary.failedBuilds = (summary.failedBuilds ?? 0) + 1;
@@ -44,9 +44,11 @@ export async function report(
 }
 
 /** That a whole kind cannot be checked in full is said of its first object only, and a base's fault for its first overlay. */
-function* withoutRepeats(results: Iterable<ManifestResult>): Generator<ManifestResult, void> {
+async function* withoutRepeats(
+  results: Iterable<ManifestResult> | AsyncIterable<ManifestResult>,
+): AsyncGenerator<ManifestResult, void> {
   const said = new Set<string>();
-  for (const result of results) {
+  for await (const result of results) {
     const isNews = (finding: Finding): boolean => {
       const { file = result.file, line, column, field, message } = finding;
       if (!isAboutWholeKind(finding) && !result.build) return true;

@@ -38,7 +38,7 @@ export async function renderWith(module: string, schemas: SourceFile[], options:
   });
   const deployed = { files: manifests, built: [], failures: [], unbuilt: [], skipped: [], builds: 0, variables: {} };
   const results = [
-    ...validateFiles({ deployed, schemas: await withCatalogs(schemas, deployed, options), old: [] }, options),
+    ...(await validateFiles({ deployed, schemas: await withCatalogs(schemas, deployed, options), old: [] }, options)),
     ...clashes(files, module),
   ];
   if (!results.every(({ valid }) => valid)) return { valid: false, results };

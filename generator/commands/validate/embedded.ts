@@ -8,17 +8,16 @@ import { fieldName, getOwn, isObject, toPlain } from "../../../runtime/objects.j
 import type { Path } from "../../../runtime/result.js";
 import { Run } from "../../../runtime/validate/run.js";
 import { childTypes, fieldOf } from "../../model/query.js";
-import type { Definition, Type } from "../../model/types.js";
+import type { Type } from "../../model/types.js";
 import type { Problem } from "./types.js";
 
 const CORE = "io.k8s.api.core.v1.";
 
-const holding = new WeakMap<Type, boolean>();
-
 /** What the built-in checks find in the fields that are there. A controller may well supply those that are not. */
-export function embeddedProblems(
-  { root, flavor }: Definition,
+export function podProblems(
+  root: Type,
   object: unknown,
+  holdsPodPart: (type: Type) => boolean,
   release: number = NEWEST_RELEASE,
 ): Problem[] {
   const problems: Problem[] = [];
@@ -31,7 +30,7 @@ export function embeddedProblems(
       visit(innerType, inner, [...path, Array.isArray(value) ? Number(key) : key]);
     }
   };
-  if (flavor === "custom" && isObject(object)) visit(root, { ...object, status: undefined }, []);
+  if (isObject(object)) visit(root, { ...object, status: undefined }, []);
   return problems;
 }
 
@@ -44,13 +43,6 @@ function ruleFor(type: Type, path: Path): Rule | undefined {
   // Nothing says how the controller uses a lone container, so only its name can make it an init container.
   return (field) =>
     field.check(container(undefined, /init/i.test(String(path.at(-2))) || field.at("restartPolicy").isSet));
-}
-
-function holdsPodPart(type: Type): boolean {
-  let holds = holding.get(type);
-  if (holds === undefined)
-    holding.set(type, (holds = ruleFor(type, []) !== undefined || childTypes(type).some(holdsPodPart)));
-  return holds;
 }
 
 function faultsIn(value: object, rule: Rule, base: Path, release: number): Problem[] {

@@ -2,6 +2,7 @@ import { InputError } from "../../base/errors.js";
 import { objectsOf, openDeployed, type DeployOptions, withCatalogs } from "../manifests/index.js";
 import { resolveSchemas } from "../../parser/links.js";
 import { resolveSources, type SourceFile } from "../../sources/index.js";
+import { loadAllChecks } from "./checks.js";
 import { resultOfFailure } from "./findings.js";
 import { Judge } from "./judge.js";
 import { kindSkipper } from "./skips.js";
@@ -31,7 +32,29 @@ export async function validateManifests(
   return validateFiles({ deployed, schemas, old: await resolveSources(options.old ?? [], options) }, options);
 }
 
-export function* validateFiles(files: ValidationFiles, options: CheckOptions = {}): Generator<ManifestResult, void> {
+export async function validateFiles(
+  files: ValidationFiles,
+  options: CheckOptions = {},
+): Promise<Iterable<ManifestResult>> {
+  await loadAllChecks();
+  return (function* () {
+    for (const step of steps(files, options)) if (!(step instanceof Promise)) yield step;
+  })();
+}
+
+/** As `validateFiles`, but it loads each kind's checks only on meeting the kind, which keeps a short run short. */
+export async function* streamResults(
+  files: ValidationFiles,
+  options: CheckOptions,
+): AsyncGenerator<ManifestResult, void> {
+  for (const step of steps(files, options)) {
+    if (step instanceof Promise) await step;
+    else yield step;
+  }
+}
+
+/** The results, each after any promise that must settle before it can be worked out. */
+function* steps(files: ValidationFiles, options: CheckOptions): Generator<ManifestResult | Promise<unknown>, void> {
   const judge = new Judge(files, options);
   const others = new Set<string>();
   const onSkip = (what: string): void => {
@@ -46,6 +69,8 @@ export function* validateFiles(files: ValidationFiles, options: CheckOptions = {
   let isEmpty = true;
   for (const manifest of objectsOf(deployed, onSkip)) {
     isEmpty = false;
+    const loading = "error" in manifest ? undefined : judge.prepare(manifest);
+    if (loading) yield loading;
     const result = "error" in manifest ? resultOfFailure(manifest) : judge.judge(manifest);
     if (result) yield result;
   }

@@ -1,7 +1,6 @@
 import { fieldName } from "../../../runtime/objects.js";
 import type { KindTable } from "../../../runtime/table.js";
 import { validateKind } from "../../../runtime/validate/index.js";
-import { liveTable } from "../../tables/index.js";
 import { InputError } from "../../base/errors.js";
 import { SchemaSet } from "../../pipeline/schema-set.js";
 import {
@@ -19,8 +18,7 @@ import { minorOf } from "../../model/releases.js";
 import type { Definition } from "../../model/types.js";
 import { allowingFeatureGates, isAboutWholeKind } from "./caveats.js";
 import { judgeBases } from "./composition.js";
-import { withSchemaChecks } from "./crd/index.js";
-import { embeddedProblems } from "./embedded.js";
+import { checkedTable, embeddedProblems, loadAllChecks, loadChecksOf } from "./checks.js";
 import { repeatedVariables, SeenObjects } from "./duplicates.js";
 import { findingOf, resultOf } from "./findings.js";
 import { ReferenceChecker } from "./references/index.js";
@@ -58,6 +56,16 @@ export class Judge {
     this.references = options.checkReferences
       ? new ReferenceChecker(everyObject(deployed, old), isPartial, options.onUnchecked)
       : undefined;
+  }
+
+  /** Starts to load what judging a manifest takes. Nothing when that is at hand. */
+  prepare(manifest: Manifest): Promise<unknown> | undefined {
+    const { apiVersion, kind } = manifest;
+    // A Composition holds objects of any kind.
+    if (kind === "Composition") return loadAllChecks();
+    const definition =
+      apiVersion && kind && !this.isSkipped(manifest) ? this.schemas.find(apiVersion, kind) : undefined;
+    return definition && !this.tables.has(definition) ? loadChecksOf(definition) : undefined;
   }
 
   /** Nothing for a manifest that is skipped, or whose kind is not known until it is deployed. */
@@ -109,7 +117,7 @@ export class Judge {
   }
 
   private validate(manifest: Manifest, definition: Definition): Verdict {
-    const table = this.tables.get(definition) ?? tableOf(definition);
+    const table = this.tables.get(definition) ?? checkedTable(definition);
     this.tables.set(definition, table);
     const old = this.stored.find(manifest, definition);
     if (old) this.hasMetUpdate = true;
@@ -119,11 +127,6 @@ export class Judge {
       return { issues, warnings: [...warnings, ...embeddedProblems(definition, object, this.release)] };
     });
   }
-}
-
-function tableOf(definition: Definition): KindTable {
-  const table = liveTable(definition);
-  return table.group === "apiextensions.k8s.io" && table.version === "v1" ? withSchemaChecks(table) : table;
 }
 
 function joined(...verdicts: (Verdict | undefined)[]): Verdict {

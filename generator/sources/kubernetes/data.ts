@@ -29,7 +29,13 @@ interface Releases {
   /** Oldest first. */
   releases: string[];
   kinds: KindRow[];
-  types: { releases: string[]; id: string; schema: TypeFacts }[];
+}
+
+/** One form of a type, and the releases that have it. */
+export interface TypeRow {
+  releases: string[];
+  id: string;
+  schema: TypeFacts;
 }
 
 /** A version of a kind that is not simply served. Releases are written as `1.31`. */
@@ -46,14 +52,27 @@ export interface Lifecycle {
 }
 
 let releases: Releases | undefined;
+let typeLines: Map<string, string[]> | undefined;
 let lifecycles: Lifecycle[] | undefined;
 
 export function shippedData(): Releases {
-  return (releases ??= read("releases.json") as Releases);
+  return (releases ??= JSON.parse(read("releases.json")) as Releases);
+}
+
+/** Every form of a type, such as `io.k8s.api.core.v1.PodSpec`. A run parses only the lines of the types that it uses. */
+export function formsOf(id: string): TypeRow[] {
+  if (!typeLines) {
+    typeLines = new Map();
+    for (const line of read("types.jsonl").split("\n")) {
+      const [, key = ""] = /"id":"([^"]+)"/.exec(line) ?? [];
+      if (key) typeLines.set(key, [...(typeLines.get(key) ?? []), line]);
+    }
+  }
+  return (typeLines.get(id) ?? []).map((line) => JSON.parse(line) as TypeRow);
 }
 
 export function lifecycleOf(apiVersion: string, kind: string): Lifecycle | undefined {
-  lifecycles ??= (read("lifecycle.json") as { kinds: Lifecycle[] }).kinds;
+  lifecycles ??= (JSON.parse(read("lifecycle.json")) as { kinds: Lifecycle[] }).kinds;
   return lifecycles.find((row) => row.apiVersion === apiVersion && row.kind === kind);
 }
 
@@ -67,6 +86,6 @@ export function shippedRelease(version: string | undefined): string {
   });
 }
 
-function read(name: string): unknown {
-  return JSON.parse(readFileSync(join(PACKAGE_ROOT, "schemas/kubernetes", name), "utf8"));
+function read(name: string): string {
+  return readFileSync(join(PACKAGE_ROOT, "schemas/kubernetes", name), "utf8");
 }

@@ -1,7 +1,7 @@
 // The `kubernetes:` input: a shipped release, as the OpenAPI document that its server would publish.
 import type { Verb } from "../../model/types.js";
 import type { SourceFile } from "../types.js";
-import { type KindRow, shippedData, shippedRelease, type TypeFacts } from "./data.js";
+import { formsOf, type KindRow, shippedData, shippedRelease, type TypeFacts } from "./data.js";
 
 const REFERENCE = "https://kubernetes.io/docs/reference/generated/kubernetes-api";
 const IDENTITY = "x-kubernetes-group-version-kind";
@@ -37,40 +37,31 @@ export function releaseFile(version: string | undefined, only?: KindRow[]): Sour
 }
 
 function schemasOf(kinds: KindRow[], release: string): Record<string, object> {
-  const rows = shippedData().types.filter(({ releases }) => releases.includes(release));
-  const types = new Map(rows.map(({ id, schema }) => [id, schema]));
   const used = new Set(kinds.map(({ id }) => id));
-  const expand = (facts: TypeFacts): TypeFacts => {
-    const { $ref, items, additionalProperties, properties } = facts;
-    const schema = { ...facts };
-    if ($ref) {
-      used.add($ref);
-      schema.$ref = `#/components/schemas/${$ref}`;
+  const link = (facts: TypeFacts | undefined): void => {
+    if (!facts) return;
+    if (facts.$ref) {
+      used.add(facts.$ref);
+      facts.$ref = `#/components/schemas/${facts.$ref}`;
     }
-    if (items) schema.items = expand(items);
-    if (additionalProperties) schema.additionalProperties = expand(additionalProperties);
-    if (properties) {
-      schema.properties = Object.fromEntries(Object.entries(properties).map(([name, field]) => [name, expand(field)]));
-    }
-    return schema;
+    link(facts.items ?? facts.additionalProperties);
+    if (facts.properties) Object.values(facts.properties).forEach(link);
   };
+  const groups = new Map(shippedData().kinds.map((row) => [row.id.split(".").at(-3), identityOf(row).group]));
   const schemas: Record<string, object> = {};
-  for (const id of used) schemas[id] = { ...expand(types.get(id) ?? {}), description: linkTo(id, release) };
+  for (const id of used) {
+    const facts = formsOf(id).find(({ releases }) => releases.includes(release))?.schema;
+    link(facts);
+    // The reference anchors `io.k8s.api.batch.v1.Job` as `job-v1-batch`, with the full name of a longer group.
+    const [folder, version, name] = id.split(".").slice(-3);
+    const anchor = `${name}-${version}-${groups.get(folder) || folder}`.toLowerCase().replaceAll(".", "-");
+    schemas[id] = { ...facts, description: `See ${REFERENCE}/v${release}/#${anchor}` };
+  }
   for (const row of kinds) schemas[row.id] = { ...schemas[row.id], [IDENTITY]: [identityOf(row)] };
   return schemas;
 }
 
-/** The reference anchors `io.k8s.api.apps.v1.Deployment` as `deployment-v1-apps`, with the full name of a longer group. */
-function linkTo(id: string, release: string): string {
-  const [folder = "", version = "", name = ""] = id.split(".").slice(-3);
-  const group = shippedData()
-    .kinds.find((row) => row.id.includes(`.${folder}.`) && row.apiVersion.includes("/"))
-    ?.apiVersion.split("/")[0];
-  const anchor = `${name}-${version}-${group ?? folder}`.toLowerCase().replaceAll(".", "-");
-  return `See ${REFERENCE}/v${release}/#${anchor}`;
-}
-
-function identityOf({ apiVersion, kind }: KindRow): object {
+function identityOf({ apiVersion, kind }: KindRow): { group: string; version: string | undefined; kind: string } {
   const [version, group = ""] = apiVersion.split("/").reverse();
   return { group, version, kind };
 }
