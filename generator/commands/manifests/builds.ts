@@ -9,7 +9,7 @@ import { explainFailure, missingPaths } from "./kustomize/failure.js";
 import { KUSTOMIZATION_FILE } from "./kustomize/files.js";
 import { manifestsOf } from "./kustomize/output.js";
 import { buildAll, findKustomize, type Kustomize } from "./kustomize/run.js";
-import { filesOf, identityOf, targetOf, type Target } from "./kustomize/target.js";
+import { filesOf, identityOf, mayFetch, targetOf, type Target } from "./kustomize/target.js";
 import { mentions, readManifests } from "./read.js";
 import type { Repository } from "./repository.js";
 import { failureAt, spotOf, textAt } from "./spots.js";
@@ -148,7 +148,7 @@ export class Builds {
     const missing = missingPaths(target, this.repository);
     if (!this.kustomize) this.giveUp(target, "needs kustomize or kubectl");
     else if (missing.length > 0) this.fail(target, missing);
-    else if (this.options.offline && target.entries.some(({ found }) => found === "remote"))
+    else if (this.options.offline && mayFetch(target, this.repository))
       this.giveUp(target, "has a remote base, and --offline is set");
     else return true;
     return false;
@@ -172,7 +172,11 @@ export class Builds {
 
   private fail(target: Target, failures: Failure[]): void {
     this.problems.push(...failures);
-    if (target.root) for (const path of filesOf(target)) this.consumed.add(path);
+    if (!target.root) return;
+    for (const path of filesOf(target)) this.consumed.add(path);
+    // A path that leads nowhere was most likely meant for one of the files beside it.
+    const folders = new Set(target.entries.filter(({ found }) => found === "nothing").map(({ path }) => dirname(path)));
+    for (const path of folders.size > 0 ? this.repository.listed.keys() : []) if (folders.has(dirname(path))) this.consumed.add(path);
   }
 
   private giveUp({ root, flux }: Target, why: string): void {

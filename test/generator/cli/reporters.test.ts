@@ -90,6 +90,15 @@ test("sarif has a rule, a level and a relative URI for each finding", () => {
   expect(JSON.parse(render("sarif", [])).runs[0].results).toEqual([]);
 });
 
+test("sarif tells findings apart by a fingerprint that stays when their lines move", () => {
+  const fingerprints = (line) => {
+    const issues = [finding("a"), finding("b")].map((issue) => ({ ...issue, line }));
+    return JSON.parse(render("sarif", [resultOf({ issues })])).runs[0].results.map((result) => result.partialFingerprints);
+  };
+  expect(fingerprints(3)).toEqual(fingerprints(30));
+  expect(fingerprints(3)[0]).not.toEqual(fingerprints(3)[1]);
+});
+
 test("github writes one command for each finding, with paths from the root of the checkout", () => {
   const [warning, hostile, , ...rest] = render("github").split(/[\r\n]/);
   expect(warning).toBe("::warning file=in/a.yaml,line=3,col=5,title=Widget w%3A Deprecated::spec.a: is old");

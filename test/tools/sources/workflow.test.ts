@@ -33,6 +33,14 @@ test.each([".", "platform/my schemas"])("the workflow for a config in %s passes 
   expect(workflow.defaults.run["working-directory"]).toBe(subfolder);
 });
 
+test("the check job validates the manifests, when the config lists any", () => {
+  const { cwd, workflow } = projectWithWorkflow(".");
+  expect(runLastStep(workflow.jobs.check, cwd, "npx", "")).toBe("");
+  const listing = scratch({ "crds/.keep": "" });
+  init([], { cwd: listing, manifests: ["deploy"] });
+  expect(runLastStep(workflow.jobs.check, listing, "npx", "")).toBe("--no-install crd-gen validate --reporter github\n");
+});
+
 test("the update job pushes a branch and opens a pull request, only when something changed", () => {
   const { repo, cwd, workflow } = projectWithWorkflow(".");
   repo.commit({});

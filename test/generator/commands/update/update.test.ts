@@ -127,3 +127,14 @@ test.each([
   const tags = ["v1.9.0", "v1.10.0", "v2.0.0", "v2.1.0-rc.1", "chart-9.0.0", "3.0.0", "latest"];
   expect(newestTag(current, tags, range)).toBe(expected);
 });
+
+test.each([
+  ["an output", (config) => `${config}validate: { manifests: [in] }\n`],
+  ["validate alone", (config) => config.replace(/^outputs:[^]*/m, "validate: { manifests: [in], schemas: [shop] }\n")],
+])("the report lists the manifests that break when a source of %s moves", async (_, edit) => {
+  const { cwd } = await project(edit);
+  writeFiles(cwd, { "in/w.yaml": "apiVersion: example.com/v1\nkind: Widget\nmetadata: {name: w}\nspec:\n  size: big\n" });
+  const result = await update(["shop@v2"], { cwd });
+  expect(result).toMatchObject({ bump: "major", affected: [{ name: "w", issues: [{ field: "spec.size", line: 5 }] }] });
+  expect(reportUpdate(result, "markdown")).toMatch(/### Your manifests\n[^]*in\/w.yaml:5/);
+});
