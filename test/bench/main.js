@@ -7,9 +7,10 @@ import { generate, prettier, regenerate, scale } from "./generating.js";
 import { builtin } from "./builtin.js";
 import { PEERS } from "./measure.js";
 import { openapi } from "./openapi.js";
+import { repositories } from "./repositories.js";
 import { bundle, tsc, validate } from "./using.js";
 
-const PARTS = { generate, openapi, regenerate, bundle, validate, tsc, scale, prettier, builtin };
+const PARTS = { generate, openapi, regenerate, bundle, validate, tsc, scale, prettier, builtin, repositories };
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
 const unknown = wanted.find((name) => !Object.hasOwn(PARTS, name));
 if (unknown) {

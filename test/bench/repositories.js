@@ -16,7 +16,9 @@ function rootsOf(repository) {
 
 function buildInTurn(roots) {
   const start = performance.now();
-  const { status } = spawnSync("sh", ["-ec", 'for root; do kustomize build "$root"; done', "sh", ...roots], { stdio: "ignore" });
+  const { status } = spawnSync("sh", ["-ec", 'for root; do kustomize build "$root"; done', "sh", ...roots], {
+    stdio: "ignore",
+  });
   if (status !== 0) throw new Error("kustomize build failed. Is kustomize on the PATH?");
   return { seconds: (performance.now() - start) / 1000 };
 }
@@ -27,9 +29,13 @@ export function repositories() {
   const validate = (folder) => median(() => crdGen(["validate", folder, "--offline", "--skip-unknown-kinds"]));
   const roots = rootsOf(join(WORK, "repositories/0"));
   const [theirs, one, ten] = [median(() => buildInTurn(roots)), validate("repositories/0"), validate("repositories")];
-  printTable("Validating home-ops, a Flux repository", ["Run", "Cost", "Ratio"], [
-    [`kustomize build on its ${roots.length} roots in turn`, `${theirs.seconds.toFixed(2)} s`, ""],
-    ["crd-gen validate", cost(one), `${times(one.seconds, theirs.seconds)} of that`],
-    ["crd-gen validate on ten copies", cost(ten), `${times(ten.seconds, one.seconds)} of one copy`],
-  ]);
+  printTable(
+    "Validating home-ops, a Flux repository",
+    ["Run", "Cost", "Ratio"],
+    [
+      [`kustomize build on its ${roots.length} roots in turn`, `${theirs.seconds.toFixed(2)} s`, ""],
+      ["crd-gen validate", cost(one), `${times(one.seconds, theirs.seconds)} of that`],
+      ["crd-gen validate on ten copies", cost(ten), `${times(ten.seconds, one.seconds)} of one copy`],
+    ],
+  );
 }

@@ -45,7 +45,9 @@ test("mistakes in a base and an overlay are each found where they were made", ()
 
 test("a Flux patch that does not apply is found where it is written", () => {
   const edits = [["clusters/staging/infrastructure.yaml", "/spec/acme/server", "/spec/acne/server"]];
-  expect(validate("flux-example", edits).places).toEqual(["clusters/staging/infrastructure.yaml: path: /spec/acne/server"]);
+  expect(validate("flux-example", edits).places).toEqual([
+    "clusters/staging/infrastructure.yaml: path: /spec/acne/server",
+  ]);
 });
 
 test("mistakes in a variable, a component and a kustomization are each found where they were made", () => {

@@ -176,7 +176,8 @@ export class Builds {
     for (const path of filesOf(target)) this.consumed.add(path);
     // A path that leads nowhere was most likely meant for one of the files beside it.
     const folders = new Set(target.entries.filter(({ found }) => found === "nothing").map(({ path }) => dirname(path)));
-    for (const path of folders.size > 0 ? this.repository.listed.keys() : []) if (folders.has(dirname(path))) this.consumed.add(path);
+    for (const path of folders.size > 0 ? this.repository.listed.keys() : [])
+      if (folders.has(dirname(path))) this.consumed.add(path);
   }
 
   private giveUp({ root, flux }: Target, why: string): void {

@@ -93,7 +93,9 @@ test("sarif has a rule, a level and a relative URI for each finding", () => {
 test("sarif tells findings apart by a fingerprint that stays when their lines move", () => {
   const fingerprints = (line) => {
     const issues = [finding("a"), finding("b")].map((issue) => ({ ...issue, line }));
-    return JSON.parse(render("sarif", [resultOf({ issues })])).runs[0].results.map((result) => result.partialFingerprints);
+    return JSON.parse(render("sarif", [resultOf({ issues })])).runs[0].results.map(
+      (result) => result.partialFingerprints,
+    );
   };
   expect(fingerprints(3)).toEqual(fingerprints(30));
   expect(fingerprints(3)[0]).not.toEqual(fingerprints(3)[1]);

@@ -38,7 +38,9 @@ test("the check job validates the manifests, when the config lists any", () => {
   expect(runLastStep(workflow.jobs.check, cwd, "npx", "")).toBe("");
   const listing = scratch({ "crds/.keep": "" });
   init([], { cwd: listing, manifests: ["deploy"] });
-  expect(runLastStep(workflow.jobs.check, listing, "npx", "")).toBe("--no-install crd-gen validate --reporter github\n");
+  expect(runLastStep(workflow.jobs.check, listing, "npx", "")).toBe(
+    "--no-install crd-gen validate --reporter github\n",
+  );
 });
 
 test("the update job pushes a branch and opens a pull request, only when something changed", () => {

@@ -44,8 +44,14 @@ export function filesOf({ layers, entries }: Target): string[] {
 
 /** Whether a build would use the network: for a remote base, or for a URL in the settings of a transformer. */
 export function mayFetch({ layers, entries }: Target, repository: Repository): boolean {
-  const settings = [...layers.map(({ file }) => file), ...entries.filter(({ role, found }) => role === "other" && found === "file").map(({ path }) => path)];
-  return entries.some(({ found }) => found === "remote") || settings.some((path) => /\bpath["']?:\s*["']?https?:\/\//.test(repository.textAt(path)));
+  const settings = [
+    ...layers.map(({ file }) => file),
+    ...entries.filter(({ role, found }) => role === "other" && found === "file").map(({ path }) => path),
+  ];
+  return (
+    entries.some(({ found }) => found === "remote") ||
+    settings.some((path) => /\bpath["']?:\s*["']?https?:\/\//.test(repository.textAt(path)))
+  );
 }
 
 /** Where to report what is about a build as a whole. */

@@ -133,7 +133,9 @@ test.each([
   ["validate alone", (config) => config.replace(/^outputs:[^]*/m, "validate: { manifests: [in], schemas: [shop] }\n")],
 ])("the report lists the manifests that break when a source of %s moves", async (_, edit) => {
   const { cwd } = await project(edit);
-  writeFiles(cwd, { "in/w.yaml": "apiVersion: example.com/v1\nkind: Widget\nmetadata: {name: w}\nspec:\n  size: big\n" });
+  writeFiles(cwd, {
+    "in/w.yaml": "apiVersion: example.com/v1\nkind: Widget\nmetadata: {name: w}\nspec:\n  size: big\n",
+  });
   const result = await update(["shop@v2"], { cwd });
   expect(result).toMatchObject({ bump: "major", affected: [{ name: "w", issues: [{ field: "spec.size", line: 5 }] }] });
   expect(reportUpdate(result, "markdown")).toMatch(/### Your manifests\n[^]*in\/w.yaml:5/);

@@ -47,8 +47,15 @@ test.each([
   [[{ type: "External", external: { metric: { name: "a" }, target: { type: "Value", value: "1" } } }], true],
   [undefined, false],
 ])("an autoscaler that goes to zero on the metrics %j is only warned of: %s", async (metrics, valid) => {
-  const spec = { minReplicas: 0, maxReplicas: 1, scaleTargetRef: { apiVersion: "apps/v1", kind: "Deployment", name: "a" }, metrics };
-  const { results, messages } = await check({ "a.yaml": named("autoscaling/v2", "HorizontalPodAutoscaler", "h", { spec }) });
+  const spec = {
+    minReplicas: 0,
+    maxReplicas: 1,
+    scaleTargetRef: { apiVersion: "apps/v1", kind: "Deployment", name: "a" },
+    metrics,
+  };
+  const { results, messages } = await check({
+    "a.yaml": named("autoscaling/v2", "HorizontalPodAutoscaler", "h", { spec }),
+  });
   expect([results[0].valid, messages.includes("HPAScaleToZero")]).toEqual([valid, valid]);
 });
 
