@@ -24,7 +24,7 @@ export function readCatalogFile(file: Cursor, entry: CatalogEntry, origin: Origi
   const kind = spelling ?? entry.kind.charAt(0).toUpperCase() + entry.kind.slice(1);
   if (!spelling) {
     root.ignored = [
-      `the catalog does not say how this kind is capitalised, so "${kind}" is a guess; a template with --include can say`,
+      `the catalog does not say how this kind is capitalised, so "${kind}" is a guess; to say, name it in full with --include`,
     ];
   }
   const { group, version } = entry;

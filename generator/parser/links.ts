@@ -34,8 +34,9 @@ export async function openSchemas(location: Location, options: OpenOptions): Pro
       files: [...snapshot.files, ...(await catalogFiles(snapshot.files, kindsNamedBy(options.include), options))],
     };
   }
+  const named = kindsNamedBy(options.include);
   const files = snapshot.files.map((file) => {
-    const catalog = file.catalog ?? catalogEntryOf(file.name);
+    const catalog = file.catalog ?? catalogEntryOf(file.name, named);
     return catalog ? { ...file, catalog } : file;
   });
   const sorts = files.map(sortOf);

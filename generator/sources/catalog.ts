@@ -9,10 +9,13 @@ import type { CatalogEntry, OpenOptions, SourceFile, SourceOptions } from "./typ
 const CATALOG_PATH =
   /(?:^|[/\\:])(core|apps|autoscaling|batch|policy|[a-z0-9-]+(?:\.[a-z0-9-]+)+)[/\\]([A-Za-z][-\w]*)_(v\d+[a-z\d]*)\.json$/;
 
-/** What a file's place says of it, where that is `<group>/<kind>_<version>.json`. */
-export function catalogEntryOf(fileName: string): CatalogEntry | undefined {
+/** What a file's place says of it, where that is `<group>/<kind>_<version>.json`. `named` may spell its kind. */
+export function catalogEntryOf(fileName: string, named: CatalogEntry[]): CatalogEntry | undefined {
   const [, group, kind, version] = CATALOG_PATH.exec(fileName) ?? [];
-  return group && kind && version ? { group: group === "core" ? "" : group, version, kind } : undefined;
+  if (!group || !kind || !version) return undefined;
+  const entry = { group: group === "core" ? "" : group, version, kind };
+  const spelt = named.find((other) => other.group === entry.group && other.kind.toLowerCase() === kind);
+  return spelt ? { ...entry, kind: spelt.kind, isSpelt: true } : entry;
 }
 
 /** kubeconform's variables. The schemas that it calls strict say no more than the server's rules do. */

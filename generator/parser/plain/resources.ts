@@ -96,6 +96,8 @@ export class Resources {
       if (refusal) reference.fail(`${redact(address)} ${refusal}`, "Keep a copy of both, and name the copy.");
       const found = this.byUri.get(candidate) ?? metaSchema(candidate) ?? this.load(candidate);
       if (found === "pending") return void (this.isIncomplete = true);
+      if (found && "value" in found && found.value === null)
+        reference.fail(`${redact(address)} is empty`, "Restore it.");
       if (found) return "anchors" in found ? found : this.add(found, candidate, from.dialect);
     }
     return reference.fail(

@@ -70,6 +70,7 @@ test("a folder generates kinds, spelt as their schemas spell them", () => {
   expect(compileAndRun(folder, program)).toBe("");
   const cwd = scratch({ [PATH]: SCHEMA.replace("HTTPProbe", "It") });
   expect(crdGen(["."], { cwd }).stderr).toContain('"Httpprobe" is a guess');
+  expect(crdGen([".", "--include", "example.com/v1/HTTPProbe"], { cwd }).stdout).toContain("{ HTTPProbe }");
 });
 
 test("a template is fetched once for each kind that nothing else defines, and then works offline", async () => {

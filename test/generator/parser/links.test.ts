@@ -80,6 +80,11 @@ test("a missing file is named, with the place that refers to it", async () => {
   }
 });
 
+test("an empty file is no schema", async () => {
+  const cwd = scratch({ "api.json": loaf("grams.json"), "grams.json": "" });
+  await expect(load(["api.json"], { cwd })).rejects.toThrow(/grams\.json is empty/);
+});
+
 test("a fetched or unpacked document cannot read local files", async () => {
   const cwd = scratch({ "secret.json": json(integer) });
   const secret = pathToFileURL(join(cwd, "secret.json"));
