@@ -11,6 +11,7 @@ import { deprecatedFields, immutableFields, int32Range, uncheckedNotes } from ".
 import { alternatives } from "./validate/parts/alternatives.js";
 import { itemCounts, keyCounts, lengths, multiples, ranges, uniqueItems } from "./validate/parts/bounds.js";
 import { conditions } from "./validate/parts/conditions.js";
+import { describedFields } from "./validate/parts/described-fields.js";
 import { embeddedResources } from "./validate/parts/embedded.js";
 import { expectations } from "./validate/parts/expectations.js";
 import { formatAdvice } from "./validate/parts/format-advice.js";
@@ -55,5 +56,6 @@ export const ALL_PARTS: Part[] = [
   immutableFields,
   int32Range,
   expectations,
+  describedFields,
   ...CEL_PARTS,
 ];

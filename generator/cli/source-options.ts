@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { InputError } from "../base/errors.js";
 import { configIn, findUpwards } from "../config/find.js";
-import type { ReferenceFact } from "../model/facts.js";
+import type { FieldSchema, ReferenceFact } from "../model/facts.js";
 import { resolveSchemas } from "../pipeline/load.js";
 import type { SourceFile, SourceOptions } from "../sources/index.js";
 import { repeatable } from "./options.js";
@@ -20,6 +20,7 @@ export interface ReleaseFlags {
 export interface JudgingSchemas extends ReleaseFlags {
   files: SourceFile[];
   references: ReferenceFact[];
+  fields?: FieldSchema[];
 }
 
 export function addSourceOptions(command: Command): Command {

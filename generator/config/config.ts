@@ -68,12 +68,13 @@ export function interpretConfig(file: YamlFile): Config {
   }
 
   const fromHere = (folder: string): string => relative("", resolve(dirname(file.path), folder)) || ".";
-  const outputs = (data.outputs ?? []).map(({ sources, out, docs, emitters, ...options }, index): Output => ({
+  const outputs = (data.outputs ?? []).map(({ sources, out, docs, emitters, fields, ...options }, index): Output => ({
     uses: sources.map((entry, position) => toUse(entry, ["outputs", index, "sources", position])),
     options: {
       ...options,
       out: fromHere(out),
       ...(docs && { docs: { ...docs, out: fromHere(docs.out) } }),
+      ...(fields && { fields: fields.map(({ schema, ...field }) => ({ ...field, schema: typeof schema === "string" ? fromHere(schema) : schema })) }),
       ...(emitters && { emitters: emitters.map((module) => emitterFrom(dirname(file.path), module)) }),
     },
   }));

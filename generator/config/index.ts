@@ -1,4 +1,4 @@
-import type { ReferenceFact } from "../model/facts.js";
+import type { FieldSchema, ReferenceFact } from "../model/facts.js";
 import type { SourceFile } from "../sources/types.js";
 import { changedLock, type Pin } from "./lock.js";
 import { filesOf, resolveOutput, type FilesBySource, type ResolvedOutput } from "./outputs.js";
@@ -44,7 +44,7 @@ function reportPin({ config, lock, options }: Project, name: string, pin: Pin): 
 /** The schema files of every output and of `validate` together. They are checked against the lock, which is left as it is. */
 export async function configuredSchemas(
   options: ConfigOptions,
-): Promise<{ files: SourceFile[]; references: ReferenceFact[]; kubernetesVersion: string | undefined }> {
+): Promise<{ files: SourceFile[]; references: ReferenceFact[]; fields: FieldSchema[]; kubernetesVersion: string | undefined }> {
   const project = openProject(options);
   const { config } = project;
   const { read } = await readAll(project);
@@ -57,6 +57,7 @@ export async function configuredSchemas(
       ),
     ],
     references: config.outputs.flatMap((output) => output.options.references ?? []),
+    fields: config.outputs.flatMap((output) => output.options.fields ?? []),
     kubernetesVersion: config.kubernetesVersion,
   };
 }

@@ -32,6 +32,7 @@ export function resolveOutput(config: Config, output: Output, read: FilesBySourc
     return watchPaths(inputs, { cwd: source.folder, values: valuesFilesOf(source) });
   });
   watch.push(...linkedPaths(files));
+  watch.push(...(output.options.fields ?? []).flatMap(({ schema }) => (typeof schema === "string" ? schema : [])));
   watch.push(...(output.options.emitters ?? []).filter((emitter) => typeof emitter === "string"));
   return { files, options: { ...output.options, ...(otherKinds.length > 0 && { otherKinds }) }, watch };
 }

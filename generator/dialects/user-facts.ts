@@ -34,16 +34,16 @@ export function checkReferenceFacts(definitions: Definition[], facts: ReferenceF
 }
 
 /** Throws for a fact about none of these kinds. It is for callers that have read every input. */
-export function checkReferenceKinds(kinds: GroupKind[], facts: ReferenceFact[]): void {
+export function checkKindsExist(kinds: GroupKind[], facts: { kind: string }[], setting: string): void {
   const stray = facts.find((fact) => !kinds.some((kind) => isAbout(fact, kind)));
   if (!stray) return;
   const guess = nearest(stray.kind, kinds.map(formatGroupKind));
-  throw new InputError(`references: no input defines ${stray.kind}`, {
+  throw new InputError(`${setting}: no input defines ${stray.kind}`, {
     hint: guess ? `Did you mean ${guess}?` : "Write the kind as <group>/<Kind>, with no version.",
   });
 }
 
-function isAbout(fact: ReferenceFact, kind: GroupKind): boolean {
+function isAbout(fact: { kind: string }, kind: GroupKind): boolean {
   return fact.kind === formatGroupKind(kind);
 }
 

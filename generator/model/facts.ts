@@ -1,10 +1,14 @@
 // What a family's conventions add to a schema. Dialects set these; none of them changes a verdict.
 
+import type { Definition } from "./types.js";
+
 export interface KindFacts {
   /** The family's display name, such as "Config Connector". */
   family?: string;
   /** The annotations that the family's controller understands. */
   annotations?: Annotation[];
+  /** The `describedBy` of each of its fields that has one. */
+  describedSchemas?: Definition[];
 }
 
 export interface Annotation {
@@ -23,6 +27,8 @@ export interface FieldFacts {
   requiredByRule?: string;
   /** The server fills it in, though the schema has no default for it. */
   alwaysStored?: true;
+  /** The plain schema that the user gave a field which the CRD leaves open. */
+  describedBy?: Definition;
   /** Sentences that documentation shows after the description. */
   notes?: string[];
 }
@@ -66,4 +72,19 @@ export interface ReferenceFact {
   field: string;
   /** `<group>/<Kind>` of what it points at. */
   target: string;
+}
+
+/** A user's schema for a field that a CRD leaves open, from `crd-gen.yaml`. */
+export interface FieldSchema {
+  /** `<group>/<Kind>`. */
+  kind: string;
+  /** Its path without indexes, such as `spec.values`. */
+  field: string;
+  /** A JSON Schema, or the path of a file that holds one. */
+  schema: object | string;
+}
+
+/** A `FieldSchema` that has been read. */
+export interface FieldDescription extends Omit<FieldSchema, "schema"> {
+  schema: Definition;
 }

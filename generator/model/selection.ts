@@ -1,6 +1,6 @@
 import picomatch from "picomatch";
 import { InputError } from "../base/errors.js";
-import type { GroupKind, ReferenceFact } from "./facts.js";
+import type { FieldSchema, GroupKind, ReferenceFact } from "./facts.js";
 import { compareText, definitionId } from "./query.js";
 import type { Definition, Origin } from "./types.js";
 
@@ -10,6 +10,8 @@ export interface LoadOptions {
   exclude?: string[] | undefined;
   /** Reference targets that upstream prose omits or mistakes. */
   references?: ReferenceFact[] | undefined;
+  /** Schemas for fields that a CRD leaves open. */
+  fields?: FieldSchema[] | undefined;
   /** Kinds that references may point at, though they are not among the files. */
   otherKinds?: GroupKind[] | undefined;
 }

@@ -1,13 +1,14 @@
 import {
   applyDialects,
   checkReferenceFacts,
-  checkReferenceKinds,
+  checkKindsExist,
+  checkOpenFields,
   kindIndex,
   type KindIndex,
 } from "../dialects/index.js";
 import { InputError } from "../base/errors.js";
 import { sameDefinition } from "../model/equality.js";
-import type { GroupKind } from "../model/facts.js";
+import type { FieldDescription, GroupKind } from "../model/facts.js";
 import { apiVersionOf, compareText, formatGroupKind } from "../model/query.js";
 import { mayBeBuiltin } from "../model/releases.js";
 import {
@@ -22,6 +23,7 @@ import type { Definition, Model } from "../model/types.js";
 import { shippedData, shippedRelease } from "../sources/kubernetes/data.js";
 import type { SourceFile } from "../sources/types.js";
 import { builtinDefinition, builtinKinds, type KnownKind } from "./builtin-kinds.js";
+import { readFieldSchemas } from "./field-schemas.js";
 import { KindSearch } from "./kind-search.js";
 import { type Entry, entriesOf, parsedDefinitions, scanHere, type ScannedPiece } from "./scan.js";
 
@@ -39,6 +41,8 @@ export interface SchemaSetOptions extends LoadOptions {
  * A file is parsed only once something in it is asked for. Bad input throws `InputError`.
  */
 export class SchemaSet {
+  /** The schemas that the options give to open fields. */
+  readonly fields: FieldDescription[];
   private readonly files: SourceFile[];
   private readonly options: SchemaSetOptions;
   private readonly pieces = new Map<SourceFile, ScannedPiece[]>();
@@ -54,6 +58,7 @@ export class SchemaSet {
   constructor(files: SourceFile[], options: SchemaSetOptions = {}, scanned: ScannedPiece[] = []) {
     this.files = files;
     this.options = options;
+    this.fields = readFieldSchemas(options.fields ?? []);
     if (options.kubernetesVersion !== undefined) this.judgingRelease = shippedRelease(options.kubernetesVersion);
     for (const piece of scanned) this.add(piece);
   }
@@ -172,7 +177,7 @@ export class SchemaSet {
     const isAskedFor = definition.flavor === "builtin" && this.options.kubernetesVersion !== undefined;
     if (isAskedFor) definition.kubernetesVersion ??= this.release();
     this.index ??= kindIndex(this.referenceTargets());
-    applyDialects(definition, { kinds: this.index, references: this.options.references ?? [] });
+    applyDialects(definition, { kinds: this.index, references: this.options.references ?? [], fields: this.fields });
     return definition;
   }
 
@@ -186,9 +191,14 @@ export class SchemaSet {
 
   private checkFacts(all: Entry[]): void {
     const { references = [], allowEmpty } = this.options;
-    if (!allowEmpty) checkReferenceKinds(all, references);
-    const named = new Set(references.map(({ kind }) => kind));
-    checkReferenceFacts(all.filter((entry) => named.has(formatGroupKind(entry))).map(parsedReader()), references);
+    if (!allowEmpty) {
+      checkKindsExist(all, references, "references");
+      checkKindsExist(all, this.fields, "fields");
+    }
+    const named = new Set([...references, ...this.fields].map(({ kind }) => kind));
+    const definitions = all.filter((entry) => named.has(formatGroupKind(entry))).map(parsedReader());
+    checkReferenceFacts(definitions, references);
+    checkOpenFields(definitions, this.fields);
   }
 
   /** Reads what must be right whichever kinds are looked for: the files that the user named, and those with facts. */
@@ -197,7 +207,7 @@ export class SchemaSet {
     const { references = [], overrides = [] } = this.options;
     this.read(this.files.filter((file) => file.explicit));
     const search = (this.search = new KindSearch(this.files.filter((file) => !this.pieces.has(file))));
-    for (const { kind } of references) {
+    for (const { kind } of [...references, ...this.fields]) {
       this.read(search.filesOf(kind.slice(kind.lastIndexOf("/") + 1)));
       if (!this.scannedEntries().some((entry) => formatGroupKind(entry) === kind)) this.read(this.files);
     }

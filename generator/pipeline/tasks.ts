@@ -1,6 +1,6 @@
 import { applyDialects, kindIndex, type KindIndex } from "../dialects/index.js";
 import type { EmitContext } from "../emitters/kit/emitter.js";
-import type { GroupKind, ReferenceFact } from "../model/facts.js";
+import type { FieldDescription, GroupKind, ReferenceFact } from "../model/facts.js";
 import { headingForEmitters } from "../model/named-types.js";
 import type { Definition } from "../model/types.js";
 import { type Destination, stage, type StagedFile } from "../output/staging.js";
@@ -14,6 +14,7 @@ import { readSpooled, spool, type Spooled } from "./spool.js";
 export interface EmitSettings {
   referenceTargets: GroupKind[];
   references: ReferenceFact[];
+  fields: FieldDescription[];
   emitters: EmitterSource[];
   context: EmitContext;
   destination: Destination;
@@ -59,7 +60,7 @@ export class Tasks {
     const definitions = readSpooled(parsed);
     // Definitions of one document share types, so all get their facts before any is printed.
     for (const position of new Set(steps.map((step) => step.position))) {
-      applyDialects(definitions[position] as Definition, { kinds, references: settings.references });
+      applyDialects(definitions[position] as Definition, { kinds, references: settings.references, fields: settings.fields });
     }
     const results: StepResult[] = [];
     for (const { emitter, position, kind } of steps) {

@@ -43,6 +43,7 @@ const NEEDS: Need[] = [
   ["validate/parts/advice", "immutableFields", has("immutable")],
   ["validate/parts/advice", "int32Range", (node) => node.format === "int32" || node.type === "intOrString"],
   ["validate/parts/expectations", "expectations", has("expects")],
+  ["validate/parts/described-fields", "describedFields", has("described")],
 ];
 
 /** The parts that one node needs for its own keywords and rules. Its children and branches are not looked at. */

@@ -1,6 +1,8 @@
 import { setOwn } from "../../runtime/objects.js";
+import { once } from "../../runtime/once.js";
 import { nodeOf, type Schema, type SchemaNode } from "../../runtime/schema.js";
-import type { KindTable } from "../../runtime/table.js";
+import type { KindTable, Table } from "../../runtime/table.js";
+import type { Part } from "../../runtime/validate/part.js";
 import { mapConditions } from "../model/plain.js";
 import type { Branch, Constraints, Definition, NamedRef, ObjectType, Type } from "../model/types.js";
 import { compileRule } from "./cel/index.js";
@@ -30,16 +32,18 @@ export function overridesOf({ nullable, default: fallback }: NamedRef): SchemaNo
 export class SchemaBuilder {
   /** The `$ref` behind each lazy schema. */
   readonly references: Map<object, NamedRef> = new Map();
+  /** The plain schema behind the table of each field that the user has described. */
+  readonly describedTables: Map<object, Definition> = new Map();
   private readonly definition: Pick<Definition, "named" | "flavor">;
-  private readonly hasCompiler: boolean;
+  private readonly liveParts: Part[] | undefined;
   private readonly byType = new Map<Type, Schema>();
   private readonly byKey = new Map<string, Schema>();
   private readonly numbers = new Map<Schema, number>();
 
-  /** With `hasCompiler`, the schemas will run with `patternCompiler` among their parts. */
-  constructor(definition: Pick<Definition, "named" | "flavor">, hasCompiler: boolean = false) {
-    this.hasCompiler = hasCompiler;
+  /** `liveParts` are given where the schemas will be run and not printed. `patternCompiler` is then among them. */
+  constructor(definition: Pick<Definition, "named" | "flavor">, liveParts?: Part[]) {
     this.definition = definition;
+    this.liveParts = liveParts;
   }
 
   /** The schema of a root or of a named type. */
@@ -74,7 +78,7 @@ export class SchemaBuilder {
     if (isLeaf && node.type && Object.keys(node).length === 1) return node.type;
     const key = JSON.stringify([node, type.rules]) + this.addChildren(node, type);
     if (type.rules)
-      node.rules = type.rules.map((rule) => compileRule(rule, { self: type, hasCompiler: this.hasCompiler }));
+      node.rules = type.rules.map((rule) => compileRule(rule, { self: type, hasCompiler: this.liveParts !== undefined }));
     return this.share(key, node);
   }
 
@@ -105,6 +109,11 @@ export class SchemaBuilder {
     if (type.type === "object") {
       if (type.fields.length > 0) node.properties = {};
       for (const { name, type: inner } of type.fields) setOwn(node.properties ?? {}, name, child(name, inner));
+      for (const { name: field, describedBy } of type.fields) {
+        if (!describedBy) continue;
+        (node.described ??= []).push({ field, table: this.tableOf(describedBy) });
+        key += `${field}=${describedBy.kind}`;
+      }
       if (type.additional) node.additionalProperties = child("", type.additional);
       if (type.additional) key += "additional";
       for (const { pattern, type: inner } of type.patterns ?? []) {
@@ -113,6 +122,13 @@ export class SchemaBuilder {
       }
     }
     return key;
+  }
+
+  private tableOf(described: Definition): () => Table {
+    const schema = (): Schema => new SchemaBuilder(described).of(described.root);
+    const table = once(() => ({ ...tableSettings(described), schema: schema(), parts: this.liveParts ?? [] }));
+    this.describedTables.set(table, described);
+    return table;
   }
 
   private reference(type: NamedRef): Schema {

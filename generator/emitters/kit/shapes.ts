@@ -21,6 +21,7 @@ export class Shapes {
       for (const field of object.fields) {
         const presence = mustBeGiven(field) ? "!" : "?";
         key += `;${this.number(field.name)}${presence}${this.number(this.docOf(field))}${this.keyOf(field.type)}`;
+        if (field.describedBy) key += field.describedBy.kind;
       }
       shape = this.number(key);
       this.shapes.set(object, shape);

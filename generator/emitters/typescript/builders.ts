@@ -5,7 +5,7 @@ import type { ModuleContext } from "./context.js";
 import { annotationsArgument } from "./interfaces.js";
 import { type Declaration, rootBuilderName, shownName } from "../kit/names.js";
 import { commentText, docComment, LINE_WIDTH, memberName, summaryOf } from "../kit/text.js";
-import { typeExpression } from "./type-expression.js";
+import { describedType, typeExpression } from "./type-expression.js";
 
 function settableFields(object: ObjectType, definition: Definition): Field[] {
   const isResource = object === definition.root && definition.resource !== undefined;
@@ -76,7 +76,7 @@ function printMembers(object: ObjectType, root: string, context: ModuleContext):
     const resolved = resolve(field.type, definition);
     const isOwnMetadata = object === definition.root && resolved.type === "object" && resolved.metadata === "object";
     const annotations = isOwnMetadata ? annotationsArgument(context) : "";
-    const value = typeExpression(field.type, context) + annotations;
+    const value = describedType(field, context) ?? typeExpression(field.type, context) + annotations;
     if (set) {
       const block =
         resolved.type === "list" && resolved.block ? `${input(typeExpression(resolved.items, context))} | ` : "";

@@ -5,7 +5,7 @@ import { type Declaration, shownName, STABLE_DEPTH } from "../kit/names.js";
 import { code, describeChoice } from "../kit/prose.js";
 import { commentText, docComment, isInheritedName, LINE_WIDTH, memberName, quote, summaryOf } from "../kit/text.js";
 import { typeDoc } from "../kit/tsdoc.js";
-import { alternativesOf, typeAfter, typeExpression } from "./type-expression.js";
+import { alternativesOf, describedType, typeAfter, typeExpression } from "./type-expression.js";
 
 const UNSTABLE = `Unstable: this type is more than ${STABLE_DEPTH} fields deep, so a change to the schema may rename it.`;
 
@@ -64,7 +64,8 @@ function printMembers(object: ObjectType, isResource: boolean, context: ModuleCo
   for (const field of isResource ? object.fields.slice(3) : object.fields) {
     const lead = `  ${memberName(field.name)}${isOptional(field, object) ? "?" : ""}:`;
     const inherited = isInherited(field, object) ? ` | object[${quote(field.name)}]` : "";
-    const type = typeAfter(lead, field.type, "  ", context) + keyTargetOf(field) + inherited;
+    const described = describedType(field, context);
+    const type = (described ? ` ${described}` : typeAfter(lead, field.type, "  ", context)) + keyTargetOf(field) + inherited;
     members += `${docComment(context.names.shapes.docOf(field), "  ")}${lead}${type};\n`;
   }
   const marker = typedTargets(object).map(quote).join(" | ");

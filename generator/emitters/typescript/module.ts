@@ -31,9 +31,11 @@ export function emitModules(definition: Definition, { options, kinds }: EmitCont
   const shared = modules
     .filter(({ users }) => users[0] === definitionId(definition))
     .map((module) => new ModuleContext(definition, options, modules, module));
-  const files = [...printDefinition(own), ...shared.flatMap(printSharedTypes)];
-  const imported = [own, ...shared].flatMap(({ file }) => file.importedModules());
-  return { files, summary: [...new Set(imported)], warnings: own.validates ? uncheckedIn(definition) : [] };
+  const described = (definition.describedSchemas ?? []).map((schema) => new ModuleContext(schema, options));
+  const files = [...[own, ...described].flatMap(printDefinition), ...shared.flatMap(printSharedTypes)];
+  const imported = [own, ...described, ...shared].flatMap(({ file }) => file.importedModules());
+  const warnings = own.validates ? [own, ...described].flatMap((context) => uncheckedIn(context.definition)) : [];
+  return { files, summary: [...new Set(imported)], warnings };
 }
 
 function printDefinition(context: ModuleContext): GeneratedFile[] {

@@ -5,6 +5,7 @@ import { schemasIn } from "../../model/plain.js";
 import type { NamedRef, Type } from "../../model/types.js";
 import { confusesPointers, outlineOf } from "../../tables/outline.js";
 import { overridesOf, SchemaBuilder } from "../../tables/schema-builder.js";
+import { kindSymbol } from "../kit/symbols.js";
 import { isInheritedName, printInPlace, printValue } from "../kit/text.js";
 import type { ModuleContext } from "./context.js";
 
@@ -76,6 +77,8 @@ export class SchemaPrinter {
   private readonly substitute = (value: object): string | undefined => {
     const reference = typeof value === "function" ? this.builder.references.get(value) : undefined;
     if (reference) return this.printReference(reference);
+    const described = typeof value === "function" && this.builder.describedTables.get(value);
+    if (described) return `() => ${this.context.file.deferredValue(kindSymbol(described))}["~table"]()`;
     const label = this.hoisted.get(value);
     if (label === undefined) return undefined;
     const { name, isComplete } = this.declared.get(value) ?? this.declare(value, label);

@@ -43,20 +43,22 @@ function familiesOf(kinds: EmitContext["kinds"]): Family[] {
 }
 
 function planModules(families: Family[]): Plan {
-  const plan: Plan = new Map();
-  const byUsers = new Map<string, SharedModule>();
-  const taken = new Set<string>();
+  const groups = new Map<string, Omit<SharedModule, "path">>();
   for (const [id, { users }] of families.flatMap((family) => [...family])) {
-    if (users.length === 1 || byUsers.get(users.join())?.ids.push(id)) continue;
-    // A heading lists types parents first, so the module is named for its outermost type.
-    const name = (id.match(/[A-Za-z\d]+/g)?.at(-1) ?? "types").slice(0, 100);
-    const module = {
-      path: `${SHARED_FOLDER}/${name}${claim(name.toLowerCase(), taken).slice(name.length)}`,
-      ids: [id],
-      users,
-    };
-    byUsers.set(users.join(), module);
-    for (const user of users) if (!plan.get(user)?.push(module)) plan.set(user, [module]);
+    if (users.length > 1 && !groups.get(users.join())?.ids.push(id)) groups.set(users.join(), { ids: [id], users });
+  }
+  const plan: Plan = new Map();
+  const taken = new Set<string>();
+  for (const group of groups.values()) {
+    const name = nameFor(group.ids);
+    const module = { ...group, path: `${SHARED_FOLDER}/${name}${claim(name.toLowerCase(), taken).slice(name.length)}` };
+    for (const user of group.users) if (!plan.get(user)?.push(module)) plan.set(user, [module]);
   }
   return plan;
+}
+
+/** A heading lists types parents first, so this is the outermost spec, or else the outermost type. */
+function nameFor(ids: string[]): string {
+  const id = ids.find((each) => each.endsWith("Spec")) ?? ids[0];
+  return (id?.match(/[A-Za-z\d]+/g)?.at(-1) ?? "types").slice(0, 100);
 }

@@ -1,11 +1,17 @@
-import type { Json, ListType, Tuple, Type } from "../../model/types.js";
+import type { Field, Json, ListType, Tuple, Type } from "../../model/types.js";
 import type { ModuleContext } from "./context.js";
 import { shownName } from "../kit/names.js";
+import { kindSymbol } from "../kit/symbols.js";
 import { LINE_WIDTH, quote } from "../kit/text.js";
 
 /** A type as it is written where it is used. It names no global, since a kind may be called `Record` or `Array`. */
 export function typeExpression(type: Type, context: ModuleContext): string {
   return alternativesOf(type, context).join(" | ");
+}
+
+/** The type that the user's schema gives an open field, if it has one. */
+export function describedType({ describedBy }: Field, { file }: ModuleContext): string | undefined {
+  return describedBy && file.type(kindSymbol(describedBy));
 }
 
 /** ` <type>` to follow a colon or an equals sign, with a long union broken over lines. `lead` is what precedes it. */
