@@ -17,7 +17,7 @@ const SCRATCH_WRITERS = [
 ];
 
 export default defineConfig(
-  { ignores: ["dist/", "generated/*", "!generated/samples/", "**/node_modules/"] },
+  { ignores: ["dist/", "examples/*/generated/", "generated/*", "!generated/samples/", "**/node_modules/"] },
   js.configs.recommended,
   tseslint.configs.recommended,
   { languageOptions: { globals: globals.node } },

@@ -48,7 +48,9 @@ type Defaulted<T, Node> = unknown extends Node
   : T extends (infer Item)[]
     ? Defaulted<Item, Node>[]
     : T extends object
-      ? "~defaults" extends keyof Node ? WithDefaults<T, Node> : DefaultedFields<T, Node>
+      ? "~defaults" extends keyof Node
+        ? WithDefaults<T, Node>
+        : DefaultedFields<T, Node>
       : T;
 
 type DefaultedFields<T, Node> = { [Key in keyof T]: Defaulted<T[Key], Member<Node, Key>> };

@@ -47,10 +47,12 @@ for (const folder of ["examples", "generated/samples"]) {
 }
 
 test("the examples compile, and wrong kinds do not", () => {
-  expect(typeErrors(project, { options: { lib: ["es2022", "dom"] } })).toBe("");
+  expect(
+    typeErrors(project, { include: ["*.ts", "examples/*.ts", "generated"], options: { lib: ["es2022", "dom"] } }),
+  ).toBe("");
 });
 
-describe.each(readdirSync(join(ROOT, "examples")))("%s", (name) => {
+describe.each(readdirSync(join(ROOT, "examples")).filter((name) => name.endsWith(".ts")))("%s", (name) => {
   const source = readFileSync(join(ROOT, "examples", name), "utf8");
 
   test("prints its objects, then what its comments promise", () => {

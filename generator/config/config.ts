@@ -74,7 +74,12 @@ export function interpretConfig(file: YamlFile): Config {
       ...options,
       out: fromHere(out),
       ...(docs && { docs: { ...docs, out: fromHere(docs.out) } }),
-      ...(fields && { fields: fields.map(({ schema, ...field }) => ({ ...field, schema: typeof schema === "string" ? fromHere(schema) : schema })) }),
+      ...(fields && {
+        fields: fields.map(({ schema, ...field }) => ({
+          ...field,
+          schema: typeof schema === "string" ? fromHere(schema) : schema,
+        })),
+      }),
       ...(emitters && { emitters: emitters.map((module) => emitterFrom(dirname(file.path), module)) }),
     },
   }));

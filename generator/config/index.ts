@@ -42,9 +42,12 @@ function reportPin({ config, lock, options }: Project, name: string, pin: Pin): 
 }
 
 /** The schema files of every output and of `validate` together. They are checked against the lock, which is left as it is. */
-export async function configuredSchemas(
-  options: ConfigOptions,
-): Promise<{ files: SourceFile[]; references: ReferenceFact[]; fields: FieldSchema[]; kubernetesVersion: string | undefined }> {
+export async function configuredSchemas(options: ConfigOptions): Promise<{
+  files: SourceFile[];
+  references: ReferenceFact[];
+  fields: FieldSchema[];
+  kubernetesVersion: string | undefined;
+}> {
   const project = openProject(options);
   const { config } = project;
   const { read } = await readAll(project);

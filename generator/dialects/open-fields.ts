@@ -22,9 +22,14 @@ export function checkOpenFields(definitions: Definition[], descriptions: FieldDe
     if (versions.length === 0 || versions.some((definition) => openFieldAt(definition, field))) continue;
     const paths: string[] = [];
     for (const definition of versions) visitFields(definition, (_, path) => void paths.push(path.join(".")));
-    const guess = nearest(field, paths.filter((path) => versions.some((definition) => openFieldAt(definition, path))));
+    const guess = nearest(
+      field,
+      paths.filter((path) => versions.some((definition) => openFieldAt(definition, path))),
+    );
     throw new InputError(`fields: ${kind} has no open field at ${field}`, {
-      hint: guess ? `Did you mean ${guess}?` : "Give the path, without indexes, of a field that takes any value and declares none.",
+      hint: guess
+        ? `Did you mean ${guess}?`
+        : "Give the path, without indexes, of a field that takes any value and declares none.",
     });
   }
 }
@@ -32,7 +37,8 @@ export function checkOpenFields(definitions: Definition[], descriptions: FieldDe
 /** It does not follow `$ref`s, as a schema would spread to every other use of a shared type. */
 function openFieldAt({ root }: Definition, path: string): Field | undefined {
   let field: Field | undefined;
-  for (const [index, name] of path.split(".").entries()) field = fieldOf(index === 0 ? root : field && innermost(field.type), name);
+  for (const [index, name] of path.split(".").entries())
+    field = fieldOf(index === 0 ? root : field && innermost(field.type), name);
   const type = field && innermost(field.type);
   const isOpen = type?.type === "unknown" || (type?.type === "object" && type.fields.length === 0);
   return isOpen && type.preserveUnknown ? field : undefined;

@@ -13,16 +13,25 @@ export function readFieldSchemas(fields: FieldSchema[]): FieldDescription[] {
     // Several outputs may repeat an entry, and `validate` reads them all.
     const [key, text] = [`${field} of ${kind}`, JSON.stringify(schema)];
     if (seen.get(key) === text) return [];
-    if (seen.has(key)) throw new InputError(`fields: ${key} is given two different schemas`, { hint: "Keep one of them." });
+    if (seen.has(key))
+      throw new InputError(`fields: ${key} is given two different schemas`, { hint: "Keep one of them." });
     seen.set(key, text);
     const name = [kind.slice(kind.lastIndexOf("/") + 1), ...field.split(".")].map(pascalCase).join("");
-    return { kind, field, schema: readJsonSchema(typeof schema === "string" ? fileAt(schema) : { value: schema }, name) };
+    return {
+      kind,
+      field,
+      schema: readJsonSchema(typeof schema === "string" ? fileAt(schema) : { value: schema }, name),
+    };
   });
 }
 
 function fileAt(name: string): SourceFile {
   const path = resolve(name);
   const stats = statSync(path, { throwIfNoEntry: false });
-  if (stats?.isFile()) return { name, content: { path }, size: stats.size, explicit: true, source: { name: basename(path) } };
-  throw new InputError("fields: no such file", { file: name, hint: "Give a JSON Schema, or the path of a file that holds one." });
+  if (stats?.isFile())
+    return { name, content: { path }, size: stats.size, explicit: true, source: { name: basename(path) } };
+  throw new InputError("fields: no such file", {
+    file: name,
+    hint: "Give a JSON Schema, or the path of a file that holds one.",
+  });
 }

@@ -90,7 +90,14 @@ async function writeCode(
   let steps: DoneStep[] = [];
   const result = await writeStaged(out, { check, prettier }, async (destination) => {
     const referenceTargets = schemas.referenceTargets();
-    const settings = { referenceTargets, references, fields: schemas.fields, emitters: rest.emitters ?? [], context, destination };
+    const settings = {
+      referenceTargets,
+      references,
+      fields: schemas.fields,
+      emitters: rest.emitters ?? [],
+      context,
+      destination,
+    };
     const report = (share: number): void => onProgress?.(0.5 + share / 2);
     steps = await runSteps(entries, { settings, emitters, cached: cache?.steps ?? {}, pool, report });
     const staged = [];

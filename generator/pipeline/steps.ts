@@ -65,7 +65,9 @@ export async function runSteps(entries: Entry[], job: StepsJob): Promise<DoneSte
 function planSteps(entries: Entry[], { settings, emitters }: StepsJob): DoneStep[] {
   const { referenceTargets, references, fields, context, destination } = settings;
   const described = fields.map(({ schema, ...field }) => [field, schema.root, [...schema.named]]);
-  const shared = digestOf(JSON.stringify([referenceTargets, references, described, context.kinds, destination.prettier]));
+  const shared = digestOf(
+    JSON.stringify([referenceTargets, references, described, context.kinds, destination.prettier]),
+  );
   const result = { files: [], summary: undefined, warnings: [] };
   return emitters.flatMap((runner, emitter) =>
     (runner.hasDefinitionStep ? entries : []).map((entry) => {

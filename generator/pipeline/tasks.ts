@@ -60,7 +60,11 @@ export class Tasks {
     const definitions = readSpooled(parsed);
     // Definitions of one document share types, so all get their facts before any is printed.
     for (const position of new Set(steps.map((step) => step.position))) {
-      applyDialects(definitions[position] as Definition, { kinds, references: settings.references, fields: settings.fields });
+      applyDialects(definitions[position] as Definition, {
+        kinds,
+        references: settings.references,
+        fields: settings.fields,
+      });
     }
     const results: StepResult[] = [];
     for (const { emitter, position, kind } of steps) {

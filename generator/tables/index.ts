@@ -7,7 +7,7 @@ import { SchemaBuilder } from "./schema-builder.js";
 import type { Schema } from "../../runtime/schema.js";
 
 export function schemaOf(definition: Definition): Schema {
-  return new SchemaBuilder(definition, ALL_PARTS).of(definition.root);
+  return new SchemaBuilder(definition).of(definition.root);
 }
 
 /** The table for running the engine straight from the model. Unlike generated code's, it takes any pattern in a rule. */

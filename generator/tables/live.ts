@@ -13,7 +13,7 @@ export function tableWith(definition: Definition, builtinChecks: Part | undefine
   const names = { group, version, kind, plural: resource.plural, scope: resource.scope };
   const listKind = resource.listKind === `${kind}List` ? {} : { listKind: resource.listKind };
   const settings = { ...tableSettings(definition), ...releaseOf(definition) };
-  const schema = new SchemaBuilder(definition, true).of(definition.root);
   const parts = [...ALL_PARTS, patternCompiler, ...(builtinChecks ? [builtinChecks] : [])];
+  const schema = new SchemaBuilder(definition, parts).of(definition.root);
   return { ...names, ...listKind, ...settings, schema, parts };
 }

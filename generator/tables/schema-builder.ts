@@ -78,7 +78,9 @@ export class SchemaBuilder {
     if (isLeaf && node.type && Object.keys(node).length === 1) return node.type;
     const key = JSON.stringify([node, type.rules]) + this.addChildren(node, type);
     if (type.rules)
-      node.rules = type.rules.map((rule) => compileRule(rule, { self: type, hasCompiler: this.liveParts !== undefined }));
+      node.rules = type.rules.map((rule) =>
+        compileRule(rule, { self: type, hasCompiler: this.liveParts !== undefined }),
+      );
     return this.share(key, node);
   }
 

@@ -47,8 +47,14 @@ export async function startApiServer({ version = "1.34", program, flags = [] } =
   writeFileSync(file("tokens.csv"), `${token},admin,admin,system:masters\n`);
   writeFileSync(file("kubeconfig"), JSON.stringify(kubeconfig(url, token, file("apiserver.crt"))));
 
-  const log = openSync(file("log"), "a");
-  const launch = (program, args) => spawn(program, args, { stdio: ["ignore", log, log] });
+  const exits = [];
+  const launch = (program, args) => {
+    const log = openSync(file("log"), "a");
+    const child = spawn(program, args, { stdio: ["ignore", log, log] });
+    closeSync(log);
+    exits.push(new Promise((resolve) => child.once("close", resolve)));
+    return child;
+  };
   const children = [
     launch(etcd, [
       `--data-dir=${file("etcd")}`,
@@ -78,8 +84,6 @@ export async function startApiServer({ version = "1.34", program, flags = [] } =
       ...flags,
     ]),
   ];
-  closeSync(log);
-  const exits = children.map((child) => new Promise((resolve) => child.once("close", resolve)));
   const kill = () => children.forEach((child) => child.kill("SIGKILL"));
   process.once("exit", kill);
 
@@ -122,6 +126,17 @@ export async function startApiServer({ version = "1.34", program, flags = [] } =
     await sleep(SETTLING_MILLISECONDS);
   }
 
+  /** Kills kube-apiserver, and starts it again on the same port and data. */
+  async function restart() {
+    children[1].kill("SIGKILL");
+    await exits.at(-1);
+    children[1] = launch(apiServer, children[1].spawnargs.slice(1));
+    await until(
+      "kube-apiserver to be ready again",
+      async () => (await request("GET", "/readyz").catch(() => undefined))?.status === 200,
+    );
+  }
+
   async function stop() {
     agent?.destroy();
     kill();
@@ -153,6 +168,7 @@ export async function startApiServer({ version = "1.34", program, flags = [] } =
     request,
     installCrds,
     settle,
+    restart,
     stop,
   };
 }

@@ -122,7 +122,12 @@ same(/metadata.name/.test(messageOf(() => nameless.build())), true);
 `;
 
 test("Stored, Apply, inputs, the client's calls and the helpers are typed as promised", () => {
-  const folder = generatedProject(["kubernetes:", join(FIXTURES, "workers.yaml"), join(ROOT, "schemas/samples/crossplane"), ...includes]);
+  const folder = generatedProject([
+    "kubernetes:",
+    join(FIXTURES, "workers.yaml"),
+    join(ROOT, "schemas/samples/crossplane"),
+    ...includes,
+  ]);
   expect(compileAndRun(folder, PROGRAM)).toBe("");
   expect(typeErrors(folder, { compiler: "oldest", include: ["main.ts"] })).toBe("");
 });

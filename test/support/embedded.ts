@@ -8,9 +8,18 @@ export function embedded(name, { release = "1.30", metadata = { type: "object" }
   const copy = (facts) => {
     if (/\.(Quantity|IntOrString)$/.test(facts.$ref)) return QUANTITY;
     if (/\.ObjectMeta$/.test(facts.$ref)) return metadata;
-    const { type, required, items, additionalProperties, properties } = facts.$ref ? rows.find(({ id }) => id === facts.$ref).schema : facts;
-    const fields = properties && Object.fromEntries(Object.entries(properties).map(([key, field]) => [key, copy(field)]));
-    return { type, required, items: items && copy(items), additionalProperties: additionalProperties && copy(additionalProperties), properties: fields };
+    const { type, required, items, additionalProperties, properties } = facts.$ref
+      ? rows.find(({ id }) => id === facts.$ref).schema
+      : facts;
+    const fields =
+      properties && Object.fromEntries(Object.entries(properties).map(([key, field]) => [key, copy(field)]));
+    return {
+      type,
+      required,
+      items: items && copy(items),
+      additionalProperties: additionalProperties && copy(additionalProperties),
+      properties: fields,
+    };
   };
   return copy({ $ref: rows.find(({ id }) => id.endsWith(`.v1.${name}`)).id });
 }

@@ -2,6 +2,7 @@
 
 import type { CelRule } from "./cel/rule.js";
 import type { Pattern } from "./pattern.js";
+import type { Table } from "./table.js";
 
 export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
 
@@ -81,6 +82,9 @@ export interface SchemaNode {
   deprecated?: string[];
   /** What the controller needs of this string. A mismatch is a warning. */
   expects?: "cidr" | "ipv4-cidr" | "ipv6-cidr";
+
+  /** Open fields that the user has given a schema. A mismatch is a warning. */
+  described?: { field: string; table: () => Table }[];
 
   /** Builders set this object as one value. */
   setWhole?: true;

@@ -50,10 +50,14 @@ type Defaulted<T, Node> = unknown extends Node
   : T extends (infer Item)[]
     ? Defaulted<Item, Node>[]
     : T extends object
-      ? WithDefaults<T, Node>
+      ? "~defaults" extends keyof Node
+        ? WithDefaults<T, Node>
+        : DefaultedFields<T, Node>
       : T;
 
-type WithDefaults<T, Node> = { [Key in keyof T]: Defaulted<T[Key], Member<Node, Key>> } & {
+type DefaultedFields<T, Node> = { [Key in keyof T]: Defaulted<T[Key], Member<Node, Key>> };
+
+type WithDefaults<T, Node> = DefaultedFields<T, Node> & {
   [Key in Named<Node, "~defaults", T>]: Defaulted<Exclude<T[Key], undefined>, Member<Node, Key>>;
 };
 

@@ -65,7 +65,8 @@ function printMembers(object: ObjectType, isResource: boolean, context: ModuleCo
     const lead = `  ${memberName(field.name)}${isOptional(field, object) ? "?" : ""}:`;
     const inherited = isInherited(field, object) ? ` | object[${quote(field.name)}]` : "";
     const described = describedType(field, context);
-    const type = (described ? ` ${described}` : typeAfter(lead, field.type, "  ", context)) + keyTargetOf(field) + inherited;
+    const type =
+      (described ? ` ${described}` : typeAfter(lead, field.type, "  ", context)) + keyTargetOf(field) + inherited;
     members += `${docComment(context.names.shapes.docOf(field), "  ")}${lead}${type};\n`;
   }
   const marker = typedTargets(object).map(quote).join(" | ");

@@ -17,11 +17,15 @@ function project(fact) {
     "crd-gen.yaml": JSON.stringify({ version: 1, outputs: [{ out: "generated", sources: ["workers.yaml"], fields }] }),
     "workers.yaml": readFileSync(join(FIXTURES, "workers.yaml")),
     "values.schema.json": JSON.stringify(SCHEMA),
-    "worker.yaml": "apiVersion: example.com/v1\nkind: Worker\nmetadata: { name: a }\nspec: { queue: mail, values: { replicas: 0 } }\n",
+    "worker.yaml":
+      "apiVersion: example.com/v1\nkind: Worker\nmetadata: { name: a }\nspec: { queue: mail, values: { replicas: 0 } }\n",
   });
 }
 
-test.each([["a file", {}], ["an inline schema", { schema: SCHEMA }]])("%s types an open field, and what breaks it is a warning", (_what, fact) => {
+test.each([
+  ["a file", {}],
+  ["an inline schema", { schema: SCHEMA }],
+])("%s types an open field, and what breaks it is a warning", (_what, fact) => {
   const cwd = project(fact);
   expect(crdGen([], { cwd }).status).toBe(0);
   const program = `
@@ -36,7 +40,10 @@ test.each([["a file", {}], ["an inline schema", { schema: SCHEMA }]])("%s types 
     const mistyped = start.spec.withValues({ replicas: "two" }).build();
     same(/spec.values.replicas/.test(messageOf(() => Worker.parse(mistyped))), true);`;
   expect(compileAndRun(cwd, program)).toBe("");
-  expect(crdGen(["validate", "worker.yaml"], { cwd })).toMatchObject({ status: 0, stdout: expect.stringContaining("spec.values.replicas") });
+  expect(crdGen(["validate", "worker.yaml"], { cwd })).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining("spec.values.replicas"),
+  });
 });
 
 test.each([

@@ -14,7 +14,10 @@ const faults = (...args) => Worker.validate(...args).issues.map(({ field, reason
 
 test("a write to the status subresource is judged by its status alone", () => {
   const options = { subresource: "status" };
-  expect(faults(worker({ phase: "Lost", running: -1 }), options)).toEqual(["status.phase NotSupported", "status.running Invalid"]);
+  expect(faults(worker({ phase: "Lost", running: -1 }), options)).toEqual([
+    "status.phase NotSupported",
+    "status.running Invalid",
+  ]);
   expect(faults(worker({ phase: "Idle" }, { queue: "x" }), options)).toEqual([]);
   expect(faults(worker({ epoch: 1 }), { ...options, old: worker({ epoch: 2 }) })).toEqual(["status.epoch Invalid"]);
   const without = defineKind(table, () => ({ ...table, statusSubresource: undefined }));

@@ -36,7 +36,7 @@ export interface Client {
   patch<T extends Named, Scope, Facts>(
     kind: KindFor<T, Scope, Facts, "patch">,
     address: Address<Scope>,
-    patch: NoInfer<JsonPatchBuilder<T> | MergePatch<T>> | readonly JsonPatchOperation[],
+    patch: JsonPatchBuilder<NoInfer<T>> | MergePatch<T> | readonly JsonPatchOperation[],
     options?: WriteOptions,
   ): Promise<StoredWith<T, Facts>>;
   /** Server-side apply: sets the fields that are given, and removes those that this manager gave before. */

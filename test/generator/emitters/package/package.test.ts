@@ -4,7 +4,7 @@ import { beforeAll, expect, test } from "@jest/globals";
 import { buildSync } from "esbuild";
 import { publint } from "publint";
 import { compileAndRun, typeErrors } from "../../../support/program.js";
-import { crdGen, ROOT, run, scratch, writeFiles } from "../../../support/project.js";
+import { crdGen, FIXTURES, ROOT, run, scratch, writeFiles } from "../../../support/project.js";
 
 const POOL = "compute.cnrm.cloud.google.com/v1beta1/ComputeTargetPool";
 
@@ -26,8 +26,8 @@ test("a package passes publint", async () => {
 
 test("a package passes Are the Types Wrong", () => {
   const attw = join(ROOT, "node_modules/@arethetypeswrong/cli/dist/index.js");
-  const entries = [".", "./yaml", `./${POOL}`, "./networking.k8s.io/v1alpha1"];
-  const args = [attw, "--pack", ".", "--profile", "esm-only", "--no-definitely-typed", "--entrypoints", ...entries];
+  const entries = [".", "./yaml", "./client", `./${POOL}`, "./networking.k8s.io/v1alpha1"];
+  const args = [attw, "--pack", ".", "--no-definitely-typed", "--entrypoints", ...entries];
   expect(run(process.execPath, args, { cwd: join(app, "first") })).toMatchObject({ status: 0 });
 });
 
@@ -79,4 +79,60 @@ test("a browser bundle keeps only the kind that is used", () => {
   }).outputFiles;
   expect(text).not.toContain("computehttphealthchecks");
   expect(run(process.execPath, [], { input: text }).stdout).toBe("false\n");
+});
+
+test("default Jest loads it and crd-gen/yaml, and ts-jest also loads loose output", () => {
+  const paths = { "plain.test.js": "@acme/first", "typed.test.ts": "./generated" };
+  const tests = Object.entries(paths).map(([name, from]) => {
+    const load = (names, path) =>
+      name.endsWith(".ts") ? `import { ${names} } from "${path}";` : `const { ${names} } = require("${path}");`;
+    const code = `${load("expect, test", "@jest/globals")} ${load("toYaml", "crd-gen/yaml")} ${load("fromYaml", "@acme/second/yaml")}
+      ${load("ComputeTargetPool", `${from}/${POOL}.js`)} ${load("createClient", `${from}/client.js`)}
+      test("loads", () => {
+        const pool = ComputeTargetPool.builder("a").spec.withRegion("b").build();
+        expect([fromYaml(toYaml(pool)), createClient.length]).toEqual([[pool], 1]);
+      });`;
+    return [name, code];
+  });
+  const [, setting] = /```js\n([^]*?)```/.exec(readFileSync(join(ROOT, "docs/packages.md"), "utf8"));
+  const compilerOptions = {
+    target: "es2022",
+    module: "commonjs",
+    strict: true,
+    skipLibCheck: true,
+    types: [],
+    rootDir: ".",
+  };
+  const cwd = scratch({
+    ...Object.fromEntries(tests),
+    "package.json": "{}",
+    "ts.config.js": setting,
+    "tsconfig.json": JSON.stringify({ compilerOptions }),
+  });
+  cpSync(join(app, "node_modules"), join(cwd, "node_modules"), { recursive: true });
+  for (const path of ["package.json", "dist/commonjs"])
+    cpSync(join(ROOT, path), join(cwd, "node_modules/crd-gen", path), { recursive: true });
+  for (const name of ["@jest", "ts-jest"])
+    symlinkSync(join(ROOT, "node_modules", name), join(cwd, "node_modules", name), "junction");
+  crdGen([join(ROOT, "schemas/samples/config-connector")], { cwd });
+  for (const args of [["plain"], ["typed", "--config", "ts.config.js"]]) {
+    const { stderr } = run(
+      process.execPath,
+      [join(ROOT, "node_modules/jest/bin/jest.js"), `--cacheDirectory=${cwd}/cache`, ...args],
+      { cwd },
+    );
+    expect(stderr).toMatch(/^Tests: +1 passed, 1 total/m);
+  }
+});
+
+test("schemas that refer to each other load by require, whichever comes first", () => {
+  const inputs = ["pets", "builtins"].map((name) => join(FIXTURES, `compatibility/${name}.yaml`));
+  crdGen([...inputs, "--package", "pets", "-o", "node_modules/pets"], { cwd: app });
+  const script = `const [{ Dog }, { Pet }, { Train }] = ["pet-shop/v2/Dog", "pet-shop/v2/Pet", "toys/v1"].map((path) => require("pets/" + path));
+    const dog = (name) => ({ species: "Dog", friend: { species: "Dog", name } });
+    console.log(Dog.is(dog("a")), Pet.is(dog(1)), Train.builder("a").motor.drives.withWatts(1).build().motor.drives.watts);`;
+  expect(
+    run(process.execPath, ["--no-experimental-require-module", "--input-type=commonjs", "-e", script], { cwd: app })
+      .stdout,
+  ).toBe("true false 1\n");
 });

@@ -4,8 +4,12 @@ import { buildSync } from "esbuild";
 import { compileAndRun, generatedProject } from "../../../support/program.js";
 import { crdGen, FIXTURES, ROOT, scratch, writeFiles } from "../../../support/project.js";
 
-const INPUTS = [join(FIXTURES, "workers.yaml"), ...["pets", "builtins"].map((name) => join(FIXTURES, `compatibility/${name}.yaml`))];
-const lacking = (has, member) => (has ? "" : `// @ts-expect-error\nsame([Worker.${member}, Cat.${member}], [null, null]);`);
+const INPUTS = [
+  join(FIXTURES, "workers.yaml"),
+  ...["pets", "builtins"].map((name) => join(FIXTURES, `compatibility/${name}.yaml`)),
+];
+const lacking = (has, member) =>
+  has ? "" : `// @ts-expect-error\nsame([Worker.${member}, Cat.${member}], [null, null]);`;
 
 test.each(["types", "types,builders", "validators"])("--emit %s gives those members and no others", (list) => {
   const [builds, validates] = [list.includes("builders"), list.includes("validators")];
@@ -30,8 +34,15 @@ test.each(["types", "types,builders", "validators"])("--emit %s gives those memb
 test("with types alone, create costs under 3 kB", () => {
   const folder = generatedProject([join(ROOT, "schemas/samples/upbound"), "--emit", "types"]);
   const path = "./generated/compute.gcp.m.upbound.io/v1beta1/InstanceFromTemplate.js";
-  writeFiles(folder, { "main.ts": `import { InstanceFromTemplate as Kind } from "${path}"; console.log(Kind.create({}));` });
-  const [{ text }] = buildSync({ entryPoints: [join(folder, "main.ts")], bundle: true, minify: true, write: false }).outputFiles;
+  writeFiles(folder, {
+    "main.ts": `import { InstanceFromTemplate as Kind } from "${path}"; console.log(Kind.create({}));`,
+  });
+  const [{ text }] = buildSync({
+    entryPoints: [join(folder, "main.ts")],
+    bundle: true,
+    minify: true,
+    write: false,
+  }).outputFiles;
   expect(text.length).toBeLessThan(3000);
 });
 

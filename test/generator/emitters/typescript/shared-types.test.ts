@@ -31,7 +31,9 @@ test("six workloads share one PodSpec, in the output and in a bundle", () => {
 
 test("kinds of two releases that disagree about a type each keep their own", () => {
   const text = readFileSync(join(FIXTURES, "compatibility/builtins.yaml"), "utf8");
-  const other = text.replaceAll("group: toys", "group: games").replace("watts: { type: integer }", "watts: { type: string }");
+  const other = text
+    .replaceAll("group: toys", "group: games")
+    .replace("watts: { type: integer }", "watts: { type: string }");
   const program = `
     import { same } from "./assert.js";
     import { Train as New } from "./generated/games/v1/Train.js";
@@ -56,7 +58,9 @@ test("a core type fits each CRD field that embeds it, and is called by its name 
     volumes: list(embedded("Volume")),
     selector: embedded("LabelSelector"),
   });
-  const folder = generatedProject(["kubernetes:", "w.json", ...only(["Deployment", "Widget"])], { "w.json": widgetCrd(spec) });
+  const folder = generatedProject(["kubernetes:", "w.json", ...only(["Deployment", "Widget"])], {
+    "w.json": widgetCrd(spec),
+  });
   const program = `
     import type * as core from "./generated/apps/v1/Deployment.js";
     import { Widget, type Widget_Spec, type Widget_Spec_Sidecars } from "./generated/example.com/v1/Widget.js";

@@ -1,0 +1,4 @@
+import { serve } from "@crossplane-org/function-sdk-typescript";
+import { compose } from "./compose.js";
+
+serve(compose);

@@ -1,0 +1,6 @@
+version: 1
+outputs:
+  - out: generated
+    sources: [website-crd.yaml, "kubernetes:"]
+    include: [Website, Deployment]
+    prettier: false
