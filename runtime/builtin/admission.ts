@@ -96,6 +96,10 @@ function matchResources(field: Field): void {
   field.check(matching, { resourceRules: rules, excludeResourceRules: rules });
 }
 
+function oneLine(field: Field): void {
+  expect(field, { test: (text) => /^[^\n\r]+$/.test(text.trim()), description: "one line that is not blank" });
+}
+
 function paramKind(field: Field): void {
   const test = (text: string): boolean => {
     const [version = "", group, ...more] = text.split("/").reverse();
@@ -126,7 +130,7 @@ export const validatingAdmissionPolicy: Part = /* @__PURE__ */ builtinKind((obje
   const validation = {
     expression: expression("bool", all),
     messageExpression: ifGiven(expression("string", [...given, ...declared])),
-    message: shaped(/^\s*\S([^\n\r]*\S)?\s*$/, "one line that is not blank"),
+    message: oneLine,
     reason: oneOf("Unauthorized", "Forbidden", "Invalid", "RequestEntityTooLarge"),
   };
   const annotation = {

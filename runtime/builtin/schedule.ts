@@ -50,6 +50,8 @@ export function timeZone(field: Field): void {
 }
 
 function isTimeZone(name: string): boolean {
+  // JavaScript knows abbreviations such as PST, which the time zone database lacks.
+  if (/^[A-Z]{3}$/.test(name)) return /^(CET|EET|EST|GMT|HST|MET|MST|PRC|ROC|ROK|UCT|UTC|WET)$/.test(name);
   try {
     const known = new Intl.DateTimeFormat("en", { timeZone: name }).resolvedOptions().timeZone;
     // JavaScript also takes offsets, and ignores case.

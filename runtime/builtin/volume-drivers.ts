@@ -13,7 +13,7 @@ import {
   someOf,
   when,
 } from "./rules.js";
-import { dnsLabel, noBacksteps, shaped } from "./text.js";
+import { dnsLabel, expect, noBacksteps, shaped } from "./text.js";
 
 export function hostPath(field: Field): void {
   const types = ["DirectoryOrCreate", "Directory", "FileOrCreate", "File", "Socket", "CharDevice", "BlockDevice"];
@@ -22,7 +22,7 @@ export function hostPath(field: Field): void {
 
 function iscsi(field: Field): void {
   const name = shaped(
-    /^(iqn(?=.*\.\d{4}-\d{2}\.[-.a-zA-Z\d]+:[^,;*&$|\s]+$)|eui.[a-zA-Z\d]{16}$|naa.[a-zA-Z\d]{32}$)/,
+    /^(iqn(?=.{0,255}\.\d{4}-\d{2}\.[-.a-zA-Z\d]+:[^,;*&$|\s]+$)|eui.[a-zA-Z\d]{16}$|naa.[a-zA-Z\d]{32}$)/,
     "an iSCSI name in the iqn, eui or naa form",
   );
   const usesChap = field.at("chapAuthDiscovery").isGiven || field.at("chapAuthSession").isGiven;
@@ -66,6 +66,11 @@ function azureDisk(field: Field): void {
   field.check({ diskURI: [required, form] });
 }
 
+function hostsAndPorts(field: Field): void {
+  const test = (text: string): boolean => text.split(",").every((pair) => /^(\[[^\]]*\]|[^:]*):[^:]*$/.test(pair));
+  expect(field, { test, description: "host:port pairs, parted by commas" });
+}
+
 export function volumeDrivers(): { [name: string]: Rule } {
   return {
     hostPath,
@@ -89,7 +94,7 @@ export function volumeDrivers(): { [name: string]: Rule } {
     cinder: { volumeID: required, secretRef: { name: required } },
     cephfs: { monitors: required },
     quobyte: {
-      registry: [required, shaped(/^((\[[^\]]*\]|[^,:]*):[^,:]*(,(?!$)|$))+$/, "host:port pairs, parted by commas")],
+      registry: [required, hostsAndPorts],
       volume: required,
       tenant: shaped(/^[^]{0,64}$/, "at most 64 characters"),
     },
