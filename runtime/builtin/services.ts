@@ -64,7 +64,8 @@ function servicePorts(spec: Field): void {
     uniqueBy("port", "protocol"),
   );
   for (const port of ports.items) {
-    if (spec.release < 33 && spec.at("type").is("LoadBalancer") && port.at("port").is(10250)) port.fail("must not expose the kubelet's port, 10250");
+    if (spec.release < 33 && spec.at("type").is("LoadBalancer") && port.at("port").is(10250))
+      port.fail("must not expose the kubelet's port, 10250");
     port.check({
       targetPort: [ifZero(port.at("port").number), portNumberOrName],
       nodePort: ifGiven(

@@ -128,7 +128,7 @@ export function fieldAt(schema: Field, path: string): Field | undefined {
   }
   const found = steps.reduce(
     (from, step) =>
-      from.at("properties").keys.length > 0 ? from.at("properties").child(step) : from.at("additionalProperties"),
+      from.at("properties").child(step).isSet ? from.at("properties").child(step) : from.at("additionalProperties"),
     schema,
   );
   return isObject(found.value) ? found : undefined;
