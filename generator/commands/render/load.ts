@@ -20,6 +20,8 @@ export async function loadObjects(module: string, cwd = ""): Promise<object[]> {
       moduleCache: false,
       fsCache: join(cacheFolder(), "render"),
       tsconfigPaths: true,
+      // Each import of `a.js` that means `a.ts` first fails once for every extension, which is most of a large run.
+      extensions: [".js", ".ts", ".mjs", ".mts"],
     });
     const exports = await jiti.import(path);
     exported = await (isObject(exports) && "default" in exports ? exports["default"] : undefined);
