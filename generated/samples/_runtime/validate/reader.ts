@@ -98,14 +98,14 @@ export class Reader {
     else if (sort === ARRAY) value = this.#readItems(value as unknown[], run);
     if (!fits) return value;
     if (sort === NULL) enumCheck(this.node, this.#compiler)?.(value, run);
-    else for (let index = 0; index < this.#checks.length; index++) this.#checks[index]!(value, run);
+    else for (let index = 0; index < this.#checks.length; index++) this.#checks[index]?.(value, run);
     return value;
   }
 
   /** Copies an object and reads its fields, without the checks on the object itself but for `required`. */
   readFields(source: PlainObject, run: Run): PlainObject {
     const fields = this.#fields ?? this.#prepareFields();
-    const copy = new this.#Copy!();
+    const copy = this.#Copy ? new this.#Copy() : {};
     let missing = this.#requiredCount;
     for (const key in source) {
       if (!Object.prototype.hasOwnProperty.call(source, key)) continue;
@@ -122,11 +122,10 @@ export class Reader {
       if (key === "__proto__") setOwn(copy, key, value);
       else copy[key] = value;
     }
-    for (let index = 0; index < this.#defaulted.length; index++) {
-      const [key, reader] = this.#defaulted[index]!;
+    for (const [key, reader] of this.#defaulted) {
       if (!Object.hasOwn(copy, key)) setOwn(copy, key, reader.readAt(key, reader.node.default, run));
     }
-    if (missing > 0) requiredCheck(this.node)!(copy, run);
+    if (missing > 0) requiredCheck(this.node)?.(copy, run);
     return copy;
   }
 
@@ -169,7 +168,7 @@ export class Reader {
     const { node } = this;
     const compiler = this.#compiler;
     const keepsOthers = compiler.undeclared !== "pruned";
-    const message = (): string => `unknown field ${quote(key)}${suggestion(key, this.#fields!.keys())}`;
+    const message = (): string => `unknown field ${quote(key)}${suggestion(key, Object.keys(node.properties ?? {}))}`;
     if (node.closed && compiler.flavor === "custom") {
       // In a CRD, `additionalProperties: false` is a keyword like any other: it refuses the key, and does not prune it.
       run.report("schema", "UnknownField", message(), key);
