@@ -2,7 +2,6 @@ import type { Command } from "commander";
 import { InputError } from "../base/errors.js";
 import { configIn, findUpwards } from "../config/find.js";
 import type { FieldSchema, ReferenceFact } from "../model/facts.js";
-import { resolveSchemas } from "../pipeline/load.js";
 import type { SourceFile, SourceOptions } from "../sources/index.js";
 import { repeatable } from "./options.js";
 
@@ -75,9 +74,9 @@ export function addReleaseOption(command: Command): Command {
 }
 
 /** The files of inputs on the command line, to which the config's flags do not apply. */
-export function inputFiles(inputs: string[], flags: SourceFlags): Promise<SourceFile[]> {
+export async function inputFiles(inputs: string[], flags: SourceFlags): Promise<SourceFile[]> {
   const flag = (["config", "override"] as const).find((name) => flags[name] !== undefined);
-  if (!flag) return resolveSchemas(inputs, flags);
+  if (!flag) return (await import("../pipeline/load.js")).resolveSchemas(inputs, flags);
   throw new InputError(`--${flag} applies only when the inputs come from crd-gen.yaml`, {
     hint: `Leave out either --${flag} or the inputs.`,
   });

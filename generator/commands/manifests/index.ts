@@ -4,6 +4,7 @@ export { definitionsAmong, isDefinitionKind, readDefinitions } from "./definitio
 export { objectsOf, openDeployed, type Deployed, type DeployOptions } from "./deployed.js";
 export { headerProblems } from "./header.js";
 export { groupOf, readManifests, withObject } from "./read.js";
+export { repeatedKeys } from "./repeats.js";
 export { listAt, pathsMatching, spotOf, textAt, valueAt } from "./spots.js";
 export { asApplied } from "./unknowns.js";
 export type { Failure, Manifest, Unbuilt, UnknownValue } from "./types.js";

@@ -21,7 +21,10 @@ export function textAt(value: unknown, ...path: Path): string {
 
 /** Every scalar in a value, with its path. The reader's limit on nesting bounds the recursion. */
 export function* leavesOf(value: unknown, path: Path = []): Generator<[Path, unknown], void> {
-  if (typeof value !== "object" || value === null) return yield [path, value];
+  if (typeof value !== "object" || value === null) {
+    yield [path, value];
+    return;
+  }
   for (const [key, child] of Object.entries(value)) {
     yield* leavesOf(child, [...path, Array.isArray(value) ? Number(key) : key]);
   }

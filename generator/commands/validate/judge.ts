@@ -10,6 +10,7 @@ import {
   isDefinitionKind,
   objectsOf,
   readManifests,
+  repeatedKeys,
   readDefinitions,
   type Manifest,
   whyUnserved,
@@ -22,7 +23,6 @@ import { checkedTable, embeddedProblems, loadAllChecks, loadChecksOf } from "./c
 import { repeatedVariables, SeenObjects } from "./duplicates.js";
 import { findingOf, resultOf } from "./findings.js";
 import { ReferenceChecker } from "./references/index.js";
-import { repeatedKeys } from "./repeats.js";
 import { holdsSecret, shownName } from "./secrets.js";
 import { kindSkipper } from "./skips.js";
 import { StoredObjects } from "./stored.js";

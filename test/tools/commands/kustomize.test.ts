@@ -93,6 +93,13 @@ describe("a build that fails is a finding, and the others still run", () => {
   test.each([
     [repository({ resources: ["../base", "gone.yaml"] }), "prod/kustomization.yaml | - gone.yaml | BuildFailed"],
     [repository({ resourcez: [] }), "prod/kustomization.yaml | resourcez: [] | BuildFailed"],
+    [
+      repository(
+        { resources: ["a.yaml"] },
+        { "prod/a.yaml": "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\ndata:\n  a: b\n  a: c\n" },
+      ),
+      "prod/a.yaml | a: c | BuildFailed",
+    ],
     [withPatch(stranger), "prod/patch.yaml | name: other | BuildFailed"],
     [withPatch('spec:\n  a: "open\n'), 'prod/patch.yaml | a: "open | Unreadable'],
     [

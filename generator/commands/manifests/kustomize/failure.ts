@@ -5,6 +5,7 @@ import type { Path } from "../../../../runtime/result.js";
 import { InputError } from "../../../base/errors.js";
 import { mayHoldSecret, withoutQuotedInput } from "../complaints.js";
 import { headerProblems } from "../header.js";
+import { repeatedKeys } from "../repeats.js";
 import type { Entry, Repository } from "../repository.js";
 import { failureAt, leavesOf, readable, spotOf, textAt } from "../spots.js";
 import type { Failure, Spot } from "../types.js";
@@ -40,6 +41,13 @@ export function explainFailure(target: Target, complaint: string, repository: Re
   });
   if (headless.length > 0) return headless;
 
+  const repeated = (/mapping key .* already defined/.test(complaint) ? objects : []).flatMap((document) =>
+    repeatedKeys({ ...document, mayRepeatKeys: true }).map(({ path }) =>
+      failureAt({ document, path }, "the build fails: this key is given twice"),
+    ),
+  );
+  if (repeated.length > 0) return repeated;
+
   const [, kind, name] = /(?:already registered id: |ID conflict: \[?)(\w+)\.[^/\s]*\/(\S+)/.exec(complaint) ?? [];
   const isTwin = ({ value }: Spot["document"]): boolean =>
     textAt(value, "kind") === kind && name?.startsWith(`${textAt(value, "metadata", "name")}.`) === true;
@@ -60,7 +68,10 @@ export function explainFailure(target: Target, complaint: string, repository: Re
 function causeOf(target: Target, complaint: string, repository: Repository): string {
   const error = complaint.slice(complaint.search(/^(error: |$(?![^]))/im)).replace(/^error: /i, "") || complaint;
   const cause = error
-    .replace(/^.*(?:accumulation of (?:path|directory)|merging from path) '[^']*': |\ngoroutine [^]*/g, "")
+    .replace(
+      /^.*(?:accumulation of (?:path|directory)|merging from path|make target for path) '[^']*': |\ngoroutine [^]*/g,
+      "",
+    )
     .trim();
   const texts = [...filesOf(target).map((path) => repository.textAt(path)), target.flux?.document.source.text ?? ""];
   const shown = texts.some(mayHoldSecret) ? withoutQuotedInput(cause) : cause.replace(/ with config: `[^]*?\n`/, "");

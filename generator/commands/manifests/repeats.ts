@@ -1,14 +1,13 @@
 import { fieldName, getOwn } from "../../../runtime/objects.js";
-import type { Path } from "../../../runtime/result.js";
+import type { Issue, Path } from "../../../runtime/result.js";
 import type { Span } from "../../parser/documents/outline.js";
 import type { Document } from "../../parser/documents/index.js";
-import type { Problem } from "./types.js";
 
 /** Keys that are written twice. kubectl keeps the last without a word, and the server never learns of the first. */
-export function repeatedKeys(document: Document): Problem[] {
+export function repeatedKeys(document: Document): Issue[] {
   if (!document.mayRepeatKeys) return [];
   const outline = document.outline();
-  const problems: Problem[] = [];
+  const problems: Issue[] = [];
   const visit = (place: Span, value: unknown, path: Path): void => {
     if (place.replaces !== undefined) {
       const { line } = outline.position(place.replaces);
