@@ -24,6 +24,7 @@ const PROGRAMS: Kustomize[] = [
 
 /** kustomize's time grows with the square of the objects in a run. */
 const MOST_IN_A_RUN = 20;
+const MOST_FILES_TO_SHARE = 30;
 
 /** The fields of a kustomization that neither rename an object nor set anything for the whole run. */
 const SELF_CONTAINED = new Set(
@@ -99,6 +100,7 @@ function mayShareRun(target: Target, repository: Repository): boolean {
   const moves = textAt(spec, "targetNamespace") || values.some((value) => textAt(value, "namespace"));
   const texts = [...filesOf(target).map((path) => repository.textAt(path)), target.flux?.document.source.text ?? ""];
   return (
+    texts.length <= MOST_FILES_TO_SHARE &&
     !textAt(spec, "namePrefix") &&
     !textAt(spec, "nameSuffix") &&
     values.every((value) => typeof value === "object" && isSelfContained(value)) &&
