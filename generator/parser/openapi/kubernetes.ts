@@ -22,7 +22,7 @@ export function readKubernetesDocument(document: Cursor, schemas: Cursor, origin
   const builtin = openApiContext("builtin", references, refer);
   const custom = openApiContext("pruning", references, refer);
   const routes = readRoutes(document);
-  const [, kubernetesVersion] = /^v?(1\.\d+)\b/.exec(origin.release ?? "") ?? [];
+  const kubernetesVersion = kubernetesVersionOf(origin);
 
   const definitions = schemas.entries().flatMap(([id, schema]) =>
     identitiesOf(schema)
@@ -52,6 +52,12 @@ export function readKubernetesDocument(document: Cursor, schemas: Cursor, origin
     resource?.servedVersions.push(...versions.map(({ version }) => version));
   }
   return definitions;
+}
+
+/** Many servers call their documents "unversioned", and then a cluster or the project's own repository still tells. */
+function kubernetesVersionOf({ release, source }: Origin): string | undefined {
+  const isKubernetes = source.name === "cluster" || source.name.endsWith("/kubernetes/kubernetes");
+  return /^v?(1\.\d+)\b/.exec(release ?? (isKubernetes ? (source.version ?? "") : ""))?.[1];
 }
 
 function identitiesOf(schema: Cursor): Cursor[] {

@@ -3,7 +3,7 @@ import { sameDefinition } from "../../../generator/model/equality.js";
 import { parseFile } from "../../../generator/parser/index.js";
 import { list, object, sourceFile, string, widgetCrd } from "../../support/schemas.js";
 
-const read = (text) => parseFile(sourceFile(text)).definitions[0];
+const read = (text, file) => parseFile({ ...sourceFile(text), ...file }).definitions[0];
 const operation = (kind) => ({ "x-kubernetes-group-version-kind": { group: "", version: "v1", kind } });
 const merged = { "x-kubernetes-patch-strategy": "merge,retainKeys", "x-kubernetes-patch-merge-key": "name" };
 const PODS = "/api/v1/namespaces/{namespace}/pods";
@@ -14,13 +14,13 @@ const paths = {
   [`${PODS}/{name}/log`]: { get: operation("Pod") },
 };
 
-function pod(version, paths, patching) {
+function pod(version, paths, patching, file) {
   const schema = {
     ...object({ volumes: list(object({ name: string }), patching) }),
     "x-kubernetes-group-version-kind": [{ group: "", version: "v1", kind: "Pod" }],
   };
   const definitions = { "io.k8s.api.core.v1.Pod": schema };
-  return read(JSON.stringify({ swagger: "2.0", info: { version }, paths, definitions }));
+  return read(JSON.stringify({ swagger: "2.0", info: { version }, paths, definitions }), file);
 }
 
 test("a built-in kind has its release, verbs, subresources and patch keys", () => {
@@ -36,6 +36,11 @@ test("what a document does not say is absent, and does not make its kinds differ
   expect([bare.kubernetesVersion, bare.resource.verbs, bare.resource.subresources]).toEqual(Array(3).fill(undefined));
   expect(sameDefinition(bare, pod("v1.31.4", paths, merged))).toBe(true);
   expect(sameDefinition(bare, pod("v1.31.4", paths, { ...merged, maxItems: 1 }))).toBe(false);
+});
+
+test("a cluster gives the release of a document that states none, and another source does not", () => {
+  const from = (name) => pod("unversioned", {}, {}, { source: { name, version: "v1.29.4-eks-1" } }).kubernetesVersion;
+  expect([from("cluster"), from("github.com/acme/schemas")]).toEqual(["1.29", undefined]);
 });
 
 test("a custom resource has every verb, and the subresources that it declares", () => {
