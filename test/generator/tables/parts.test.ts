@@ -3,6 +3,7 @@ import { partsOf } from "../../../generator/tables/parts.js";
 import { compilePattern } from "../../../generator/tables/pattern.js";
 import { ALL_PARTS } from "../../../runtime/all-parts.js";
 import { CEL_PARTS } from "../../../runtime/cel/all.js";
+import { Judge } from "../../../runtime/validate/plain/judge.js";
 import { Compiler } from "../../../runtime/validate/reader.js";
 
 const FORMATS = ALL_PARTS.flatMap((part) => Object.keys(part.formats ?? {}));
@@ -21,7 +22,12 @@ const NODES = [
   { embeddedResource: true },
   { type: "quantity" },
   { expects: "cidr" },
+  { conditions: { not: {} } },
+  { regExp: { source: "a", flags: "" } },
 ];
+
+/** These need a second part: that of the format, and that of conditions. */
+const PAIRED = [{ advisedFormat: "ipv4" }, { conditions: { unevaluatedItems: {} } }];
 
 function load(references) {
   return Promise.all(references.map(async ({ module, name }) => (await import(`../../../runtime/${module}.js`))[name]));
@@ -30,7 +36,12 @@ function load(references) {
 /** How much of a node an engine with these parts acts on. */
 function reach(node, parts) {
   const compiler = new Compiler("custom", parts, "pruned");
-  return [compiler.checksOf(node).length, compiler.formatOf(node), parts.some((part) => part.read?.(node, compiler))];
+  return [
+    compiler.checksOf(node).length,
+    compiler.formatOf(node),
+    parts.some((part) => part.read?.(node, compiler)),
+    parts.filter((part) => part.judge?.(node, new Judge(parts))).length,
+  ];
 }
 
 test.each(NODES)("the one part named for %j does all that the whole engine would", async (node) => {
@@ -39,8 +50,12 @@ test.each(NODES)("the one part named for %j does all that the whole engine would
   expect(reach(node, parts)).toEqual(reach(node, ALL_PARTS));
 });
 
+test.each(PAIRED)("the parts named for %j do all that the whole engine would", async (node) => {
+  expect(reach(node, await load(partsOf(node)))).toEqual(reach(node, ALL_PARTS));
+});
+
 test("every part is named for some node", async () => {
-  expect(new Set([...(await load(NODES.flatMap(partsOf))), ...CEL_PARTS])).toEqual(new Set(ALL_PARTS));
+  expect(new Set([...(await load([...NODES, ...PAIRED].flatMap(partsOf))), ...CEL_PARTS])).toEqual(new Set(ALL_PARTS));
 });
 
 test("a node with only the common keywords needs none", () => {
