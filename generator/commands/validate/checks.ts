@@ -16,8 +16,11 @@ const loadParts = async (module: string): Promise<void> =>
 const loadDefinitionChecks = async (): Promise<void> => void (definitionChecks = await import("./crd/index.js"));
 const loadPodChecks = async (): Promise<void> => void (podChecks = await import("./embedded.js"));
 
-export function loadAllChecks(): Promise<unknown> {
-  return Promise.all([loadParts("builtin/all"), loadDefinitionChecks(), loadPodChecks()]);
+export async function loadAllChecks(): Promise<void> {
+  // In turn: they share modules, which Jest cannot link for two imports at once.
+  await loadParts("builtin/all");
+  await loadDefinitionChecks();
+  await loadPodChecks();
 }
 
 /** Nothing when all that the kind needs is loaded. */
