@@ -94,7 +94,8 @@ export class Cursor {
   private expected(what: string): never {
     if (!this.exists) return this.fail("is missing", `Add it, as ${what}. If the file was cut short, fetch it again.`);
     const isScalar = typeof this.value !== "object";
-    const found = isScalar ? `the ${typeof this.value} ${shorten(String(this.value))}` : "";
+    const scalar = this.value as string | number | bigint | boolean;
+    const found = isScalar ? `the ${typeof scalar} ${shorten(String(scalar))}` : "";
     const hint = what === "a string" && isScalar ? "Put it in quotes." : `Change it to ${what}.`;
     return this.fail(`must be ${what}, but is ${found || (Array.isArray(this.value) ? "a list" : "a mapping")}`, hint);
   }

@@ -22,6 +22,7 @@ const NODES = [
   { embeddedResource: true },
   { type: "quantity" },
   { expects: "cidr" },
+  { described: { schema: "string" } },
   { conditions: { not: {} } },
   { regExp: { source: "a", flags: "" } },
 ];
