@@ -22,7 +22,7 @@ const NODES = [
   { embeddedResource: true },
   { type: "quantity" },
   { expects: "cidr" },
-  { described: { schema: "string" } },
+  { described: [{ field: "a", table: () => ({ schema: "string" }) }] },
   { conditions: { not: {} } },
   { regExp: { source: "a", flags: "" } },
 ];
