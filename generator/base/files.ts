@@ -4,4 +4,6 @@ export interface GeneratedFile {
   content: string;
   /** The name of the emitter that made it, which the pipeline fills in for the record. */
   emitter?: string;
+  /** It is laid out as crd-gen lays out its own modules, which lets Prettier take short cuts. */
+  isRegular?: true;
 }

@@ -4,6 +4,7 @@ import { InputError } from "../base/errors.js";
 import { compareText } from "../base/order.js";
 import { digestOf } from "../base/digest.js";
 import type { WriteOptions } from "./options.js";
+import type { Layout } from "./prettier.js";
 import { type FileRecord, printRecord, readRecord, type RecordedFile, recordName, UNNAMED_EMITTER } from "./record.js";
 import { type Destination, digestOnDisk, NOT_A_FILE, type StagedFile, stagingPath } from "./staging.js";
 import { removeEmptyFolders } from "./workspace.js";
@@ -26,6 +27,7 @@ export function commit(
   files: StagedFile[],
   { out, workspace }: Destination,
   { contents, owner }: WriteOptions,
+  layout?: Layout,
 ): WriteResult {
   const recordFile = join(out, recordName(contents));
   const recorded = readRecord(recordFile);
@@ -65,8 +67,8 @@ export function commit(
   refuseForeignFiles(changed, before, out, removed);
   refuseForeignFolders([...written, ...removed], out);
   const save = (record: FileRecord): void => {
-    const text = printRecord(record);
-    if (digestOnDisk(recordFile) === digestOf(text)) return;
+    const text = printRecord(record, layout);
+    if (digestOnDisk(recordFile) === digestOf(text.replaceAll("\r\n", "\n"))) return;
     writeFileSync(join(workspace, "record"), text);
     renameSync(join(workspace, "record"), recordFile);
   };

@@ -1,8 +1,10 @@
+import { join } from "node:path";
 import type { GeneratedFile } from "../base/files.js";
 import type { WriteOptions } from "./options.js";
 import { commit, type WriteResult } from "./commit.js";
 import { explainDiskError } from "./disk-errors.js";
-import { usesPrettier } from "./prettier.js";
+import { layoutAt, usesPrettier } from "./prettier.js";
+import { recordName } from "./record.js";
 import { type Destination, stage, type StagedFile } from "./staging.js";
 import { Workspace } from "./workspace.js";
 
@@ -35,7 +37,9 @@ export async function writeStaged(
   try {
     if (!options.check) workspace = new Workspace(out);
     const destination = { out, prettier: options.prettier, ...(workspace && { workspace: workspace.path }) };
-    return commit(await stageAll(destination), destination, options);
+    // The record lies among the files, so `prettier --check` sees it too.
+    const layout = options.prettier ? await layoutAt(join(out, recordName(options.contents))) : undefined;
+    return commit(await stageAll(destination), destination, options, layout);
   } catch (error) {
     throw explainDiskError(error, out);
   } finally {

@@ -4,6 +4,7 @@ import { InputError } from "../base/errors.js";
 import { compareText } from "../base/order.js";
 import type { WriteOptions } from "./options.js";
 import { isInside } from "./paths.js";
+import type { Layout } from "./prettier.js";
 
 const RECORD_VERSION = 2;
 
@@ -61,7 +62,10 @@ export function readRecord(file: string): FileRecord {
   return record;
 }
 
-export function printRecord(record: FileRecord): string {
+export function printRecord(
+  record: FileRecord,
+  { indent, lineBreak }: Layout = { indent: "  ", lineBreak: "\n" },
+): string {
   const files = [...record].sort(([a], [b]) => compareText(a, b));
   const print = (section: RecordedFile["section"]): object | undefined => {
     const own = files.filter(([, file]) => file.section === section);
@@ -71,5 +75,5 @@ export function printRecord(record: FileRecord): string {
     return own.length > 0 ? Object.fromEntries(writers.map((writer) => [writer, digestsOf(writer)])) : undefined;
   };
   const stored = { version: RECORD_VERSION, emitters: print("emitters") ?? {}, owners: print("owners") };
-  return `${JSON.stringify(stored, null, 2)}\n`;
+  return `${JSON.stringify(stored, null, indent)}\n`.replaceAll("\n", lineBreak);
 }

@@ -17,6 +17,8 @@ export interface Destination {
 export interface StagedFile {
   path: string;
   emitter?: string | undefined;
+  /** What it was formatted under, which is empty for not at all. Absent where that cannot be known. */
+  formatting?: string | undefined;
   digest: string;
   /** The digest of what the output folder has at that path now. */
   found: string | undefined;
@@ -31,8 +33,11 @@ export async function stage(file: GeneratedFile, destination: Destination): Prom
   const problem = pathProblem(path);
   if (problem) throw new InputError(problem);
   const target = join(destination.out, path);
-  const bytes = Buffer.from(destination.prettier ? await format(file.content, target) : file.content);
-  const staged = { path, emitter, digest: digestOfText(bytes), found: digestOnDisk(target) };
+  const { text, formatting } = destination.prettier
+    ? await format(file, target)
+    : { text: file.content, formatting: "" };
+  const bytes = Buffer.from(text);
+  const staged = { path, emitter, formatting, digest: digestOfText(bytes), found: digestOnDisk(target) };
   if (destination.workspace && staged.found !== staged.digest)
     writeFileSync(stagingPath(destination.workspace, path), bytes);
   return staged;

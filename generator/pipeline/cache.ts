@@ -8,18 +8,13 @@ import { cacheFolder } from "../sources/cache.js";
 import type { Scan, ScannedPiece } from "./scan.js";
 import type { StepResult } from "./tasks.js";
 
-export interface CachedStep extends StepResult {
-  /** What its files were formatted under. Without it they are not used again. */
-  formatting?: string | undefined;
-}
-
 /**
  * Remembers the last build of an output folder, in the user's cache. Everything is filed under the digest of what it
  * was made from, so nothing can go stale. Losing it only costs time.
  */
 export class BuildCache {
   readonly scans: Record<string, Scan> = {};
-  readonly steps: Record<string, CachedStep> = {};
+  readonly steps: Record<string, StepResult> = {};
   private readonly file: string;
   private readonly program: string;
 
@@ -34,7 +29,7 @@ export class BuildCache {
     }
   }
 
-  save(pieces: ScannedPiece[], done: { key: string | undefined; result: CachedStep }[]): void {
+  save(pieces: ScannedPiece[], done: { key: string | undefined; result: StepResult }[]): void {
     const scans = Object.fromEntries(pieces.map(({ digest = "", scan }) => [digest, scan]));
     const steps = Object.fromEntries(done.flatMap(({ key, result }) => (key ? [[key, result] as const] : [])));
     try {

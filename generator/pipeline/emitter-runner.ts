@@ -101,7 +101,12 @@ export class EmitterRunner {
       if (typeof file?.path !== "string" || typeof file.content !== "string") throw new Error(shape);
       const problem = pathProblem(file.path);
       if (problem) throw this.module ? new Error(problem) : new InputError(problem);
-      yield { path: file.path, content: file.content, emitter: this.name };
+      yield {
+        path: file.path,
+        content: file.content,
+        emitter: this.name,
+        ...(!this.module && file.isRegular && { isRegular: true }),
+      };
     }
   }
 

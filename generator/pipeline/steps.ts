@@ -2,7 +2,6 @@ import { join } from "node:path";
 import { digestOf } from "../base/digest.js";
 import { formattingOf } from "../output/prettier.js";
 import { type Destination, digestOnDisk } from "../output/staging.js";
-import type { CachedStep } from "./cache.js";
 import type { EmitterRunner } from "./emitter-runner.js";
 import { sizeOf } from "./pieces.js";
 import type { Entry, ScannedPiece } from "./scan.js";
@@ -16,7 +15,7 @@ const PRETTIER_WEIGHT = 8;
 export interface StepsJob {
   settings: EmitSettings;
   emitters: EmitterRunner[];
-  cached: Record<string, CachedStep>;
+  cached: Record<string, StepResult>;
   pool: ThreadPool;
   report: (share: number) => void;
 }
@@ -25,7 +24,7 @@ export interface DoneStep extends Step {
   entry: Entry;
   /** Absent where the result must not be reused. */
   key: string | undefined;
-  result: CachedStep;
+  result: StepResult;
 }
 
 /** Runs each emitter on each entry, unless the folder still holds what the same schema gave last time. */
@@ -55,7 +54,7 @@ export async function runSteps(entries: Entry[], job: StepsJob): Promise<DoneSte
       ...(entry.isOperations && { kind: entry.kind }),
     }));
     for (const [index, result] of (await thread.run("emit", { parsed, steps: wanted })).entries()) {
-      (members[index] as DoneStep).result = { ...result, formatting: await formattingDigest(result, destination) };
+      (members[index] as DoneStep).result = result;
     }
     report(++done / due.size);
   });
@@ -78,14 +77,11 @@ function planSteps(entries: Entry[], { settings, emitters }: StepsJob): DoneStep
   );
 }
 
-async function isCurrent(step: CachedStep, destination: Destination): Promise<boolean> {
-  if (!step.formatting || step.formatting !== (await formattingDigest(step, destination))) return false;
-  return step.files.every(({ path, digest }) => digestOnDisk(join(destination.out, path)) === digest);
-}
-
-/** Each folder may have a Prettier config or an `.editorconfig` section of its own. */
-async function formattingDigest({ files }: StepResult, { out, prettier }: Destination): Promise<string | undefined> {
-  if (!prettier) return "none";
-  const settings = await Promise.all(files.map(({ path }) => formattingOf(join(out, path))));
-  return settings.includes(undefined) ? undefined : digestOf(settings.join());
+async function isCurrent({ files }: StepResult, { out, prettier }: Destination): Promise<boolean> {
+  for (const { path, digest, formatting } of files) {
+    // Each folder may have a Prettier config or an `.editorconfig` section of its own.
+    const now = prettier ? await formattingOf(join(out, path)) : "";
+    if (now === undefined || now !== formatting || digestOnDisk(join(out, path)) !== digest) return false;
+  }
+  return true;
 }

@@ -130,7 +130,7 @@ export class ModuleFile {
           ? [`"use strict";\n${this.printRequires(true)}`, ...body, this.printRequires(false)]
           : [this.printImports(form), ...body];
       const code = sections.filter(Boolean).join("\n") || "export {};\n";
-      return { path: `${this.path}.${form}`, content: `${header(subject)}\n${code}` };
+      return { path: `${this.path}.${form}`, content: `${header(subject)}\n${code}`, isRegular: true as const };
     });
     return [...files, ...declarationsForImport(this.path, this.options)];
   }

@@ -110,7 +110,7 @@ test("default Jest loads it and crd-gen/yaml, and ts-jest also loads loose outpu
     "tsconfig.json": JSON.stringify({ compilerOptions }),
   });
   cpSync(join(app, "node_modules"), join(cwd, "node_modules"), { recursive: true });
-  for (const path of ["package.json", "dist/commonjs"])
+  for (const path of ["package.json", "dist/commonjs", "dist/runtime/yaml"])
     cpSync(join(ROOT, path), join(cwd, "node_modules/crd-gen", path), { recursive: true });
   for (const name of ["@jest", "ts-jest"])
     symlinkSync(join(ROOT, "node_modules", name), join(cwd, "node_modules", name), "junction");
