@@ -40,7 +40,9 @@ async function loadModule(specifier: string): Promise<EmitterRunner> {
     const file = emitterFile(specifier);
     digest = digestOf(readFileSync(file));
     // Node keeps a module for good under its URL, and `--watch` must see an edit.
-    loaded = (await import(`${pathToFileURL(file).href}?${digest}`)) as typeof loaded;
+    loaded = /\.[cm]?ts$/.test(file)
+      ? await (await import("jiti")).createJiti(file, { moduleCache: false, fsCache: false }).import(file)
+      : ((await import(`${pathToFileURL(file).href}?${digest}`)) as typeof loaded);
   } catch (error) {
     const cause = (error as NodeJS.ErrnoException).code === "ENOENT" ? "there is no such file" : firstLine(error);
     throw new InputError(`the emitter cannot be loaded: ${cause}`, { file: specifier });

@@ -47,7 +47,13 @@ test.each([
 });
 
 test("generated modules pass typescript-eslint's strictest preset", async () => {
-  const compilerOptions = { strict: true, target: "es2022", module: "nodenext", types: [] };
+  const compilerOptions = {
+    strict: true,
+    noUncheckedIndexedAccess: true,
+    target: "es2022",
+    module: "nodenext",
+    types: [],
+  };
   const cwd = scratch({ ...Object.fromEntries(AWKWARD), "tsconfig.json": JSON.stringify({ compilerOptions }) });
   crdGen(
     [

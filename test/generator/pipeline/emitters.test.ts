@@ -25,9 +25,9 @@ test("a function's files join the output, the record and --check, and leave with
 
 test("a config names emitters from its own folder, by path or by package", () => {
   const cwd = scratch({
-    "app/crd-gen.yaml": "version: 1\noutputs: [{ out: out, sources: [w.yaml], emitters: [./tools/kinds.mjs, plugin] }]",
+    "app/crd-gen.yaml": "version: 1\noutputs: [{ out: out, sources: [w.yaml], emitters: [./tools/kinds.ts, plugin] }]",
     "app/w.yaml": crd(),
-    "app/tools/kinds.mjs": KINDS,
+    "app/tools/kinds.ts": `type Unused = string;\n${KINDS}`,
     "app/node_modules/plugin/index.js": `module.exports = async () => [{ path: "plugin.txt", content: "hi" }];`,
   });
   expect(crdGen(["--config", "app"], { cwd }).status).toBe(0);
