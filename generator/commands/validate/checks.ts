@@ -16,22 +16,24 @@ const loadParts = async (module: string): Promise<void> =>
 const loadDefinitionChecks = async (): Promise<void> => void (definitionChecks = await import("./crd/index.js"));
 const loadPodChecks = async (): Promise<void> => void (podChecks = await import("./embedded.js"));
 
-export async function loadAllChecks(): Promise<void> {
-  // In turn: they share modules, which Jest cannot link for two imports at once.
-  await loadParts("builtin/all");
-  await loadDefinitionChecks();
-  await loadPodChecks();
+/** They share modules, which not every loader can link for two imports at once. */
+async function inTurn(loads: (() => Promise<void>)[]): Promise<void> {
+  for (const load of loads) await load();
+}
+
+export function loadAllChecks(): Promise<void> {
+  return inTurn([() => loadParts("builtin/all"), loadDefinitionChecks, loadPodChecks]);
 }
 
 /** Nothing when all that the kind needs is loaded. */
-export function loadChecksOf(definition: Definition): Promise<unknown> | undefined {
+export function loadChecksOf(definition: Definition): Promise<void> | undefined {
   const part = builtinPartOf(definition);
   const loads = [
-    ...(part && !builtinParts[part.name] ? [loadParts(part.module)] : []),
-    ...(isCrd(definition) && !definitionChecks ? [loadDefinitionChecks()] : []),
-    ...(embedsPods(definition) && !podChecks ? [loadPodChecks()] : []),
+    ...(part && !builtinParts[part.name] ? [() => loadParts(part.module)] : []),
+    ...(isCrd(definition) && !definitionChecks ? [loadDefinitionChecks] : []),
+    ...(embedsPods(definition) && !podChecks ? [loadPodChecks] : []),
   ];
-  return loads.length > 0 ? Promise.all(loads) : undefined;
+  return loads.length > 0 ? inTurn(loads) : undefined;
 }
 
 export function checkedTable(definition: Definition): KindTable {
