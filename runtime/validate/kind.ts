@@ -78,10 +78,11 @@ export class KindValidator {
     const value = this.#decode(source, run);
     checkIdentity("apiVersion", value["apiVersion"], this.#apiVersion, run);
     checkIdentity("kind", value["kind"], this.#kind, run);
-    if (options?.subresource) this.#judgeStatus(value, stored ?? without(source, "status"), run);
+    const old = isObject(stored) ? stored : undefined;
+    if (options?.subresource) this.#judgeStatus(value, old ?? without(source, "status"), run);
     else {
       const judged = this.#discardsStatus && value["status"] !== undefined ? discardStatus(value, run) : value;
-      if (stored) this.#judgeUpdate({ ...judged }, stored, run);
+      if (old) this.#judgeUpdate({ ...judged }, old, run);
       else this.#applyRules(this.#judge(judged, undefined, run, options?.unnamed), undefined, run);
     }
     if (this.#deprecation) run.report("warning", "Deprecated", this.#deprecation);
