@@ -9,6 +9,9 @@ import { surfaceOf } from "./surface.js";
 
 const RELEASES = join(FIXTURES, "compatibility/releases");
 
+/** Programs that relied on a wrong result, and what they are told now. The server refuses this one's ClusterCIDR too. */
+const CORRECTED = { "47e0782 packages-1.ts": "needs ipv4 or ipv6" };
+
 let surface;
 beforeAll(() => {
   surface = surfaceOf(ROOT, scratch());
@@ -38,7 +41,11 @@ describe.each(readdirSync(RELEASES))("the release %s", (release) => {
       symlinkSync(join(ROOT, "node_modules", name), join(project, "node_modules", name), "junction");
     }
     expect(typeErrors(project, { options: { types: ["node"], skipLibCheck: true } })).toBe("");
-    for (const [name] of programs) if (!name.includes(".no-run")) runProgram(project, name);
+    for (const [name] of programs) {
+      const refusal = CORRECTED[`${release} ${name}`];
+      if (refusal) expect(() => runProgram(project, name)).toThrow(refusal);
+      else if (!name.includes(".no-run")) runProgram(project, name);
+    }
   });
 
   test("left a config, a lock and records that still open, whole", async () => {
