@@ -1,4 +1,6 @@
 #!/usr/bin/env node
-import { main } from "../dist/generator/cli/main.js";
+import { createRequire } from "node:module";
+
+const { main } = createRequire(import.meta.url)("../dist/generator/bundle/main.cjs");
 
 await main(process.argv.slice(2));

@@ -19,6 +19,7 @@ import { listTypes } from "./validate/parts/list-types.js";
 import { nativePatterns } from "./validate/parts/native-patterns.js";
 import { patterns } from "./validate/parts/patterns.js";
 import { quantities } from "./validate/parts/quantities.js";
+import { scalePaths } from "./validate/parts/scale.js";
 import { unevaluated } from "./validate/parts/unevaluated.js";
 import { unions } from "./validate/parts/unions.js";
 
@@ -57,5 +58,6 @@ export const ALL_PARTS: Part[] = [
   int32Range,
   expectations,
   describedFields,
+  scalePaths,
   ...CEL_PARTS,
 ];

@@ -9,7 +9,7 @@ const compile = (project) =>
   promisify(execFile)(process.execPath, ["node_modules/typescript/bin/tsc", "-p", project], { cwd: root });
 
 try {
-  await Promise.all([compile("tsconfig.json"), compile("tsconfig.commonjs.json")]);
+  await Promise.all([compile("tsconfig.json"), compile("tsconfig.commonjs.json"), import("./bundle.js")]);
   writeFileSync(new URL("dist/commonjs/package.json", root), '{ "type": "commonjs" }\n');
 } catch (error) {
   console.error(error.stdout || error.message);

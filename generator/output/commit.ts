@@ -5,7 +5,7 @@ import { compareText } from "../base/order.js";
 import { digestOf } from "../base/digest.js";
 import type { WriteOptions } from "./options.js";
 import type { Layout } from "./prettier.js";
-import { type FileRecord, printRecord, readRecord, type RecordedFile, recordName, UNNAMED_EMITTER } from "./record.js";
+import { type FileRecord, printRecord, readRecord, readSeal, type RecordedFile, recordName, type Seal, UNNAMED_EMITTER } from "./record.js";
 import { type Destination, digestOnDisk, NOT_A_FILE, type StagedFile, stagingPath } from "./staging.js";
 import { removeEmptyFolders } from "./workspace.js";
 
@@ -22,9 +22,14 @@ export interface WriteResult {
   extra: string[];
 }
 
+export interface Staged {
+  files: StagedFile[];
+  seal?: Seal | undefined;
+}
+
 /** Moves staged files into place, or with no workspace only reports on them. It refuses before it changes anything. */
 export function commit(
-  files: StagedFile[],
+  { files, seal: ownSeal }: Staged,
   { out, workspace }: Destination,
   { contents, owner }: WriteOptions,
   layout?: Layout,
@@ -66,8 +71,9 @@ export function commit(
   const [written, removed] = [pathsOf(changed), pathsOf(leftovers.filter((file) => !isEdited(file)))];
   refuseForeignFiles(changed, before, out, removed);
   refuseForeignFolders([...written, ...removed], out);
+  const seal = owner === undefined ? ownSeal : readSeal(recordFile);
   const save = (record: FileRecord): void => {
-    const text = printRecord(record, layout);
+    const text = printRecord(record, seal, layout);
     if (digestOnDisk(recordFile) === digestOf(text.replaceAll("\r\n", "\n"))) return;
     writeFileSync(join(workspace, "record"), text);
     renameSync(join(workspace, "record"), recordFile);

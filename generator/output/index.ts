@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { GeneratedFile } from "../base/files.js";
 import type { WriteOptions } from "./options.js";
-import { commit, type WriteResult } from "./commit.js";
+import { commit, type Staged, type WriteResult } from "./commit.js";
 import { explainDiskError } from "./disk-errors.js";
 import { layoutAt, usesPrettier } from "./prettier.js";
 import { recordName } from "./record.js";
@@ -23,7 +23,7 @@ export async function write(
   return writeStaged(out, { ...options, prettier }, async (destination) => {
     const staged: StagedFile[] = [];
     for (const file of files) staged.push(await stage(file, destination));
-    return staged;
+    return { files: staged };
   });
 }
 
@@ -31,7 +31,7 @@ export async function write(
 export async function writeStaged(
   out: string,
   options: WriteOptions & { prettier: boolean },
-  stageAll: (destination: Destination) => Promise<StagedFile[]>,
+  stageAll: (destination: Destination) => Promise<Staged>,
 ): Promise<WriteResult> {
   let workspace: Workspace | undefined;
   try {

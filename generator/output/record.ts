@@ -20,6 +20,14 @@ export interface RecordedFile {
   writer: string;
 }
 
+/** What lets a check skip the build. pipeline/seal.ts makes and verifies it. */
+export interface Seal {
+  /** Of the program, the options, the inputs and the files together. */
+  digest: string;
+  /** What the build reported, as JSON. */
+  report: string;
+}
+
 /** Each generated file, by path. */
 export type FileRecord = Map<string, RecordedFile>;
 
@@ -62,8 +70,19 @@ export function readRecord(file: string): FileRecord {
   return record;
 }
 
+/** Nothing where there is none, or where the record is one that `readRecord` will refuse. */
+export function readSeal(file: string): Seal | undefined {
+  try {
+    const { digest, report } = (JSON.parse(readFileSync(file, "utf8")) as { seal: Partial<Seal> }).seal;
+    return typeof digest === "string" && typeof report === "string" ? { digest, report } : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
 export function printRecord(
   record: FileRecord,
+  seal: Seal | undefined,
   { indent, lineBreak }: Layout = { indent: "  ", lineBreak: "\n" },
 ): string {
   const files = [...record].sort(([a], [b]) => compareText(a, b));
@@ -74,6 +93,6 @@ export function printRecord(
     const writers = [...new Set(own.map(([, file]) => file.writer))].sort(compareText);
     return own.length > 0 ? Object.fromEntries(writers.map((writer) => [writer, digestsOf(writer)])) : undefined;
   };
-  const stored = { version: RECORD_VERSION, emitters: print("emitters") ?? {}, owners: print("owners") };
+  const stored = { version: RECORD_VERSION, emitters: print("emitters") ?? {}, owners: print("owners"), seal };
   return `${JSON.stringify(stored, null, indent)}\n`.replaceAll("\n", lineBreak);
 }

@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import { mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { fileURLToPath } from "node:url";
-import { PACKAGE_ROOT } from "../base/installation.js";
+import { once } from "../../runtime/once.js";
+import { DEPENDENCIES, PACKAGE_ROOT, VERSION } from "../base/installation.js";
 import { digestOf } from "../base/digest.js";
 import { cacheFolder } from "../sources/cache.js";
 import type { Scan, ScannedPiece } from "./scan.js";
@@ -43,13 +43,10 @@ export class BuildCache {
 }
 
 /** The version number alone would not do: an install from git can change the code and keep the number. */
-function programDigest(): string {
-  const hash = createHash("sha256").update(readFileSync(join(PACKAGE_ROOT, "package.json")));
-  for (const folder of ["..", "../../runtime"].map((path) => fileURLToPath(new URL(path, import.meta.url)))) {
-    const paths = readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((path) =>
-      /(?<!\.d)\.[jt]s$/.test(path),
-    );
-    for (const path of paths.sort()) hash.update(readFileSync(join(folder, path)));
-  }
+export const programDigest: () => string = once(() => {
+  const hash = createHash("sha256").update(JSON.stringify([VERSION, DEPENDENCIES]));
+  const runtime = readdirSync(join(PACKAGE_ROOT, "runtime"), { recursive: true, encoding: "utf8" }).filter((path) => path.endsWith(".ts"));
+  const parts = ["dist/generator/bundle/main.cjs", "schemas/kubernetes/releases.json", "schemas/kubernetes/lifecycle.json", "templates/package/README.md"];
+  for (const path of [...parts, ...runtime.sort().map((name) => join("runtime", name))]) hash.update(readFileSync(join(PACKAGE_ROOT, path)));
   return hash.digest("hex");
-}
+});

@@ -1,7 +1,4 @@
 import type { Heading } from "../model/selection.js";
-import { definitionId } from "../model/query.js";
-import { importExample } from "../emitters/kit/module-format.js";
-import { emitsTypeScript } from "../emitters/kit/options.js";
 import { write, type WriteResult, writeStaged } from "../output/index.js";
 import { refuseClashes } from "../output/paths.js";
 import { usesPrettier } from "../output/prettier.js";
@@ -12,7 +9,9 @@ import { BuildCache } from "./cache.js";
 import type { EmitterRunner } from "./emitter-runner.js";
 import { loadEmitters } from "./emitters.js";
 import type { OutputOptions } from "./options.js";
-import type { Entry } from "./scan.js";
+import { type BuildReport, decodeReport, encodeReport, reportOf } from "./report.js";
+import type { Entry, ScannedPiece } from "./scan.js";
+import { canSeal, checkBySeal, sealDigest } from "./seal.js";
 import { SchemaSet } from "./schema-set.js";
 import { type DoneStep, runSteps } from "./steps.js";
 import { scanOnThreads } from "./threaded-scan.js";
@@ -26,11 +25,7 @@ export interface BuildOptions extends OutputOptions {
   onProgress?: ((share: number) => void) | undefined;
 }
 
-export interface BuildResult extends WriteResult {
-  kinds: Pick<Heading, "group" | "version" | "kind">[];
-  warnings: string[];
-  /** A statement that imports the first kind, where TypeScript was written. */
-  importExample?: string | undefined;
+export interface BuildResult extends WriteResult, BuildReport {
   docs?: WriteResult;
 }
 
@@ -39,6 +34,8 @@ interface Build {
   emitters: EmitterRunner[];
   pool: ThreadPool;
   cache: BuildCache | undefined;
+  prettier: boolean;
+  pieces: ScannedPiece[];
 }
 
 /**
@@ -49,26 +46,21 @@ export async function build(files: SourceFile[], options: BuildOptions): Promise
   const { emitters: sources = [], docs, check } = options;
   const emitters = await loadEmitters(sources, options);
   const inputBytes = totalSize(files);
-  const cache = inputBytes > CACHED_BYTES ? new BuildCache(options.out) : undefined;
+  const isLarge = inputBytes > CACHED_BYTES;
+  const prettier = await usesPrettier(options.out, options.prettier);
+  const sealed = check && isLarge && canSeal(options) ? await checkBySeal(files, options, prettier) : undefined;
+  if (sealed) return { ...sealed.result, ...decodeReport(sealed.seal.report, options) };
+  const cache = isLarge ? new BuildCache(options.out) : undefined;
   // Another thread can load a module, but cannot be handed a function.
   const pool = new ThreadPool(inputBytes, { usesWorkers: sources.every((source) => typeof source === "string") });
   try {
     const pieces = await scanOnThreads(files, cache?.scans ?? {}, pool, (share) => options.onProgress?.(share / 2));
     const schemas = new SchemaSet(files, options, pieces);
-    const { steps, result } = await writeCode({ schemas, emitters, pool, cache }, options);
+    const { steps, result } = await writeCode({ schemas, emitters, pool, cache, prettier, pieces }, options);
     if (!check) cache?.save(pieces, steps);
-    const kinds = schemas
-      .entries()
-      .filter(({ isOperations }) => !isOperations)
-      .map(({ group, version, kind }) => ({ group, version, kind }));
-    const stepWarnings = steps.flatMap(({ entry, result }) =>
-      result.warnings.map((text) => `${definitionId(entry)}: ${text}`),
-    );
     return {
       ...result,
-      kinds,
-      warnings: [...schemas.warnings(), ...stepWarnings],
-      importExample: kinds[0] && emitsTypeScript(options) ? importExample(kinds[0], options.out, options) : undefined,
+      ...reportOf(schemas, steps, options),
       ...(docs && { docs: await writeDocs(schemas, docs, options) }),
     };
   } finally {
@@ -77,15 +69,15 @@ export async function build(files: SourceFile[], options: BuildOptions): Promise
 }
 
 async function writeCode(
-  { schemas, emitters, pool, cache }: Build,
-  { out, check, references = [], onProgress, ...rest }: BuildOptions,
+  { schemas, emitters, pool, cache, prettier, pieces }: Build,
+  buildOptions: BuildOptions,
 ): Promise<{ steps: DoneStep[]; result: WriteResult }> {
+  const { out, check, references = [], onProgress, ...rest } = buildOptions;
   const options = { importExtension: rest.importExtension, package: rest.package, emit: rest.emit };
   const entries = schemas.entries();
   const headings = entries.map(headingOnly);
   for (const emitter of emitters) emitter.check(headings, options);
   const context = { options, kinds: headings.map(({ origin: _origin, ...kind }) => kind) };
-  const prettier = await usesPrettier(out, rest.prettier);
 
   let steps: DoneStep[] = [];
   const result = await writeStaged(out, { check, prettier }, async (destination) => {
@@ -98,8 +90,8 @@ async function writeCode(
       context,
       destination,
     };
-    const report = (share: number): void => onProgress?.(0.5 + share / 2);
-    steps = await runSteps(entries, { settings, emitters, cached: cache?.steps ?? {}, pool, report });
+    const onShare = (share: number): void => onProgress?.(0.5 + share / 2);
+    steps = await runSteps(entries, { settings, emitters, cached: cache?.steps ?? {}, pool, report: onShare });
     const staged = [];
     for (const [index, emitter] of emitters.entries()) {
       const results = steps.filter((step) => step.emitter === index).map((step) => step.result);
@@ -111,7 +103,10 @@ async function writeCode(
       staged.push({ label: emitter.label, files });
     }
     refuseClashes(staged);
-    return staged.flatMap(({ files }) => files);
+    const files = staged.flatMap((each) => each.files);
+    if (!cache || !canSeal(buildOptions)) return { files };
+    const report = encodeReport(reportOf(schemas, steps, buildOptions));
+    return { files, seal: { digest: sealDigest(pieces, files, buildOptions), report } };
   });
   return { steps, result };
 }

@@ -52,7 +52,7 @@ export function parsedDefinitions(piece: ScannedPiece): Definition[] {
 }
 
 /** A piece's bytes, which must be those that were scanned. */
-export function readUnchanged(piece: ScannedPiece): { file: SourceFile; digest: string } {
+export function readUnchanged(piece: Omit<ScannedPiece, "scan">): { file: SourceFile; digest: string } {
   const file = readPiece(piece);
   const digest = digestOf(file.content.bytes) + surroundingsOf(file);
   if (piece.digest === undefined || piece.digest === digest) return { file, digest };

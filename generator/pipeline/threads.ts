@@ -1,7 +1,9 @@
 import { closeSync } from "node:fs";
 import { availableParallelism } from "node:os";
+import { join } from "node:path";
 import { Worker } from "node:worker_threads";
 import { InputError } from "../base/errors.js";
+import { PACKAGE_ROOT } from "../base/installation.js";
 import { openSpool } from "./spool.js";
 import { Tasks } from "./tasks.js";
 
@@ -91,7 +93,7 @@ function thisThread(tasks: Tasks): Thread {
 
 function workerThread(): Thread {
   const spool = openSpool();
-  const worker = new Worker(new URL("./worker.js", import.meta.url), { workerData: spool, execArgv: [] });
+  const worker = new Worker(join(PACKAGE_ROOT, "dist/generator/bundle/worker.cjs"), { workerData: spool, execArgv: [] });
   const waiting = new Map<number, (reply: Reply) => void>();
   let nextId = 0;
   let crash: Error | undefined;

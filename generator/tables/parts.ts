@@ -46,6 +46,9 @@ const NEEDS: Need[] = [
   ["validate/parts/described-fields", "describedFields", has("described")],
 ];
 
+/** What a kind with a scale subresource needs. */
+export const SCALE_PART: PartRef = { module: "validate/parts/scale", name: "scalePaths" };
+
 /** The parts that one node needs for its own keywords and rules. Its children and branches are not looked at. */
 export function partsOf(node: SchemaNode): PartRef[] {
   const own = NEEDS.filter(([, , isNeeded]) => isNeeded(node)).map(([module, name]) => ({ module, name }));

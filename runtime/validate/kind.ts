@@ -1,15 +1,13 @@
 // The server's steps for one object, in its order.
-import type { RuleChecker } from "../cel/rule.js";
 import { getOwn, isObject, serialized, without, type PlainObject } from "../objects.js";
 import type { ValidateOptions, ValidationResult } from "../result.js";
 import { nodeOf, type SchemaNode } from "../schema.js";
 import type { KindTable } from "../table.js";
-import { INTEGER, requiredCheck, sortOf } from "./keywords.js";
+import { requiredCheck } from "./keywords.js";
 import { checkMetadata, checkMetadataUpdate, pathSegmentRule, refuse, subdomainRule } from "./metadata.js";
 import type { NameRule } from "./metadata.js";
 import type { BuiltinChecks, Check, Part } from "./part.js";
 import { ANYTHING, Compiler, type Reader } from "./reader.js";
-import { applyRules } from "./rules.js";
 import { breaksType, quote, Run, type Finding } from "./run.js";
 import { isRatcheted, markChanged, type Pair } from "./updates.js";
 
@@ -28,13 +26,14 @@ export class KindValidator {
   readonly #reader: Reader;
   readonly #checks: Check[];
   readonly #metadataConstraints: Reader | undefined;
-  readonly #checkRules: RuleChecker | undefined;
+  readonly #checkRules: Part["checkRules"];
   readonly #apiVersion: string;
   readonly #kind: string;
   readonly #builtin: BuiltinChecks | undefined;
   readonly #release: number | undefined;
   readonly #isNamespaced: boolean;
   readonly #discardsStatus: boolean;
+  readonly #checkScale: Part["checkScale"];
   readonly #scale: KindTable["scale"];
   readonly #deprecation: string | undefined;
 
@@ -62,6 +61,7 @@ export class KindValidator {
     this.#release = table.release;
     this.#isNamespaced = table.scope === "Namespaced";
     this.#discardsStatus = table.statusSubresource === true;
+    this.#checkScale = parts.find((part) => part.checkScale)?.checkScale;
     this.#scale = builtin ? undefined : table.scale;
     this.#deprecation = deprecated;
   }
@@ -118,7 +118,7 @@ export class KindValidator {
       if (old && isObject(old["metadata"])) checkMetadataUpdate(metadata, old["metadata"], run);
     }
     for (let index = 0; index < this.#checks.length; index++) (this.#checks[index] as Check)(judged, run);
-    if (this.#scale) checkScale(judged, this.#scale, run);
+    if (this.#scale) this.#checkScale?.(judged, this.#scale, run);
     builtin?.check(judged, old, this.#release, run);
     return judged;
   }
@@ -153,7 +153,7 @@ export class KindValidator {
     const old = this.#decode(stored, oldRun);
     const merged = without(old, "status");
     if (value["status"] !== undefined) merged["status"] = value["status"];
-    if (this.#scale) checkScale(merged, without(this.#scale, "specReplicasPath"), run);
+    if (this.#scale) this.#checkScale?.(merged, without(this.#scale, "specReplicasPath"), run);
     this.#builtin?.checkStatus(run);
     this.#compare(merged, old, oldRun, run);
   }
@@ -177,8 +177,7 @@ export class KindValidator {
   }
 
   #applyRules(value: PlainObject, old: PlainObject | undefined, run: Run): void {
-    if (!this.#checkRules) return;
-    applyRules(this.#checkRules, { schema: this.#root, value, old, parts: this.#parts, isResource: true }, run);
+    this.#checkRules?.({ schema: this.#root, value, old, parts: this.#parts, isResource: true }, run);
   }
 }
 
@@ -208,21 +207,4 @@ function discardStatus(value: PlainObject, run: Run): PlainObject {
 
 function isInStatus({ path }: Finding): boolean {
   return path[0] === "status";
-}
-
-function checkScale(object: PlainObject, scale: NonNullable<KindTable["scale"]>, run: Run): void {
-  for (const [role, jsonPath] of Object.entries(scale)) {
-    const path = jsonPath.split(".").slice(1);
-    // Anything but an object on the way is handed down, to be refused in place of the value.
-    const value = path.reduce<unknown>(
-      (parent, key) =>
-        isObject(parent) ? getOwn(parent, key) : parent === null || parent === undefined ? undefined : [],
-      object,
-    );
-    const isSelector = role === "labelSelectorPath";
-    const isCount = sortOf(value) === INTEGER && Number(value) >= 0 && Number(value) < 2 ** 31;
-    if (value === undefined || (isSelector ? typeof value === "string" : isCount)) continue;
-    const demand = isSelector ? "a string" : "an integer from 0 to 2147483647";
-    run.report("object", "Invalid", `must be ${demand}, as the scale subresource reads it${run.got(value)}`, ...path);
-  }
 }

@@ -1,10 +1,11 @@
-import type { CelLibrary, RuleChecker } from "../cel/rule.js";
+import type { CelLibrary } from "../cel/rule.js";
 import type { Format } from "../formats/format.js";
 import type { PlainObject } from "../objects.js";
 import type { SchemaNode } from "../schema.js";
 import type { Judge } from "./plain/judge.js";
 import type { NameRule } from "./metadata.js";
 import type { Compiler } from "./reader.js";
+import type { RuleSubject } from "./rules.js";
 import type { Run } from "./run.js";
 
 /** Who judges an object: the CRD handler, a kind's own Go code, or JSON Schema alone. */
@@ -28,7 +29,9 @@ export interface Part {
   compare?: (node: SchemaNode, value: unknown, old: unknown, run: Run) => void;
   /** By name, without dashes. */
   formats?: { [name: string]: Format };
-  checkRules?: RuleChecker;
+  checkRules?: (subject: RuleSubject, run: Run) => void;
+  /** Checks the values that a scale subresource reads, at these paths. */
+  checkScale?: (object: PlainObject, paths: { [role: string]: string }, run: Run) => void;
   celLibrary?: CelLibrary;
   builtin?: BuiltinChecks;
 }

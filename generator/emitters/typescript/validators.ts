@@ -3,7 +3,7 @@ import { compareText, reachableTypes } from "../../model/query.js";
 import type { Definition, NamedType, Type } from "../../model/types.js";
 import type { ModuleContext } from "./context.js";
 import { builtinPartOf, releaseOf } from "../../tables/builtin.js";
-import { type PartRef, partsOf } from "../../tables/parts.js";
+import { type PartRef, partsOf, SCALE_PART } from "../../tables/parts.js";
 import { SchemaBuilder, tableSettings } from "../../tables/schema-builder.js";
 import { printInPlace, printValue } from "../kit/text.js";
 import { childrenOf, SchemaPrinter } from "./schema-printer.js";
@@ -44,7 +44,7 @@ function printParts(parts: { local: string }[]): string {
 
 function partsOfTable(definition: Definition, printer: SchemaPrinter): PartRef[] {
   if (definition.flavor === "plain") return partsOfDocument(definition);
-  return partsAmong([...printer.schemas(), ...sharedSchemasOf(definition)]).concat(builtinPartOf(definition) ?? []);
+  return partsAmong([...printer.schemas(), ...sharedSchemasOf(definition)]).concat(builtinPartOf(definition) ?? (definition.resource?.scale ? SCALE_PART : []));
 }
 
 function partsAmong(schemas: Iterable<Schema>): PartRef[] {

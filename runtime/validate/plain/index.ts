@@ -2,7 +2,6 @@ import { isObject, setOwn, toPlain } from "../../objects.js";
 import type { ValidateOptions, ValidationResult } from "../../result.js";
 import { nodeOf, type Schema } from "../../schema.js";
 import type { Table } from "../../table.js";
-import { applyRules } from "../rules.js";
 import { Run, unreadable } from "../run.js";
 import { Judge, newTrial, schemaOfItem } from "./judge.js";
 
@@ -20,8 +19,7 @@ export function validatePlain(table: Table, value: unknown, options?: ValidateOp
     judge.check(schema, copy, run);
     complete(schema, copy, judge);
     const checkRules = parts.find((part) => part.checkRules)?.checkRules;
-    if (checkRules)
-      applyRules(checkRules, { schema: nodeOf(schema), value: copy, old: undefined, parts, isResource: false }, run);
+    checkRules?.({ schema: nodeOf(schema), value: copy, old: undefined, parts, isResource: false }, run);
     return run.result(copy);
   } catch (error) {
     return unreadable(error);

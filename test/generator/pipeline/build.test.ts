@@ -4,6 +4,7 @@ import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "@jest/globals";
+import { digestOf } from "../../../generator/base/digest.js";
 import { generate, load, write } from "../../../generator/index.js";
 import { BIN, crdGen, readTree, scratch, TEST_ENV, writeFiles } from "../../support/project.js";
 import { object, string, widgetCrd } from "../../support/schemas.js";
@@ -21,6 +22,13 @@ async function inMemory(cwd) {
   return readTree(out);
 }
 
+/** Only a build seals its record. */
+function unsealed(out) {
+  const files = readTree(out);
+  const record = JSON.parse(files[".crd-gen.json"]);
+  return { ...files, ".crd-gen.json": `${JSON.stringify({ ...record, seal: undefined }, null, 2)}\n` };
+}
+
 test.each([
   ["a folder", asFolder],
   ["one bundle", (texts) => ({ "crds/all.yaml": texts.join("") })],
@@ -28,14 +36,14 @@ test.each([
   const cwd = scratch(layout(crds()));
   const out = join(cwd, "generated");
   expect(crdGen(["crds"], { cwd }).status).toBe(0);
-  expect(readTree(out)).toEqual(await inMemory(cwd));
+  expect(unsealed(out)).toEqual(await inMemory(cwd));
 
   writeFiles(cwd, layout(crds().with(7, crd(7, "colour"))));
   writeFiles(out, { "example.com/v1/Kind9.ts": "edited" });
   const { stdout } = crdGen(["crds", "--check"], { cwd });
   expect(stdout.match(/Kind\d+/g)).toEqual(["Kind7", "Kind9"]);
   expect(crdGen(["crds"], { cwd }).stdout).toContain("(2 files written");
-  expect(readTree(out)).toEqual(await inMemory(cwd));
+  expect(unsealed(out)).toEqual(await inMemory(cwd));
 
   crdGen(["crds", "--import-extension", "none"], { cwd });
   expect(readTree(out)["example.com/v1/Kind0.ts"]).toContain('"../../_runtime/kind";');
@@ -61,7 +69,7 @@ test.each(["SIGINT", "SIGKILL"])("the run after %s repairs the folder", async (s
   expect(await exited).toEqual(signal === "SIGINT" ? [130, null] : [null, "SIGKILL"]);
   expect(existsSync(join(cwd, "generated"))).toBe(signal === "SIGKILL");
   expect(crdGen(["crds"], { cwd }).status).toBe(0);
-  expect(readTree(join(cwd, "generated"))).toEqual(await inMemory(cwd));
+  expect(unsealed(join(cwd, "generated"))).toEqual(await inMemory(cwd));
 });
 
 test("Prettier settings for one folder of the output outdate what is remembered", () => {
@@ -75,4 +83,26 @@ test("a large input needs no temporary folder", () => {
   const cwd = scratch(asFolder(crds()));
   const env = { TMPDIR: join(cwd, "missing") };
   expect(crdGen(["crds"], { cwd, env }).stdout).toContain("Generated 60 kinds");
+});
+
+test("with no cache, --check trusts the record only while inputs, options, crd-gen and the files are as it says", () => {
+  const cwd = scratch(asFolder([crd(0), crd(1)]));
+  crdGen(["crds", "--include", "Kind*", "--include", "Idle"], { cwd });
+  const before = readTree(cwd);
+  const check = (changes, flags = []) => {
+    writeFiles(cwd, { ...before, ...changes });
+    return crdGen(["crds", "--include", "Kind*", "--include", "Idle", "--check", ...flags], { cwd, env: { CRD_GEN_CACHE_DIR: scratch() } });
+  };
+  const [record, module] = ["generated/.crd-gen.json", "generated/example.com/v1/Kind1.ts"];
+  // Only the short cut shows what the record has in the place of the build's own warning.
+  const marked = before[record].replace("matches no kind", "was sealed");
+  expect(check({ [record]: marked })).toMatchObject({ status: 0, stderr: "warning: --include Idle was sealed\n" });
+  const ofAnotherProgram = marked.replace(/"digest": "\w/, '"digest": "_');
+  expect(check({ [record]: ofAnotherProgram })).toMatchObject({ status: 0, stderr: expect.stringContaining("matches no kind") });
+  expect(check({ "crds/1.yaml": crd(1, "colour") }).stdout).toBe(`stale   ${module}\n`);
+  expect(check({ [module]: "edited" }).stdout).toBe(`stale   ${module}\n`);
+  const merged = before[record].replace(digestOf(before[module]), digestOf("edited"));
+  expect(check({ [module]: "edited", [record]: merged }).stdout).toBe(`stale   ${module}\n`);
+  expect(check({}, ["--import-extension", "none"]).status).toBe(1);
+  expect(check({}, ["--prettier"]).status).toBe(1);
 });

@@ -80,14 +80,10 @@ test("standard input and a pipe generate what the file does", () => {
 });
 
 test("a run on a local file loads no remote machinery", () => {
-  const hooks = `import { writeSync } from "node:fs";
-    export function load(url, context, next) { writeSync(2, url + "\\n"); return next(url, context); }`;
-  const register = 'import { register } from "node:module"; register("./hooks.mjs", import.meta.url);';
-  const cwd = scratch({ "widget.yaml": crd("Widget"), "hooks.mjs": hooks, "register.mjs": register });
-  const { status, stderr } = run(process.execPath, ["--import=./register.mjs", BIN, "widget.yaml"], { cwd });
+  const spy = 'process.on("exit", () => console.error(Object.keys(require.cache).join("\\n")));';
+  const cwd = scratch({ "widget.yaml": crd("Widget"), "spy.cjs": spy });
+  const { status, stderr } = run(process.execPath, ["--require=./spy.cjs", BIN, "widget.yaml", "--no-prettier"], { cwd });
   expect(status).toBe(0);
-  expect(stderr).toContain("sources/local.js");
-  expect(stderr).not.toMatch(
-    /node_modules\/(undici|tar|yaml|ajv|tinyglobby)\/|sources\/(program|store|git)|\/config\//,
-  );
+  expect(stderr).toContain("node_modules/js-yaml/");
+  expect(stderr).not.toMatch(/node_modules\/(undici|tar|yaml|ajv|tinyglobby|cacache|re2js|jiti)\//);
 });

@@ -1,6 +1,6 @@
 import { celPartsOf, compileRule } from "../../../generator/tables/cel/index.js";
 import { CEL_MODULES } from "../../../runtime/cel/all.js";
-import { celRules } from "../../../runtime/cel/rules.js";
+import { checkRules } from "../../../runtime/cel/rules.js";
 
 /** Runs one rule with only the parts that generated code would import for it. */
 export function check(rule, value = 0, schema = { type: "integer" }) {
@@ -8,7 +8,7 @@ export function check(rule, value = 0, schema = { type: "integer" }) {
   const needed = celPartsOf(compiled).map(({ name }) => name);
   const parts = CEL_MODULES.filter(({ name }) => needed.includes(name)).map(({ part }) => part);
   const root = { ...schema, rules: [compiled] };
-  return celRules.checkRules({ schema: root, value, old: undefined, parts, isResource: false, unchanged: () => false });
+  return checkRules({ schema: root, value, old: undefined, parts, isResource: false, unchanged: () => false });
 }
 
 /** "true", "false", "unchecked", or an error's message. */
