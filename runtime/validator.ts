@@ -11,7 +11,8 @@ export function validatorOf<T>(
   const validate = judge as Validator<T>["validate"];
   return {
     validate,
-    parse: (value, options) => valueOrThrow(validate(value, options ? { ...options, ...TYPED } : TYPED), value, subject),
+    parse: (value, options) =>
+      valueOrThrow(validate(value, options ? { ...options, ...TYPED } : TYPED), value, subject),
     "~standard": {
       version: 1,
       vendor: "crd-gen",

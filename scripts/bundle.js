@@ -25,5 +25,9 @@ await build({
   define: { "import.meta.url": "bundleUrl" },
   banner: { js: `"use strict";\nconst bundleUrl = require("node:url").pathToFileURL(__filename).href;` },
   footer: { js: `/* This file holds code from ${licences.join("\n")} */` },
+  // V8 scans all of it at start. Names stay, for stack traces.
+  minifyWhitespace: true,
+  minifySyntax: true,
+  lineLimit: 200,
   logLevel: "warning",
 });

@@ -5,7 +5,16 @@ import { compareText } from "../base/order.js";
 import { digestOf } from "../base/digest.js";
 import type { WriteOptions } from "./options.js";
 import type { Layout } from "./prettier.js";
-import { type FileRecord, printRecord, readRecord, readSeal, type RecordedFile, recordName, type Seal, UNNAMED_EMITTER } from "./record.js";
+import {
+  type FileRecord,
+  printRecord,
+  readRecord,
+  readSeal,
+  type RecordedFile,
+  recordName,
+  type Seal,
+  UNNAMED_EMITTER,
+} from "./record.js";
 import { type Destination, digestOnDisk, NOT_A_FILE, type StagedFile, stagingPath } from "./staging.js";
 import { removeEmptyFolders } from "./workspace.js";
 

@@ -16,19 +16,27 @@ export interface BuildReport {
 
 export function reportOf(schemas: SchemaSet, steps: DoneStep[], options: OutputOptions): BuildReport {
   const entries = schemas.entries().filter(({ isOperations }) => !isOperations);
-  const ofSteps = steps.flatMap(({ entry, result }) => result.warnings.map((text) => `${definitionId(entry)}: ${text}`));
+  const ofSteps = steps.flatMap(({ entry, result }) =>
+    result.warnings.map((text) => `${definitionId(entry)}: ${text}`),
+  );
   const kinds = entries.map(({ group, version, kind }) => ({ group, version, kind }));
   return withExample(kinds, [...schemas.warnings(), ...ofSteps], options);
 }
 
 /** A report as the record's seal keeps it. */
 export function encodeReport({ kinds, warnings }: BuildReport): string {
-  return JSON.stringify([kinds.map(({ group, version, kind }) => [group, version, kind].join("/")).join(" "), warnings]);
+  return JSON.stringify([
+    kinds.map(({ group, version, kind }) => [group, version, kind].join("/")).join(" "),
+    warnings,
+  ]);
 }
 
 export function decodeReport(text: string, options: OutputOptions): BuildReport {
   const [ids, warnings] = JSON.parse(text) as [string, string[]];
-  const kinds = ids.split(" ").map((id) => id.split("/")).map(([group = "", version = "", kind = ""]) => ({ group, version, kind }));
+  const kinds = ids
+    .split(" ")
+    .map((id) => id.split("/"))
+    .map(([group = "", version = "", kind = ""]) => ({ group, version, kind }));
   return withExample(kinds, warnings, options);
 }
 

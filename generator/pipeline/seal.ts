@@ -22,7 +22,16 @@ export function canSeal({ emitters = [], fields = [], docs }: OutputOptions): bo
 
 export function sealDigest(pieces: Omit<ScannedPiece, "scan">[], files: SealedFile[], options: OutputOptions): string {
   const { include, exclude, references, otherKinds, emit, importExtension, package: asPackage } = options;
-  const settings = [include, exclude, references, otherKinds, emit, importExtension, asPackage?.name, asPackage?.version];
+  const settings = [
+    include,
+    exclude,
+    references,
+    otherKinds,
+    emit,
+    importExtension,
+    asPackage?.name,
+    asPackage?.version,
+  ];
   // Only a package names its sources.
   const inputs = pieces.map(({ digest, file }) => JSON.stringify([digest, file.explicit, asPackage && file.source]));
   const outputs = files.map(({ path, digest, formatting }) => [path, digest, formatting].join());
@@ -42,10 +51,14 @@ export async function checkBySeal(
   for (const [path, { section, digest }] of readRecord(recordFile)) {
     if (section !== "emitters") continue;
     const formatting = prettier ? await formattingOf(join(options.out, path)) : "";
-    if (digest === null || formatting === undefined || digestOnDisk(join(options.out, path)) !== digest) return undefined;
+    if (digest === null || formatting === undefined || digestOnDisk(join(options.out, path)) !== digest)
+      return undefined;
     files.push({ path, digest, formatting });
   }
   const pieces = sources.flatMap(piecesOf).map((piece) => ({ ...piece, digest: readUnchanged(piece).digest }));
   if (sealDigest(pieces, files, options) !== seal.digest) return undefined;
-  return { seal, result: { written: [], unchanged: files.length, removed: [], edited: [], stale: [], missing: [], extra: [] } };
+  return {
+    seal,
+    result: { written: [], unchanged: files.length, removed: [], edited: [], stale: [], missing: [], extra: [] },
+  };
 }

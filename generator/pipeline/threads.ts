@@ -93,7 +93,10 @@ function thisThread(tasks: Tasks): Thread {
 
 function workerThread(): Thread {
   const spool = openSpool();
-  const worker = new Worker(join(PACKAGE_ROOT, "dist/generator/bundle/worker.cjs"), { workerData: spool, execArgv: [] });
+  const worker = new Worker(join(PACKAGE_ROOT, "dist/generator/bundle/worker.cjs"), {
+    workerData: spool,
+    execArgv: [],
+  });
   const waiting = new Map<number, (reply: Reply) => void>();
   let nextId = 0;
   let crash: Error | undefined;

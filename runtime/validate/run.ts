@@ -93,7 +93,8 @@ export function quote(text: string): string {
 
 /** The end of a message: the word behind a typo, if there is one. */
 export function suggestion(word: unknown, candidates: Iterable<string>, run?: Run): string {
-  const meant = typeof word === "string" && (run?.findings.length ?? 0) < MOST_SUGGESTIONS ? nearest(word, candidates) : undefined;
+  const meant =
+    typeof word === "string" && (run?.findings.length ?? 0) < MOST_SUGGESTIONS ? nearest(word, candidates) : undefined;
   return meant === undefined ? "" : `; did you mean ${quote(meant)}?`;
 }
 

@@ -3,6 +3,8 @@
 import type { Validator } from "./kind-types.js";
 import { type ValidateOptions, ValidationError, type ValidationResult } from "./result.js";
 
+const TYPED: ValidateOptions = { "~typed": true };
+
 /** `validate`, `parse` and Standard Schema, from one function. `subject` names a value in errors. */
 export function validatorOf<T>(
   judge: (value: unknown, options?: ValidateOptions) => ValidationResult<unknown>,
@@ -11,12 +13,13 @@ export function validatorOf<T>(
   const validate = judge as Validator<T>["validate"];
   return {
     validate,
-    parse: (value, options) => valueOrThrow(validate(value, { ...options, "~typed": true }), value, subject),
+    parse: (value, options) =>
+      valueOrThrow(validate(value, options ? { ...options, ...TYPED } : TYPED), value, subject),
     "~standard": {
       version: 1,
       vendor: "crd-gen",
       validate(value) {
-        const result = validate(value, { "~typed": true });
+        const result = validate(value, TYPED);
         return result.valid ? { value: result.value } : { issues: result.issues };
       },
     },

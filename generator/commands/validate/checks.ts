@@ -11,8 +11,8 @@ const builtinParts: Record<string, Part> = {};
 let definitionChecks: typeof import("./crd/index.js") | undefined;
 let podChecks: typeof import("./embedded.js") | undefined;
 
-const loadParts = async (module: string): Promise<void> =>
-  void Object.assign(builtinParts, await import(`../../../runtime/${module}.js`));
+const loadParts = async (): Promise<void> =>
+  void Object.assign(builtinParts, await import("../../../runtime/builtin/all.js"));
 const loadDefinitionChecks = async (): Promise<void> => void (definitionChecks = await import("./crd/index.js"));
 const loadPodChecks = async (): Promise<void> => void (podChecks = await import("./embedded.js"));
 
@@ -22,14 +22,14 @@ async function inTurn(loads: (() => Promise<void>)[]): Promise<void> {
 }
 
 export function loadAllChecks(): Promise<void> {
-  return inTurn([() => loadParts("builtin/all"), loadDefinitionChecks, loadPodChecks]);
+  return inTurn([loadParts, loadDefinitionChecks, loadPodChecks]);
 }
 
 /** Nothing when all that the kind needs is loaded. */
 export function loadChecksOf(definition: Definition): Promise<void> | undefined {
   const part = builtinPartOf(definition);
   const loads = [
-    ...(part && !builtinParts[part.name] ? [() => loadParts(part.module)] : []),
+    ...(part && !builtinParts[part.name] ? [loadParts] : []),
     ...(isCrd(definition) && !definitionChecks ? [loadDefinitionChecks] : []),
     ...(embedsPods(definition) && !podChecks ? [loadPodChecks] : []),
   ];

@@ -44,7 +44,9 @@ function printParts(parts: { local: string }[]): string {
 
 function partsOfTable(definition: Definition, printer: SchemaPrinter): PartRef[] {
   if (definition.flavor === "plain") return partsOfDocument(definition);
-  return partsAmong([...printer.schemas(), ...sharedSchemasOf(definition)]).concat(builtinPartOf(definition) ?? (definition.resource?.scale ? SCALE_PART : []));
+  return partsAmong([...printer.schemas(), ...sharedSchemasOf(definition)]).concat(
+    builtinPartOf(definition) ?? (definition.resource?.scale ? SCALE_PART : []),
+  );
 }
 
 function partsAmong(schemas: Iterable<Schema>): PartRef[] {

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "@jest/globals";
-import { applyDialects, checkReferenceKinds, kindIndex } from "../../../generator/dialects/index.js";
+import { applyDialects, checkKindsExist, kindIndex } from "../../../generator/dialects/index.js";
 import { referencesIn } from "../../../generator/dialects/references.js";
 import { load } from "../../../generator/pipeline/load.js";
 import { crd, list, loadFirst, loadSample, object, referenceAt, SAMPLES, text } from "./support.js";
@@ -35,8 +35,8 @@ describe("a user's facts", () => {
   test("are refused for a kind that no input defines", () => {
     const kinds = [{ group: "eks.aws.crossplane.io", kind: "NodeGroup" }];
     const misspelt = fact("spec.a", "core/Secret", `${NODE_GROUP}s`);
-    expect(() => checkReferenceKinds(kinds, [fact("spec.a")])).not.toThrow();
-    expect(() => checkReferenceKinds(kinds, [misspelt])).toThrow(`Did you mean ${NODE_GROUP}?`);
+    expect(() => checkKindsExist(kinds, [fact("spec.a")], "references")).not.toThrow();
+    expect(() => checkKindsExist(kinds, [misspelt], "references")).toThrow(`Did you mean ${NODE_GROUP}?`);
   });
 
   test.each([

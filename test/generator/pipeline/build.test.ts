@@ -91,14 +91,20 @@ test("with no cache, --check trusts the record only while inputs, options, crd-g
   const before = readTree(cwd);
   const check = (changes, flags = []) => {
     writeFiles(cwd, { ...before, ...changes });
-    return crdGen(["crds", "--include", "Kind*", "--include", "Idle", "--check", ...flags], { cwd, env: { CRD_GEN_CACHE_DIR: scratch() } });
+    return crdGen(["crds", "--include", "Kind*", "--include", "Idle", "--check", ...flags], {
+      cwd,
+      env: { CRD_GEN_CACHE_DIR: scratch() },
+    });
   };
   const [record, module] = ["generated/.crd-gen.json", "generated/example.com/v1/Kind1.ts"];
   // Only the short cut shows what the record has in the place of the build's own warning.
   const marked = before[record].replace("matches no kind", "was sealed");
   expect(check({ [record]: marked })).toMatchObject({ status: 0, stderr: "warning: --include Idle was sealed\n" });
   const ofAnotherProgram = marked.replace(/"digest": "\w/, '"digest": "_');
-  expect(check({ [record]: ofAnotherProgram })).toMatchObject({ status: 0, stderr: expect.stringContaining("matches no kind") });
+  expect(check({ [record]: ofAnotherProgram })).toMatchObject({
+    status: 0,
+    stderr: expect.stringContaining("matches no kind"),
+  });
   expect(check({ "crds/1.yaml": crd(1, "colour") }).stdout).toBe(`stale   ${module}\n`);
   expect(check({ [module]: "edited" }).stdout).toBe(`stale   ${module}\n`);
   const merged = before[record].replace(digestOf(before[module]), digestOf("edited"));

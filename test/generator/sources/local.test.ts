@@ -82,7 +82,9 @@ test("standard input and a pipe generate what the file does", () => {
 test("a run on a local file loads no remote machinery", () => {
   const spy = 'process.on("exit", () => console.error(Object.keys(require.cache).join("\\n")));';
   const cwd = scratch({ "widget.yaml": crd("Widget"), "spy.cjs": spy });
-  const { status, stderr } = run(process.execPath, ["--require=./spy.cjs", BIN, "widget.yaml", "--no-prettier"], { cwd });
+  const { status, stderr } = run(process.execPath, ["--require=./spy.cjs", BIN, "widget.yaml", "--no-prettier"], {
+    cwd,
+  });
   expect(status).toBe(0);
   expect(stderr).toContain("node_modules/js-yaml/");
   expect(stderr).not.toMatch(/node_modules\/(undici|tar|yaml|ajv|tinyglobby|cacache|re2js|jiti)\//);

@@ -5,6 +5,7 @@ import type { Issue, Path, Warning } from "../result.js";
 import { nodeOf, type Schema, type SchemaNode } from "../schema.js";
 import { utf8Length } from "../validate/metadata.js";
 import type { Part } from "../validate/part.js";
+import { applyRules } from "../validate/rules.js";
 import { storedItem } from "../validate/updates.js";
 import { metered, OverBudget, startObject } from "./budget.js";
 import { createCompiler } from "./compiler.js";
@@ -37,9 +38,14 @@ interface Step extends RuleRun {
 }
 
 /** The rule step. Every kind that has rules needs it. */
-export const celRules: Part = { checkRules, celLibrary: CORE };
+export const celRules: Part = {
+  checkRules: (subject, run) => {
+    applyRules(checkRules, subject, run);
+  },
+  celLibrary: CORE,
+};
 
-function checkRules(run: RuleRun): { issues: Issue[]; warnings: Warning[] } {
+export function checkRules(run: RuleRun): { issues: Issue[]; warnings: Warning[] } {
   const step: Step = { ...run, issues: [], warnings: [], evaluate: evaluatorFor(run.parts) };
   startObject();
   try {

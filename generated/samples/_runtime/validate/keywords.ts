@@ -112,15 +112,15 @@ export function requiredCheck({ required }: SchemaNode): Check | undefined {
 export function enumCheck({ enum: members }: SchemaNode, { flavor }: Compiler): Check | undefined {
   if (!members?.length) return undefined;
   const scalars = new Set<unknown>(members);
+  const words = members.filter((member): member is string => typeof member === "string");
   return (value, run) => {
     if (value === null ? flavor !== "custom" && scalars.has(null) : scalars.has(value)) return true;
     if (value === null ? flavor === "builtin" : isAlike(value, members, flavor)) return true;
     if (!run) return false;
     const shown = members.slice(0, LONGEST_ENUM_SHOWN).map((member) => JSON.stringify(member));
     if (members.length > shown.length) shown.push(`or ${String(members.length - shown.length)} more`);
-    const words = members.filter((member): member is string => typeof member === "string");
     const demand = `must be ${members.length > 1 ? "one of " : ""}${shown.join(", ")}`;
-    return run.report("schema", "NotSupported", demand + run.got(value) + suggestion(value, words));
+    return run.report("schema", "NotSupported", demand + run.got(value) + suggestion(value, words, run));
   };
 }
 

@@ -2,62 +2,48 @@
 
 // The fields that the server decodes metadata into.
 import { isTimestamp } from "../formats/calendar.js";
-import type { SchemaNode } from "../schema.js";
+import type { Schema, SchemaNode } from "../schema.js";
 import type { Part } from "./part.js";
 
 const TIME: SchemaNode = { type: "string", format: "date-time" };
 const STRING_MAP: SchemaNode = { type: "object", additionalProperties: "string" };
 
-const OWNER_REFERENCE: SchemaNode = {
-  type: "object",
-  properties: {
-    apiVersion: "string",
-    kind: "string",
-    name: "string",
-    uid: "string",
-    controller: "boolean",
-    blockOwnerDeletion: "boolean",
-  },
-};
+/** An object whose fields are strings, but for `others`. */
+function record(strings: string, others: { [name: string]: Schema }): SchemaNode {
+  const properties = Object.fromEntries(strings.split(" ").map((name): [string, Schema] => [name, "string"]));
+  return { type: "object", properties: { ...properties, ...others } };
+}
 
-const MANAGED_FIELDS_ENTRY: SchemaNode = {
-  type: "object",
-  properties: {
-    manager: "string",
-    operation: "string",
-    apiVersion: "string",
-    time: TIME,
-    fieldsType: "string",
-    fieldsV1: { preserveUnknown: true },
-    subresource: "string",
-  },
-};
-
-export const OBJECT_META: SchemaNode = {
-  type: "object",
-  properties: {
-    name: "string",
-    generateName: "string",
-    namespace: "string",
+export const OBJECT_META: SchemaNode = /* @__PURE__ */ record(
+  "name generateName namespace uid resourceVersion selfLink",
+  {
     labels: STRING_MAP,
     annotations: STRING_MAP,
     finalizers: { type: "array", items: "string" },
-    ownerReferences: { type: "array", items: OWNER_REFERENCE },
-    uid: "string",
-    resourceVersion: "string",
+    ownerReferences: {
+      type: "array",
+      items: /* @__PURE__ */ record("apiVersion kind name uid", {
+        controller: "boolean",
+        blockOwnerDeletion: "boolean",
+      }),
+    },
     generation: "integer",
-    selfLink: "string",
     creationTimestamp: TIME,
     deletionTimestamp: TIME,
     deletionGracePeriodSeconds: "integer",
-    managedFields: { type: "array", items: MANAGED_FIELDS_ENTRY },
+    managedFields: {
+      type: "array",
+      items: /* @__PURE__ */ record("manager operation apiVersion fieldsType subresource", {
+        time: TIME,
+        fieldsV1: { preserveUnknown: true },
+      }),
+    },
   },
-};
+);
 
-export const LIST_META: SchemaNode = {
-  type: "object",
-  properties: { resourceVersion: "string", continue: "string", remainingItemCount: "integer", selfLink: "string" },
-};
+export const LIST_META: SchemaNode = /* @__PURE__ */ record("resourceVersion continue selfLink", {
+  remainingItemCount: "integer",
+});
 
 /** Checks the times in metadata, so that a kind needs no part for them. */
 export const TIMESTAMPS: Part = {

@@ -168,7 +168,7 @@ export class Reader {
     const { node } = this;
     const compiler = this.#compiler;
     const keepsOthers = compiler.undeclared !== "pruned";
-    const message = (): string => `unknown field ${quote(key)}${suggestion(key, Object.keys(node.properties ?? {}))}`;
+    const message = (): string => `unknown field ${quote(key)}${suggestion(key, this.#fields?.keys() ?? [], run)}`;
     if (node.closed && compiler.flavor === "custom") {
       // In a CRD, `additionalProperties: false` is a keyword like any other: it refuses the key, and does not prune it.
       run.report("schema", "UnknownField", message(), key);

@@ -5,11 +5,13 @@ import type { Issue, Warning } from "../result.js";
 import type { Run, Stage } from "./run.js";
 import { isUnchanged } from "./updates.js";
 
+export type RuleSubject = Omit<RuleRun, "unchanged">;
+
 /** The faults after which the server evaluates no rule. */
 const BLOCKS_RULES = ["Required", "NotSupported", "TooLong", "TooMany", "TypeInvalid"];
 
 /** The last step: CEL. Where the server would skip it, the rules about sound parts of the object still count. */
-export function applyRules(checkRules: RuleChecker, subject: Omit<RuleRun, "unchanged">, run: Run): void {
+export function applyRules(checkRules: RuleChecker, subject: RuleSubject, run: Run): void {
   const found = checkRules({ unchanged: (...pair) => isUnchanged(pair), ...subject });
   const broken = run.findings.filter(({ stage, reason }) => stage !== "warning" && BLOCKS_RULES.includes(reason));
   const isAboveBroken = ({ path }: Issue): boolean =>

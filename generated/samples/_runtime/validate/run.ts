@@ -28,6 +28,8 @@ export interface Finding {
 export const TYPE_FAULTS: string[] = ["TypeInvalid", "Required", "NotSupported"];
 
 const LONGEST_QUOTE = 80;
+/** Each search takes as long as its list of candidates, so an object with more faults than this gets no more. */
+const MOST_SUGGESTIONS = 50;
 
 /** What one call of `validate` has found so far. */
 export class Run {
@@ -92,8 +94,9 @@ export function quote(text: string): string {
 }
 
 /** The end of a message: the word behind a typo, if there is one. */
-export function suggestion(word: unknown, candidates: Iterable<string>): string {
-  const meant = typeof word === "string" ? nearest(word, candidates) : undefined;
+export function suggestion(word: unknown, candidates: Iterable<string>, run?: Run): string {
+  const meant =
+    typeof word === "string" && (run?.findings.length ?? 0) < MOST_SUGGESTIONS ? nearest(word, candidates) : undefined;
   return meant === undefined ? "" : `; did you mean ${quote(meant)}?`;
 }
 

@@ -124,7 +124,7 @@ export class Judge extends Compiler {
     const isRefused = node.closed && this.refusesUnknown;
     const isExpected = !node.closed && (node.preserveUnknown || !node.properties || node.conditional?.includes(key));
     if (run && !isExpected && run.unknownFields !== "ignore") {
-      const message = `unknown field ${quote(key)}${suggestion(key, Object.keys(node.properties ?? {}))}`;
+      const message = `unknown field ${quote(key)}${suggestion(key, Object.keys(node.properties ?? {}), run)}`;
       run.report(isRefused ? "schema" : "warning", "UnknownField", message, key);
     }
     // It must still be JSON, which only the pass that reports need ask.
