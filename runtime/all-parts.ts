@@ -13,6 +13,7 @@ import { itemCounts, keyCounts, lengths, multiples, ranges, uniqueItems } from "
 import { conditions } from "./validate/parts/conditions.js";
 import { describedFields } from "./validate/parts/described-fields.js";
 import { embeddedResources } from "./validate/parts/embedded.js";
+import { enums } from "./validate/parts/enums.js";
 import { expectations } from "./validate/parts/expectations.js";
 import { formatAdvice } from "./validate/parts/format-advice.js";
 import { listTypes } from "./validate/parts/list-types.js";
@@ -59,5 +60,6 @@ export const ALL_PARTS: Part[] = [
   expectations,
   describedFields,
   scalePaths,
+  enums,
   ...CEL_PARTS,
 ];

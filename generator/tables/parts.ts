@@ -11,6 +11,7 @@ export interface PartRef {
 type Need = [module: string, name: string, isNeeded: (node: SchemaNode) => boolean];
 
 const NEEDS: Need[] = [
+  ["validate/parts/enums", "enums", has("enum")],
   ["validate/parts/bounds", "lengths", has("minLength", "maxLength")],
   ["validate/parts/patterns", "patterns", has("pattern")],
   ["validate/parts/bounds", "ranges", has("minimum", "maximum")],

@@ -23,6 +23,8 @@ export interface Part {
   check?: (node: SchemaNode, compiler: Compiler) => Check | undefined;
   /** The same, for the keywords of plain schemas that hold other whole schemas. */
   judge?: (node: SchemaNode, judge: Judge) => Check | undefined;
+  /** Apart from `check`, as it alone also judges a null. */
+  enumCheck?: Part["check"];
   /** Takes over the reading of the nodes that it gives a function for. */
   read?: (node: SchemaNode, compiler: Compiler) => Read | undefined;
   /** Looks over a whole update. */

@@ -1,23 +1,15 @@
-import { cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { folderOf, joined, outputOf, validExamples } from "./inputs.js";
 import { cost, crdGen, generateAfresh, median, printTable, times, WORK } from "./measure.js";
 
-export function generate() {
-  const rows = ["One CRD", "Config Connector", "Upbound GCP"].map((name) => {
+export function peers() {
+  const rows = ["One CRD", "Config Connector"].map((name) => {
     const run = (tool) => median(() => generateAfresh(tool, joined(name), outputOf(tool, name)));
-    const [ours, ...peers] = ["crd-gen", "cdk8s", "crd-generate"].map(run);
-    return [name, cost(ours), ...peers.flatMap((peer) => [cost(peer), times(peer.seconds, ours.seconds)])];
+    const [ours, ...others] = ["crd-gen", "cdk8s", "crd-generate"].map(run);
+    return [name, ...others.map((peer) => times(peer.seconds, ours.seconds))];
   });
-  printTable("Generating", ["Input", "crd-gen", "cdk8s import", "Ratio", "crd-generate", "Ratio"], rows);
-}
-
-export function prettier() {
-  const rows = ["One CRD", "Config Connector", "Upbound GCP"].map((name) => [
-    name,
-    cost(median(() => generateAfresh("crd-gen --prettier", joined(name), "formatted"))),
-  ]);
-  printTable("With Prettier", ["Input", "crd-gen --prettier"], rows);
+  printTable("The peers' time over crd-gen's", ["Input", "cdk8s import", "crd-generate"], rows);
 }
 
 export function regenerate() {
@@ -33,11 +25,16 @@ export function regenerate() {
         if (changed) change();
         return crdGen([input, "-o", out, "--no-prettier", ...flags], changed && flags.length > 0 ? 1 : 0);
       });
-    const runs = [again([], false), again(["--check"], false), again([], true), again(["--check"], true)];
-    const share = ({ seconds }) => `${seconds.toFixed(2)} s (${Math.round((100 * seconds) / full.seconds)}%)`;
-    return [name, `${full.seconds.toFixed(2)} s`, ...runs.map(share)];
+    const withoutCache = median(() => {
+      rmSync(join(WORK, "cache"), { recursive: true, force: true });
+      return crdGen([input, "-o", out, "--no-prettier", "--check"]);
+    });
+    crdGen([input, "-o", out, "--no-prettier"]);
+    const runs = [withoutCache, again([], false), again([], true), again(["--check"], true)];
+    const share = ({ seconds }) => `${Math.round((100 * seconds) / full.seconds)}%`;
+    return [name, ...runs.map(share)];
   });
-  printTable("Regenerating", ["Input", "Full run", "No change", "Its --check", "One CRD changed", "Its --check"], rows);
+  printTable("Regenerating", ["Input", "--check, no cache", "No change", "One CRD changed", "Its --check"], rows);
 }
 
 export function scale() {
@@ -68,10 +65,8 @@ export function scale() {
   };
   const rows = Object.entries(pairs).map(([name, [usual, large]]) => [
     name,
-    cost(usual),
-    cost(large),
     times(large.seconds, usual.seconds),
     times(large.megabytes, usual.megabytes),
   ]);
-  printTable("Scale", ["Work", "Once", "Ten times as much", "Time", "Memory"], rows);
+  printTable("Scale", ["Work", "Time", "Memory"], rows);
 }

@@ -3,14 +3,16 @@ import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { availableParallelism, cpus, totalmem } from "node:os";
 import { join } from "node:path";
-import { generate, prettier, regenerate, scale } from "./generating.js";
+import { peers, regenerate, scale } from "./generating.js";
 import { builtin } from "./builtin.js";
+import { floor } from "./floor.js";
+import { growth } from "./growth.js";
 import { PEERS } from "./measure.js";
 import { openapi } from "./openapi.js";
 import { repositories } from "./repositories.js";
 import { bundle, tsc, validate } from "./using.js";
 
-const PARTS = { generate, openapi, regenerate, bundle, validate, tsc, scale, prettier, builtin, repositories };
+const PARTS = { floor, peers, openapi, regenerate, bundle, validate, tsc, scale, growth, builtin, repositories };
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
 const unknown = wanted.find((name) => !Object.hasOwn(PARTS, name));
 if (unknown) {

@@ -49,14 +49,13 @@ export function tsc() {
     return median(() => measure([join(ROOT, "node_modules/typescript/bin/tsc")])).seconds;
   };
   writeFileSync(join(WORK, "empty.ts"), "export {};");
-  const theirs = compile(appFor("crd-generate", POOL));
+  const empty = compile("empty.ts");
   const rows = [
-    ["crd-generate's output", theirs],
+    ["crd-generate's output", compile(appFor("crd-generate", POOL))],
     ["A crd-gen package", compile(appFor("crd-gen", POOL, "crd-gen --package"))],
     ["crd-gen's loose output", compile(appFor("crd-gen", POOL))],
-    ["Nothing", compile("empty.ts")],
-  ].map(([source, seconds]) => [source, `${seconds.toFixed(2)} s`, times(seconds, theirs)]);
-  printTable(`tsc on an app that imports ${POOL.kind}`, ["Imported from", "Time", "Over crd-generate's"], rows);
+  ].map(([source, seconds]) => [source, `${seconds.toFixed(2)} s`, times(seconds, empty)]);
+  printTable(`tsc on an app that imports ${POOL.kind}`, ["Imported from", "Time", "Over an empty app"], rows);
 }
 
 export async function validate() {

@@ -7,6 +7,8 @@ import type { ModuleContext } from "./context.js";
 
 const CLIENT_VERBS: Verb[] = ["create", "delete", "get", "list", "patch", "update", "watch"];
 
+const HOLDERS = new Set(["object", "list", "map", "named"]);
+
 /** Declares a kind's facts under `name`, and registers them. */
 export function addServerFacts(name: string, resource: Resource, context: ModuleContext): void {
   const { definition, file } = context;
@@ -37,6 +39,7 @@ export function printFieldFacts(context: ModuleContext): string {
 }
 
 function treeOf(type: Type, indent: string, context: ModuleContext, keys: string[] = []): string {
+  if (keys.length === 0 && !HOLDERS.has(type.type)) return "";
   const { definition } = context;
   const members: [key: string, type: string][] = [["~keys", unionOf(keys)]];
   const inner = `${indent}  `;
@@ -47,7 +50,8 @@ function treeOf(type: Type, indent: string, context: ModuleContext, keys: string
       "~defaults",
       unionOf(type.fields.filter((field) => isFilled(field, definition)).map(({ name }) => name)),
     ]);
-    for (const field of type.fields) members.push([field.name, treeOf(field.type, inner, context)]);
+    for (const field of type.fields)
+      if (HOLDERS.has(field.type.type)) members.push([field.name, treeOf(field.type, inner, context)]);
   }
   const lines = members.filter(([, text]) => text).map(([key, text]) => `${memberName(key)}: ${text}`);
   const flat = `{ ${lines.join("; ")} }`;

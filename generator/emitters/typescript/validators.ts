@@ -1,4 +1,4 @@
-import { nodeOf, type Schema } from "../../../runtime/schema.js";
+import { nodeOf, type Schema, type SchemaNode } from "../../../runtime/schema.js";
 import { compareText, reachableTypes } from "../../model/query.js";
 import type { Definition, NamedType, Type } from "../../model/types.js";
 import type { ModuleContext } from "./context.js";
@@ -49,9 +49,20 @@ function partsOfTable(definition: Definition, printer: SchemaPrinter): PartRef[]
   );
 }
 
+const STRUCTURE = new Set(["type", "properties", "required", "items", "additionalProperties"]);
+
+/** Most nodes are, and need no part. */
+function isBare(node: SchemaNode): boolean {
+  for (const key in node) if (!STRUCTURE.has(key)) return false;
+  return node.type !== "quantity" && node.type !== "intOrString";
+}
+
 function partsAmong(schemas: Iterable<Schema>): PartRef[] {
   const parts = new Map<string, PartRef>();
-  for (const schema of schemas) for (const part of partsOf(nodeOf(schema))) parts.set(part.name, part);
+  for (const schema of schemas) {
+    const node = nodeOf(schema);
+    if (!isBare(node)) for (const part of partsOf(node)) parts.set(part.name, part);
+  }
   return [...parts.values()].sort((a, b) => compareText(a.name, b.name));
 }
 

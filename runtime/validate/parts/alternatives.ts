@@ -1,7 +1,7 @@
 // `allOf`, `anyOf`, `oneOf` and `not`. Their branches test a value that is already pruned and defaulted.
 import { getOwn, isObject } from "../../objects.js";
 import { nodeOf, type Schema, type SchemaNode } from "../../schema.js";
-import { enumCheck, requiredCheck, schemaOfKey, typeCheck } from "../keywords.js";
+import { requiredCheck, schemaOfKey, typeCheck } from "../keywords.js";
 import type { Check, Part } from "../part.js";
 import type { Compiler } from "../reader.js";
 import { Run } from "../run.js";
@@ -67,7 +67,7 @@ function branchCheck(schema: Schema, compiler: Compiler): Check {
       const node = nodeOf(schema);
       return (
         typeCheck(node, compiler)(value, run) &&
-        (!node.enum?.length || (enumCheck(node, compiler) as Check)(value, run))
+        (!node.enum?.length || compiler.enumCheck?.(node, compiler)?.(value, run))
       );
     }
     return (check ??= allChecks(branchChecks(nodeOf(schema), compiler)))(value, run);

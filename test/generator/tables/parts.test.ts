@@ -18,6 +18,7 @@ const NODES = [
   { oneOf: ["string"], union: true },
   { pattern: compilePattern("a") },
   { uniqueItems: true },
+  { enum: ["a"] },
   { listType: "set" },
   { embeddedResource: true },
   { type: "quantity" },

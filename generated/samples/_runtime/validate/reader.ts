@@ -4,7 +4,7 @@
 import type { Format } from "../formats/format.js";
 import { getOwn, serialized, setOwn, without, type PlainObject } from "../objects.js";
 import { nodeOf, type Schema, type SchemaNode } from "../schema.js";
-import { ARRAY, enumCheck, NULL, OBJECT, requiredCheck, sortOf, sortsOf, typeCheck } from "./keywords.js";
+import { ARRAY, NULL, OBJECT, requiredCheck, sortOf, sortsOf, typeCheck } from "./keywords.js";
 import { LIST_META, OBJECT_META, TIMESTAMPS } from "./metadata-schema.js";
 import type { Check, Flavor, Part, Read } from "./part.js";
 import { quote, suggestion, type Run } from "./run.js";
@@ -28,6 +28,7 @@ export class Compiler {
   readonly flavor: Flavor;
   readonly parts: Part[];
   readonly undeclared: Undeclared;
+  readonly enumCheck: Part["check"];
   readonly #readers = new Map<SchemaNode, Reader>();
   readonly #requiredReaders = new Map<SchemaNode, Reader>();
 
@@ -35,6 +36,7 @@ export class Compiler {
     this.flavor = flavor;
     this.parts = parts;
     this.undeclared = undeclared;
+    this.enumCheck = parts.find((part) => part.enumCheck)?.enumCheck;
   }
 
   readerOf(schema: Schema, isRequired: boolean = false): Reader {
@@ -47,7 +49,7 @@ export class Compiler {
 
   /** The checks for a node's own keywords, but for `type` and `required`. */
   checksOf(node: SchemaNode): Check[] {
-    const makers = new Set([enumCheck, ...this.parts.map((part) => part.check)]);
+    const makers = new Set([this.enumCheck, ...this.parts.map((part) => part.check)]);
     return [...makers].flatMap((make) => make?.(node, this) ?? []);
   }
 
@@ -97,7 +99,7 @@ export class Reader {
     if (sort === OBJECT) value = this.readFields(value as PlainObject, run);
     else if (sort === ARRAY) value = this.#readItems(value as unknown[], run);
     if (!fits) return value;
-    if (sort === NULL) enumCheck(this.node, this.#compiler)?.(value, run);
+    if (sort === NULL) this.#compiler.enumCheck?.(this.node, this.#compiler)?.(value, run);
     else for (let index = 0; index < this.#checks.length; index++) this.#checks[index]?.(value, run);
     return value;
   }
@@ -122,9 +124,7 @@ export class Reader {
       if (key === "__proto__") setOwn(copy, key, value);
       else copy[key] = value;
     }
-    for (const [key, reader] of this.#defaulted) {
-      if (!Object.hasOwn(copy, key)) setOwn(copy, key, reader.readAt(key, reader.node.default, run));
-    }
+    if (this.#defaulted !== NONE) this.#fillDefaults(copy, run);
     if (missing > 0) requiredCheck(this.node)?.(copy, run);
     return copy;
   }
@@ -135,6 +135,12 @@ export class Reader {
     const copy = this.read(value, run);
     if (run.findings.length > start) run.nest(start, step);
     return copy;
+  }
+
+  #fillDefaults(copy: PlainObject, run: Run): void {
+    for (const [key, reader] of this.#defaulted) {
+      if (!Object.hasOwn(copy, key)) setOwn(copy, key, reader.readAt(key, reader.node.default, run));
+    }
   }
 
   #readItems(source: unknown[], run: Run): unknown[] {

@@ -10,6 +10,7 @@ import type { ListMeta, ObjectMeta, ObjectMetaBuilder } from "../../_runtime/met
 import type { Schema } from "../../_runtime/schema.js";
 import type { ServerFacts } from "../../_runtime/served.js";
 import type { KindBody } from "../../_runtime/table.js";
+import { enums } from "../../_runtime/validate/parts/enums.js";
 import { listTypes } from "../../_runtime/validate/parts/list-types.js";
 
 /** A Compute Engine instance that starts from a template and overrides some of its settings. */
@@ -2617,7 +2618,7 @@ function table(): KindBody {
   };
   return {
     statusSubresource: true,
-    parts: [celRules, dateFormats, listTypes],
+    parts: [celRules, dateFormats, enums, listTypes],
     schema: {
       type: "object",
       required: ["spec"],

@@ -10,6 +10,7 @@ import type { Schema } from "../../_runtime/schema.js";
 import type { ServerFacts } from "../../_runtime/served.js";
 import type { KindBody } from "../../_runtime/table.js";
 import { deprecatedFields, int32Range } from "../../_runtime/validate/parts/advice.js";
+import { enums } from "../../_runtime/validate/parts/enums.js";
 
 /** A set of EC2 instances that EKS runs as the nodes of a cluster. */
 export interface NodeGroup {
@@ -1136,7 +1137,7 @@ function table(): KindBody {
   };
   return {
     statusSubresource: true,
-    parts: [dateFormats, deprecatedFields, int32Range],
+    parts: [dateFormats, deprecatedFields, enums, int32Range],
     schema: {
       type: "object",
       required: ["spec"],

@@ -10,6 +10,7 @@ import type { Schema } from "../../_runtime/schema.js";
 import type { ServerFacts } from "../../_runtime/served.js";
 import type { KindBody } from "../../_runtime/table.js";
 import { int32Range } from "../../_runtime/validate/parts/advice.js";
+import { enums } from "../../_runtime/validate/parts/enums.js";
 import { expectations } from "../../_runtime/validate/parts/expectations.js";
 
 /** A range of pod addresses, from which each matching node gets a block of its own. */
@@ -172,7 +173,7 @@ function table(): KindBody {
   return {
     builtin: true,
     release: 25,
-    parts: [expectations, int32Range, clusterCidr],
+    parts: [enums, expectations, int32Range, clusterCidr],
     schema: {
       type: "object",
       properties: {

@@ -1,0 +1,171 @@
+// Each way in which an input can grow, at a size above the usual and at ten times that.
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { cost, crdGen, measure, printTable, ROOT, times, WORK } from "./measure.js";
+
+const many = (count, make) => Array.from({ length: count }, (_, index) => make(index));
+const keyed = (count, make, prefix = "field") =>
+  Object.fromEntries(many(count, (index) => [prefix + index, make(index)]));
+const object = (properties, rest) => ({ type: "object", properties, ...rest });
+const text = { type: "string" };
+const ref = (name) => ({ $ref: `#/components/schemas/${name}` });
+const documents = (objects) => objects.map((each) => `---\n${JSON.stringify(each)}\n`).join("");
+
+function crd(spec, kind = "Widget") {
+  const plural = `${kind.toLowerCase()}s`;
+  const versions = [{ name: "v1", served: true, storage: true, schema: { openAPIV3Schema: object({ spec }) } }];
+  return {
+    apiVersion: "apiextensions.k8s.io/v1",
+    kind: "CustomResourceDefinition",
+    metadata: { name: `${plural}.example.com` },
+    spec: { group: "example.com", scope: "Namespaced", names: { kind, plural }, versions },
+  };
+}
+
+const widget = (spec, name = "a") => ({ apiVersion: "example.com/v1", kind: "Widget", metadata: { name }, spec });
+const api = (schemas, paths = {}) => ({
+  openapi: "3.0.0",
+  info: { title: "Shop", version: "1" },
+  paths,
+  components: { schemas },
+});
+const configMap = (name, data) => ({ apiVersion: "v1", kind: "ConfigMap", metadata: { name }, data });
+const pod = (name, spec) => ({ apiVersion: "v1", kind: "Pod", metadata: { name }, spec });
+const rules = (count, limit) => ({
+  "x-kubernetes-validations": many(count, (index) => ({ rule: `self.size != ${index + limit}` })),
+});
+const fields = (count) => object(keyed(count, () => object({ name: { ...text, description: "A name." } })));
+const longText = (count) =>
+  `apiVersion: v1\nkind: ConfigMap\nmetadata: { name: a }\ndata:\n  a: |\n${"    a line # of text\n".repeat(count)}`;
+
+const generate = (...flags) => ["a", "-o", "out", "--no-prettier", ...flags];
+const [VALIDATE, CONVERT] = [
+  ["validate", "b", "--schema", "a"],
+  ["convert", "b", "--import-from", "./out"],
+];
+
+/** The usual size, the files `a` and `b` at a size, the command, and its exit code. */
+const DIMENSIONS = {
+  "generate: fields of one object": [1000, (n) => [crd(fields(n))], generate()],
+  "generate: fields whose names clash": [
+    300,
+    (n) => [crd(object(Object.fromEntries(many(n, (i) => [`a-b${i}`, object({ c: text })]))))],
+    generate(),
+  ],
+  "generate: kinds": [200, (n) => [documents(many(n, (i) => crd(fields(3), `Kind${i}`)))], generate()],
+  "generate: enum values": [2000, (n) => [crd({ ...text, enum: many(n, (i) => `value-${i}`) })], generate()],
+  "generate: words of a description": [
+    20_000,
+    (n) => [crd({ ...text, description: "Refers to a thing, e.g. ".repeat(n / 5) })],
+    generate(),
+  ],
+  "generate: CEL rules": [200, (n) => [crd(object({ size: { type: "integer" } }, rules(n, 0)))], generate()],
+  "generate: fields, with Prettier": [300, (n) => [crd(fields(n))], generate("--prettier")],
+  "generate: a chain of allOf": [
+    50,
+    (n) => [api(keyed(n, (i) => ({ allOf: [...(i ? [ref(`S${i - 1}`)] : []), object({ name: text })] }), "S"))],
+    generate(),
+  ],
+  "generate: a chain of $ref": [
+    200,
+    (n) => [api(keyed(n, (i) => object({ next: ref(`S${(i + 1) % n}`) }), "S"))],
+    generate(),
+  ],
+  "generate: operations": [
+    200,
+    (n) => [
+      api(
+        { S: fields(2) },
+        keyed(
+          n,
+          () => ({
+            get: {
+              responses: {
+                200: { description: "", content: { "application/json": { schema: object({ item: ref("S") }) } } },
+              },
+            },
+          }),
+          "/path",
+        ),
+      ),
+    ],
+    generate(),
+  ],
+  "docs: fields": [500, (n) => [crd(fields(n))], ["docs", "a", "-o", "out"]],
+  "diff: fields": [1000, (n) => [crd(fields(n)), crd(object(keyed(n, () => text, "other")))], ["diff", "a", "b"], 1],
+  "diff: CEL rules": [
+    200,
+    (n) => [0, n / 2].map((limit) => crd(object({ size: { type: "integer" } }, rules(n, limit)))),
+    ["diff", "a", "b"],
+    1,
+  ],
+  "validate: wrong values": [
+    500,
+    (n) => [
+      crd({ type: "array", items: { ...text, enum: many(n, (i) => `type-${i}`) } }),
+      widget(many(n, (i) => `tipe-${i}`)),
+    ],
+    VALIDATE,
+    1,
+  ],
+  "validate: unknown fields": [500, (n) => [crd(fields(n)), widget(keyed(n, () => 1, "feild"))], VALIDATE, 1],
+  "validate: unknown kinds": [
+    100,
+    (n) => [
+      documents(many(n, (i) => crd(text, `Kind${i}`))),
+      documents(many(n, (i) => ({ ...widget("a"), kind: `Kidn${i}` }))),
+    ],
+    VALIDATE,
+    1,
+  ],
+  "validate: containers and volumes": [
+    300,
+    (n) => [
+      crd(text),
+      pod("a", {
+        volumes: many(n, (i) => ({ name: `v${i}`, emptyDir: {} })),
+        containers: many(n, (i) => ({ name: `c${i}`, image: "a", volumeMounts: [{ name: `v${i}`, mountPath: "/a" }] })),
+      }),
+    ],
+    VALIDATE,
+  ],
+  "validate: fields of a CRD": [500, (n) => [crd(text), crd(fields(n), "Gadget")], VALIDATE],
+  "validate: missing references": [
+    300,
+    (n) => [
+      crd(text),
+      documents(
+        many(n, (i) => [
+          configMap(`map-${i}`, {}),
+          pod(`p${i}`, { containers: [{ name: "a", image: "a", envFrom: [{ configMapRef: { name: `mpa-${i}` } }] }] }),
+        ]).flat(),
+      ),
+    ],
+    [...VALIDATE, "--check-references", "--strict"],
+    1,
+  ],
+  "convert: lines of a block string": [4000, (n) => ["", longText(n)], CONVERT],
+  "convert: objects": [100, (n) => ["", documents(many(n, (i) => configMap(`map-${i}`, { a: "b" })))], CONVERT],
+  "crd-gen/yaml: lines of a block string": [10_000, (n) => ["", longText(n)]],
+  "crd-gen/yaml: keys": [10_000, (n) => ["", many(n, (i) => `key${i}: "no"\n`).join("")]],
+};
+
+const YAML_SCRIPT = `import { fromYaml, toYaml } from "${pathToFileURL(join(ROOT, "dist/runtime/yaml/index.js"))}";
+  import { readFileSync } from "node:fs";
+  toYaml(fromYaml(readFileSync("b", "utf8")));`;
+
+export function growth() {
+  const rows = Object.entries(DIMENSIONS).map(([name, [size, filesAt, args, status = 0]]) => {
+    const [usual, large] = [size, size * 10].map((count) => {
+      for (const folder of ["out", "cache"]) rmSync(join(WORK, folder), { recursive: true, force: true });
+      mkdirSync(join(WORK, "out"));
+      filesAt(count).forEach((content, index) =>
+        writeFileSync(join(WORK, "ab"[index]), typeof content === "string" ? content : JSON.stringify(content)),
+      );
+      return args ? crdGen(args, status) : measure(["--input-type=module", "-e", YAML_SCRIPT]);
+    });
+    return [name, size.toLocaleString("en"), cost(usual), cost(large), times(large.seconds, usual.seconds)];
+  });
+  printTable("Growth", ["Dimension", "Size", "Once", "Ten times as much", "Time"], rows);
+}
