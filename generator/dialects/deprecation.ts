@@ -5,7 +5,7 @@ const NAMED_NOTICE = /^`?(\w+)`? is deprecated/i;
 /** Such as `[Deprecated]` or `(Output, Deprecated)`. Further into the text, these mark one value of the field. */
 const OPENING_TAG = /^(?:\w+\. )*[[(*]+(?:\w+, )?deprecated\b/i;
 
-const SENTENCE_END = /(?<=[.!])(?<!\b(?:i\.e|e\.g)\.)\s+|\n(?=\s*deprecated:)/i;
+const SENTENCE_END = /(?<=[.!])(?<!\b(?:i\.e|e\.g)\.)\s+|\n(?=[^\S\n]*deprecated:)/i;
 const ADVICE = /^deprecated:|\b(?:use|instead|in favou?r of|replaced|removed|no longer|recommend)\b/i;
 
 /** What a description says of its subject's deprecation, or nothing when the subject is current. */

@@ -47,7 +47,7 @@ function readReference(type: ObjectType, value: object, path: Path): HeldReferen
     return typeof given === "string" ? given : undefined;
   };
   const [name, namespace, kind] = [text("name"), text("namespace"), text("kind")];
-  const group = text("group") ?? text("apiVersion")?.replace(/\/?[^/]*$/, "");
+  const group = text("group") ?? text("apiVersion")?.replace(/(?:^|\/)[^/]*$/, "");
   if (!name) return undefined;
   return {
     path,

@@ -38,7 +38,7 @@ function issueOf(cause: unknown): Issue {
 /** The server names these in its message alone. */
 function unknownFieldsIn(message: string): Issue[] {
   return Array.from(
-    message.matchAll(/unknown field "([^"]+)"|\.(\S+): field not declared/g),
+    message.matchAll(/unknown field "([^"]+)"|(?<!\S)\.(\S+): field not declared/g),
     ([text, quoted, bare]) => {
       const field = quoted ?? bare ?? "";
       return { field, path: pathOf(field), reason: "UnknownField", message: text };

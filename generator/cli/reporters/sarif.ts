@@ -65,7 +65,9 @@ export function sarifReporter(): Reporter {
 
 /** In a SARIF message, `{0}` is a placeholder and `[text](target)` is a link. */
 function escapeMessage(text: string): string {
-  return text.replace(/[{}]/g, "$&$&").replace(/\\*\](?=\()/g, (bracket) => `${bracket.slice(0, -1)}\\${bracket}`);
+  return text
+    .replace(/[{}]/g, "$&$&")
+    .replace(/(?<!\\)\\*\](?=\()/g, (bracket) => `${bracket.slice(0, -1)}\\${bracket}`);
 }
 
 function uriOf(file: string): string {

@@ -5,7 +5,7 @@ const MOST_VALUES = 12;
 
 /** Text as a one-line CommonMark code span, in which markup, mentions and links stay text. */
 export function code(text: string): string {
-  const line = text.replace(/\s*[\p{Cc}\u2028\u2029][\s\p{Cc}]*/gu, " ");
+  const line = text.replace(/[\s\p{Cc}]+/gu, (gap) => (/[\p{Cc}\u2028\u2029]/u.test(gap) ? " " : gap));
   const longestRun = (line.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 0);
   const fence = "`".repeat(longestRun + 1);
   const padding = longestRun > 0 || line === "" ? " " : "";

@@ -12,6 +12,9 @@ export interface Missing {
   message: string;
 }
 
+/** Each takes as long as there are kinds, so a run with more unknown kinds than this suggests nothing for the rest. */
+const MOST_SUGGESTIONS = 50;
+
 const explanations = new WeakMap<SchemaSet, Map<string, Missing>>();
 
 /** For a kind that `find` does not know. It reads every file, to name the nearest match. */
@@ -24,7 +27,7 @@ export function explainMissing(schemas: SchemaSet, apiVersion: string, kind: str
   }
   const known = explanations.get(schemas) ?? new Map<string, Missing>();
   const key = `${apiVersion} ${kind}`;
-  const missing = known.get(key) ?? explain(apiVersion, kind, schemas.known());
+  const missing = known.get(key) ?? explain(apiVersion, kind, known.size < MOST_SUGGESTIONS ? schemas.known() : []);
   explanations.set(schemas, known.set(key, missing));
   return missing;
 }

@@ -65,7 +65,7 @@ function patchedPaths(composition: unknown, entry: Path): Path[] {
     .filter(Boolean)
     .map((field) =>
       Array.from(
-        field.replace(/\[\*\].*/, "").matchAll(/\[["']?([^\]"']*)["']?\]|[^.[\]]+/g),
+        field.replace(/\[\*\].*/s, "").matchAll(/\[["']?([^\]"']*)["']?\]|[^.[\]]+/g),
         ([whole, key = whole]) => (/^\d+$/.test(key) ? Number(key) : key),
       ),
     );

@@ -18,7 +18,7 @@ const POSIX_CLASSES = new Map(
 const RE2_ESCAPES = new Map(Object.entries({ "\\A": "^", "\\z": "$" }));
 
 /** An escape, a POSIX class, a named group, a repeat, or a bracket. */
-const TOKEN = /\\x\{\w+\}|\\[pP]\{\w+\}|\\[pP]\w|\\.|\[:\w+:\]|\(\?P<|\{\d+,?\d*\}|[[\]{}]/gs;
+const TOKEN = /\\x\{\w+\}|\\[pP]\{\w+\}|\\[pP]\w|\\.|\[:\w+:\]|\(\?P<|\{\d+(?:,\d*)?\}|[[\]{}]/gs;
 
 /** A pattern as JavaScript reads it with the `u` flag, which Ajv and editors use. Nothing when it cannot be said so. */
 export function portablePattern(source: string, isEcma: boolean): string | undefined {

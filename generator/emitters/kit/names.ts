@@ -155,7 +155,9 @@ export class ModuleNames {
       const holders = parent.type.fields.filter(
         (field) => childTypes(field.type).length > 0 || field.type.type === "object",
       );
-      for (const field of holders) visit(field.type, `_${segmentOf(field, holders)}`, true);
+      const uses = new Map<string, number>();
+      for (const word of holders.map(({ name }) => pascalCase(name))) uses.set(word, (uses.get(word) ?? 0) + 1);
+      for (const field of holders) visit(field.type, `_${segmentOf(field, uses)}`, true);
       if (parent.type.additional) visit(parent.type.additional, "_AdditionalValue", false);
       parent.type.patterns?.forEach(({ type }, index) => visit(type, `_PatternValue${index ? index + 1 : ""}`, false));
     }
@@ -198,10 +200,10 @@ function optionName(member: Type, index: number): string {
 }
 
 /** Where keys give the same word, the camelCase one keeps it and the others add a mark made from their spelling. */
-function segmentOf(field: Field, siblings: Field[]): string {
+function segmentOf(field: Field, usesOfWords: Map<string, number>): string {
   const word = pascalCase(field.name);
   if (isCamelCase(field.name)) return word;
-  const isAmbiguous = word === "" || siblings.some((other) => other !== field && pascalCase(other.name) === word);
+  const isAmbiguous = word === "" || usesOfWords.get(word) !== 1;
   return isAmbiguous ? `${word}$${createHash("sha256").update(field.name).digest("hex").slice(0, 4)}` : word;
 }
 

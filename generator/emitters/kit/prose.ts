@@ -108,5 +108,5 @@ export function code(text: string): string {
 }
 
 function oneLine(text: string): string {
-  return text.trim().replace(/\s*\n\s*/g, " ");
+  return text.trim().replace(/\s+/g, (gap) => (gap.includes("\n") ? " " : gap));
 }
