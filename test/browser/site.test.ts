@@ -34,7 +34,7 @@ const executablePath = process.env.PATH.split(delimiter)
   .flatMap((folder) => ["chromium", "chromium-browser", "google-chrome"].map((name) => join(folder, name)))
   .find(existsSync);
 if (!executablePath) throw new Error("These tests need chromium on PATH.");
-const browser = await chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+const browser = await chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"] });
 afterAll(() => browser.close());
 
 let problems = [];
@@ -101,7 +101,7 @@ describe("search", () => {
       "no such thing": undefined,
     };
     for (const [query, first] of Object.entries(expected)) expect((await resultsFor(page, query))[0]).toBe(first);
-    expect(await page.getByRole("status").textContent()).toBe("No kind or field matches.");
+    expect(await page.getByRole("status").textContent()).toBe("Nothing matches.");
     await page.keyboard.press("Escape");
     expect(await page.getByRole("status").isVisible()).toBe(false);
   });

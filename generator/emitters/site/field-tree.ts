@@ -1,7 +1,8 @@
 import type { BuilderMembers } from "../../../runtime/builder-names.js";
-import type { Definition, Field, NamedRef, ObjectType, Type, UnionType } from "../../model/types.js";
+import type { Definition, Field, NamedRef, ObjectType, Operation, Type, UnionType } from "../../model/types.js";
 import { builderMembersOf, hasBuilder } from "../kit/builder-members.js";
 import { anchorStep } from "./links.js";
+import { impliedMetadataFields } from "./metadata-fields.js";
 import { sideSchemasOf } from "./side-schemas.js";
 
 /** A page with more fields than this writes each shape once. Recursive types always have more. */
@@ -12,6 +13,8 @@ export interface FieldNode {
   field: Field;
   /** Not a key of the object: an alternative of a union, the stand-in for undeclared keys, or a side schema. */
   role?: "alternative" | "other keys" | "side schema";
+  /** A field of all metadata, or one inside it, which the schema does not list. */
+  implied?: true;
   anchor: string;
   /** The field's type, then what its names, lists and maps lead to. */
   layers: Type[];
@@ -37,8 +40,15 @@ export function fieldTree(definition: Definition, ownPage: OwnPage): FieldNode {
   const grow = (node: FieldNode): FieldNode[] => (node.children = childrenOf(node, definition, ownPage));
 
   const full = [root()];
-  for (const node of full) if (full.push(...grow(node)) > MOST_FIELDS_IN_FULL) break;
-  if (full.length <= MOST_FIELDS_IN_FULL) return full[0]!;
+  let declared = 1;
+  for (const node of full) {
+    for (const child of grow(node)) {
+      full.push(child);
+      if (!child.implied) declared++;
+    }
+    if (declared > MOST_FIELDS_IN_FULL) break;
+  }
+  if (declared <= MOST_FIELDS_IN_FULL) return full[0]!;
 
   // Breadth first, so that a shape is written out where it is nearest the root.
   const shared = [root()];
@@ -59,6 +69,21 @@ export function descendants(node: FieldNode): FieldNode[] {
   const nodes = [...node.children];
   for (const { children } of nodes) for (const child of children) nodes.push(child);
   return nodes;
+}
+
+export function descriptionOf({ layers }: FieldNode): string | undefined {
+  return layers.find((layer) => layer.description)?.description;
+}
+
+const operationsByName = new WeakMap<Operation[], Map<string, Operation>>();
+
+/** The operation that a node stands for, on the page of a document's operations. */
+export function operationOf({ field, anchor }: FieldNode, { operations }: Definition): Operation | undefined {
+  if (!operations || anchor.includes(".")) return undefined;
+  let byName = operationsByName.get(operations);
+  byName ??= new Map(operations.map((each) => [`${each.method.toUpperCase()} ${each.path}`, each]));
+  operationsByName.set(operations, byName);
+  return byName.get(field.name);
 }
 
 export function layersOf(type: Type, definition: Definition, ownPage: OwnPage): Type[] {
@@ -83,7 +108,8 @@ function shapeOf(node: FieldNode): string | undefined {
   const container = containerOf(node);
   const sides = node.layers.flatMap(sideSchemasOf);
   if (!container && sides.length === 0) return undefined;
-  const content = [container?.type === "union" ? container.members : [container?.fields, container?.additional], sides];
+  const own = container?.type === "union" ? container.members : [container?.fields, container?.additional, container?.metadata];
+  const content = [own, sides];
   return JSON.stringify([node.builder?.enter !== undefined, node.anchor === "", content]);
 }
 
@@ -100,6 +126,7 @@ function childrenOf(parent: FieldNode, definition: Definition, ownPage: OwnPage)
     anchor: parent.anchor ? `${parent.anchor}.${step}` : step,
     layers: layersOf(field.type, definition, ownPage),
     children: [],
+    ...(parent.implied && { implied: true }),
   });
   const container = containerOf(parent);
   const sides = parent.layers
@@ -122,6 +149,7 @@ function childrenOf(parent: FieldNode, definition: Definition, ownPage: OwnPage)
     if (builder) node.builder = builder;
     return node;
   });
+  for (const field of impliedMetadataFields(container)) children.push({ ...child(field, field.name), implied: true });
   if (container.additional) {
     children.push({ ...child({ name: "other keys", type: container.additional }, ":other"), role: "other keys" });
   }

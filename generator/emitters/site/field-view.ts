@@ -3,8 +3,9 @@ import { groupName, mustBeGiven } from "../../model/query.js";
 import type { Definition, Field, Json, Rule, Type } from "../../model/types.js";
 import { describeChoice, describeConstraints } from "../kit/prose.js";
 import { quote } from "../kit/text.js";
-import { layersOf, type FieldNode } from "./field-tree.js";
+import { descriptionOf, layersOf, operationOf, type FieldNode } from "./field-tree.js";
 import { kindPage, type Linker } from "./links.js";
+import { marksOf, whyOptional, type Mark } from "./marks.js";
 import type { Entry, Site } from "./site.js";
 import { code, factIfAny, joined, linkified, paragraphs, plain, withCode, type Fact, type Span } from "./spans.js";
 import { count } from "../../base/wording.js";
@@ -22,7 +23,7 @@ export interface FieldView {
   path: string;
   anchor: string;
   type: Span[];
-  badges: ("required" | "required by rule" | "optional" | "immutable" | "immutable (controller)" | "deprecated")[];
+  badges: Mark[];
   description: Span[][];
   facts: Fact[];
   /** The builder's members for it, such as `withTags()`. */
@@ -46,32 +47,30 @@ export function fieldView(node: FieldNode, context: PageContext, parentPath = ""
   const steps = layers.map((layer) => (layer.type === "list" ? "[]" : layer.type === "map" ? ".*" : "")).join("");
   const inside = (sameAs ?? node).children;
   const depth = anchor.split(".").length;
+  const { definition } = context.entry;
+  const description = descriptionOf(node);
+  const operation = operationOf(node, definition);
+  // Neither an operation, nor its responses and media types, is a key that could be left out.
+  const isKey = !definition.operations || (depth > 1 && !/^[^.]*\.(responses|body\.)/.test(anchor));
+  const opens = (depth === 1 && !isMetadata(layers)) || (depth === 2 && mustBeGiven(field) && node.children.length > 3);
   return {
     name,
     path,
     anchor,
-    type: typeLabel(layers, context),
-    badges: node.role ? [] : badgesOf(field),
-    description: paragraphs(layers.find((layer) => layer.description)?.description),
-    facts: [...fieldFacts(field), ...typeFacts(layers, context), ...notesOf(field)],
+    type: operation ? [plain(operation.id)] : typeLabel(layers, context),
+    badges: node.role ? [] : marksOf(field).filter((mark) => isKey || mark !== "optional"),
+    description: paragraphs(description),
+    facts: [...factIfAny("Optional", node.role ? [] : linkified(whyOptional(field, description, definition))), ...fieldFacts(field), ...typeFacts(layers, context), ...notesOf(field)],
     methods: methodsOf(node),
     children: node.children.map((child) => fieldView(child, context, path && path + steps)),
     sameAs: sameAs?.anchor,
-    contents: count(inside.length, inside[0]?.role === "alternative" ? "alternative" : "field"),
-    open: (depth === 1 && !isMetadata(layers)) || (depth === 2 && mustBeGiven(field) && node.children.length > 3),
+    contents: operation ? "Request and responses" : count(inside.length, inside[0]?.role === "alternative" ? "alternative" : "field"),
+    open: definition.operations ? depth > 1 : opens,
   };
 }
 
 function isMetadata(layers: Type[]): boolean {
   return layers.some((layer) => layer.type === "object" && layer.metadata);
-}
-
-function badgesOf(field: Field): FieldView["badges"] {
-  const badges: FieldView["badges"] = [];
-  badges.push(mustBeGiven(field) ? "required" : field.requiredByRule ? "required by rule" : "optional");
-  if (field.immutable) badges.push(field.immutable === "controller" ? "immutable (controller)" : "immutable");
-  if (field.deprecated !== undefined) badges.push("deprecated");
-  return badges;
 }
 
 function methodsOf({ builder, field }: FieldNode): string[] {

@@ -3,13 +3,16 @@ import { readTemplate } from "../../base/installation.js";
 import type { Format } from "./format.js";
 import { highlight } from "./highlight.js";
 import { rootFrom } from "./links.js";
+import { MARKS } from "./marks.js";
 import { searchIndex } from "./search-index.js";
 import type { Span } from "./spans.js";
 
 const TEMPLATES = ["layout", "home", "group", "kind", "fields", "facts", "example", "outline"];
 /** In the order of the cascade. They are served as one file. */
 const STYLES = ["base", "bar", "pages", "panels", "tree", "widths"];
-const ASSETS = ["icon.svg", "theme.js", "page.js", "ranking.js", "search.js"];
+/** In the order in which they run, once a page is read. */
+const SCRIPTS = ["ranking.js", "find-names.js", "find-paths.js", "find-texts.js", "search.js", "tree.js", "page.js", "place.js"];
+const ASSETS = ["icon.svg", "theme.js", ...SCRIPTS];
 const LONG_NAME = 22;
 
 export function htmlFormat(): Format {
@@ -30,7 +33,7 @@ export function htmlFormat(): Format {
           .map(escape)
           .join("<wbr>")
       : escape(name);
-  const helpers = { spans: (all: Span[]): string => all.map(span).join(""), breakable, highlight };
+  const helpers = { spans: (all: Span[]): string => all.map(span).join(""), breakable, highlight, scripts: SCRIPTS, marks: MARKS };
   const printer = (template: string) => (content: object, page: string) =>
     eta.render(`@${template}`, { ...helpers, page: content, root: rootFrom(page), path: page });
 

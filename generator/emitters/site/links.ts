@@ -6,6 +6,8 @@ import type { Definition } from "../../model/types.js";
 // are safe in a URL.
 
 export const HOME_PAGE = "index";
+/** The site's own anchors start with a dot, which no field's does. */
+export const ANNOTATIONS_ANCHOR = ".annotations";
 
 /** The URL of a page, or of a place in it, from the page being written. */
 export type Linker = (page: string, anchor?: string) => string;

@@ -2,7 +2,7 @@ import type { FieldView } from "./field-view.js";
 import type { Format } from "./format.js";
 import { outlineText } from "./outline.js";
 import type { GroupPage, HomePage, KindPage, Link } from "./pages.js";
-import { code, plain, type Fact, type Span } from "./spans.js";
+import { code, joined, plain, type Fact, type Span } from "./spans.js";
 
 export const MARKDOWN_FORMAT: Format = { extension: ".md", home, group, kind, assets: () => [] };
 
@@ -14,21 +14,23 @@ function home({ title, summary, sources, groups }: HomePage): string {
   return document([
     `# ${escape(title)}`,
     inline([plain(summary), ...(sources.length > 0 ? [plain(", from "), ...sources] : [])]),
-    ...groups.flatMap(({ link, families, kinds }) => [
+    ...groups.flatMap(({ link, families, kinds, operations }) => [
       `## ${inline([link])}`,
       escape(families),
+      inline(joined(operations)),
       kinds.map((each) => `- ${inline([each])}`).join("\n"),
     ]),
   ]);
 }
 
-function group({ title, trail, summary, kinds }: GroupPage): string {
+function group({ title, trail, summary, kinds, operations }: GroupPage): string {
   const rows = kinds.map((row) => [[row.link], row.versions, [plain(row.scope)], row.summary]);
   return document([
     breadcrumbs(trail),
     `# ${escape(title)}`,
     escape(summary),
     table(["Kind", "Versions", "Scope", "Description"], rows),
+    ...section('<a id=".operations"></a>Operations', table(["Request", "Id", "Summary"], operations.map((row) => [[row.link], [plain(row.id)], row.summary]))),
   ]);
 }
 
@@ -46,7 +48,8 @@ function kind(page: KindPage): string {
     escape(page.exampleNote),
     ...page.snippets.flatMap(({ title, language, text }) => [`### ${title}`, fenced(language, text)]),
     ...section("At a glance", outline.length > 0 ? fenced("yaml", outline.map(outlineText).join("\n")) : ""),
-    ...section("Fields", root.children.flatMap((child) => field(child, 3)).join("\n\n")),
+    ...section(page.treeTitle, root.children.flatMap((child) => field(child, 3)).join("\n\n")),
+    ...section("What the marks mean", factList(page.legend)),
     ...section("Annotations", table(["Key", "Meaning", "Values"], annotationRows)),
     ...section("Referenced by", table(["Kind", "Fields"], referrerRows)),
   ]);

@@ -29,7 +29,7 @@ export function outlineText({ indent, key, value, comment }: OutlineLine): strin
 }
 
 function keysOf(node: FieldNode): FieldNode[] {
-  return node.children.filter((child) => !child.role);
+  return node.children.filter((child) => !child.role && !child.implied);
 }
 
 /** Three levels, such as `spec.forProvider.region`, always show. */

@@ -4,10 +4,12 @@ import { apiVersionOf, groupName, resolve, sourceOf } from "../../model/query.js
 import type { Definition, Origin } from "../../model/types.js";
 import { modulePath } from "../kit/names.js";
 import { summaryOf } from "../kit/text.js";
+import { descendants, descriptionOf, operationOf } from "./field-tree.js";
 import { fieldView, type FieldView, type PageContext } from "./field-view.js";
-import { groupPage, HOME_PAGE, kindPage, type Linker } from "./links.js";
+import { anchorStep, ANNOTATIONS_ANCHOR, groupPage, HOME_PAGE, kindPage, type Linker } from "./links.js";
+import { MARKS, marksOf } from "./marks.js";
 import { outlineOf, type OutlineLine } from "./outline.js";
-import type { Group, Kind, Site } from "./site.js";
+import type { Entry, Group, Kind, Site } from "./site.js";
 import { code, factIfAny, joined, linkified, plain, withCode, type Fact, type Span } from "./spans.js";
 import { count } from "../../base/wording.js";
 
@@ -28,7 +30,7 @@ export interface HomePage {
   title: string;
   summary: string;
   sources: Span[];
-  groups: { link: Link; families: string; kinds: Link[] }[];
+  groups: { link: Link; families: string; kinds: Link[]; operations: Link[] }[];
 }
 
 export interface GroupPage {
@@ -36,6 +38,7 @@ export interface GroupPage {
   trail: Link[];
   summary: string;
   kinds: { link: Link; versions: Span[]; scope: string; summary: Span[] }[];
+  operations: { link: Link; id: string; summary: Span[] }[];
 }
 
 export interface KindPage {
@@ -49,11 +52,14 @@ export interface KindPage {
   facts: Fact[];
   /** The nameless root: the kind's description, its own rules, and its fields. */
   root: FieldView;
+  treeTitle: "Fields" | "Operations";
+  /** What the marks on this page mean. */
+  legend: Fact[];
   outline: OutlineLine[];
   /** Empty when no example was found; `exampleNote` then says so. */
   snippets: Snippet[];
   exampleNote: string;
-  annotations: { key: string; description: Span[]; values: Span[] }[];
+  annotations: { key: string; anchor: string; description: Span[]; values: Span[] }[];
   referrers: { kind: Span[]; fields: Span[] }[];
 }
 
@@ -70,6 +76,9 @@ export function describeHome({ groups }: Site, link: Linker): HomePage {
       link: { text: group.name, href: link(groupPage(group.name)) },
       families: group.families.join(", "),
       kinds: group.kinds.map((kind) => kindLink(kind, link)),
+      operations: group.kinds.flatMap(({ preferred: { definition } }) =>
+        definition.operations ? { text: count(definition.operations.length, "operation"), href: link(groupPage(group.name), ".operations") } : [],
+      ),
     })),
   };
 }
@@ -89,7 +98,27 @@ export function describeGroup(group: Group, link: Linker): GroupPage {
         summary: linkified(summaryOf(description ?? "", SUMMARY_LENGTH)),
       };
     }),
+    operations: group.kinds.flatMap((kind) => operationRows(kind.preferred, link)),
   };
+}
+
+function operationRows({ definition, tree }: Entry, link: Linker): GroupPage["operations"] {
+  return tree.children.flatMap((node) => {
+    const operation = operationOf(node, definition);
+    if (!operation) return [];
+    // A document's summary is the description's first paragraph.
+    const [summary = ""] = (descriptionOf(node) ?? "").split("\n\n");
+    return {
+      link: { text: node.field.name, href: link(kindPage(definition), node.anchor) },
+      id: operation.deprecated ? `${operation.id} (deprecated)` : operation.id,
+      summary: linkified(summaryOf(summary, SUMMARY_LENGTH)),
+    };
+  });
+}
+
+function legendOf({ tree }: Entry): Fact[] {
+  const used = new Set<string>(descendants(tree).flatMap(({ field }) => marksOf(field)));
+  return Object.entries(MARKS).flatMap(([label, meaning]) => (used.has(label) ? { label, value: [plain(meaning)] } : []));
 }
 
 export function describeKind(group: Group, kind: Kind, context: PageContext, packageName?: string): KindPage {
@@ -113,12 +142,15 @@ export function describeKind(group: Group, kind: Kind, context: PageContext, pac
       ),
     allKinds: { text: "Overview of the group", href: groupUrl },
     deprecation: deprecated === undefined ? [] : linkified(deprecated || "This version is deprecated."),
-    facts: [...factIfAny("Type", definition.resource ? [] : root.type), ...kindFacts(kind, definition, link)],
+    facts: [...factIfAny("Type", definition.resource || definition.operations ? [] : root.type), ...kindFacts(kind, definition, link)],
     root,
-    outline: outlineOf(definition, entry.tree),
+    treeTitle: definition.operations ? "Operations" : "Fields",
+    legend: legendOf(entry),
+    outline: definition.operations ? [] : outlineOf(definition, entry.tree),
     ...describeExample(definition, packageName),
     annotations: (definition.annotations ?? []).map(({ key, description, values = [] }) => ({
       key,
+      anchor: `${ANNOTATIONS_ANCHOR}.${anchorStep(key)}`,
       description: withCode(description),
       values: joined(values.map((value) => code(value))),
     })),
@@ -160,10 +192,9 @@ function kindFacts(kind: Kind, definition: Definition, link: Linker): Fact[] {
     kind.versions.every((entry) => entry.definition.version !== version),
   );
   const otherVersions = [...others.map((entry) => versionLink(entry.definition, link)), ...unlisted.map(plain)];
-  const isStored = resource?.storage && otherVersions.length > 0;
   return [
     { label: "Group", value: [plain(groupName(definition.group))] },
-    ...factIfAny("Version", words([isStored ? `${definition.version} (stored)` : definition.version])),
+    ...factIfAny("Version", words([isStored(definition) ? `${definition.version} (stored)` : definition.version])),
     ...factIfAny("Other versions", joined(otherVersions)),
     ...factIfAny("Scope", words([resource?.scope])),
     ...factIfAny("Plural", words([resource?.plural])),
@@ -186,5 +217,11 @@ function kindLink(kind: Kind, link: Linker): Link {
 
 function versionLink(definition: Definition, link: Linker): Span[] {
   const version = { text: definition.version || "unversioned", href: link(kindPage(definition)) };
-  return definition.resource?.deprecated === undefined ? [version] : [version, plain(" (deprecated)")];
+  const marks = [isStored(definition) && "stored", definition.resource?.deprecated !== undefined && "deprecated"].filter(Boolean);
+  return marks.length === 0 ? [version] : [version, plain(` (${marks.join(", ")})`)];
+}
+
+/** It goes without saying for a kind's only version. */
+function isStored({ resource }: Definition): boolean {
+  return resource?.storage === true && resource.servedVersions.length > 1;
 }

@@ -1,42 +1,50 @@
-import type { FieldNode } from "./field-tree.js";
-import { kindPage } from "./links.js";
+import { pascalCase } from "../../../runtime/builder-names.js";
+import type { Definition } from "../../model/types.js";
+import { descriptionOf, operationOf, type FieldNode } from "./field-tree.js";
+import { anchorStep, ANNOTATIONS_ANCHOR, kindPage } from "./links.js";
+import type { IndexedField, SearchIndex } from "./search-format.js";
 import type { Site } from "./site.js";
 
-/** What `assets/ranking.js` searches. Field paths are not listed: they are the ways through a graph of shared shapes. */
-export interface SearchIndex {
-  /** Steps of anchors. */
-  steps: string[];
-  /** Each is pairs of a step and the shape inside it. Shape 0 is empty, and a shape holds only earlier ones. */
-  shapes: number[][];
-  kinds: {
-    kind: string;
-    group: string;
-    version: string;
-    page: string;
-    aliases: string[];
-    shape: number;
-    older?: true;
-  }[];
+/** Gives each distinct text the next number. */
+class Numbering extends Map<string, number> {
+  of(key: string): number {
+    return this.get(key) ?? this.set(key, this.size).size - 1;
+  }
 }
 
 export function searchIndex(site: Site): SearchIndex {
-  const steps = new Map<string, number>();
-  const shapes = new Map<string, number>([["[]", 0]]);
-  const numberIn = (numbers: Map<string, number>, key: string): number =>
-    numbers.get(key) ?? numbers.set(key, numbers.size).size - 1;
+  const steps = new Numbering();
+  const texts = new Numbering([["", 0]]);
+  const types = new Numbering([["", 0]]);
+  const shapes = new Numbering([["[]", 0]]);
+  const shapeWith = (fields: IndexedField[]): number => shapes.of(JSON.stringify(fields));
 
   const shapeByNode = new Map<FieldNode, number>();
-  const shapeOf = (occurrence: FieldNode): number => {
-    const node = occurrence.sameAs ?? occurrence;
+  const fieldsOf = (node: FieldNode, definition: Definition): IndexedField[] =>
+    node.children.map((child) => [
+      steps.of(child.anchor.slice(child.anchor.lastIndexOf(".") + 1)),
+      shapeOf(child.sameAs ?? child, definition),
+      texts.of(descriptionOf(child) ?? ""),
+      types.of(operationOf(child, definition)?.id ?? typeNameOf(child, definition)),
+    ]);
+  const shapeOf = (node: FieldNode, definition: Definition): number => {
     if (node.children.length === 0) return 0;
     if (!shapeByNode.has(node)) {
       // Until it is known, a shape is empty: so a recursive one is searched once around.
       shapeByNode.set(node, 0);
-      const stepOf = ({ anchor }: FieldNode): string => anchor.slice(anchor.lastIndexOf(".") + 1);
-      const pairs = node.children.flatMap((child) => [numberIn(steps, stepOf(child)), shapeOf(child)]);
-      shapeByNode.set(node, numberIn(shapes, JSON.stringify(pairs)));
+      shapeByNode.set(node, shapeWith(fieldsOf(node, definition)));
     }
     return shapeByNode.get(node) ?? 0;
+  };
+  /** A page's annotations are searched as the fields of one more field. */
+  const annotationsOf = ({ annotations = [] }: Definition): IndexedField[] => {
+    const keys = annotations.map((each): IndexedField => [
+      steps.of(anchorStep(each.key)),
+      0,
+      texts.of(each.description),
+      0,
+    ]);
+    return keys.length > 0 ? [[steps.of(ANNOTATIONS_ANCHOR), shapeWith(keys), 0, 0]] : [];
   };
 
   const kinds = site.groups.flatMap((group) =>
@@ -47,10 +55,28 @@ export function searchIndex(site: Site): SearchIndex {
         version: definition.version,
         page: kindPage(definition),
         aliases: definition.resource ? [definition.resource.plural, ...definition.resource.shortNames] : [],
-        shape: shapeOf(tree),
+        shape: shapeWith([...fieldsOf(tree, definition), ...annotationsOf(definition)]),
+        text: texts.of(descriptionOf(tree) ?? ""),
         ...(position > 0 && { older: true as const }),
       })),
     ),
   );
-  return { steps: [...steps.keys()], shapes: [...shapes.keys()].map((key) => JSON.parse(key) as number[]), kinds };
+  return {
+    steps: [...steps.keys()],
+    texts: [...texts.keys()],
+    types: [...types.keys()],
+    shapes: [...shapes.keys()].map((key) => JSON.parse(key) as IndexedField[]),
+    kinds,
+  };
+}
+
+/** Empty for a type that is named after its path, or that has a page of its own. */
+function typeNameOf({ layers }: FieldNode, { named }: Definition): string {
+  for (const layer of layers) {
+    if (layer.type === "object" && layer.metadata) return layer.metadata === "object" ? "ObjectMeta" : "ListMeta";
+    if (layer.type === "object" && layer.coreType) return layer.coreType.slice(layer.coreType.lastIndexOf(".") + 1);
+    const target = layer.type === "named" ? named.get(layer.id) : undefined;
+    if (target && !target.definedBy) return pascalCase(target.name);
+  }
+  return "";
 }

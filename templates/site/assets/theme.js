@@ -2,7 +2,10 @@
 (() => {
   "use strict";
 
-  /** The reader's choices. A browser may refuse storage, and then they last for one page. */
+  /**
+   * The reader's choices. A browser may refuse storage, and then they last for one page.
+   * @type {Shared["preferences"]}
+   */
   const preferences = {
     get(name) {
       try {
@@ -24,8 +27,8 @@
   root.classList.add("has-script");
   root.dataset.theme = preferences.get("theme") ?? "system";
 
-  document.addEventListener("click", (event) => {
-    if (!event.target.closest("button.theme")) return;
+  document.addEventListener("click", ({ target }) => {
+    if (!(target instanceof Element && target.closest("button.theme"))) return;
     const { theme } = root.dataset;
     const isDark = theme === "system" ? matchMedia("(prefers-color-scheme: dark)").matches : theme === "dark";
     root.dataset.theme = isDark ? "light" : "dark";
