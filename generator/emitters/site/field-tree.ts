@@ -108,7 +108,8 @@ function shapeOf(node: FieldNode): string | undefined {
   const container = containerOf(node);
   const sides = node.layers.flatMap(sideSchemasOf);
   if (!container && sides.length === 0) return undefined;
-  const own = container?.type === "union" ? container.members : [container?.fields, container?.additional, container?.metadata];
+  const own =
+    container?.type === "union" ? container.members : [container?.fields, container?.additional, container?.metadata];
   const content = [own, sides];
   return JSON.stringify([node.builder?.enter !== undefined, node.anchor === "", content]);
 }

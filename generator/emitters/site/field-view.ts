@@ -60,11 +60,18 @@ export function fieldView(node: FieldNode, context: PageContext, parentPath = ""
     type: operation ? [plain(operation.id)] : typeLabel(layers, context),
     badges: node.role ? [] : marksOf(field).filter((mark) => isKey || mark !== "optional"),
     description: paragraphs(description),
-    facts: [...factIfAny("Optional", node.role ? [] : linkified(whyOptional(field, description, definition))), ...fieldFacts(field), ...typeFacts(layers, context), ...notesOf(field)],
+    facts: [
+      ...factIfAny("Optional", node.role ? [] : linkified(whyOptional(field, description, definition))),
+      ...fieldFacts(field),
+      ...typeFacts(layers, context),
+      ...notesOf(field),
+    ],
     methods: methodsOf(node),
     children: node.children.map((child) => fieldView(child, context, path && path + steps)),
     sameAs: sameAs?.anchor,
-    contents: operation ? "Request and responses" : count(inside.length, inside[0]?.role === "alternative" ? "alternative" : "field"),
+    contents: operation
+      ? "Request and responses"
+      : count(inside.length, inside[0]?.role === "alternative" ? "alternative" : "field"),
     open: definition.operations ? depth > 1 : opens,
   };
 }

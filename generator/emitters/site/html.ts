@@ -11,7 +11,16 @@ const TEMPLATES = ["layout", "home", "group", "kind", "fields", "facts", "exampl
 /** In the order of the cascade. They are served as one file. */
 const STYLES = ["base", "bar", "pages", "panels", "tree", "widths"];
 /** In the order in which they run, once a page is read. */
-const SCRIPTS = ["ranking.js", "find-names.js", "find-paths.js", "find-texts.js", "search.js", "tree.js", "page.js", "place.js"];
+const SCRIPTS = [
+  "ranking.js",
+  "find-names.js",
+  "find-paths.js",
+  "find-texts.js",
+  "search.js",
+  "tree.js",
+  "page.js",
+  "place.js",
+];
 const ASSETS = ["icon.svg", "theme.js", ...SCRIPTS];
 const LONG_NAME = 22;
 
@@ -33,7 +42,13 @@ export function htmlFormat(): Format {
           .map(escape)
           .join("<wbr>")
       : escape(name);
-  const helpers = { spans: (all: Span[]): string => all.map(span).join(""), breakable, highlight, scripts: SCRIPTS, marks: MARKS };
+  const helpers = {
+    spans: (all: Span[]): string => all.map(span).join(""),
+    breakable,
+    highlight,
+    scripts: SCRIPTS,
+    marks: MARKS,
+  };
   const printer = (template: string) => (content: object, page: string) =>
     eta.render(`@${template}`, { ...helpers, page: content, root: rootFrom(page), path: page });
 

@@ -30,7 +30,13 @@ function group({ title, trail, summary, kinds, operations }: GroupPage): string 
     `# ${escape(title)}`,
     escape(summary),
     table(["Kind", "Versions", "Scope", "Description"], rows),
-    ...section('<a id=".operations"></a>Operations', table(["Request", "Id", "Summary"], operations.map((row) => [[row.link], [plain(row.id)], row.summary]))),
+    ...section(
+      '<a id=".operations"></a>Operations',
+      table(
+        ["Request", "Id", "Summary"],
+        operations.map((row) => [[row.link], [plain(row.id)], row.summary]),
+      ),
+    ),
   ]);
 }
 

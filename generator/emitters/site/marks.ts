@@ -13,7 +13,8 @@ export const MARKS = {
 
 export type Mark = keyof typeof MARKS;
 
-const SAYS_REQUIRED = /(?:^|[.(\n] ?)(?:Required|REQUIRED)(?:[.:)]|$)|\b[Tt]his (?:field )?is (?:a )?required(?: field)?\./;
+const SAYS_REQUIRED =
+  /(?:^|[.(\n] ?)(?:Required|REQUIRED)(?:[.:)]|$)|\b[Tt]his (?:field )?is (?:a )?required(?: field)?\./;
 
 const WHO_MAY_DEMAND = {
   custom: "so the API server accepts an object without it. The controller, or the service behind it, may not.",

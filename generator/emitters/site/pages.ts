@@ -77,7 +77,9 @@ export function describeHome({ groups }: Site, link: Linker): HomePage {
       families: group.families.join(", "),
       kinds: group.kinds.map((kind) => kindLink(kind, link)),
       operations: group.kinds.flatMap(({ preferred: { definition } }) =>
-        definition.operations ? { text: count(definition.operations.length, "operation"), href: link(groupPage(group.name), ".operations") } : [],
+        definition.operations
+          ? { text: count(definition.operations.length, "operation"), href: link(groupPage(group.name), ".operations") }
+          : [],
       ),
     })),
   };
@@ -118,7 +120,9 @@ function operationRows({ definition, tree }: Entry, link: Linker): GroupPage["op
 
 function legendOf({ tree }: Entry): Fact[] {
   const used = new Set<string>(descendants(tree).flatMap(({ field }) => marksOf(field)));
-  return Object.entries(MARKS).flatMap(([label, meaning]) => (used.has(label) ? { label, value: [plain(meaning)] } : []));
+  return Object.entries(MARKS).flatMap(([label, meaning]) =>
+    used.has(label) ? { label, value: [plain(meaning)] } : [],
+  );
 }
 
 export function describeKind(group: Group, kind: Kind, context: PageContext, packageName?: string): KindPage {
@@ -142,7 +146,10 @@ export function describeKind(group: Group, kind: Kind, context: PageContext, pac
       ),
     allKinds: { text: "Overview of the group", href: groupUrl },
     deprecation: deprecated === undefined ? [] : linkified(deprecated || "This version is deprecated."),
-    facts: [...factIfAny("Type", definition.resource || definition.operations ? [] : root.type), ...kindFacts(kind, definition, link)],
+    facts: [
+      ...factIfAny("Type", definition.resource || definition.operations ? [] : root.type),
+      ...kindFacts(kind, definition, link),
+    ],
     root,
     treeTitle: definition.operations ? "Operations" : "Fields",
     legend: legendOf(entry),
@@ -217,7 +224,10 @@ function kindLink(kind: Kind, link: Linker): Link {
 
 function versionLink(definition: Definition, link: Linker): Span[] {
   const version = { text: definition.version || "unversioned", href: link(kindPage(definition)) };
-  const marks = [isStored(definition) && "stored", definition.resource?.deprecated !== undefined && "deprecated"].filter(Boolean);
+  const marks = [
+    isStored(definition) && "stored",
+    definition.resource?.deprecated !== undefined && "deprecated",
+  ].filter(Boolean);
   return marks.length === 0 ? [version] : [version, plain(` (${marks.join(", ")})`)];
 }
 

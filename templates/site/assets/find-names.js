@@ -52,7 +52,8 @@
   function termsWithin(shapes, stepMasks) {
     /** @type {number[]} */
     const masks = [];
-    for (const fields of shapes) masks.push(fields.reduce((mask, [step, shape]) => mask | stepMasks[step] | masks[shape], 0));
+    for (const fields of shapes)
+      masks.push(fields.reduce((mask, [step, shape]) => mask | stepMasks[step] | masks[shape], 0));
     return masks;
   }
 

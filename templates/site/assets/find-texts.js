@@ -4,7 +4,9 @@
 
   const SHORTEST_QUERY = 3;
   const EXCERPT_LENGTH = 150;
-  const FILLERS = new Set("a an and are be by can do does for how i in is it of on or the to what which with".split(" "));
+  const FILLERS = new Set(
+    "a an and are be by can do does for how i in is it of on or the to what which with".split(" "),
+  );
 
   // A description ranks below a name, unless it quotes a long query word for word.
   const ALL_WORDS = 20;

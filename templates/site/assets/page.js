@@ -62,6 +62,7 @@
   });
 
   const currentKind = document.querySelector(".sidebar [aria-current]");
-  if (currentKind instanceof HTMLElement) currentKind.parentElement?.scrollTo(0, currentKind.offsetTop - innerHeight / 2);
+  if (currentKind instanceof HTMLElement)
+    currentKind.parentElement?.scrollTo(0, currentKind.offsetTop - innerHeight / 2);
   showForm(preferences.get("form"));
 })();

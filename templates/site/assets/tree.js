@@ -88,7 +88,11 @@
   document.addEventListener("click", ({ target }) => {
     if (target instanceof Element) fill(target.closest("summary")?.parentElement);
   });
-  document.addEventListener("toggle", ({ target }) => target instanceof HTMLDetailsElement && target.open && fill(target), true);
+  document.addEventListener(
+    "toggle",
+    ({ target }) => target instanceof HTMLDetailsElement && target.open && fill(target),
+    true,
+  );
 
   globalThis.tree = { fill, fieldsAlong, reveal };
 })();
