@@ -45,16 +45,13 @@ export class BuildCache {
 /** The version number alone would not do: an install from git can change the code and keep the number. */
 export const programDigest: () => string = once(() => {
   const hash = createHash("sha256").update(JSON.stringify([VERSION, DEPENDENCIES]));
-  const runtime = readdirSync(join(PACKAGE_ROOT, "runtime"), { recursive: true, encoding: "utf8" }).filter((path) =>
-    path.endsWith(".ts"),
-  );
-  const parts = [
-    "dist/generator/bundle/main.cjs",
-    "schemas/kubernetes/releases.json",
-    "schemas/kubernetes/lifecycle.json",
-    "templates/package/README.md",
-  ];
-  for (const path of [...parts, ...runtime.sort().map((name) => join("runtime", name))])
+  const filesIn = (folder: string): string[] =>
+    readdirSync(join(PACKAGE_ROOT, folder), { recursive: true, encoding: "utf8" })
+      .filter((name) => /\.\w+$/.test(name))
+      .map((name) => join(folder, name))
+      .sort();
+  const folders = ["runtime", "schemas/kubernetes", "templates/package"];
+  for (const path of ["dist/generator/bundle/main.cjs", ...folders.flatMap(filesIn)])
     hash.update(readFileSync(join(PACKAGE_ROOT, path)));
   return hash.digest("hex");
 });

@@ -21,7 +21,9 @@ async function inTurn(loads: (() => Promise<void>)[]): Promise<void> {
   for (const load of loads) await load();
 }
 
-export function loadAllChecks(): Promise<void> {
+/** Nothing when they are all loaded. */
+export function loadAllChecks(): Promise<void> | undefined {
+  if (Object.keys(builtinParts).length > 0 && definitionChecks && podChecks) return undefined;
   return inTurn([loadParts, loadDefinitionChecks, loadPodChecks]);
 }
 

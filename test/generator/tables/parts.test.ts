@@ -1,5 +1,5 @@
 import { expect, test } from "@jest/globals";
-import { partsOf } from "../../../generator/tables/parts.js";
+import { partsOf, SCALE_PART } from "../../../generator/tables/parts.js";
 import { compilePattern } from "../../../generator/tables/pattern.js";
 import { ALL_PARTS } from "../../../runtime/all-parts.js";
 import { CEL_PARTS } from "../../../runtime/cel/all.js";
@@ -57,9 +57,11 @@ test.each(PAIRED)("the parts named for %j do all that the whole engine would", a
 });
 
 test("every part is named for some node", async () => {
-  expect(new Set([...(await load([...NODES, ...PAIRED].flatMap(partsOf))), ...CEL_PARTS])).toEqual(new Set(ALL_PARTS));
+  expect(new Set([...(await load([...NODES, ...PAIRED].flatMap(partsOf).concat(SCALE_PART))), ...CEL_PARTS])).toEqual(
+    new Set(ALL_PARTS),
+  );
 });
 
 test("a node with only the common keywords needs none", () => {
-  expect(partsOf({ type: "string", enum: ["a"], required: ["a"], format: "unheard-of" })).toEqual([]);
+  expect(partsOf({ type: "string", required: ["a"], format: "unheard-of" })).toEqual([]);
 });

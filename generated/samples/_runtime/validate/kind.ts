@@ -193,7 +193,7 @@ export function checkIdentity(key: "apiVersion" | "kind", given: unknown, expect
   else run.report("object", "Invalid", `must be ${quote(expected)}${run.got(given)}`, key);
 }
 
-/** Gives the object that the server judges. A status that lacks its type is taken out of `value` too. */
+/** Gives the object that the server judges. For `parse`, a status that lacks its type is taken out of `value` too. */
 function discardStatus(value: PlainObject, run: Run): PlainObject {
   const faults = run.findings.filter((finding) => finding.stage !== "decoding" && isInStatus(finding));
   const discarded = new Set(faults);
@@ -201,8 +201,9 @@ function discardStatus(value: PlainObject, run: Run): PlainObject {
   const fault = faults.find(breaksType);
   if (fault) {
     const isEmpty = isObject(value["status"]) && Object.keys(value["status"]).length === 0;
-    if (!isEmpty) run.report("warning", fault.reason, `${fault.message}, so the status is left out`, ...fault.path);
-    delete value["status"];
+    if (!isEmpty)
+      run.report("warning", fault.reason, `${fault.message}, so parse leaves the status out`, ...fault.path);
+    if (run.isTyped) delete value["status"];
   }
   return without(value, "status");
 }
