@@ -72,7 +72,8 @@ function manifestOf(modules: Heading[], sources: SourceInfo[], options: PackageO
       ...Object.fromEntries(subpaths),
       // The paths of loose output work too, so that moving to a package changes only the prefix of an import.
       "./*.js": targets("*"),
-      [`./${RUNTIME_FOLDER}/*`]: null,
+      // The runtime's code is private. Its types are not, as the declarations of a library built on this one name them.
+      [`./${RUNTIME_FOLDER}/*.js`]: { types: `./${RUNTIME_FOLDER}/*.d.cts` },
       "./package.json": "./package.json",
     },
     files: [...["index", ...entries].map((path) => `${path}.*`), RUNTIME_FOLDER, SHARED_FOLDER, ...groups],

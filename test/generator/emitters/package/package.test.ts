@@ -55,6 +55,27 @@ test("objects, references and errors from two packages work together", () => {
   expect(typeErrors(app, { compiler: "oldest", resolution: "bundler", include: ["main.ts"] })).toBe("");
 });
 
+test.each(["module", "commonjs"])("a %s library that exports what it gives keeps its types", (type) => {
+  const compilerOptions = { strict: true, module: "nodenext", target: "es2022", declaration: true, types: [] };
+  writeFiles(app, {
+    [`${type}/package.json`]: JSON.stringify({ type }),
+    [`${type}/tsconfig.json`]: JSON.stringify({ compilerOptions, files: ["library.ts"] }),
+    [`${type}/library.ts`]: `import { createClient } from "@acme/first/client";
+      import { ComputeTargetPool } from "@acme/first/${POOL}";
+      export const read = () => createClient({ baseUrl: "" }).get(ComputeTargetPool, { name: "a", namespace: "b" });
+      export const checks = ComputeTargetPool.builder("a").spec.healthChecks;`,
+    [`${type}/user.json`]: JSON.stringify({ compilerOptions, files: ["library.d.ts"] }),
+  });
+  const tsc = join(ROOT, "node_modules/typescript-newest/bin/tsc");
+  for (const project of ["tsconfig.json", "user.json"])
+    expect(run(process.execPath, [tsc, "-p", project], { cwd: join(app, type) })).toMatchObject({ status: 0, stdout: "" });
+});
+
+test("its runtime cannot be loaded directly", () => {
+  const args = ["--input-type=module", "-e", `import "@acme/first/_runtime/objects.js"`];
+  expect(run(process.execPath, args, { cwd: app }).stderr).toContain("ERR_PACKAGE_PATH_NOT_EXPORTED");
+});
+
 test("the example in its README compiles", () => {
   const [, example] = /```ts\n([^]*?)```/.exec(readFileSync(join(app, "first/README.md"), "utf8"));
   expect(compileAndRun(app, example, { include: ["main.ts"] })).toBe("");
