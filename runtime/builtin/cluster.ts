@@ -22,7 +22,7 @@ import {
   when,
 } from "./rules.js";
 import { labels } from "./selectors.js";
-import { dnsLabel, labelName, labelValue, letterLabel, portNumber, qualifiedName, subdomain } from "./text.js";
+import { dnsLabel, labelName, labelValue, letterLabel, portNumber, qualifiedName, shaped, subdomain } from "./text.js";
 
 /** The server writes the name over this label. */
 function ownNameLabel(object: Field): void {
@@ -84,9 +84,19 @@ export const runtimeClass: Part = /* @__PURE__ */ builtinKind(
 );
 
 export const lease: Part = /* @__PURE__ */ builtinKind(
-  () => ({
-    spec: { leaseDurationSeconds: range(1), leaseTransitions: nonNegative, strategy: gated, preferredHolder: gated },
-  }),
+  () => {
+    const microTime = shaped(/[.,]\d{6}[Z+-]/, 'a time with six decimals, such as "2024-05-01T10:00:00.000000Z"');
+    return {
+      spec: {
+        acquireTime: microTime,
+        renewTime: microTime,
+        leaseDurationSeconds: range(1),
+        leaseTransitions: nonNegative,
+        strategy: gated,
+        preferredHolder: gated,
+      },
+    };
+  },
   { anyFinalizer: true },
 );
 

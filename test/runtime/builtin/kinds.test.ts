@@ -45,6 +45,8 @@ test.each([
   ["Job import", { [`${POD}.restartPolicy`]: undefined }, [`${POD}.restartPolicy`]],
   ["Job import", { [`${POD}.restartPolicy`]: "Always" }, [`${POD}.restartPolicy`]],
   ["CronJob", { [`spec.jobTemplate.${POD}.restartPolicy`]: undefined }, [`spec.jobTemplate.${POD}.restartPolicy`]],
+  ["Lease", { "spec.renewTime": "2024-05-01T10:00:00.000Z" }, ["spec.renewTime"]],
+  ["Lease", { "spec.acquireTime": "2024-05-01T10:00:00.123456+02:00" }, []],
   ["CronJob", { "metadata.name": "a".repeat(52) }, []],
   ["CronJob", { "metadata.name": "a".repeat(53) }, ["metadata.name"]],
   ["CronJob", { "spec.schedule": "0 24 * * *" }, ["spec.schedule"]],
