@@ -99,10 +99,11 @@ export class EmitterRunner {
     if (typeof files !== "object" || !(Symbol.iterator in Object(files))) throw new Error(shape);
     for (const file of files) {
       if (typeof file?.path !== "string" || typeof file.content !== "string") throw new Error(shape);
-      const problem = pathProblem(file.path);
+      const path = file.path.replace(/^\.\//, "");
+      const problem = pathProblem(path);
       if (problem) throw this.module ? new Error(problem) : new InputError(problem);
       yield {
-        path: file.path,
+        path,
         content: file.content,
         emitter: this.name,
         ...(!this.module && file.isRegular && { isRegular: true }),

@@ -35,6 +35,12 @@ test("a config names emitters from its own folder, by path or by package", () =>
 });
 
 const returning = (path) => `export default () => [{ path: ${JSON.stringify(path)}, content: "" }];`;
+test("an emitter's path may start with ./", () => {
+  const cwd = scratch({ "w.yaml": crd(), "dot.mjs": returning("./notes/a.txt") });
+  expect(crdGen(["w.yaml", "--emitter", "./dot.mjs"], { cwd }).status).toBe(0);
+  expect(readTree(join(cwd, "generated"))).toMatchObject({ "notes/a.txt": "" });
+});
+
 test.each([
   ["is missing", undefined, "no such file"],
   ["does not parse", "export default (", "cannot be loaded"],

@@ -68,7 +68,10 @@ test.each(["module", "commonjs"])("a %s library that exports what it gives keeps
   });
   const tsc = join(ROOT, "node_modules/typescript-newest/bin/tsc");
   for (const project of ["tsconfig.json", "user.json"])
-    expect(run(process.execPath, [tsc, "-p", project], { cwd: join(app, type) })).toMatchObject({ status: 0, stdout: "" });
+    expect(run(process.execPath, [tsc, "-p", project], { cwd: join(app, type) })).toMatchObject({
+      status: 0,
+      stdout: "",
+    });
 });
 
 test("its runtime cannot be loaded directly", () => {
