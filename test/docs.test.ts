@@ -6,6 +6,8 @@ import { crdGen, ROOT } from "./support/project.js";
 
 const PAGES = [
   "README.md",
+  "CONTRIBUTING.md",
+  "examples/README.md",
   ...readdirSync(join(ROOT, "docs")).flatMap((name) => (name.endsWith(".md") ? `docs/${name}` : [])),
 ];
 const textOf = (page) => readFileSync(join(ROOT, page), "utf8");

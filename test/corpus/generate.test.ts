@@ -5,7 +5,11 @@ import { corpusSet, sharedPath } from "../support/corpus.js";
 import { compileAndRun, generatedProject, typeErrors } from "../support/program.js";
 import { crdGen, FIXTURES, readTree, scratch } from "../support/project.js";
 
-const SETS = readdirSync(sharedPath("corpus")).map((archive) => archive.replace(".tar.gz", ""));
+/** These hold no Kubernetes schemas, and have tests of their own. */
+const OTHER_SETS = ["gitops", "json-schema-suite", "openapi"];
+const SETS = readdirSync(sharedPath("corpus"))
+  .map((archive) => archive.replace(".tar.gz", ""))
+  .filter((name) => !OTHER_SETS.includes(name));
 
 test.each(SETS)("%s generates with no warning, and all of it compiles", (name) => {
   const set = corpusSet(name);
