@@ -66,9 +66,11 @@ function generatedBy(crdGen, folder, project) {
       .filter((path) => !/^_|^assets/.test(path));
   const modules = pathsIn("loose").filter((path) => path.endsWith(".ts"));
   project.addSourceFilesAtPaths(join(folder, "loose/**/*.ts"));
+  const { exports } = JSON.parse(readFileSync(join(folder, "package/package.json"), "utf8"));
   return {
     ...Object.fromEntries(["loose", "package", "site"].map((out) => [`paths of ${out}`, pathsIn(out)])),
-    "package exports": Object.keys(JSON.parse(readFileSync(join(folder, "package/package.json"), "utf8")).exports),
+    // A null entry blocks a path, so no program can depend on it.
+    "package exports": Object.keys(exports).filter((path) => exports[path] !== null),
     ...Object.assign(
       {},
       ...modules.map((path) => exportsOf(`generated ${path}`, project, join(folder, "loose", path))),
