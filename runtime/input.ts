@@ -17,3 +17,11 @@ export type Given<T> = { readonly [Key in keyof T]: Input<T[Key]> | UndefinedIfO
 export type ObjectInput<T> = { readonly [Key in keyof T]: T[Key] | Input<T[Key]> | UndefinedIfOptional<T, Key> };
 
 type UndefinedIfOptional<T, Key extends keyof T> = Partial<Pick<T, Key>> extends Pick<T, Key> ? undefined : never;
+
+/**
+ * A parameter that takes `Loose`, in a method declared as `<When = Called>`. `Parameters<...>` reads no default, and so
+ * gives `Exact`, which programs can edit and pass on.
+ */
+export type Parameter<When, Loose, Exact> = When extends Called ? Loose : Exact;
+
+export type Called = "called";

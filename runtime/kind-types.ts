@@ -1,4 +1,4 @@
-import type { Input, ObjectInput } from "./input.js";
+import type { Called, Input, ObjectInput, Parameter } from "./input.js";
 import type { Pointer } from "./pointer.js";
 import type { Issue, ValidateOptions, ValidationResult } from "./result.js";
 import type { KindTable, Table } from "./table.js";
@@ -44,7 +44,7 @@ export interface KindTypes<
   readonly plural: Plural;
   readonly scope: Scope;
   /** A plain JSON copy, with `apiVersion` and `kind` filled in. It adds no defaults and does not validate. */
-  create(init: ObjectInput<Init<T>>): T;
+  create<When = Called>(init: Parameter<When, ObjectInput<Init<T>>, Init<T>>): T;
   /** Whether a value has this `apiVersion` and `kind`. Nothing else is checked. */
   is(value: unknown): value is T;
   /** Typed paths into the object, for `getAt`, `setAt` and `jsonPatch`. */
@@ -82,7 +82,7 @@ export interface BuiltKind<
   Facts = unknown,
 > extends KindTypes<T, Plural, Scope, Facts> {
   /** Starts a builder from a name, or from an object, which is left unchanged. */
-  builder(nameOrObject?: string | ObjectInput<Init<T>>): Builder;
+  builder<When = Called>(nameOrObject?: string | Parameter<When, ObjectInput<Init<T>>, Init<T>>): Builder;
 }
 
 /** The value that a kind's module exports. */
@@ -98,7 +98,7 @@ export interface Kind<
 /** The value that the module of a plain OpenAPI schema exports. */
 export interface ValueSchema<T> extends Validator<T> {
   /** A plain JSON copy. It adds no defaults and does not validate. */
-  create(init: T | Input<T>): T;
+  create<When = Called>(init: Parameter<When, T | Input<T>, T>): T;
   /** Whether a value is valid. */
   is(value: unknown): value is T;
   /** For the runtime's own use. */
@@ -115,7 +115,7 @@ export interface ValidatedSchema<T> extends ValueSchema<T>, Pick<SchemaTypes<T>,
 
 export interface BuiltSchema<T, Builder> extends SchemaTypes<T> {
   /** Starts a builder from nothing, or from an object, which is left unchanged. */
-  builder(start?: ObjectInput<Partial<T>>): Builder;
+  builder<When = Called>(start?: Parameter<When, ObjectInput<Partial<T>>, Partial<T>>): Builder;
 }
 
 export interface ObjectSchema<T, Builder> extends ValidatedSchema<T>, Pick<BuiltSchema<T, Builder>, "builder"> {}

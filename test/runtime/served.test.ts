@@ -81,6 +81,11 @@ export async function calls(k8s: Client, worker: Worker, partial: Apply<Worker>)
 }
 
 export const generic = <T extends { apiVersion: string; kind: string }>(kind: ListKind<T>, init: Init<T>): T => kind.create(init);
+export function edited(init: Parameters<typeof Worker.create>[0]): Worker["spec"] {
+  init.spec.tags?.push("a");
+  return [init].map(Worker.create)[0]?.spec ?? init.spec;
+}
+export const either = (kind: typeof Secret | typeof ConfigMap): Secret | ConfigMap => kind.create({ metadata: { name: "a" } });
 export const keys: Record<keyof Worker, 1> = { apiVersion: 1, kind: 1, metadata: 1, spec: 1, status: 1 };
 
 const spec = { queue: "mail", tags: ["a"], ports: [{ port: 80, name: "web" }] } as const;
