@@ -1,3 +1,5 @@
+import { printable } from "./printable.js";
+
 /** Where an input is wrong, and what to do about it. */
 export interface InputErrorDetails {
   file?: string | undefined;
@@ -17,7 +19,8 @@ export class InputError extends Error {
   constructor(problem: string, details: InputErrorDetails = {}) {
     const { file, line, column, path, hint } = details;
     const place = file && [file, line, line && column].filter(Boolean).join(":");
-    super([place, path, problem].filter(Boolean).join(": ") + (hint ? `\n  ${hint}` : ""));
+    const where = [place, path].map((part) => part && printable(part));
+    super([...where, problem].filter(Boolean).join(": ") + (hint ? `\n  ${hint}` : ""));
     this.problem = problem;
     this.details = details;
   }

@@ -19,6 +19,7 @@ import {
   type ReleaseFlags,
   type SourceFlags,
 } from "./source-options.js";
+import { sayAside } from "./terminal.js";
 
 interface Flags extends SourceFlags, ReleaseFlags, ModuleOptions {
   schema?: string[];
@@ -53,7 +54,7 @@ async function run(inputs: string[], { schema = [], force = false, ...flags }: F
   if (!result.valid) {
     const reporter = textReporter();
     const problems = result.failures.map((failure) => reporter.result(failure)).join("");
-    console.error(`${problems}Nothing was converted: ${count(result.failures.length, "manifest")} failed validation.`);
+    sayAside(`${problems}Nothing was converted: ${count(result.failures.length, "manifest")} failed validation.`);
     process.exitCode = 1;
     return;
   }
@@ -64,16 +65,14 @@ async function run(inputs: string[], { schema = [], force = false, ...flags }: F
     const modules = result.files?.map(({ path, content }) => ({ path: join(out, path), content }));
     saveModules(modules ?? [{ path: out, content: result.code }], { force, inputs: [...manifests, ...schemas] });
   }
-  for (const { file, line, message } of result.notes) console.error(printable(`${file}:${line}: note: ${message}`));
+  for (const { file, line, message } of result.notes) sayAside(printable(`${file}:${line}: note: ${message}`));
   if (result.skipped.length > 0) {
-    console.error(
-      `note: skipped ${count(result.skipped.length, "document")}: ${[...new Set(result.skipped)].join(", ")}`,
-    );
+    sayAside(`note: skipped ${count(result.skipped.length, "document")}: ${[...new Set(result.skipped)].join(", ")}`);
   }
   if (out === undefined) return;
   const folder = join(flags.split ? out : dirname(out), importFrom);
   if (isRelative(importFrom) && !existsSync(folder)) {
-    console.error(`note: ${folder} does not exist yet; --import-from is relative to ${out}`);
+    sayAside(`note: ${folder} does not exist yet; --import-from is relative to ${out}`);
   }
-  console.error(`Converted ${count(result.objects, "object")} to ${out}`);
+  sayAside(`Converted ${count(result.objects, "object")} to ${out}`);
 }

@@ -1,5 +1,4 @@
 import { existsSync } from "node:fs";
-import { constants } from "node:os";
 import { Command, Option } from "commander";
 import { build } from "../pipeline/index.js";
 import { InputError } from "../base/errors.js";
@@ -54,13 +53,11 @@ export function command(): Command {
 }
 
 async function run(inputs: string[], flags: Flags): Promise<void> {
-  // Files are moved into place in one synchronous step, which a signal handler cannot interrupt.
-  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
-    process.once(signal, () => {
-      console.error(flags.watch ? "" : "\nInterrupted. No file was left half-written; run again to finish.");
-      process.exit(128 + constants.signals[signal]);
-    });
-  }
+  // Ctrl-C removes the staged files. Other signals keep their default, which ends even a busy run at once.
+  process.once("SIGINT", () => {
+    console.error(flags.watch ? "" : "\nInterrupted. No file was left half-written; run again to finish.");
+    process.exit(130);
+  });
   const plan = (): Promise<Plan> => (inputs.length > 0 ? planInputs(inputs, flags) : planConfig(flags));
   if (!flags.watch) {
     if (!(await carryOut(await plan()))) process.exitCode = 1;

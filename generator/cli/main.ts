@@ -4,6 +4,7 @@ import { nearest } from "../../runtime/suggest.js";
 import { InputError } from "../base/errors.js";
 import { VERSION } from "../base/installation.js";
 import { describeFailure } from "./failure.js";
+import { sayAside } from "./terminal.js";
 
 type CommandModule = { command(): Command };
 
@@ -16,6 +17,7 @@ const COMMANDS = new Map<string, () => Promise<CommandModule>>([
   ["docs", () => import("./docs.js")],
   ["init", () => import("./init.js")],
   ["update", () => import("./update.js")],
+  ["cache", () => import("./cache.js")],
 ]);
 
 /** Runs the command line and sets the exit code: 0 fine, 1 a finding, 2 bad usage or input. */
@@ -23,7 +25,7 @@ export async function main(args: string[]): Promise<void> {
   // A reader that stops early, such as `head`, is not a failure.
   process.stdout.on("error", (error: NodeJS.ErrnoException) => {
     if (error.code === "EPIPE") return;
-    console.error(`error: cannot write to stdout: ${error.message}`);
+    sayAside(`error: cannot write to stdout: ${error.message}`);
     process.exit(2);
   });
   try {
@@ -33,11 +35,11 @@ export async function main(args: string[]): Promise<void> {
       process.exitCode = error.exitCode === 0 ? 0 : 2;
       return;
     }
-    console.error(`error: ${describeFailure(error)}`);
+    sayAside(`error: ${describeFailure(error)}`);
     // A mistyped command is taken for an input of the default one.
     const [first = ""] = args;
     const meant = error instanceof InputError && error.details.file === first && nearest(first, COMMANDS.keys());
-    if (meant && !existsSync(first)) console.error(`  Did you mean the command \`crd-gen ${meant}\`?`);
+    if (meant && !existsSync(first)) sayAside(`  Did you mean the command \`crd-gen ${meant}\`?`);
     process.exitCode = 2;
   }
 }

@@ -9,6 +9,7 @@ import { addFilterOptions, repeatable } from "./options.js";
 import { printable } from "./reporters/reporter.js";
 import { textReporter } from "./reporters/text.js";
 import { addConfigOptions, addReleaseOption, judgingSchemas, type SourceFlags } from "./source-options.js";
+import { say, sayAside } from "./terminal.js";
 
 export function command(): Command {
   const render = new Command("render")
@@ -38,11 +39,11 @@ async function run(module: string, given: SourceFlags & RenderOptions): Promise<
     result.results.filter(({ warnings }) => warnings.some(isAboutWholeKind)).map(({ kind }) => kind),
   );
   if (partly.size > 0)
-    console.error(`note: the server has checks that cannot run offline for ${printable([...partly].join(", "))}`);
-  if (skipped.size > 0) console.error(`note: not validated: ${printable([...skipped].join(", "))}`);
+    sayAside(`note: the server has checks that cannot run offline for ${printable([...partly].join(", "))}`);
+  if (skipped.size > 0) sayAside(`note: not validated: ${printable([...skipped].join(", "))}`);
 
   if (!result.valid) {
-    console.error(
+    sayAside(
       `Nothing was written: ${count(result.results.filter(({ valid }) => !valid).length, "object")} failed validation.`,
     );
     process.exitCode = 1;
@@ -53,8 +54,8 @@ async function run(module: string, given: SourceFlags & RenderOptions): Promise<
       const outcome = result.written.includes(path)
         ? "has been rendered again"
         : "is no longer rendered, so it is now yours";
-      console.error(`warning: ${join(flags.out, path)} had been edited, and ${outcome}`);
+      sayAside(`warning: ${join(flags.out, path)} had been edited, and ${outcome}`);
     }
-    console.log(`Rendered ${count(result.objects, "object")} in ${flags.out} (${describeWrites(result)}).`);
+    say(`Rendered ${count(result.objects, "object")} in ${flags.out} (${describeWrites(result)}).`);
   }
 }

@@ -4,6 +4,7 @@ import { configIn, findUpwards } from "../config/find.js";
 import type { FieldSchema, ReferenceFact } from "../model/facts.js";
 import type { SourceFile, SourceOptions } from "../sources/index.js";
 import { repeatable } from "./options.js";
+import { sayAside } from "./terminal.js";
 
 /** What `addSourceOptions` parses. It can be passed on as `SourceOptions` or `ConfigOptions`. */
 export interface SourceFlags extends SourceOptions {
@@ -47,7 +48,7 @@ export function addConfigOptions(command: Command): Command {
 function addFetchOptions(command: Command): Command {
   return command
     .option("--offline", "take remote inputs from the cache only")
-    .hook("preAction", (self) => void self.setOptionValue("log", (line: string) => console.error(line)));
+    .hook("preAction", (self) => void self.setOptionValue("log", (line: string) => sayAside(line)));
 }
 
 /** The files of the inputs, or with no inputs, those of every source in the config. */

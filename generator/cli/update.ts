@@ -6,6 +6,7 @@ import { reportUpdate } from "../commands/update/report.js";
 import type { DiffReporter } from "../commands/diff/index.js";
 import { describeWrites } from "./build-report.js";
 import { addConfigOptions, type SourceFlags } from "./source-options.js";
+import { sayAside } from "./terminal.js";
 
 export function command(): Command {
   const reporter = new Option("--reporter <name>", "the form of the report").choices(["text", "markdown", "json"]);
@@ -24,11 +25,11 @@ async function run(targets: string[], flags: SourceFlags & { reporter: DiffRepor
       // The report alone goes to stdout, as it may become a pull request.
       const built = await build(files, options);
       const edits = built.edited.map((path) => `${join(options.out, path)} had been edited by hand`);
-      for (const warning of [...built.warnings, ...edits]) console.error(`warning: ${warning}`);
-      console.error(`Regenerated ${options.out} (${describeWrites(built)}).`);
+      for (const warning of [...built.warnings, ...edits]) sayAside(`warning: ${warning}`);
+      sayAside(`Regenerated ${options.out} (${describeWrites(built)}).`);
     }
   } catch (error) {
-    console.error("The config and the lock are updated. Once the error below is fixed, run crd-gen to regenerate.");
+    sayAside("The config and the lock are updated. Once the error below is fixed, run crd-gen to regenerate.");
     throw error;
   }
 }

@@ -1,10 +1,10 @@
 // A source on this machine is not pinned, but the URLs that it leads to are: those of its `$ref`s, or of its template.
-import { existsSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { InputError } from "../base/errors.js";
 import { compareText } from "../base/order.js";
 import { redact } from "../sources/location.js";
 import { readSource } from "../sources/read.js";
-import { bytesPath, sha256 } from "../sources/store.js";
+import { bytesPath, hasBytes, sha256 } from "../sources/store.js";
 import type { SourceFile, SourceOptions } from "../sources/types.js";
 import type { Pin } from "./lock.js";
 import { readLocal } from "./pins.js";
@@ -42,10 +42,10 @@ export async function readWithUrls(
 }
 
 function cachedCopy(name: string, digest: string | undefined): SourceFile | undefined {
-  const path = digest && bytesPath(digest.replace("sha256:", ""));
-  if (!path || !existsSync(path)) return undefined;
-  const file = { name, content: { path }, size: statSync(path).size, explicit: false, source: { name } };
-  return digestOf(file) === digest ? file : undefined;
+  const hash = digest?.replace("sha256:", "");
+  if (!hash || !hasBytes(hash)) return undefined;
+  const path = bytesPath(hash);
+  return { name, content: { path }, size: statSync(path).size, explicit: false, source: { name } };
 }
 
 function digestOf(file: SourceFile): string {

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import type { GeneratedFile } from "../base/files.js";
+import { withOrderlyExit } from "../base/signals.js";
 import type { WriteOptions } from "./options.js";
 import { commit, type Staged, type WriteResult } from "./commit.js";
 import { explainDiskError } from "./disk-errors.js";
@@ -39,7 +40,8 @@ export async function writeStaged(
     const destination = { out, prettier: options.prettier, ...(workspace && { workspace: workspace.path }) };
     // The record lies among the files, so `prettier --check` sees it too.
     const layout = options.prettier ? await layoutAt(join(out, recordName(options.contents))) : undefined;
-    return commit(await stageAll(destination), destination, options, layout);
+    const staged = await stageAll(destination);
+    return await withOrderlyExit(() => commit(staged, destination, options, layout));
   } catch (error) {
     throw explainDiskError(error, out);
   } finally {

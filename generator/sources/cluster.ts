@@ -1,15 +1,17 @@
-import { existsSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { InputError } from "../base/errors.js";
 import { silenceLimit } from "./limits.js";
 import { runProgram, type ProgramResult } from "./program.js";
 import { TransientError, withRetries } from "./retry.js";
-import { bytesPath, NotCachedError, recall, remember, storeBytes } from "./store.js";
+import { bytesPath, hasBytes, NotCachedError, recall, remember, storeBytes } from "./store.js";
 import type { SourceFile, SourceOptions } from "./types.js";
 
 interface Cluster {
   name: string;
   context: string | undefined;
   options: SourceOptions;
+  /** The path in the server's URL, such as Rancher's `/k8s/clusters/<id>`, which `kubectl get --raw` drops. */
+  prefix?: string;
 }
 
 interface Copy {
@@ -30,9 +32,12 @@ const PARALLEL_REQUESTS = 4;
 /** Reads a cluster's CRDs, and the OpenAPI documents of its other kinds, through the user's kubectl. */
 export async function readCluster(context: string | undefined, options: SourceOptions): Promise<SourceFile[]> {
   const cluster = { name: `cluster:${context ?? ""}`, context, options };
-  const key = ["cluster", await identify(cluster)];
-  const copy = options.offline ? recall<Copy>(key) : await copyCluster(cluster);
-  if (!copy?.files.every(([, hash]) => existsSync(bytesPath(hash)))) throw new NotCachedError(cluster.name);
+  const identity = await identify(cluster);
+  const prefix = /^(?:\w+:\/\/)?[^/]*([^?#]*)/.exec(identity.split(" ").at(-1) ?? "")?.[1]?.replace(/\/$/, "") ?? "";
+  // Earlier releases kept another cluster's schemas for a URL with a prefix, under a key without it.
+  const key = ["cluster", identity, ...(prefix ? [prefix] : [])];
+  const copy = options.offline ? recall<Copy>(key) : await copyCluster({ ...cluster, prefix });
+  if (!copy?.files.every(([, hash]) => hasBytes(hash))) throw new NotCachedError(cluster.name);
   if (!options.offline) await remember(key, copy);
   const source = { name: "cluster", version: copy.version };
   return copy.files.map(([name, hash]) => {
@@ -124,8 +129,8 @@ async function getJson<T>(cluster: Cluster, path: string): Promise<T> {
 /** Gives nothing when the server refuses in the expected way. */
 function getUnless(expected: RegExp | undefined, cluster: Cluster, path: string): Promise<Buffer | undefined> {
   return withRetries(async () => {
-    const args = ["get", `--raw=${path}`, `--request-timeout=${silenceLimit() * 2}ms`];
-    const { succeeded, output, complaint } = await kubectl(cluster, args);
+    // With --request-timeout, kubectl would not use a pod's service account, so the limit is our own.
+    const { succeeded, output, complaint } = await kubectl(cluster, ["get", `--raw=${cluster.prefix ?? ""}${path}`]);
     if (succeeded) return output;
     if (expected?.test(complaint)) return undefined;
     if (TRANSIENT.test(complaint)) throw new TransientError(`kubectl: ${complaint}`, cluster.name);
@@ -147,9 +152,11 @@ function parseJson<T>(answer: Buffer | undefined, cluster: Cluster, path: string
   }
 }
 
-function kubectl({ name, context }: Cluster, args: string[]): Promise<ProgramResult> {
+function kubectl({ name, context, options }: Cluster, args: string[]): Promise<ProgramResult> {
   return runProgram("kubectl", [...args, ...(context ? [`--context=${context}`] : [])], {
     name,
     whenMissing: "Install kubectl, or give the CRDs as files.",
+    timeout: silenceLimit() * 2,
+    showPrompt: options.log,
   });
 }

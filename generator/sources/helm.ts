@@ -5,7 +5,7 @@ import { parseDocument } from "yaml";
 import { InputError } from "../base/errors.js";
 import type { SourceInfo } from "../model/types.js";
 import { inside, type NamedPath } from "./named-path.js";
-import { runProgram } from "./program.js";
+import { runProgram, type ProgramResult } from "./program.js";
 import type { SourceFile, SourceOptions } from "./types.js";
 
 type FolderReader = (folder: NamedPath, source: SourceInfo, options: SourceOptions) => Promise<SourceFile[]>;
@@ -41,7 +41,7 @@ export async function readChart(
   const files = [...splitByTemplate(await render(chart, options))].map(([path, rendered]): SourceFile => {
     const bytes = Buffer.from(rendered);
     const name = inside(chart, path).name + (/(^|\/)templates\//.test(path) ? " (rendered)" : "");
-    return { name, content: { bytes }, size: bytes.length, explicit: false, source };
+    return { name, content: { bytes }, size: bytes.length, explicit: false, source, fromHelm: true };
   });
   if (files.length > 0) return files;
   throw new InputError("the chart renders nothing", {
@@ -61,13 +61,19 @@ async function render(chart: NamedPath, options: SourceOptions): Promise<string>
       ...capabilities.apiVersions.map((id) => `--api-versions=${id}`),
     );
   }
-  const { succeeded, output, complaint } = await runProgram("helm", [...args, "--", "release", chart.path], {
-    name: chart.name,
-    whenMissing: "Install Helm. If the chart keeps all of its CRDs in crds/, you can name that folder instead.",
-    // The current context's namespace would make the result differ from one machine to the next.
-    env: { KUBECONFIG: devNull, HELM_NAMESPACE: "default" },
-    input: JSON.stringify(inlineValues),
-  });
+  const template = (path: string): Promise<ProgramResult> =>
+    runProgram("helm", [...args, "--", "release", path], {
+      name: chart.name,
+      whenMissing: "Install Helm. If the chart keeps all of its CRDs in crds/, you can name that folder instead.",
+      // The current context's namespace would make the result differ from one machine to the next.
+      env: { KUBECONFIG: devNull, HELM_NAMESPACE: "default" },
+      input: JSON.stringify(inlineValues),
+    });
+  const first = await template(chart.path);
+  const missing = first.succeeded ? undefined : /missing in charts\/ directory: (.+)/.exec(first.complaint)?.[1];
+  const { succeeded, output, complaint } = missing
+    ? await (await import("./helm-stand-ins.js")).withStandIns(chart.path, missing.split(", "), template)
+    : first;
   if (succeeded) return output.toString();
   throw new InputError(`helm template failed: ${complaint}`, {
     file: chart.name,

@@ -16,6 +16,11 @@ export function sizeLimit(): number {
   return Math.floor(setting("CRD_GEN_MAX_MIB", 1024) * 2 ** 20);
 }
 
+/** The size that the cache is trimmed to, in bytes. */
+export function cacheLimit(): number {
+  return Math.floor(setting("CRD_GEN_CACHE_MAX_MIB", 2048) * 2 ** 20);
+}
+
 export function overSizeLimit(name: string): InputError {
   return new InputError(`is larger than the limit of ${mebibytes(sizeLimit())}`, {
     file: name,

@@ -1,4 +1,6 @@
-import { spawn } from "node:child_process";
+import { spawn, type ChildProcessByStdio } from "node:child_process";
+import type { Readable, Writable } from "node:stream";
+import { isatty } from "node:tty";
 import { InputError } from "../base/errors.js";
 import { durationLimit, overSizeLimit, sizeLimit } from "./limits.js";
 import { redact } from "./location.js";
@@ -14,7 +16,12 @@ export interface ProgramOptions {
   timeout?: number;
   /** Stops the program. The run fails with the signal's reason. */
   signal?: AbortSignal;
+  /** For a program that may ask the user to sign in. It gets the terminal's input, and more time once it has asked. */
+  showPrompt?: ((line: string) => void) | undefined;
 }
+
+/** What a program says and then outlives by this long is a prompt, not its last words. */
+const PROMPT_MS = 500;
 
 export interface ProgramResult {
   succeeded: boolean;
@@ -27,16 +34,24 @@ export interface ProgramResult {
 
 /** Runs a program without a shell, within the time and size limits. */
 export function runProgram(program: string, args: string[], options: ProgramOptions): Promise<ProgramResult> {
-  const { name, cwd, env, input, signal, timeout = durationLimit() } = options;
+  const { name, cwd, env, input, signal, showPrompt, timeout = durationLimit() } = options;
   const limit = sizeLimit();
   return new Promise((resolve, reject) => {
-    const child = spawn(program, args, { cwd, env: { ...process.env, ...env }, windowsHide: true });
+    const child = spawn(program, args, {
+      cwd,
+      env: { ...process.env, ...env },
+      windowsHide: true,
+      stdio: [showPrompt && isatty(0) ? "inherit" : "pipe", "pipe", "pipe"],
+    }) as ChildProcessByStdio<Writable | null, Readable, Readable>;
     const chunks: Buffer[] = [];
     let size = 0;
     let complaint = "";
+    let shown = 0;
+    let promptTimer: NodeJS.Timeout | undefined;
 
     const stop = (): void => {
       clearTimeout(timer);
+      clearTimeout(promptTimer);
       child.kill();
       // Its own children may outlive it and hold the pipes open.
       child.stdout.destroy();
@@ -46,10 +61,21 @@ export function runProgram(program: string, args: string[], options: ProgramOpti
       stop();
       reject(error);
     };
-    const timer = setTimeout(() => {
-      stop();
-      resolve({ succeeded: false, output: Buffer.alloc(0), complaint: `timed out after ${timeout / 1000} s` });
-    }, timeout);
+    const giveUpAfter = (milliseconds: number): NodeJS.Timeout =>
+      setTimeout(() => {
+        stop();
+        resolve({ succeeded: false, output: Buffer.alloc(0), complaint: `timed out after ${milliseconds / 1000} s` });
+      }, milliseconds);
+    let timer = giveUpAfter(timeout);
+    const passOnPrompt = (): void => {
+      if (shown === 0) {
+        clearTimeout(timer);
+        timer = giveUpAfter(durationLimit());
+      }
+      showPrompt?.(complaint.slice(shown).trimEnd());
+      shown = complaint.length;
+      promptTimer = undefined;
+    };
 
     signal?.addEventListener("abort", () => fail(signal.reason as Error));
     child.on("error", (error: NodeJS.ErrnoException) => {
@@ -61,8 +87,12 @@ export function runProgram(program: string, args: string[], options: ProgramOpti
       size += chunk.length;
       if (size > limit) fail(overSizeLimit(name));
     });
-    child.stderr.setEncoding("utf8").on("data", (text: string) => (complaint += text));
+    child.stderr.setEncoding("utf8").on("data", (text: string) => {
+      complaint += text;
+      if (showPrompt) promptTimer ??= setTimeout(passOnPrompt, PROMPT_MS);
+    });
     child.on("close", (status) => {
+      clearTimeout(promptTimer);
       clearTimeout(timer);
       resolve({
         succeeded: status === 0,
@@ -72,7 +102,7 @@ export function runProgram(program: string, args: string[], options: ProgramOpti
       });
     });
     // A program that fails early closes its input; its exit status tells us.
-    child.stdin.on("error", () => {}).end(input);
+    child.stdin?.on("error", () => {}).end(input);
   });
 }
 

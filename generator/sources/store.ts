@@ -1,9 +1,23 @@
 // The cache's layout. Everything appears by a rename, so runs can share it and a killed run leaves it sound.
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
+import { join, relative, sep } from "node:path";
 import { InputError } from "../base/errors.js";
+import { withOrderlyExit } from "../base/signals.js";
 import { cacheFolder } from "./cache.js";
+import { trimCache } from "./eviction.js";
+import { cacheLimit } from "./limits.js";
+
+let willTrim = false;
 
 export class NotCachedError extends InputError {
   constructor(name: string) {
@@ -27,7 +41,13 @@ export function storedPath(key: string[]): string {
 }
 
 /** Lends out an empty, private folder on the cache's own disk. */
-export async function withScratch<T>(use: (folder: string) => T | Promise<T>): Promise<T> {
+export function withScratch<T>(use: (folder: string) => T | Promise<T>): Promise<T> {
+  if (!willTrim) process.once("exit", trimCache.bind(undefined, cacheFolder(), cacheLimit()));
+  willTrim = true;
+  return withOrderlyExit(() => lendScratch(use));
+}
+
+async function lendScratch<T>(use: (folder: string) => T | Promise<T>): Promise<T> {
   let folder: string;
   try {
     mkdirSync(storeFolder(), { recursive: true });
@@ -75,12 +95,33 @@ export function bytesPath(hash: string): string {
   return storedPath(["bytes", hash]);
 }
 
+/** Whether the cache still holds exactly the bytes that it stored under a hash. */
+export function hasBytes(hash: string): boolean {
+  markUsed(bytesPath(hash));
+  try {
+    return sha256(readFileSync(bytesPath(hash))) === hash;
+  } catch {
+    return false;
+  }
+}
+
+/** Puts off the eviction of the entry that a path lies in. */
+export function markUsed(path: string): void {
+  const [entry = ""] = relative(storeFolder(), path).split(sep);
+  try {
+    if (/^[\da-f]{64}$/.test(entry)) utimesSync(join(storeFolder(), entry), new Date(), new Date());
+  } catch {
+    // A read-only cache is never trimmed.
+  }
+}
+
 /** Notes the latest answer to a question whose answer can change, such as where a branch points. */
 export async function remember(key: string[], answer: unknown): Promise<void> {
   await storeFile(storedPath(key), JSON.stringify(answer));
 }
 
 export function recall<T>(key: string[]): T | undefined {
+  markUsed(storedPath(key));
   try {
     return JSON.parse(readFileSync(storedPath(key), "utf8")) as T;
   } catch {

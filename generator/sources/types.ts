@@ -10,6 +10,8 @@ export interface SourceFile {
   /** Named by the user, rather than found in a folder, glob or archive. */
   explicit: boolean;
   source: SourceInfo;
+  /** Printed by Helm, so its text can vary while its meaning does not. */
+  fromHelm?: true;
   /** Set on a JSON Schema, and on an OpenAPI document that refers to other files, once they are gathered. */
   links?: Links;
   /** Set on a file of a schema catalog. */

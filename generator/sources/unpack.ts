@@ -1,10 +1,10 @@
-import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
 import type { SourceInfo } from "../model/types.js";
 import { identifyLicense } from "./license.js";
 import { overSizeLimit, sizeLimit } from "./limits.js";
 import { type NamedPath, noDocuments } from "./named-path.js";
-import { storedPath, storeFolder, storeFolderAs } from "./store.js";
+import { markUsed, sha256, storedPath, storeFolder, storeFolderAs } from "./store.js";
 import type { Selection } from "./tree.js";
 import type { OpenOptions, SourceFile } from "./types.js";
 
@@ -34,14 +34,19 @@ export async function unpackToCache(
   options: OpenOptions,
 ): Promise<{ place: NamedPath; source: SourceInfo }> {
   const folder = storedPath(packed.key);
-  const aboutFile = join(folder, "about.json");
-  if (options.refresh || !existsSync(aboutFile)) {
+  let about = options.refresh ? undefined : intactAbout(folder);
+  if (!about) {
     const unpacked = await packed.unpack();
     // Checked again, as another run may have stored it in the meantime and be reading it.
-    if (options.refresh || !existsSync(aboutFile)) rmSync(folder, { recursive: true, force: true });
-    await storeFolderAs(packed.key, (staging) => writeUnpacked(unpacked, staging, packed.name));
+    if (options.refresh || (existsSync(folder) && !intactAbout(folder)))
+      rmSync(folder, { recursive: true, force: true });
+    const fresh = (about = describe(unpacked));
+    await storeFolderAs(packed.key, (staging) => {
+      writeUnpacked(unpacked, staging, packed.name);
+      writeFileSync(join(staging, "about.json"), JSON.stringify({ ...fresh, seal: sealOf(fresh, staging) }));
+    });
   }
-  const { root, license } = JSON.parse(readFileSync(aboutFile, "utf8")) as About;
+  const { root, license } = about;
   const place = { path: join(folder, "files", root), name: `${packed.name}:${root}` };
   return { place, source: { ...packed.source, ...(license && { license }) } };
 }
@@ -66,6 +71,28 @@ function writeUnpacked({ selection, contents }: Unpacked, folder: string, name: 
     mkdirSync(dirname(target), { recursive: true });
     writeFileSync(target, bytes, { flag: "wx" });
   }
-  const about: About = { root, license: identifyLicense(contents.get(selection.license ?? "")?.toString() ?? "") };
-  writeFileSync(join(folder, "about.json"), JSON.stringify(about));
+}
+
+function describe({ selection, contents }: Unpacked): About {
+  return { root: selection.root, license: identifyLicense(contents.get(selection.license ?? "")?.toString() ?? "") };
+}
+
+/** What a folder of the cache says of itself, unless a file in it has been changed, lost or added. */
+function intactAbout(folder: string): About | undefined {
+  markUsed(folder);
+  try {
+    const about = JSON.parse(readFileSync(join(folder, "about.json"), "utf8")) as About & { seal?: string };
+    return about.seal === sealOf(about, folder) ? about : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function sealOf({ root, license }: About, folder: string): string {
+  const top = join(folder, "files");
+  const files = readdirSync(top, { recursive: true, withFileTypes: true })
+    .filter((entry) => !entry.isDirectory())
+    .map(({ parentPath, name }) => join(parentPath, name))
+    .map((path) => `${sha256(readFileSync(path))} ${relative(top, path).replaceAll(sep, "/")}`);
+  return sha256(JSON.stringify([root, license, files.sort()]));
 }

@@ -1,8 +1,8 @@
-import { existsSync, statSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { InputError } from "../base/errors.js";
 import { readArchive } from "./local.js";
 import { ARCHIVE_FILE, redact } from "./location.js";
-import { bytesPath, NotCachedError, NotFoundError, recall, remember, storeBytes } from "./store.js";
+import { bytesPath, hasBytes, NotCachedError, NotFoundError, recall, remember, storeBytes } from "./store.js";
 import { isGzip } from "./read.js";
 import type { OpenOptions, SourceFile } from "./types.js";
 
@@ -15,11 +15,19 @@ interface Copy {
 /** Reads the file or archive at a URL. */
 export async function readUrl(url: URL, path: string, options: OpenOptions): Promise<SourceFile[]> {
   const name = redact(url.href);
-  const copy = await currentCopy(url, name, options);
+  const key = ["url", url.origin + url.pathname + url.search];
+  const remembered = options.refresh ? undefined : recall<Copy>(key);
+  const cached = remembered && hasBytes(remembered.hash) ? remembered : undefined;
+  const copy = await currentCopy(url, cached, options);
   const place = { path: bytesPath(copy.hash), name };
   const source = { name };
-  if (copy.isArchive) return readArchive(place, path, source, options);
-  return [{ name, content: { path: place.path }, size: statSync(place.path).size, explicit: true, source }];
+  const files = copy.isArchive
+    ? await readArchive(place, path, source, options)
+    : [{ name, content: { path: place.path }, size: statSync(place.path).size, explicit: true, source }];
+  // A notice that is served in a file's place must not replace the copy that --offline relies on.
+  if (copy !== cached && (!cached || substanceOf(copy) >= substanceOf(cached))) await remember(key, copy);
+  else if (copy !== cached) options.log?.(`warning: ${name} no longer holds what it did, so the cache keeps its copy`);
+  return files;
 }
 
 /** The file at a URL, or nothing where the server answers 404. `--offline` remembers that answer too. */
@@ -37,23 +45,26 @@ export async function readUrlIfThere(url: URL, options: OpenOptions): Promise<So
   }
 }
 
-async function currentCopy(url: URL, name: string, options: OpenOptions): Promise<Copy> {
-  const key = ["url", url.origin + url.pathname + url.search];
-  const remembered = options.refresh ? undefined : recall<Copy>(key);
-  const cached = remembered && existsSync(bytesPath(remembered.hash)) ? remembered : undefined;
+async function currentCopy(url: URL, cached: Copy | undefined, options: OpenOptions): Promise<Copy> {
+  const name = redact(url.href);
   if (!options.offline) {
     options.log?.(`Fetching ${name}`);
     const fresh = await (await import("./download.js")).download(url, cached?.etag, options);
     if (fresh) {
       const { bytes, etag } = fresh;
       refuseWebPage(bytes, name);
-      const copy = { hash: await storeBytes(bytes), etag, isArchive: ARCHIVE_FILE.test(url.pathname) || isGzip(bytes) };
-      await remember(key, copy);
-      return copy;
+      return { hash: await storeBytes(bytes), etag, isArchive: ARCHIVE_FILE.test(url.pathname) || isGzip(bytes) };
     }
   }
   if (cached) return cached;
   throw new NotCachedError(name);
+}
+
+/** Ranks a copy: definitions of kinds or APIs, then other schemas and manifests, then anything else. */
+function substanceOf({ hash, isArchive }: Copy): number {
+  const text = isArchive ? "" : readFileSync(bytesPath(hash), "latin1");
+  if (isArchive || /ResourceDefinition|\b(openapi|swagger)["']? *:/.test(text)) return 2;
+  return /(apiVersion|\$schema|\$ref|\$defs|definitions|properties|type)["']? *:/.test(text) ? 1 : 0;
 }
 
 /** A sign-in page or a repository's web view must not replace a good copy in the cache. */

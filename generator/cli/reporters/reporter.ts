@@ -1,3 +1,4 @@
+import { printable } from "../../base/printable.js";
 import { count } from "../../base/wording.js";
 import { isAbsolute, relative, sep } from "node:path";
 import type { Finding, ManifestResult } from "../../commands/validate/index.js";
@@ -81,11 +82,7 @@ export function describeSummary({
 }
 
 /** Spells out the characters that would break a line, steer a terminal or reverse the text. */
-export function printable(text: string): string {
-  return text.replace(/[\p{Cc}\p{Bidi_Control}\p{Surrogate}\p{Zl}\p{Zp}\uFFFE\uFFFF]/gu, (character) =>
-    character === "\n" ? "\\n" : `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
-}
+export { printable };
 
 /** A path as GitHub looks for it: from the root of the checkout, with slashes. One outside it stays as it is. */
 export function checkoutPath(file: string): string {

@@ -24,7 +24,7 @@ export interface InitOptions {
 const HEADER = `# yaml-language-server: $schema=node_modules/crd-gen/schemas/crd-gen.schema.json
 # \`crd-gen\` builds every output, \`crd-gen --check\` verifies them, and \`crd-gen update\` moves the pins.
 `;
-const SOURCE_EXAMPLES = ` A path, a URL, an archive, a Helm chart, github:owner/repo@ref:path or cluster:CONTEXT.`;
+const SOURCE_EXAMPLES = ` A path, a URL, an archive, a Helm chart, oci://host/name:tag, github:owner/repo@ref:path or cluster:CONTEXT.`;
 
 /** Writes a config, and on request a workflow, and returns their paths. It never replaces a file. */
 export function init(inputs: string[], options: InitOptions = {}): string[] {
@@ -85,8 +85,14 @@ function configText(
 function workflowFor(folder: string): [path: string, text: string] {
   const top = findUpwards(folder, (place) => (existsSync(join(place, ".git")) ? place : undefined)) ?? folder;
   const project = portable(relative(top, folder));
+  if (/\$\{\{|\p{Cc}/u.test(project)) {
+    throw new InputError("a workflow cannot name a folder that has `${{` or a control character in its path", {
+      file: project,
+      hint: "Rename the folder. Nothing was written.",
+    });
+  }
   const name = project ? `crd-gen-${project.replace(/[^\w-]+/g, "-")}` : "crd-gen";
-  const values = { NAME: name, FOLDER: stringify(project || ".").trimEnd() };
+  const values = { NAME: name, FOLDER: stringify(project || ".", { lineWidth: 0, version: "1.1" }).trimEnd() };
   const template = readTemplate("workflow/crd-gen.yml");
   const text = template.replace(/__(NAME|FOLDER)__/g, (_, key: keyof typeof values) => values[key]);
   return [join(top, ".github", "workflows", `${name}.yml`), text];

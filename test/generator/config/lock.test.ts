@@ -54,8 +54,7 @@ test("a new query is not answered from the cache", async () => {
 test("a damaged cache is repaired", async () => {
   const { cwd, files } = await pinnedProject();
   writeFiles("/", { [files[0].content.path]: crd("Widget", ["planted"]) });
-  await expect(filesOf({ cwd, offline: true })).rejects.toThrow(/do not match the digest/);
-  expect((await filesOf({ cwd })).map(textOf)).toEqual([WIDGET, GADGET]);
+  expect((await filesOf({ cwd, offline: true })).map(textOf)).toEqual([WIDGET, GADGET]);
 });
 
 test("editing the config moves the pin, but not under --check or validate", async () => {
