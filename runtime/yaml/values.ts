@@ -104,7 +104,7 @@ export class ValueBuilder {
       if (key !== null) return typeof key === "string" ? key : keyText(key, written);
     } else if (event?.type === EVENT_ID.ALIAS) {
       const key = this.target(event);
-      if (typeof key !== "object") return String(key as string | number | bigint | boolean);
+      if (isScalar(key)) return String(key);
     }
     return this.fail(FAULTS.key);
   }
@@ -195,4 +195,8 @@ export function startOf(event: Event | undefined): number {
 function setEntry(mapping: Mapping, key: string, value: unknown): void {
   if (key !== "__proto__") mapping[key] = value;
   else Object.defineProperty(mapping, key, { value, enumerable: true, writable: true, configurable: true });
+}
+
+function isScalar(value: unknown): value is string | number | bigint | boolean {
+  return typeof value !== "object";
 }

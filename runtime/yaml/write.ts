@@ -60,12 +60,13 @@ function nodeOf(original: unknown, field: string, ancestors: unknown[]): Node {
       return scalarNode(LITERAL, Math.abs(value) > Number.MAX_SAFE_INTEGER ? value.toExponential() : String(value));
     case "bigint":
       return value === BigInt.asIntN(64, value) ? scalarNode(LITERAL, String(value)) : refuse("more than 64 bits");
+    case "boolean":
+      return scalarNode(LITERAL, String(value));
     case "function":
     case "symbol":
       return refuse(`a ${typeof value}`);
   }
-  if (typeof value !== "object" || value === null)
-    return scalarNode(LITERAL, String((value ?? null) as number | bigint | boolean | null));
+  if (typeof value !== "object" || value === null) return scalarNode(LITERAL, "null");
   if (ancestors.includes(original)) refuse("an object that contains itself");
 
   const inside = [...ancestors, original];

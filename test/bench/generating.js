@@ -1,7 +1,7 @@
 import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { folderOf, joined, outputOf, validExamples } from "./inputs.js";
-import { cost, crdGen, generateAfresh, median, printTable, times, WORK } from "./measure.js";
+import { crdGen, generateAfresh, median, printTable, times, WORK } from "./measure.js";
 
 export function peers() {
   const rows = ["One CRD", "Config Connector"].map((name) => {

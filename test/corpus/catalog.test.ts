@@ -65,6 +65,8 @@ beforeAll(() => {
   if (status !== 0) throw new Error(stderr);
 });
 
+const pathsIn = (target) => (target && typeof target === "object" ? Object.values(target).flatMap(pathsIn) : [target]);
+
 test("every package builds from the corpus, whose digests are those in the lock", () => {
   const lockIn = (place) => readFileSync(join(place, "crd-gen.lock"), "utf8");
   expect(lockIn(folder)).toBe(lockIn(join(ROOT, "schemas/catalog")));
@@ -76,7 +78,9 @@ test("every package builds from the corpus, whose digests are those in the lock"
   for (const { options } of config.outputs) {
     const manifest = JSON.parse(readFileSync(join(options.out, "package.json"), "utf8"));
     expect(manifest).toMatchObject({ ...options.package, license: "Apache-2.0" });
-    const modules = Object.values(manifest.exports).filter((path) => path && !path.includes("*"));
+    const modules = Object.values(manifest.exports)
+      .flatMap(pathsIn)
+      .filter((path) => path && !path.includes("*"));
     expect(modules.filter((path) => !existsSync(join(options.out, path)))).toEqual([]);
   }
 });
