@@ -13,6 +13,7 @@ import { celSemver } from "./libraries/semver.js";
 import { celSets } from "./libraries/sets.js";
 import { celStringFormat } from "./libraries/string-format.js";
 import { celStrings } from "./libraries/strings.js";
+import { celTimes } from "./libraries/times.js";
 import { celTwoVariable } from "./libraries/two-variable.js";
 import { celUrl } from "./libraries/url.js";
 import { celRules } from "./rules.js";
@@ -34,6 +35,7 @@ export const CEL_MODULES: { module: string; name: string; part: Part }[] = [
   { module: "cel/libraries/sets", name: "celSets", part: celSets },
   { module: "cel/libraries/string-format", name: "celStringFormat", part: celStringFormat },
   { module: "cel/libraries/strings", name: "celStrings", part: celStrings },
+  { module: "cel/libraries/times", name: "celTimes", part: celTimes },
   { module: "cel/libraries/two-variable", name: "celTwoVariable", part: celTwoVariable },
   { module: "cel/libraries/url", name: "celUrl", part: celUrl },
 ];

@@ -30,8 +30,8 @@ export type Call = [string, ...Expression[]];
 
 /** An `x-kubernetes-validations` entry, as plain data. */
 export interface CelRule {
-  /** The source text, for messages. */
-  rule: string;
+  /** The source text, which names a rule that has no `message`. */
+  rule?: string;
   /** Absent exactly when the rule is `unchecked`. */
   test?: Expression;
   /** Why the rule cannot be evaluated offline. */

@@ -27,7 +27,8 @@ interface Place {
   isUnchanged?: boolean;
 }
 
-interface Step extends RuleRun {
+interface Step {
+  run: RuleRun;
   issues: Issue[];
   warnings: Warning[];
   evaluate(expression: Expression, self: Slot, oldSelf: Slot): Slot;
@@ -44,7 +45,7 @@ export const celRules: Part = {
 };
 
 export function checkRules(run: RuleRun): { issues: Issue[]; warnings: Warning[] } {
-  const step: Step = { ...run, issues: [], warnings: [], evaluate: evaluatorFor(run.parts) };
+  const step: Step = { issues: [], warnings: [], evaluate: evaluatorFor(run.parts), run };
   startObject();
   try {
     visit({ schema: run.schema, value: run.value, old: run.old }, step);
@@ -117,7 +118,7 @@ function visit(place: Place, step: Step): void {
 }
 
 function checkNode(rules: CelRule[], place: Place, step: Step): void {
-  const convert = step.isResource && !place.parent ? fromResource : fromData;
+  const convert = step.run.isResource && !place.parent ? fromResource : fromData;
   const self = convert(place.value, place.schema);
   // A messageExpression sees `oldSelf` only where some rule of the node reads it.
   const hasOld = place.old !== undefined && place.old !== null && rules.some((rule) => rule.transition);
@@ -131,7 +132,7 @@ function checkNode(rules: CelRule[], place: Place, step: Step): void {
 
 function checkRule(rule: CelRule, place: Place, step: Step, self: Slot, oldSelf: Slot | undefined): void {
   if (rule.test === undefined) {
-    const message = `rule not checked, because ${String(rule.unchecked)}: ${rule.rule}`;
+    const message = `rule not checked, because ${String(rule.unchecked)}: ${nameOf(rule)}`;
     step.warnings.push({ ...locate(place), reason: "Unchecked", message });
     return;
   }
@@ -139,15 +140,19 @@ function checkRule(rule: CelRule, place: Place, step: Step, self: Slot, oldSelf:
   const isWrapped = rule.optionalOldSelf && !(oldSelf instanceof CelError);
   const result = step.evaluate(rule.test, self, isWrapped ? optional(oldSelf) : bareOldSelf);
   if (result instanceof CelError) {
-    const message = `${result.message} evaluating rule: ${rule.message ?? rule.rule}`;
+    const message = `${result.message} evaluating rule: ${nameOf(rule)}`;
     step.issues.push({ ...locate(place), reason: "Invalid", message });
   } else if (result !== true) {
     const computed = rule.messageExpression && step.evaluate(rule.messageExpression, self, bareOldSelf);
-    const message = usableMessage(computed) ?? rule.message ?? `failed rule: ${rule.rule}`;
+    const message = usableMessage(computed) ?? rule.message ?? `failed rule: ${nameOf(rule)}`;
     const isForgiven = !rule.transition && isRatcheted(place, step);
     const findings = isForgiven ? step.warnings : step.issues;
     findings.push({ ...locate(place, rule.fieldPath), reason: rule.reason ?? "Invalid", message });
   }
+}
+
+function nameOf(rule: CelRule | undefined): string {
+  return rule?.message ?? rule?.rule ?? "";
 }
 
 function usableMessage(computed: unknown): string | undefined {
@@ -158,9 +163,9 @@ function usableMessage(computed: unknown): string | undefined {
 /** An update is forgiven for what it left alone. A node without a counterpart goes by its nearest ancestor with one. */
 function isRatcheted(place: Place, step: Step): boolean {
   const { parent, key } = place;
-  if (step.isResource && parent && !parent.parent && (key === "apiVersion" || key === "kind")) return false;
+  if (step.run.isResource && parent && !parent.parent && (key === "apiVersion" || key === "kind")) return false;
   if (place.old === undefined) return parent !== undefined && isRatcheted(parent, step);
-  return (place.isUnchanged ??= step.unchanged(place.schema, place.value, place.old));
+  return (place.isUnchanged ??= step.run.unchanged(place.schema, place.value, place.old));
 }
 
 function locate(place: Place | undefined, fieldPath: Path = []): { field: string; path: Path } {
@@ -171,7 +176,7 @@ function locate(place: Place | undefined, fieldPath: Path = []): { field: string
 
 function reportOverBudget({ limit }: OverBudget, step: Step): void {
   const location = locate(step.current?.place);
-  const rule = step.current?.rule.rule ?? "";
+  const rule = nameOf(step.current?.rule);
   if (limit === "steps") {
     const message = `this rule and those after it were not checked, because they take too much work: ${rule}`;
     step.warnings.push({ ...location, reason: "Unchecked", message });

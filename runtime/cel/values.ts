@@ -185,3 +185,7 @@ export function sizeOf(value: Value): number {
   if (isA(value, "list")) return value.items.length;
   return isA(value, "map") ? value.size : isA(value, "bytes") ? value.value.length : 1;
 }
+
+export function cannotConvert(type: string): never {
+  return fail(`type conversion error from 'string' to '${type}'`);
+}

@@ -28,7 +28,7 @@ function compile(
 ): CelRule {
   const { expression, readsOldSelf, unchecked } = analyze(parseCel(rule), help);
   const wording = messageExpression?.trim() ? analyzeMessage(messageExpression) : undefined;
-  const result: CelRule = { rule: rule.trim() };
+  const result: CelRule = unchecked || !message?.trim() ? { rule: rule.trim() } : {};
   if (unchecked) {
     result.unchecked = unchecked;
   } else {

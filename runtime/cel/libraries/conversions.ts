@@ -1,10 +1,9 @@
 import type { Part } from "../../validate/part.js";
-import { work } from "../budget.js";
 import { firstArgumentCost } from "../core.js";
 import { encodeUtf8 } from "../text.js";
-import { duration, parseDuration, parseTimestamp, SECOND, secondsOf, timestamp } from "../time.js";
-import { fail, int, typeOf, uint } from "../values.js";
-import type { Bytes, Duration, Timestamp, Uint, Value } from "../values.js";
+import { secondsOf } from "../time.js";
+import { cannotConvert, fail, int, typeOf, uint } from "../values.js";
+import type { Bytes, Duration, Uint, Value } from "../values.js";
 import { printBytes, printDouble, printDuration, printTimestamp } from "./printing.js";
 
 const TYPE_NAMES: { [type: string]: string } = {
@@ -25,10 +24,6 @@ function typeName(value: Value): string {
 
 function same(value: Value): Value {
   return value;
-}
-
-function cannotConvert(type: string): never {
-  return fail(`type conversion error from 'string' to '${type}'`);
 }
 
 function parseInteger(text: string, type: "int" | "uint"): bigint {
@@ -103,19 +98,6 @@ export const celConversions: Part = {
       "bytes(string)": {
         run: (text: string): Bytes => ({ type: "bytes", value: encodeUtf8(text) }),
         cost: firstArgumentCost,
-      },
-
-      "duration(duration)": same,
-      "duration(string)": (text: string) => {
-        work(text.length);
-        return duration(parseDuration(text) ?? cannotConvert("google.protobuf.Duration"));
-      },
-
-      "timestamp(timestamp)": same,
-      "timestamp(int)": (seconds: bigint) => timestamp(seconds * SECOND, 0),
-      "timestamp(string)": (text: string): Timestamp => {
-        const { value, offset } = parseTimestamp(text) ?? cannotConvert("google.protobuf.Timestamp");
-        return timestamp(value, offset);
       },
     },
   },

@@ -21,6 +21,9 @@ export type Undeclared = "pruned" | "kept with a warning" | "kept";
 /** Shared by the many readers that have no checks or no defaults, which keeps it in the processor's cache. */
 const NONE: never[] = [];
 
+/** An object without a prototype, in which a key is found sooner than in a Map. */
+type Fields = { [key: string]: Reader | undefined };
+
 let metadataCompiler: Compiler | undefined;
 
 /** Turns the nodes of one table into readers, each when it is first needed. */
@@ -77,7 +80,7 @@ export class Reader {
   #plainSorts = 0;
   #checks: Check[] = NONE;
   #delegate: Read | undefined = undefined;
-  #fields: Map<string, Reader> | undefined = undefined;
+  #fields: Fields | undefined = undefined;
   #Copy: (new () => PlainObject) | undefined = undefined;
   #requiredCount = 0;
   #defaulted: [string, Reader][] = NONE;
@@ -113,7 +116,7 @@ export class Reader {
       if (!Object.prototype.hasOwnProperty.call(source, key)) continue;
       let value = source[key];
       if (value === undefined) continue;
-      const declared = fields.get(key);
+      const declared = fields[key];
       const reader = declared ?? this.#otherFields ?? this.#meetUnknown(key, run);
       if (!reader) continue;
       if (!(sortOf(value) & reader.#plainSorts)) {
@@ -174,7 +177,7 @@ export class Reader {
     const { node } = this;
     const compiler = this.#compiler;
     const keepsOthers = compiler.undeclared !== "pruned";
-    const message = (): string => `unknown field ${quote(key)}${suggestion(key, this.#fields?.keys() ?? [], run)}`;
+    const message = (): string => `unknown field ${quote(key)}${suggestion(key, Object.keys(this.#fields ?? {}), run)}`;
     if (node.closed && compiler.flavor === "custom") {
       // In a CRD, `additionalProperties: false` is a keyword like any other: it refuses the key, and does not prune it.
       run.report("schema", "UnknownField", message(), key);
@@ -201,7 +204,7 @@ export class Reader {
     this.#isPrepared = true;
   }
 
-  #prepareFields(): Map<string, Reader> {
+  #prepareFields(): Fields {
     const { node } = this;
     const compiler = this.#compiler;
     const fields = Object.entries(node.properties ?? {}).map(([key, schema]): [string, Reader] => [
@@ -217,7 +220,7 @@ export class Reader {
     this.#otherFields = others && compiler.readerOf(others);
     const defaulted = fields.filter(([, reader]) => reader.node.default !== undefined);
     if (defaulted.length > 0) this.#defaulted = defaulted;
-    return (this.#fields = new Map(fields));
+    return (this.#fields = Object.assign(Object.create(null) as Fields, Object.fromEntries(fields)));
   }
 
   #prepareItems(): Reader {

@@ -2647,7 +2647,6 @@ function table(): KindBody {
           },
           rules: [
             {
-              rule: "['*', 'Create', 'Update'].all(policy, !(policy in self.managementPolicies)) || has(self.forProvider.name) || (has(self.initProvider) && has(self.initProvider.name))",
               test: [
                 "||",
                 [

@@ -1,0 +1,24 @@
+// `duration()` and `timestamp()`, which many rules call without any other conversion.
+import type { Part } from "../../validate/part.js";
+import { work } from "../budget.js";
+import { duration, parseDuration, parseTimestamp, SECOND, timestamp } from "../time.js";
+import { cannotConvert, type Duration, type Timestamp } from "../values.js";
+
+export const celTimes: Part = {
+  celLibrary: {
+    functions: {
+      "duration(duration)": (value: Duration) => value,
+      "duration(string)": (text: string) => {
+        work(text.length);
+        return duration(parseDuration(text) ?? cannotConvert("google.protobuf.Duration"));
+      },
+
+      "timestamp(timestamp)": (value: Timestamp) => value,
+      "timestamp(int)": (seconds: bigint) => timestamp(seconds * SECOND, 0),
+      "timestamp(string)": (text: string): Timestamp => {
+        const { value, offset } = parseTimestamp(text) ?? cannotConvert("google.protobuf.Timestamp");
+        return timestamp(value, offset);
+      },
+    },
+  },
+};
