@@ -96,7 +96,6 @@ describe("compileRule", () => {
       optionalOldSelf: true,
     };
     expect(compileRule(rule)).toEqual({
-      rule: "self >= oldSelf.orValue(0)",
       test: [">=", "self", [".orValue", "oldSelf", 0]],
       message: "too low",
       messageExpression: "'low'",
@@ -106,6 +105,10 @@ describe("compileRule", () => {
       optionalOldSelf: true,
     });
     expect(compileRule({ ...rule })).toBe(compileRule(rule));
+  });
+
+  test("keeps the rule's text where no message stands in for it", () => {
+    expect(compileRule({ rule: " self > 0\n" })).toEqual({ rule: "self > 0", test: [">", "self", 0] });
   });
 
   test.each([
