@@ -1,11 +1,12 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
-import { delimiter, extname, join } from "node:path";
+import { extname, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
-import { afterAll, afterEach, describe, expect, test } from "@jest/globals";
-import { chromium } from "playwright-core";
+import { afterAll, afterEach, beforeAll, describe, expect, test } from "@jest/globals";
 import { crdGen, ROOT, scratch } from "../support/project.js";
 import { crdWith } from "../support/site.js";
+import { BROWSERS } from "./browsers.js";
 
 const POOL = "compute.cnrm.cloud.google.com/v1beta1/ComputeTargetPool.html";
 const NODE_GROUP = "eks.aws.crossplane.io/v1alpha1/NodeGroup.html";
@@ -22,7 +23,12 @@ function statement(depth) {
 
 const project = scratch({
   "firewall.json": JSON.stringify(crdWith(statement(6), { kind: "Firewall" })),
-  "widget.json": JSON.stringify(crdWith({ properties: { [HOSTILE]: { type: "string", description: HOSTILE } } })),
+  "widget.json": JSON.stringify(
+    crdWith(
+      { properties: { [HOSTILE]: { type: "string", description: `${HOSTILE} quokka` }, size: { type: "integer" } } },
+      { versions: [{ name: "v1" }, { name: "v2" }] },
+    ),
+  ),
 });
 const built = crdGen(["docs", join(ROOT, "schemas/samples"), "firewall.json", "widget.json", "-o", "site"], {
   cwd: project,
@@ -30,185 +36,272 @@ const built = crdGen(["docs", join(ROOT, "schemas/samples"), "firewall.json", "w
 if (built.status !== 0) throw new Error(built.stderr);
 const FILE_BASE = `${pathToFileURL(join(project, "site"))}/`;
 
-const executablePath = process.env.PATH.split(delimiter)
-  .flatMap((folder) => ["chromium", "chromium-browser", "google-chrome"].map((name) => join(folder, name)))
-  .find(existsSync);
-if (!executablePath) throw new Error("These tests need chromium on PATH.");
-const browser = await chromium.launch({
-  executablePath,
-  args: ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"],
-});
-afterAll(() => browser.close());
+const field = (anchor) => `[id="${anchor}"]`;
+const fold = (anchor) => `${field(anchor)} > details > summary`;
 
-let problems = [];
-afterEach(async () => {
-  await Promise.all(browser.contexts().map((context) => context.close()));
-  const seen = problems;
-  problems = [];
-  expect(seen).toEqual([]);
-});
+describe.each(Object.keys(BROWSERS))("in %s", (name) => {
+  let browser, page, base;
+  const problems = [];
 
-/** Opens a page. A console error, or a request that fails or leaves the site, fails the test. */
-async function visit(path, { base = FILE_BASE, ...settings } = {}) {
-  const context = await browser.newContext({ viewport: { width: 1400, height: 900 }, ...settings });
-  const page = await context.newPage();
-  page.on("console", (message) => ["error", "warning"].includes(message.type()) && problems.push(message.text()));
-  page.on("pageerror", (error) => problems.push(error.message));
-  page.on("request", (request) => request.url().startsWith(base) || problems.push(`requested ${request.url()}`));
-  await page.goto(base + path);
-  return page;
-}
+  // A console error, or a request that leaves the site, fails the test.
+  beforeAll(async () => {
+    browser = await BROWSERS[name]();
+    page = await browser.newPage();
+    page.on("console", (message) => ["error", "warn"].includes(message.type()) && problems.push(message.text()));
+    page.on("pageerror", (error) => problems.push(error.message));
+    page.on("request", (request) => {
+      // Firefox reports a font of its own, which is a data URL.
+      if (![base, "data:"].some((start) => request.url().startsWith(start)))
+        problems.push(`requested ${request.url()}`);
+    });
+  });
+  afterAll(() => browser?.close());
+  afterEach(() => expect(problems.splice(0)).toEqual([]));
 
-const field = (page, anchor) => page.locator(`[id="${anchor}"]`);
+  let visits = 0;
+  /** The query makes each visit a new document and a new entry of the history. */
+  async function visit(path, { from = FILE_BASE, width = 1400 } = {}) {
+    base = from;
+    if (page.viewport().width !== width) await page.setViewport({ width, height: 900 });
+    await page.goto(base + path.replace(".html", `.html?${++visits}`));
+  }
 
-async function expectRevealed(page, anchor) {
-  await page.locator(`[id="${anchor}"].current`).waitFor();
-  const { y } = await field(page, anchor).boundingBox();
-  expect(y).toBeGreaterThan(50);
-  expect(y).toBeLessThan(800);
-}
+  const all = (selector, property) => page.$$eval(selector, (found, key) => found.map((each) => each[key]), property);
+  const isVisible = (selector) => page.$$eval(selector, (found) => found.some((each) => each.checkVisibility()));
+  const scrolled = () => page.evaluate(() => Math.round(scrollY));
+  const address = () => page.evaluate(() => location.href);
 
-async function resultsFor(page, query) {
-  await page.getByRole("combobox").fill(query);
-  await page.getByRole("status").waitFor();
-  return page.getByRole("option").evaluateAll((options) => options.map((option) => option.href.split("/").at(-1)));
-}
+  /** Asks until the answer is right, through any navigation. */
+  async function eventually(ask, expected) {
+    for (const deadline = Date.now() + 20_000; Date.now() < deadline; await sleep(40)) {
+      if (JSON.stringify(await ask().catch(() => undefined)) === JSON.stringify(expected)) return;
+    }
+    expect(await ask()).toEqual(expected);
+  }
 
-describe("search", () => {
-  test("finds a field from the keyboard alone", async () => {
-    const page = await visit("index.html");
+  async function click(selector) {
+    await page.$eval(selector, (element) => element.scrollIntoView({ block: "center" }));
+    await page.click(selector);
+  }
+
+  async function expectRevealed(anchor) {
+    await eventually(() => all("li.current", "id"), [anchor]);
+    const top = await page.$eval("li.current", (element) => element.getBoundingClientRect().top);
+    expect(top).toBeGreaterThan(50);
+    expect(top).toBeLessThan(800);
+  }
+
+  async function search(query) {
     await page.keyboard.press("/");
-    await page.keyboard.type("desiredsize");
-    await page.getByRole("option").nth(1).waitFor();
-    await page.keyboard.press("ArrowDown");
-    expect(await page.getByRole("option", { selected: true }).textContent()).toContain("status.atProvider");
-    await page.keyboard.press("ArrowUp");
-    await page.keyboard.press("Enter");
-    await page.waitForURL(`**/${NODE_GROUP}#spec.forProvider.scalingConfig.desiredSize`);
-    await expectRevealed(page, "spec.forProvider.scalingConfig.desiredSize");
-  });
-
-  test("puts the likeliest result first", async () => {
-    const page = await visit(POOL);
-    const expected = {
-      subnet: "Subnet.html",
-      gcpcomputetargetpool: "ComputeTargetPool.html",
-      region: "ComputeTargetPool.html#spec.region",
-      "nodegroup region": "NodeGroup.html#spec.forProvider.region",
-      "spec.forProvider.taints[0].effect": "NodeGroup.html#spec.forProvider.taints.effect",
-      "spec.forProvider.taints[*].effect:": "NodeGroup.html#spec.forProvider.taints.effect",
-      '"spec.tags[example.com/team]"': "Ec2Fleet.html#spec.tags",
-      "spec.and.and.label": "Firewall.html#spec.and.and.label",
-      "initProvider.zone": "InstanceFromTemplate.html#spec.initProvider.zone",
-      "node role": "NodeGroup.html#spec.forProvider.nodeRole",
-      "no such thing": undefined,
-    };
-    for (const [query, first] of Object.entries(expected)) expect((await resultsFor(page, query))[0]).toBe(first);
-    expect(await page.getByRole("status").textContent()).toBe("Nothing matches.");
-    await page.keyboard.press("Escape");
-    expect(await page.getByRole("status").isVisible()).toBe(false);
-  });
-
-  test("shows markup in a name as text, and leads to its field", async () => {
-    const page = await visit("index.html");
-    await resultsFor(page, "onerror");
-    expect(await page.locator(".found").textContent()).toBe(`spec.${HOSTILE}`);
-    await page.getByRole("option").click();
-    expect(await page.locator("li.current .name").textContent()).toBe(HOSTILE);
-  });
-});
-
-test("a reference leads to its target, and the target back to the field", async () => {
-  const anchor = "spec.healthChecks.httpHealthCheckRef";
-  const page = await visit(POOL);
-  await field(page, "spec.healthChecks").locator("summary").first().click();
-  await field(page, anchor).getByRole("link", { name: "ComputeHTTPHealthCheck" }).click();
-  await page.getByRole("heading", { name: "ComputeHTTPHealthCheck" }).waitFor();
-  await page.getByRole("link", { name: anchor }).click();
-  await expectRevealed(page, anchor);
-});
-
-describe("the field tree", () => {
-  test("opens for a deep link", async () => {
-    const anchor = "spec.forProvider.bootDisk.initializeParams.size";
-    expect(await field(await visit(INSTANCE), anchor).isVisible()).toBe(false);
-    await expectRevealed(await visit(`${INSTANCE}#${anchor}`), anchor);
-  });
-
-  test("opens for a deep link through shapes that are written once, and stays small", async () => {
-    const anchor = "spec.or.not.rate.or.and.not.searchString";
-    const page = await visit(`${FIREWALL}#${anchor}`);
-    await expectRevealed(page, anchor);
-    const ids = await page.locator("[id]").evaluateAll((elements) => elements.map(({ id }) => id));
-    expect(new Set(ids).size).toBe(ids.length);
-    expect(ids.length).toBeLessThan(200);
-
-    await page.getByRole("button", { name: "Collapse all" }).click();
-    expect(await field(page, anchor).isVisible()).toBe(false);
-    await page.getByRole("button", { name: "Expand all" }).click();
-    expect(await field(page, "spec.rate.rate.rate.label").isVisible()).toBe(true);
-  });
-
-  test("unfolds a repeated shape with links of its own", async () => {
-    const page = await visit(FIREWALL);
-    await field(page, "spec.rate").locator("summary").press("Enter");
-    await field(page, "spec.rate.label").getByRole("link").click();
-    expect(new URL(page.url()).hash).toBe("#spec.rate.label");
-  });
-});
-
-test("without JavaScript every form of the example shows, and every field can be reached", async () => {
-  const page = await visit(FIREWALL, { javaScriptEnabled: false });
-  expect(await page.locator("figure:visible").count()).toBe(3);
-  expect(await page.locator("button:visible, input:visible").count()).toBe(0);
-  await field(page, "spec.rate").locator("summary").click();
-  await field(page, "spec.rate").getByRole("link", { name: "spec.and" }).click();
-  await field(page, "spec.and").locator("summary").first().click();
-  expect(await field(page, "spec.and.label").isVisible()).toBe(true);
-});
-
-test("under a base path of a server, search works and the chosen form is copied", async () => {
-  const types = { ".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml" };
-  const server = createServer(({ url }, response) => {
-    const file = join(project, url.replace("/team/docs/", "site/"));
-    if (existsSync(file)) response.writeHead(200, { "content-type": types[extname(file)] }).end(readFileSync(file));
-    else response.writeHead(404).end();
-  });
-  await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
-  try {
-    const base = `http://127.0.0.1:${server.address().port}/team/docs/`;
-    const page = await visit(POOL, { base, permissions: ["clipboard-read", "clipboard-write"] });
-    await page.getByRole("button", { name: "builder" }).click();
-    await resultsFor(page, "nodegroup");
-    await page.keyboard.press("Enter");
-    await page.waitForURL(base + NODE_GROUP);
-    await page.getByRole("button", { name: "Copy" }).click();
-    await page.getByRole("button", { name: "Copied" }).waitFor();
-    expect(await page.evaluate(() => navigator.clipboard.readText())).toMatch(
-      /^import .*NodeGroup\.builder\(.*\.build\(\);\n$/s,
-    );
-  } finally {
-    server.close();
-    server.closeAllConnections();
+    await page.keyboard.type(query);
+    await eventually(() => isVisible("[role=status]"), true);
   }
-});
 
-test("the theme follows the system until the reader chooses", async () => {
-  const page = await visit(POOL, { colorScheme: "dark" });
-  const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
-  expect(await background()).toBe("rgb(16, 19, 25)");
-  await page.getByRole("button", { name: "Switch between light and dark" }).click();
-  await page.reload();
-  expect(await background()).toBe("rgb(255, 255, 255)");
-});
+  describe("search", () => {
+    test("finds a field from the keyboard alone", async () => {
+      await visit("index.html");
+      await search("desiredsize");
+      await page.keyboard.press("ArrowDown");
+      expect(await all("[aria-selected=true] .found", "textContent")).toEqual([
+        expect.stringContaining("status.atProvider"),
+      ]);
+      await page.keyboard.press("ArrowUp");
+      await page.keyboard.press("Enter");
+      await expectRevealed("spec.forProvider.scalingConfig.desiredSize");
+      expect(await address()).toContain(NODE_GROUP);
+    });
 
-test("no page is wider than a phone", async () => {
-  const page = await visit("index.html", { viewport: { width: 340, height: 700 } });
-  const deep = `${INSTANCE}#spec.forProvider.bootDisk.initializeParams.sourceImageEncryptionKey.rawKeySecretRef`;
-  for (const path of ["index.html", "compute.cnrm.cloud.google.com/index.html", POOL, deep]) {
-    await page.goto(FILE_BASE + path);
-    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(340);
-  }
-  const tabs = await page.locator(".tabs button").evaluateAll((buttons) => buttons.map(({ offsetTop }) => offsetTop));
-  expect(new Set(tabs).size).toBe(1);
+    test("shows markup in a name and a description as text, and leads to its field", async () => {
+      await visit("index.html");
+      await search("quokka");
+      expect((await all(".found", "textContent"))[0]).toBe(`spec.${HOSTILE}`);
+      expect((await all(".why", "textContent"))[0]).toBe(`${HOSTILE} quokka`);
+      await page.click("[role=option]");
+      await eventually(() => all("li.current .name", "textContent"), [HOSTILE]);
+    });
+
+    test("leads to an annotation", async () => {
+      await visit(POOL);
+      await search("deletion-policy");
+      await page.keyboard.press("Enter");
+      await expectRevealed(".annotations.cnrm~2e~cloud~2e~google~2e~com~2f~deletion-policy");
+    });
+
+    test("leaves the page where it is, and follows nothing after Escape", async () => {
+      await visit(POOL);
+      await page.evaluate(() => scrollTo(0, 700));
+      const before = await address();
+      await search("region");
+      await page.keyboard.press("ArrowUp");
+      await page.keyboard.press("Escape");
+      expect(await isVisible("[role=status]")).toBe(false);
+      await page.keyboard.press("Enter");
+      await eventually(() => isVisible("[role=status]"), true);
+      expect([await address(), await scrolled()]).toEqual([before, 700]);
+      await page.keyboard.type("zzz");
+      await eventually(() => all("[role=status]", "textContent"), ["Nothing matches."]);
+    });
+  });
+
+  describe("the reader's place", () => {
+    const place = async () => [
+      await scrolled(),
+      await page.$$eval("details[open]", (all) => all.map((each) => each.parentElement.id)),
+    ];
+
+    test("survives a reload, another page and another field", async () => {
+      await visit(`${FIREWALL}#spec.label`);
+      for (const anchor of ["spec.rate", "spec.rate.or", "spec.rate.or.not"]) await click(fold(anchor));
+      await click(fold("metadata"));
+      await page.evaluate(() => scrollTo(0, 1500));
+      const left = await place();
+      expect(left).toEqual([1500, expect.arrayContaining(["spec.rate.or.not"])]);
+
+      await page.reload();
+      await eventually(place, left);
+      for (const [query, anchor] of [
+        ["desiredsize", "spec.forProvider.scalingConfig.desiredSize"],
+        ["spec.and.and.label", "spec.and.and.label"],
+      ]) {
+        await search(query);
+        await page.keyboard.press("Enter");
+        await expectRevealed(anchor);
+        await page.evaluate(() => history.back());
+        await eventually(place, left);
+      }
+    });
+
+    test("is the same field in another version", async () => {
+      await visit("example.com/v2/Widget.html");
+      await click(`${field("spec.size")} .name`);
+      await expectRevealed("spec.size");
+      await click("[data-fact='Other versions'] a");
+      await eventually(address, `${FILE_BASE}example.com/v1/Widget.html#spec.size`);
+      await expectRevealed("spec.size");
+    });
+
+    test("is said to be missing when the anchor names no field", async () => {
+      await visit(`${POOL}#spec.healthChecks.gone`);
+      expect(await all("[role=alert]", "textContent")).toEqual([
+        "This page has no spec.healthChecks.gone. The nearest field is spec.healthChecks.",
+      ]);
+      expect(await all("li.current", "id")).toEqual([]);
+      await page.evaluate(() => (location.hash = "gone"));
+      await eventually(() => all("[role=alert]", "textContent"), ["This page has no gone."]);
+      await page.evaluate(() => (location.hash = "spec.healthChecks[0].httpHealthCheckRef"));
+      await expectRevealed("spec.healthChecks.httpHealthCheckRef");
+      expect(await isVisible("[role=alert]")).toBe(false);
+    });
+  });
+
+  test("a reference leads to its target, and the target back to the field", async () => {
+    const anchor = "spec.healthChecks.httpHealthCheckRef";
+    await visit(POOL);
+    await click(fold("spec.healthChecks"));
+    await click(`${field(anchor)} a[href$="ComputeHTTPHealthCheck.html"]`);
+    await eventually(() => all("h1", "textContent"), ["ComputeHTTPHealthCheck"]);
+    await eventually(() => page.evaluate(() => document.readyState), "complete");
+    await click(`a[href$="#${anchor}"]`);
+    await expectRevealed(anchor);
+  });
+
+  describe("the field tree", () => {
+    test("is a few presses of Tab from the top, and fewer by the link that skips to it", async () => {
+      const pressesToSpec = async () => {
+        let presses = 0;
+        for (; presses < 30 && !(await page.$(`${field("spec")} > .head > :focus`)); presses++)
+          await page.keyboard.press("Tab");
+        return presses;
+      };
+      await visit(INSTANCE);
+      expect(await pressesToSpec()).toBeLessThan(25);
+      await visit(INSTANCE);
+      await page.keyboard.press("Tab");
+      await page.keyboard.press("Enter");
+      expect(await pressesToSpec()).toBeLessThan(8);
+    });
+
+    test("opens for a deep link through shapes that are written once, and stays small", async () => {
+      const anchor = "spec.or.not.rate.or.and.not.searchString";
+      await visit(`${FIREWALL}#${anchor}`);
+      await expectRevealed(anchor);
+      const ids = await all("[id]", "id");
+      expect(new Set(ids).size).toBe(ids.length);
+      expect(ids.length).toBeLessThan(200);
+
+      await click("[data-action=collapse]");
+      expect(await isVisible(field(anchor))).toBe(false);
+      await click("[data-action=expand]");
+      expect(await isVisible(field("spec.rate.rate.rate.label"))).toBe(true);
+    });
+
+    test("unfolds a repeated shape with links of its own", async () => {
+      await visit(FIREWALL);
+      await page.focus(fold("spec.rate"));
+      await page.keyboard.press("Enter");
+      await click(`${field("spec.rate.label")} a`);
+      await expectRevealed("spec.rate.label");
+    });
+  });
+
+  test("without scripts every form of the example shows, and every field can be reached", async () => {
+    const bare = FIREWALL.replace(".html", "Bare.html");
+    const html = readFileSync(join(project, "site", FIREWALL), "utf8");
+    writeFileSync(join(project, "site", bare), html.replace(/<script.*?<\/script>/g, ""));
+    await visit(bare);
+    expect(await all("figure", "hidden")).toEqual([false, false, false]);
+    expect(await isVisible("button, input")).toBe(false);
+    await click(fold("spec.rate"));
+    await click(`${field("spec.rate")} a[href="#spec.and"]`);
+    await click(fold("spec.and"));
+    expect(await isVisible(field("spec.and.label"))).toBe(true);
+  });
+
+  test("under a base path of a server, search works and the chosen form is copied", async () => {
+    const types = { ".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml" };
+    const server = createServer(({ url }, response) => {
+      const file = join(project, url.split("?")[0].replace("/team/docs/", "site/"));
+      if (existsSync(file)) response.writeHead(200, { "content-type": types[extname(file)] }).end(readFileSync(file));
+      else response.writeHead(404).end();
+    });
+    await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
+    try {
+      await visit(POOL, { from: `http://127.0.0.1:${server.address().port}/team/docs/` });
+      await click(".tabs button:last-child");
+      await search("nodegroup");
+      await page.keyboard.press("Enter");
+      await eventually(address, base + NODE_GROUP);
+      await eventually(() => page.evaluate(() => document.readyState), "complete");
+      await click("[data-action=copy]");
+      await eventually(() => all("[data-action=copy]", "textContent"), ["Copied"]);
+      await page.evaluate(() => document.body.appendChild(document.createElement("textarea")).focus());
+      await page.keyboard.down("Control");
+      await page.keyboard.press("v");
+      await page.keyboard.up("Control");
+      const isBuilder = async () =>
+        /^import .*NodeGroup\.builder\(.*\.build\(\);\n$/s.test(await all("textarea", "value"));
+      await eventually(isBuilder, true);
+    } finally {
+      server.close();
+      server.closeAllConnections();
+    }
+  });
+
+  test("the theme follows the system until the reader chooses", async () => {
+    await visit(POOL);
+    const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
+    expect(await background()).toBe("rgb(16, 19, 25)");
+    await page.click("button.theme");
+    await page.reload();
+    expect(await background()).toBe("rgb(255, 255, 255)");
+  });
+
+  test("no page is wider than a phone", async () => {
+    const deep = `${INSTANCE}#spec.forProvider.bootDisk.initializeParams.sourceImageEncryptionKey.rawKeySecretRef`;
+    for (const path of ["index.html", "compute.cnrm.cloud.google.com/index.html", POOL, deep]) {
+      await visit(path, { width: 340 });
+      expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(340);
+    }
+    expect(new Set(await all(".tabs button", "offsetTop")).size).toBe(1);
+  });
 });

@@ -1,12 +1,13 @@
 import { ALL_PARTS } from "../../../../runtime/all-parts.js";
 import { fingerprint, getOwn } from "../../../../runtime/objects.js";
-import type { Issue } from "../../../../runtime/result.js";
+import type { Issue, Path } from "../../../../runtime/result.js";
 import { validateKind } from "../../../../runtime/validate/index.js";
 import { validatePlain } from "../../../../runtime/validate/plain/index.js";
 import { liveTable, schemaOf } from "../../../tables/index.js";
 import { apiVersionOf, fieldOf, resolve } from "../../../model/query.js";
 import type { Definition, Json } from "../../../model/types.js";
 import { BUILTIN_EXAMPLES } from "./builtin.js";
+import { gapsIn } from "./enrichment.js";
 import { repairsFor, withValueAt, type FilledSlot } from "./repairs.js";
 import { valueFor, type JsonObject } from "./values.js";
 
@@ -23,22 +24,60 @@ interface Attempt {
 }
 
 const MOST_ATTEMPTS = 600;
+/** An example is valid before fields are added to it, so little is spent on each. */
+const MOST_ATTEMPTS_PER_ADDITION = 20;
+const MOST_GAPS = 12;
 const MOST_VALUES = 20_000;
 /** These faults stop rules from running, so a value that has one only seems to have fewer issues. */
 const BLOCKING_REASONS = ["Required", "TypeInvalid", "NotSupported", "TooLong", "TooMany", "UnknownField"];
 const BLOCKING_DISTANCE = 100;
 
-/** A small example: what the schema requires, repaired until the validator accepts it. The same every time. */
+/** A small example: what the schema requires, repaired until the validator accepts it, and made useful. The same every time. */
 export function findExample(definition: Definition): Example {
   const issuesOf = validatorOf(definition);
   let closest: Attempt | undefined;
   for (const start of startingPoints(definition)) {
-    closest = search(definition, start, issuesOf);
-    if (closest.issues.length === 0) return { found: true, value: closest.value };
+    closest = search(definition, start, issuesOf, MOST_ATTEMPTS);
+    if (closest.issues.length > 0) continue;
+    return {
+      found: true,
+      value: knownExample(definition) ? closest.value : enriched(definition, closest.value, issuesOf),
+    };
   }
   const [issue] = closest?.issues ?? [];
   if (!issue) return { found: false, obstacle: "its required fields have no small value that fits" };
   return { found: false, obstacle: issue.field ? `${issue.field}: ${issue.message}` : issue.message };
+}
+
+/** Fills the gaps of a valid example, and keeps only the additions that leave it valid. */
+function enriched(definition: Definition, start: Json, issuesOf: (value: Json) => Issue[]): Json {
+  let value = start;
+  const add = (path: Path): boolean => {
+    const fuller = withValueAt(rootSlot(definition, value), path);
+    const attempt = fuller === undefined ? undefined : search(definition, fuller, issuesOf, MOST_ATTEMPTS_PER_ADDITION);
+    // A repair may have taken the field out again.
+    if (attempt?.issues.length !== 0 || withValueAt(rootSlot(definition, attempt.value), path) !== undefined)
+      return false;
+    value = attempt.value;
+    return true;
+  };
+  const seen = new Set<string>();
+  while (seen.size < MOST_GAPS) {
+    const gap = [...gapsIn(value, definition.root, definition)].find(
+      ({ path, demanded, candidates }) => demanded.length + candidates.length > 0 && !seen.has(fingerprint(path)),
+    );
+    if (!gap) break;
+    seen.add(fingerprint(gap.path));
+    const added = gap.demanded.filter((name) => add([...gap.path, name]));
+    if (added.length === 0) gap.candidates.some((name) => add([...gap.path, name]));
+  }
+  return value;
+}
+
+function knownExample({ flavor, group, version, kind }: Definition): JsonObject | undefined {
+  if (flavor !== "builtin") return undefined;
+  const keys = [`${apiVersionOf({ group, version })}/${kind}`, kind];
+  return keys.map((key) => getOwn(BUILTIN_EXAMPLES, key)).find(Boolean);
 }
 
 function validatorOf(definition: Definition): (value: Json) => Issue[] {
@@ -63,7 +102,7 @@ function startingPoints(definition: Definition): Json[] {
   const identity = { apiVersion: apiVersionOf(definition), kind: definition.kind };
   const named = withValueAt(rootSlot(definition, required), ["metadata", "name"]) ?? required;
   const bare = { ...identity, metadata: {}, ...(named as JsonObject), ...identity };
-  const known = definition.flavor === "builtin" ? getOwn(BUILTIN_EXAMPLES, definition.kind) : undefined;
+  const known = knownExample(definition);
   if (known) return [{ ...bare, ...known }];
   // Many schemas leave `spec` optional by oversight, and an example without it would show nothing.
   const spec = (withValueAt(rootSlot(definition, bare), ["spec"]) as JsonObject | undefined)?.["spec"];
@@ -72,7 +111,12 @@ function startingPoints(definition: Definition): Json[] {
 }
 
 /** Best first: always repairs the closest attempt that has a repair left, and returns the closest of all. */
-function search(definition: Definition, start: Json, issuesOf: (value: Json) => Issue[]): Attempt {
+function search(
+  definition: Definition,
+  start: Json,
+  issuesOf: (value: Json) => Issue[],
+  mostAttempts: number,
+): Attempt {
   const attempt = (value: Json): Attempt => {
     const issues = issuesOf(value);
     const blocking = issues.filter(({ reason }) => BLOCKING_REASONS.includes(reason));
@@ -85,7 +129,7 @@ function search(definition: Definition, start: Json, issuesOf: (value: Json) => 
   let closest = attempt(start);
   const open = [closest];
   const tried = new Set([fingerprint(start)]);
-  while (open[0] && closest.distance > 0 && tried.size < MOST_ATTEMPTS) {
+  while (open[0] && closest.distance > 0 && tried.size < mostAttempts) {
     const repair = open[0].repairs.next();
     if (repair.done) {
       open.shift();

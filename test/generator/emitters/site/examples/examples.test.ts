@@ -29,6 +29,35 @@ test("holds only what is required, under names a reader recognizes", () => {
   });
 });
 
+describe("where the schema requires nothing", () => {
+  const described = (description) => ({ ...string, description });
+  const holding = (properties) => ({ type: "object", properties });
+  test.each([
+    [
+      "one telling field",
+      { note: described("Output only. A note."), paused: { type: "boolean" }, location: string },
+      { location: "my-location" },
+    ],
+    [
+      "the fields that are described as required",
+      { a: string, b: described("Required. B."), c: described("Immutable. Required. C.") },
+      { b: "my-b", c: "my-c" },
+    ],
+    [
+      "the resource's own settings",
+      { deletionPolicy: string, forProvider: holding({ tier: holding({ cores: integer }) }) },
+      { forProvider: { tier: { cores: 1 } } },
+    ],
+    [
+      "no field that the validator would refuse",
+      { name: { ...string, ...rules("false") }, other: integer },
+      { other: 1 },
+    ],
+  ])("an example has %s", (_, properties, expected) => {
+    expect(validExample({ properties }).spec).toEqual(expected);
+  });
+});
+
 describe("a required field", () => {
   test.each([
     [{ ...string, enum: ["Fast", "Slow"] }, "Fast"],
@@ -96,7 +125,7 @@ describe("a rule", () => {
     ["has(self.max__dash__age)", { "max-age": 1 }],
     ["!self.inner.on", { inner: { on: false } }],
     ["self.ports.exists(port, port.role == 'main')", { ports: [{ role: "main" }] }],
-    ["size(self.ports) >= 2", { ports: [{}, {}] }],
+    ["size(self.ports) >= 2", { ports: [{ role: "my-role" }, { role: "my-role-2" }] }],
     ["'team' in self.labels", { labels: { team: "my-value" } }],
   ])("%s", (rule, expected) => {
     expect(validExample({ properties, ...rules(rule) }).spec).toEqual(expected);

@@ -1,0 +1,96 @@
+// Runs the site's own search scripts over the index of a site.
+import { runInNewContext } from "node:vm";
+import { describe, expect, test } from "@jest/globals";
+import { typeNames } from "../../../../generator/emitters/kit/names.js";
+import { load } from "../../../../generator/index.js";
+import { crdWith, docsOf, linkFaults, modelOf, openApiWith } from "../../../support/site.js";
+import { SAMPLES } from "../../dialects/support.js";
+
+function searcherOf(model) {
+  const files = docsOf(model);
+  const site = {};
+  for (const [path, script] of Object.entries(files)) {
+    if (/^assets\/(search-index|ranking|find-)/.test(path)) runInNewContext(script, site);
+  }
+  return (query, page) =>
+    Array.from(site.ranking.rank(site.searchIndex, query, page), ({ kind, anchor }) =>
+      anchor ? `${kind.kind}#${anchor}` : kind.kind,
+    );
+}
+
+const samples = await load([SAMPLES]);
+const inSamples = searcherOf(samples);
+
+test.each([
+  ["subnet", "Subnet"],
+  ["gcpcomputetargetpool", "ComputeTargetPool"],
+  ["region", "ComputeTargetPool#spec.region"],
+  ["nodegroup region", "NodeGroup#spec.forProvider.region"],
+  ["node role", "NodeGroup#spec.forProvider.nodeRole"],
+  ["initProvider.zone", "InstanceFromTemplate#spec.initProvider.zone"],
+  ["spec.forProvider.taints[0].effect", "NodeGroup#spec.forProvider.taints.effect"],
+  ["spec.forProvider.taints[*].effect:", "NodeGroup#spec.forProvider.taints.effect"],
+  ['"spec.tags[example.com/team]"', "Ec2Fleet#spec.tags"],
+  ["finalizers", "ComputeTargetPool#metadata.finalizers"],
+  ["metadata.ownerReferences[0].uid", "ComputeTargetPool#metadata.ownerReferences.uid"],
+  ["cnrm.cloud.google.com/project-id", "ComputeTargetPool#.annotations.cnrm~2e~cloud~2e~google~2e~com~2f~project-id"],
+  ["NodeGroupBuilder_Spec_ForProvider", "NodeGroup#spec.forProvider"],
+  ["NodeGroupList", "NodeGroup"],
+  ["not assignable to type 'NodeGroup_Spec_ForProvider_Taints'.", "NodeGroup#spec.forProvider.taints"],
+  ["quokka wombat", undefined],
+  ["(a+)+$ [", undefined],
+])("on a kind's page, %s leads first to %s", (query, first) => {
+  expect(inSamples(query, "compute.cnrm.cloud.google.com/v1beta1/ComputeTargetPool")[0]).toBe(first);
+});
+
+test("the name of each generated type leads to the field of that path", () => {
+  const bare = (text) => text.replace(/[^a-z\d]/gi, "").toLowerCase();
+  const names = [...typeNames(samples.definitions.find(({ kind }) => kind === "NodeGroup")).values()];
+  expect(names.length).toBeGreaterThan(20);
+  expect(names.map((name) => bare(inSamples(name)[0]))).toEqual(names.map(bare));
+});
+
+describe("among built-in kinds", () => {
+  const search = load(["kubernetes:1.34"], { include: ["apps/*/*"] }).then(searcherOf);
+  const image = "spec.template.spec.containers.image";
+  test.each([
+    ["spec.template.spec.containers[0].image", `DaemonSet#${image}`],
+    [`The Deployment "web" is invalid: spec.template.spec.containers[0].image: Required value`, `Deployment#${image}`],
+    ["statefulsets.apps /spec/template/spec/containers/0/image", `StatefulSet#${image}`],
+    ["spec.template.metadata.labels.app", "DaemonSet#spec.template.metadata.labels"],
+    ["PodSpec", "DaemonSet#spec.template.spec"],
+  ])("%s leads first to %s", async (query, first) => expect((await search)(query)[0]).toBe(first));
+});
+
+test("descriptions are found by their words, after names, and first when they are quoted", () => {
+  const described = (description) => ({ type: "string", description });
+  const properties = {
+    ready: described("Pods that are desired, by number."),
+    replicas: described("Number of desired pods. Defaults to 1."),
+    cheap: described("Whether to run on a Spot VM instance."),
+    spot: described("A place."),
+    other: described("A despotic number."),
+  };
+  const search = searcherOf(modelOf(crdWith({ properties })));
+  expect(search("number of desired pods")).toEqual(["Widget#spec.replicas", "Widget#spec.ready"]);
+  expect(search("spot VM instances")).toEqual(["Widget#spec.cheap"]);
+  expect(search("widget spot VM")).toEqual(["Widget#spec.cheap"]);
+  expect(search("spot")).toEqual(["Widget#spec.spot", "Widget#spec.cheap"]);
+});
+
+test("operations are listed, and found by path, id and summary", () => {
+  const get = { operationId: "fetchAnimal", summary: "Shows one companion", responses: { 200: { description: "OK" } } };
+  const model = modelOf({ ...openApiWith({ Pet: { type: "object" } }), paths: { "/pets/{id}": { get } } });
+  const search = searcherOf(model);
+  const [place] = search("GET /pets/{id}");
+  expect(place).toMatch(/#GET~20~~2f~pets~2f~~7b~id~7d~$/);
+  expect([search("fetchAnimal")[0], search("companion")[0]]).toEqual([place, place]);
+
+  for (const markdown of [false, true]) {
+    const files = docsOf(model, { markdown });
+    const extension = markdown ? "md" : "html";
+    expect(files[`index.${extension}`]).toContain("1 operation");
+    expect(files[`pets/index.${extension}`]).toMatch(/#GET~20~.*fetchAnimal.*Shows one companion/s);
+    if (!markdown) expect(linkFaults(Object.entries(files).map(([path, content]) => ({ path, content })))).toEqual([]);
+  }
+});
