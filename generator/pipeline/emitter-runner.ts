@@ -54,7 +54,7 @@ export class EmitterRunner {
 
   async emitDefinition(definition: Definition, context: EmitContext): Promise<DefinitionResult> {
     try {
-      return this.checkedResult(await Promise.resolve(this.emitter.emitDefinition?.(definition, context)));
+      return this.checkedResult(await settled(this.emitter.emitDefinition?.(definition, context)));
     } catch (error) {
       throw this.blame(error, ` on ${definitionId(definition)}`);
     }
@@ -63,7 +63,7 @@ export class EmitterRunner {
   async *finish(kinds: Summarized<unknown>[], context: FinishContext): AsyncGenerator<GeneratedFile> {
     if (!this.emitter.finish) return;
     try {
-      yield* this.checkedFiles(await Promise.resolve(this.emitter.finish(kinds, context)));
+      yield* this.checkedFiles(await settled(this.emitter.finish(kinds, context)));
     } catch (error) {
       throw this.blame(error);
     }
@@ -121,4 +121,14 @@ export class EmitterRunner {
       hint: `${isTheirs ? `It threw at ${thrownAt?.replace(/\?\w+/, "")}. ` : ""}Nothing was written.`,
     });
   }
+}
+
+/** Node would exit in silence on a promise that nothing is left to settle. */
+async function settled<Value>(value: Value | Promise<Value>): Promise<Value> {
+  if (!(value instanceof Promise)) return value;
+  return new Promise((resolve, reject) => {
+    const giveUp = (): void => reject(new Error("its promise never settled"));
+    process.once("beforeExit", giveUp);
+    void value.then(resolve, reject).finally(() => process.off("beforeExit", giveUp));
+  });
 }

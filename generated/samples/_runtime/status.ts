@@ -38,7 +38,7 @@ export interface ServerMetadata {
   }[];
 }
 
-const SERVER_FIELDS: (keyof ServerMetadata)[] = [
+export const SERVER_FIELDS: (keyof ServerMetadata)[] = [
   "uid",
   "resourceVersion",
   "generation",

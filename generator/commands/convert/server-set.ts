@@ -1,18 +1,10 @@
 import { getOwn, isObject, toPlain, type PlainObject } from "../../../runtime/objects.js";
 import type { Path } from "../../../runtime/result.js";
+import { SERVER_FIELDS } from "../../../runtime/status.js";
 import { fieldOf, resolve } from "../../model/query.js";
 import type { Definition } from "../../model/types.js";
 
-const METADATA = [
-  "uid",
-  "resourceVersion",
-  "generation",
-  "creationTimestamp",
-  "deletionTimestamp",
-  "deletionGracePeriodSeconds",
-  "managedFields",
-  "selfLink",
-];
+const METADATA = [...SERVER_FIELDS, "selfLink"];
 
 /** Records that kubectl and controllers keep of one object's past. */
 const ANNOTATIONS = [

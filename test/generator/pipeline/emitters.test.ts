@@ -48,6 +48,7 @@ test.each([
   ["exports no emitter", "export const other = 1;", "not an emitter"],
   ["throws", "export default () => { throw new Error('boom') };", "boom"],
   ["throws on a kind", "export default { emitDefinition() { throw 'odd' } };", "on example.com/v1/Widget: odd"],
+  ["never answers", "export default () => new Promise(() => {});", "never settled"],
   ["returns nothing", "export default () => {};", "a list of files"],
   ["returns a file with no content", `export default () => [{ path: "a" }];`, "a list of files"],
   ["climbs out of the output", returning("../escaped"), "not a path inside"],
