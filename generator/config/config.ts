@@ -10,6 +10,7 @@ import { shippedRelease } from "../sources/kubernetes/data.js";
 import { isRemote, parseLocation, repositoryName, type Location } from "../sources/location.js";
 import { CONFIG_NAME, configIn, findUpwards } from "./find.js";
 import { checkFormat } from "./format.js";
+import { checkSplit } from "./services.js";
 import type { Config, ConfigOptions, Output, Source, SourceSettings, Use } from "./types.js";
 import { validateSettings, type ValidateData } from "./validation.js";
 import { YamlFile } from "./yaml-file.js";
@@ -23,7 +24,10 @@ interface ConfigData {
   kubernetesVersion?: string | number;
   sources?: Record<string, string | SourceSettings>;
   validate?: ValidateData;
-  outputs?: (Omit<OutputOptions, "emitters"> & { sources: UseData[]; emitters?: string[] })[];
+  outputs?: (Omit<OutputOptions, "emitters"> & { sources: UseData[]; emitters?: string[] } & Pick<
+      Output,
+      "serviceNames"
+    >)[];
 }
 
 // The schema that editors get is the one that the loader enforces.
@@ -68,22 +72,26 @@ export function interpretConfig(file: YamlFile): Config {
   }
 
   const fromHere = (folder: string): string => relative("", resolve(dirname(file.path), folder)) || ".";
-  const outputs = (data.outputs ?? []).map(({ sources, out, docs, emitters, fields, ...options }, index): Output => ({
-    uses: sources.map((entry, position) => toUse(entry, ["outputs", index, "sources", position])),
-    options: {
-      ...options,
-      out: fromHere(out),
-      ...(docs && { docs: { ...docs, out: fromHere(docs.out) } }),
-      ...(fields && {
-        fields: fields.map(({ schema, ...field }) => ({
-          ...field,
-          schema: typeof schema === "string" ? fromHere(schema) : schema,
-        })),
-      }),
-      ...(emitters && { emitters: emitters.map((module) => emitterFrom(dirname(file.path), module)) }),
-    },
-  }));
+  const outputs = (data.outputs ?? []).map(
+    ({ sources, out, docs, emitters, fields, serviceNames, ...options }, index): Output => ({
+      ...(serviceNames && { serviceNames }),
+      uses: sources.map((entry, position) => toUse(entry, ["outputs", index, "sources", position])),
+      options: {
+        ...options,
+        out: fromHere(out),
+        ...(docs && { docs: { ...docs, out: fromHere(docs.out) } }),
+        ...(fields && {
+          fields: fields.map(({ schema, ...field }) => ({
+            ...field,
+            schema: typeof schema === "string" ? fromHere(schema) : schema,
+          })),
+        }),
+        ...(emitters && { emitters: emitters.map((module) => emitterFrom(dirname(file.path), module)) }),
+      },
+    }),
+  );
   checkFoldersDiffer(file, outputs);
+  for (const [index, output] of outputs.entries()) checkSplit(file, output, ["outputs", index]);
   const validate = data.validate && {
     settings: validateSettings(file, data.validate),
     uses: (data.validate.schemas ?? []).map((entry, position) => toUse(entry, ["validate", "schemas", position])),
@@ -138,6 +146,7 @@ export function nameFor(location: Location, input: string): string {
     const { pathname, hostname } = new URL(location.url);
     name = basename(pathname) || hostname;
   }
+  if (location.type === "oci") name = basename(location.repository);
   if (location.type === "template") name = "catalog";
   if (location.type === "kubernetes") name = "kubernetes";
   if (location.type === "cluster") name = location.context ? `cluster-${location.context}` : "cluster";

@@ -1,9 +1,11 @@
+import { fingerprint, getOwn, isObject } from "../../runtime/objects.js";
+import { readDocuments } from "../parser/documents/index.js";
 import { readText } from "../sources/text.js";
 import { sha256 } from "../sources/store.js";
 import type { SourceFile } from "../sources/types.js";
 
 const SCHEMA_MARK =
-  /(Custom|Composite)ResourceDefinition|^ {0,3}["']?(openapi|swagger)["']? *:|"(openapi|swagger)"\s*:\s*"[23]\./m;
+  /(Custom|Composite)ResourceDefinition|kind["']?: *["']?ManagedResourceDefinition|^ {0,3}["']?(openapi|swagger)["']? *:|"(openapi|swagger)"\s*:\s*"[23]\./m;
 // A stand-in for a file that may well be a schema. It is kept so that the parser refuses it.
 const LFS_POINTER = "version https://git-lfs.github.com/spec/";
 
@@ -22,6 +24,36 @@ export function digestSchemas(candidates: SourceFile[]): { files: SourceFile[]; 
     return true;
   });
   return { files, digest: `sha256:${sha256([...hashes].sort().join("\n") + "\n")}` };
+}
+
+/** Whether only a ManagedResourceDefinition makes a file count, so that a pin from before they were read lacks it. */
+export function isManagedOnly(file: SourceFile): boolean {
+  const text = textOf(file);
+  return text.includes("ManagedResource") && !SCHEMA_MARK.test(text.replaceAll("ManagedResourceDefinition", ""));
+}
+
+/**
+ * As `digestSchemas`, for a chart. Layout, comments, the order of keys, labels, annotations, webhook addresses and
+ * certificates, and the objects beside a definition do not count. Locks depend on this too staying as it is.
+ */
+export function digestMeaning(candidates: SourceFile[]): { files: SourceFile[]; digest: string } {
+  const hashes = new Set<string>();
+  const files = digestSchemas(candidates).files.filter((file) => {
+    const meanings = readDocuments(file).flatMap(({ value }) => meaningOf(value) ?? []);
+    const linked = Object.values(file.links?.files ?? {}).map(textOf);
+    for (const meaning of [...meanings, ...linked]) hashes.add(sha256(meaning));
+    return meanings.length > 0;
+  });
+  return { files, digest: `sha256:${sha256([...hashes].sort().join("\n") + "\n")}` };
+}
+
+function meaningOf(document: unknown): string | undefined {
+  if (!isObject(document)) return undefined;
+  const { apiVersion, kind, metadata, spec } = document;
+  if (kind === undefined) return fingerprint(document);
+  if (!String(kind).endsWith("ResourceDefinition") || !isObject(spec)) return undefined;
+  const conversion = getOwn(spec["conversion"], "strategy") ?? "None";
+  return fingerprint([apiVersion, kind, getOwn(metadata, "name"), { ...spec, conversion }]);
 }
 
 function textOf(file: SourceFile): string {

@@ -7,7 +7,7 @@ import type { InputError } from "../base/errors.js";
 import { VERSION } from "../base/installation.js";
 import type { YamlFile } from "./yaml-file.js";
 
-/** The version of crd-gen.yaml and crd-gen.lock that this release writes, and the newest that it reads. */
+/** The version of crd-gen.yaml that this release writes, and the newest that it reads. */
 export const FORMAT_VERSION = 1;
 
 const TYPE_NAMES: Record<string, string> = {
@@ -20,11 +20,11 @@ const TYPE_NAMES: Record<string, string> = {
 const ajv = new Ajv({ allErrors: true, verbose: true, strict: false, validateSchema: false, meta: false });
 
 /** The file's data, once its format version and its JSON Schema accept it. `advice` is the hint of last resort. */
-export function checkFormat<T>(file: YamlFile, schema: SchemaObject, advice: string): T {
+export function checkFormat<T>(file: YamlFile, schema: SchemaObject, advice: string, newest = FORMAT_VERSION): T {
   // A newer format may have keys that this release would call typos.
   const version = Number(getOwn(file.data ?? {}, "version"));
-  if (Number.isInteger(version) && version > FORMAT_VERSION) {
-    const problem = `is ${version}, but crd-gen ${VERSION} reads formats up to ${FORMAT_VERSION}`;
+  if (Number.isInteger(version) && version > newest) {
+    const problem = `is ${version}, but crd-gen ${VERSION} reads formats up to ${newest}`;
     throw file.error(["version"], problem, "Upgrade crd-gen.");
   }
   const validate = ajv.compile<T>(schema);

@@ -19,7 +19,7 @@ export async function resolveOutputs(
   const project = openProject(options);
   const { config, lock } = project;
   const { read, pins } = await readAll(project);
-  const outputs = config.outputs.map((output) => resolveOutput(config, output, read));
+  const outputs = config.outputs.flatMap((output) => resolveOutput(config, output, read));
   if (!options.frozen) {
     saveFiles(changedLock(lock, pins));
     for (const [name, pin] of pins) if (pin !== lock.pins.get(name)) reportPin(project, name, pin);

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { stringify } from "yaml";
 import { compareText } from "../model/query.js";
-import { checkFormat, FORMAT_VERSION } from "./format.js";
+import { checkFormat } from "./format.js";
 import { YamlFile } from "./yaml-file.js";
 
 /** What a remote source held when it was pinned. */
@@ -9,6 +9,8 @@ export interface Pin {
   /** The input, without credentials. */
   from: string;
   commit?: string | undefined;
+  /** The digest of the manifest in a registry. */
+  manifest?: string | undefined;
   /** Version and licence are kept so that a local copy gives the same output as the source itself. */
   version?: string | undefined;
   license?: string | undefined;
@@ -16,6 +18,8 @@ export interface Pin {
   values?: string | undefined;
   /** For a source on this machine, the digest of each URL that it leads to. */
   urls?: Record<string, string> | undefined;
+  /** Set when the digest is of what the schemas mean, and not of their text. */
+  digestOf?: "meaning" | undefined;
   digest: string;
 }
 
@@ -25,16 +29,19 @@ export interface Lock {
 }
 
 const HEADER = "# Written by crd-gen. Commit it, and move its pins with `crd-gen update`.\n";
+const NEWEST_VERSION = 2;
 const TEXT = { type: "string" };
 const DIGEST = { type: "string", pattern: "^sha256:[0-9a-f]{64}$" };
 const COMMIT = { type: "string", pattern: "^[0-9a-f]{40}$" };
 const PIN_KEYS = {
   from: TEXT,
   commit: COMMIT,
+  manifest: DIGEST,
   version: TEXT,
   license: TEXT,
   values: DIGEST,
   urls: { type: "object", additionalProperties: DIGEST },
+  digestOf: { enum: ["meaning"] },
   digest: DIGEST,
 };
 const PIN = { type: "object", required: ["from", "digest"], additionalProperties: false, properties: PIN_KEYS };
@@ -42,7 +49,7 @@ const SCHEMA = {
   type: "object",
   required: ["version", "sources"],
   additionalProperties: false,
-  properties: { version: { enum: [FORMAT_VERSION] }, sources: { type: "object", additionalProperties: PIN } },
+  properties: { version: { enum: [1, NEWEST_VERSION] }, sources: { type: "object", additionalProperties: PIN } },
 };
 
 /** The lock beside a config. It is empty when there is no file yet. */
@@ -50,7 +57,7 @@ export function readLock(configPath: string): Lock {
   const path = `${configPath.replace(/\.(ya?ml|json)$/, "")}.lock`;
   if (!existsSync(path)) return { path, pins: new Map() };
   const advice = "Restore the lock from version control, or delete it to pin every source afresh.";
-  const { sources } = checkFormat<{ sources: Record<string, Pin> }>(new YamlFile(path), SCHEMA, advice);
+  const { sources } = checkFormat<{ sources: Record<string, Pin> }>(new YamlFile(path), SCHEMA, advice, NEWEST_VERSION);
   return { path, pins: new Map(Object.entries(sources)) };
 }
 
@@ -58,12 +65,16 @@ export function printLock(pins: Map<string, Pin>): string {
   const sources = new Map(
     [...pins]
       .sort(([a], [b]) => compareText(a, b))
-      .map(([name, { from, commit, version, license, values, urls, digest }]) => [
+      .map(([name, { from, commit, manifest, version, license, values, urls, digestOf, digest }]) => [
         name,
-        { from, commit, version, license, values, urls, digest },
+        { from, commit, manifest, version, license, values, urls, digestOf, digest },
       ]),
   );
-  return HEADER + stringify({ version: FORMAT_VERSION, sources }, { lineWidth: 0 });
+  // Releases that know only version 1 go on reading a lock that holds nothing newer.
+  const isNewer = [...pins.values()].some(
+    ({ from, manifest, urls, digestOf }) => manifest ?? urls ?? digestOf ?? from.startsWith("oci://"),
+  );
+  return HEADER + stringify({ version: isNewer ? NEWEST_VERSION : 1, sources }, { lineWidth: 0 });
 }
 
 /** The lock's new text, unless the pins are the ones it has. */

@@ -6,6 +6,7 @@ import { linkedPaths, watchPaths } from "../sources/index.js";
 import { isRemote } from "../sources/location.js";
 import type { SourceFile } from "../sources/types.js";
 import { valuesFilesOf } from "./pins.js";
+import { SERVICE, splitByService, type Share } from "./services.js";
 import type { Config, Output, Source, Use } from "./types.js";
 
 export interface ResolvedOutput {
@@ -19,9 +20,20 @@ export type FilesBySource = Map<Source, SourceFile[]>;
 
 const kindsByFile = new WeakMap<SourceFile, GroupKind[]>();
 
-/** Everything that building an output takes. */
-export function resolveOutput(config: Config, output: Output, read: FilesBySource): ResolvedOutput {
+/** Everything that building an entry of `outputs` takes: once, or once for each service that it is split into. */
+export function resolveOutput(config: Config, output: Output, read: FilesBySource): ResolvedOutput[] {
   const files = filesOf(config, output, read);
+  const { options } = output;
+  const shares = options.out.includes(SERVICE) ? splitByService(output, files, kindsIn) : [];
+  const taken = shares.find((share) => config.outputs.some((other) => other.options.out === share.options.out));
+  if (taken || (shares.length === 0 && options.out.includes(SERVICE))) {
+    const problem = taken ? `${taken.options.out} is written to twice` : "its sources hold no kinds to split";
+    throw config.file.error(["outputs", config.outputs.indexOf(output), "out"], problem);
+  }
+  return (shares.length > 0 ? shares : [{ files, options }]).map((share) => resolveShare(output, share, read));
+}
+
+function resolveShare(output: Output, { files, options }: Share, read: FilesBySource): ResolvedOutput {
   const chosen = new Set(files);
   const otherKinds = output.uses
     .flatMap(({ source }) => read.get(source) ?? [])
@@ -34,7 +46,7 @@ export function resolveOutput(config: Config, output: Output, read: FilesBySourc
   watch.push(...linkedPaths(files));
   watch.push(...(output.options.fields ?? []).flatMap(({ schema }) => (typeof schema === "string" ? schema : [])));
   watch.push(...(output.options.emitters ?? []).filter((emitter) => typeof emitter === "string"));
-  return { files, options: { ...output.options, ...(otherKinds.length > 0 && { otherKinds }) }, watch };
+  return { files, options: { ...options, ...(otherKinds.length > 0 && { otherKinds }) }, watch };
 }
 
 export function filesOf(config: Config, output: Pick<Output, "uses">, read: FilesBySource): SourceFile[] {

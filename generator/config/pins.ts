@@ -4,9 +4,9 @@ import { InputError } from "../base/errors.js";
 import type { SourceInfo } from "../model/types.js";
 import { openSchemas } from "../parser/links.js";
 import { redact, repositoryName } from "../sources/location.js";
-import { bytesPath, recall, remember, sha256, storeBytes } from "../sources/store.js";
+import { bytesPath, markUsed, recall, remember, sha256, storeBytes } from "../sources/store.js";
 import type { OpenOptions, SourceFile, SourceOptions } from "../sources/types.js";
-import { digestSchemas } from "./digest.js";
+import { digestMeaning, digestSchemas, isManagedOnly } from "./digest.js";
 import type { Pin } from "./lock.js";
 import { readOverride } from "./overrides.js";
 import type { Source } from "./types.js";
@@ -40,10 +40,9 @@ export async function readAfresh(
   const snapshot = override
     ? { files: await readOverride(source, override, { ...settings, cwd: options.cwd }) }
     : await openSchemas(source.location, settings);
-  // A pin from before JSON Schemas and catalogs were read leaves them out, and goes on doing so.
-  const mayDiffer = snapshot.files.some(({ links, catalog }) => links ?? catalog);
-  const earlier = mayDiffer && locked && digestSchemas(snapshot.files.map((file) => without(file, "links", "catalog")));
-  const { files, digest } = earlier && earlier.digest === locked?.digest ? earlier : digestSchemas(snapshot.files);
+  const isChart = snapshot.files.some(({ fromHelm }) => fromHelm);
+  const digestOf = locked ? locked.digestOf : isChart ? "meaning" : undefined;
+  const { files, digest } = digestOf ? digestMeaning(snapshot.files) : digestText(snapshot.files, locked);
   const [first] = files;
   if (!first) {
     throw new InputError("holds no CustomResourceDefinition or OpenAPI schema", {
@@ -54,13 +53,25 @@ export async function readAfresh(
   const pin: Pin = {
     from: redact(source.input),
     commit: snapshot.commit,
+    manifest: snapshot.manifest,
     version: refOf(source) ?? first.source.version,
     license: first.source.license,
     values: valuesDigest(source),
+    digestOf,
     digest,
   };
   if (!override) await keepInCache(files, pin, queryOf(source));
   return { files: describedAs(files, source, pin), pin };
+}
+
+/** A pin from before JSON Schemas, catalogs and ManagedResourceDefinitions were read goes on leaving them out. */
+function digestText(files: SourceFile[], locked: Pin | undefined): { files: SourceFile[]; digest: string } {
+  const current = digestSchemas(files);
+  if (!locked || current.digest === locked.digest) return current;
+  const earlier = digestSchemas(
+    files.filter((file) => !isManagedOnly(file)).map((file) => without(file, "links", "catalog")),
+  );
+  return earlier.digest === locked.digest ? earlier : current;
 }
 
 /** Reads exactly the schemas that a pin records, from the override, else the cache, else the source. */
@@ -76,11 +87,11 @@ export async function readPinned(
   const cached = mayUseCache && readCached(source, pin, queryOf(source));
   if (cached) return cached;
 
-  const { commit } = pin;
-  let found = await readAfresh(source, override, { ...options, commit }, pin);
+  const { commit, manifest } = pin;
+  let found = await readAfresh(source, override, { ...options, commit, manifest }, pin);
   if (found.pin.digest !== pin.digest && !override && !options.offline && type !== "cluster") {
     // The fault may lie in the cache.
-    found = await readAfresh(source, undefined, { ...options, commit, refresh: true }, pin);
+    found = await readAfresh(source, undefined, { ...options, commit, manifest, refresh: true }, pin);
   }
   if (found.pin.digest === pin.digest) return describedAs(found.files, source, pin);
   const digests = `locked ${pin.digest}\n  found  ${found.pin.digest}`;
@@ -96,8 +107,11 @@ export async function readPinned(
 /** The pinned schemas, if the cache has them intact, whatever the source has held since. */
 export function readCached(source: Source, pin: Pin, query = ""): SourceFile[] | undefined {
   const files = recall<SourceFile[]>(cacheKey(pin, query)) ?? [];
+  for (const { content } of files) if ("path" in content) markUsed(content.path);
   try {
-    return digestSchemas(files).digest === pin.digest ? describedAs(files, source, pin) : undefined;
+    return (pin.digestOf ? digestMeaning : digestSchemas)(files).digest === pin.digest
+      ? describedAs(files, source, pin)
+      : undefined;
   } catch (error) {
     if (error instanceof InputError) return undefined;
     throw error;
@@ -123,6 +137,7 @@ function queryOf({ location }: Source): string {
 }
 
 export function refOf({ settings, location }: Source): string | undefined {
+  if (location.type === "oci") return settings.ref ?? location.tag;
   return settings.ref ?? (location.type === "git" ? location.ref : undefined);
 }
 

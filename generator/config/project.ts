@@ -46,9 +46,9 @@ export async function readSourceOf(project: Project, source: Source): Promise<{ 
     options.log?.(`warning: "${source.name}" has no pin, so its override ${redact(override)} is not checked`);
     return { files: (await readAfresh(source, override, options)).files };
   }
-  // New Helm values are no reason to move to another commit.
-  const commit = locked?.from === redact(source.input) ? locked.commit : undefined;
-  return readAfresh(source, undefined, { ...options, commit });
+  // New Helm values are no reason to move to another commit or manifest.
+  const { commit, manifest } = (locked?.from === redact(source.input) ? locked : undefined) ?? {};
+  return readAfresh(source, undefined, { ...options, commit, manifest });
 }
 
 function outOfDate({ config, lock }: Project, { name, input }: Source): InputError {

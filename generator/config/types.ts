@@ -62,6 +62,8 @@ export interface Output {
   uses: Use[];
   /** Its folders are relative to the working folder. */
   options: OutputOptions;
+  /** Other names for services, in an output that is split by service. */
+  serviceNames?: Record<string, string> | undefined;
 }
 
 /** A source, or some of its files, in one output. */

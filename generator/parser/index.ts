@@ -9,7 +9,7 @@ import { neighbourhoodOf } from "./plain/loader.js";
 import { readPlainDocument } from "./plain/openapi.js";
 import { Cursor } from "./cursor.js";
 import { releaseOf } from "./release.js";
-import { readXrd } from "./xrd.js";
+import { readMrd, readXrd } from "./xrd.js";
 
 export { readJsonSchema } from "./plain/json-schema.js";
 
@@ -42,6 +42,7 @@ function readDefinitions(source: Document, file: SourceFile): Definition[] {
   const isWhole = ["group", "names"].some((key) => document.at("spec").at(key).exists) || !document.at("spec").exists;
   if (kind === "CustomResourceDefinition" && isWhole) return readCrd(document, origin("crd"));
   if (kind === "CompositeResourceDefinition") return readXrd(document, origin("crd"));
+  if (kind === "ManagedResourceDefinition" && isWhole) return readMrd(document, origin("crd"));
   if (apiVersion.startsWith("apiextensions.k8s.io/") && document.at("spec").at("names").exists) {
     document.at("kind").oneOf(["CustomResourceDefinition"]);
   }

@@ -35,6 +35,12 @@ export function readXrd(document: Cursor, origin: Origin): Definition[] {
   return claimNames.exists ? [...composite, ...read(claimNames, "claim", "Namespaced", claimFields(spec))] : composite;
 }
 
+/** A ManagedResourceDefinition holds the `spec` of the CRD that Crossplane makes once it is activated. */
+export function readMrd(document: Cursor, origin: Origin): Definition[] {
+  const spec = { scope: "Namespaced", ...document.at("spec").mapping() };
+  return readCrd(document.holding({ apiVersion: CRD_VERSIONS[0], spec }), origin);
+}
+
 function withMachinery(version: Cursor, specFields: RawFields, status: RawFields): RawSchema {
   const schema = version.at("schema").at("openAPIV3Schema");
   const declared = schema.at("properties");
@@ -141,18 +147,10 @@ function statusFields(isLegacy: boolean): RawFields {
       "x-kubernetes-list-type": "map",
       "x-kubernetes-list-map-keys": ["type"],
     },
-    ...(isLegacy
-      ? {
-          connectionDetails: object({ lastPublishedTime: time }),
-          claimConditionTypes: { type: "array", items: { type: "string" }, "x-kubernetes-list-type": "set" },
-        }
-      : {
-          crossplane: {
-            type: "object",
-            [KEEPS_UNKNOWN]: true,
-            description: "What Crossplane reports, which varies by release.",
-          },
-        }),
+    ...(isLegacy && {
+      connectionDetails: object({ lastPublishedTime: time }),
+      claimConditionTypes: { type: "array", items: { type: "string" }, "x-kubernetes-list-type": "set" },
+    }),
   };
 }
 

@@ -4,7 +4,7 @@ import type { SourceFile } from "../sources/types.js";
 
 /** The value of a `kind` key outside a default, or the first character of the alias, tag or block that hides it. */
 const KIND = /kind(?<!default:\s+kind)["']?[ \t]*:\s*["']?([A-Z][\w-]*|[*&!|>])/g;
-const ENVELOPE = /^(?:List|(?:Custom|Composite)ResourceDefinition(?:List)?)$/;
+const ENVELOPE = /^(?:List|(?:Custom|Composite|Managed)ResourceDefinition(?:List)?)$/;
 
 /** Which schema files may define which kinds, going by their text. Searching is many times faster than parsing. */
 export class KindSearch {

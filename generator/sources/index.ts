@@ -38,6 +38,8 @@ export async function openSource(location: Location, options: OpenOptions): Prom
       return { files: [(await import("./catalog.js")).templateFile(location.template, options)] };
     case "git":
       return (await import("./git/index.js")).readGit(location, options);
+    case "oci":
+      return (await import("./oci/index.js")).readOci(location, options);
     case "revision":
       return { files: await (await import("./git/revision.js")).readRevision(location, options) };
     case "cluster":

@@ -3,6 +3,7 @@ import { posix, resolve } from "node:path";
 import { unescape } from "node:querystring";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { InputError } from "../base/errors.js";
+import { parseOci, type OciLocation } from "./oci/reference.js";
 
 /** What the text of an input means. A `path` beside something else is a path inside that thing. */
 export type Location =
@@ -14,6 +15,7 @@ export type Location =
   | { type: "template"; template: string }
   | GitLocation
   | RevisionLocation
+  | OciLocation
   | { type: "cluster"; context: string | undefined }
   | { type: "kubernetes"; release: string | undefined };
 
@@ -54,6 +56,7 @@ export function parseLocation(input: string, cwd = ""): Location {
   if (input.startsWith("cluster:")) return { type: "cluster", context: input.slice("cluster:".length) || undefined };
   const [, release] = /^kubernetes:([^/]*)$/.exec(input) ?? [];
   if (release !== undefined) return { type: "kubernetes", release: release || undefined };
+  if (input.startsWith("oci://")) return parseOci(input);
   if (GIT_URL.test(input)) return parseGit(input);
   if (SCHEME.test(input)) return parseUrl(input);
   if (input.startsWith("git:")) return parseRevision(input, input.slice("git:".length));
@@ -67,7 +70,7 @@ export function parseLocation(input: string, cwd = ""): Location {
 }
 
 export function isRemote(location: Location): boolean {
-  return location.type === "url" || location.type === "git" || location.type === "cluster";
+  return ["url", "git", "oci", "cluster"].includes(location.type);
 }
 
 /** The text of a git input. It may hold credentials. */
@@ -134,7 +137,7 @@ function parseUrl(input: string): Location {
   if (url.protocol !== "https:" && url.protocol !== "http:") {
     throw new InputError(`${url.protocol}// is not a kind of input`, {
       file: redact(input),
-      hint: "Use an https:// or git URL. Save a chart with `helm pull`, or a package as an .xpkg file, and name the file.",
+      hint: "Use an https://, oci:// or git URL.",
     });
   }
   const [, archive, pathAfterColon] = INSIDE_ARCHIVE.exec(url.pathname) ?? [];

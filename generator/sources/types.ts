@@ -61,6 +61,8 @@ export interface SourceOptions {
 export interface OpenOptions extends SourceOptions {
   /** Reads this commit of a git input, wherever its ref points now. */
   commit?: string | undefined;
+  /** Reads the manifest with this digest from a registry, wherever its tag points now. */
+  manifest?: string | undefined;
   /** Distrusts what the cache holds. */
   refresh?: boolean | undefined;
   /** With `false`, a Helm chart gives its files as they are. */
@@ -74,4 +76,6 @@ export interface Snapshot {
   files: SourceFile[];
   /** The commit that a git ref stood for. */
   commit?: string | undefined;
+  /** The digest that a tag in a registry stood for. */
+  manifest?: string | undefined;
 }

@@ -67,7 +67,8 @@ jobs:
           GH_TOKEN: ${{ secrets.CRD_GEN_PR_TOKEN || github.token }}
           BRANCH: __NAME__/update
         run: |
-          git add --all -- . ':(exclude,glob)**/node_modules/**'
+          # From the top of the repository, as an output may lie outside this folder.
+          git add --all -- ':/' ':(top,exclude,glob)**/node_modules/**'
           if git diff --cached --quiet; then exit 0; fi
           git switch --create "$BRANCH"
           git config user.name "github-actions[bot]"
@@ -118,8 +119,14 @@ jobs:
               # npm's provenance and GitHub Packages both require a package to name its repository.
               (cd "./$folder" && npm pkg set repository.type=git "repository.url=git+$GITHUB_SERVER_URL/$GITHUB_REPOSITORY.git")
               case "${id##*@}" in
-                *-*) npm publish "./$folder" --tag next ;;
-                *) npm publish "./$folder" ;;
+                *-*) tag=(--tag next) ;;
+                *) tag=() ;;
               esac
+              # Trusted publishing signs in `npm publish` alone, so `npm view` cannot see a private package.
+              if ! npm publish "./$folder" "${tag[@]}" 2>&1 | tee "$RUNNER_TEMP/publish.log"; then
+                grep --quiet --ignore-case --extended-regexp \
+                  'cannot publish over|EPUBLISHCONFLICT' "$RUNNER_TEMP/publish.log" || exit 1
+                echo "$id is already published."
+              fi
             fi
           done < "$RUNNER_TEMP/packages"

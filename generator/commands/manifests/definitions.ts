@@ -2,7 +2,7 @@ import { InputError } from "../../base/errors.js";
 import type { Definition } from "../../model/types.js";
 import { readCrd } from "../../parser/crd.js";
 import { Cursor } from "../../parser/cursor.js";
-import { readXrd } from "../../parser/xrd.js";
+import { readMrd, readXrd } from "../../parser/xrd.js";
 import type { SourceFile } from "../../sources/types.js";
 import { groupOf, mentions, readManifests } from "./read.js";
 import type { Manifest } from "./types.js";
@@ -10,6 +10,7 @@ import type { Manifest } from "./types.js";
 const READERS = new Map([
   ["apiextensions.k8s.io/CustomResourceDefinition", readCrd],
   ["apiextensions.crossplane.io/CompositeResourceDefinition", readXrd],
+  ["apiextensions.crossplane.io/ManagedResourceDefinition", readMrd],
 ]);
 const KIND_SUFFIX = "ResourceDefinition";
 
@@ -17,7 +18,7 @@ export function isDefinitionKind({ apiVersion, kind }: Manifest): boolean {
   return READERS.has(`${groupOf(apiVersion)}/${kind}`);
 }
 
-/** What a manifest defines, when it is a CRD or an XRD. Throws `InputError` when it is a faulty one. */
+/** What a manifest defines, when it is a CRD or one of Crossplane's definitions. Throws `InputError` when it is a faulty one. */
 export function readDefinitions({ apiVersion, kind, document, object }: Manifest): Definition[] {
   const read = READERS.get(`${groupOf(apiVersion)}/${kind}`);
   return (

@@ -68,15 +68,18 @@ export async function update(targets: string[], options: ConfigOptions = {}): Pr
     if (!output.uses.some(({ source }) => readings.moved.has(source))) continue;
     const difference = compareOutput(config, output, readings);
     const resolved = resolveOutput(config, output, readings.after);
-    const { name, version } = output.options.package ?? {};
-    if (name && version && difference.bump !== "none") {
+    const { version } = output.options.package ?? {};
+    if (version && difference.bump !== "none") {
       const next = bumpVersion(version, difference.bump);
-      packages.push({ name, from: version, to: next });
       versionEdits.push({ path: ["outputs", index, "package", "version"], value: next });
-      resolved.options.package = { name, version: next };
+      for (const { options: settings } of resolved) {
+        const name = settings.package?.name ?? "";
+        packages.push({ name, from: version, to: next });
+        settings.package = { name, version: next };
+      }
     }
     differences.push(difference);
-    outputs.push(resolved);
+    outputs.push(...resolved);
   }
 
   const { validate } = config;

@@ -2,6 +2,7 @@ import semver from "semver";
 import { InputError } from "../../base/errors.js";
 import { listTags } from "../../sources/git/index.js";
 import { checkRef, formatGit, isRemote } from "../../sources/location.js";
+import { formatOci } from "../../sources/oci/reference.js";
 import { REF_PLACEHOLDER } from "../../config/config.js";
 import { remoteSource } from "../../config/overrides.js";
 import { refOf } from "../../config/pins.js";
@@ -35,6 +36,9 @@ export function refEdits(source: Source, ref: string | undefined): Edit[] {
   const { settings, location, refPaths } = source;
   if (settings.ref !== undefined) return refPaths.map((path) => ({ path, value: ref }));
   if (location.type === "git") return refPaths.map((path) => ({ path, value: formatGit({ ...location, ref }) }));
+  if (location.type === "oci") {
+    return refPaths.map((path) => ({ path, value: formatOci({ ...location, tag: ref, digest: undefined }) }));
+  }
   throw new InputError(`the source "${source.name}" has no ref to move`, {
     hint: `To give a URL one, put ${REF_PLACEHOLDER} in its \`from\` and add \`ref\`. \`crd-gen update ${source.name}\` pins what it holds now.`,
   });
@@ -46,10 +50,17 @@ async function newerRelease({ config, overrides, options }: Project, source: Sou
   if (semver.validRange(range) === null) {
     throw config.file.error(["sources", name, "range"], "is not a semver range", 'Write it like "^1.2" or "<2".');
   }
-  if (location.type !== "git" || !location.ref) return undefined;
-  if (!splitTag(location.ref) || (filledIn !== undefined && filledIn !== location.ref)) return undefined;
-  if (!options.offline && !overrides.has(name))
-    return newestTag(location.ref, await listTags(location, options), range);
+  if (location.type !== "git" && location.type !== "oci") return undefined;
+  // A digest, like a commit, stays where it is.
+  const current = location.type === "git" ? location.ref : !location.digest && location.tag;
+  if (!current || !splitTag(current) || (filledIn !== undefined && filledIn !== current)) return undefined;
+  if (!options.offline && !overrides.has(name)) {
+    const tags =
+      location.type === "git"
+        ? await listTags(location, options)
+        : await (await import("../../sources/oci/index.js")).listOciTags(location, options);
+    return newestTag(current, tags, range);
+  }
   options.log?.(`warning: "${name}" is read locally, so no newer release was looked for`);
   return undefined;
 }

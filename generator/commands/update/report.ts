@@ -28,7 +28,8 @@ export function reportUpdate(result: UpdateResult, reporter: DiffReporter = "tex
 function describePin(pin: Pin | undefined, other: Pin | undefined): string {
   if (!pin) return "unpinned";
   if (pin.version && pin.version !== other?.version) return pin.version;
-  const digest = pin.digest.slice(0, "sha256:".length + 12);
+  const hasNewManifest = pin.manifest && pin.manifest !== other?.manifest;
+  const digest = ((hasNewManifest && pin.manifest) || pin.digest).slice(0, "sha256:".length + 12);
   const id = pin.commit && pin.commit !== other?.commit ? pin.commit.slice(0, 12) : digest;
   return pin.version ? `${pin.version} (${id})` : id;
 }

@@ -73,6 +73,24 @@ const ANNOTATIONS: (Annotation & { kinds?: string[] })[] = [
     kinds: ["Service"],
   },
   {
+    key: "disable-on-destroy",
+    description: "Whether the service is disabled when this object is deleted.",
+    values: FLAG,
+    kinds: ["Service"],
+  },
+  {
+    key: "skip-wait-on-job-termination",
+    description: "Deletes this object without waiting for the job to end.",
+    values: FLAG,
+    kinds: ["DataflowJob", "DataflowFlexTemplateJob"],
+  },
+  {
+    key: "unmanaged",
+    description:
+      "The fields that the controller leaves alone, as paths with commas between them. Only some are allowed.",
+    kinds: ["BigQueryTable", "SQLInstance"],
+  },
+  {
     key: "ignore-warnings",
     description: "Goes ahead with a change that Bigtable warns about.",
     values: FLAG,

@@ -151,7 +151,7 @@ describe("version 1 of the formats", () => {
   });
 
   test.each([
-    [(lock) => lock.replace("version: 1", "version: 2\nmirrors: {}"), /crd-gen.lock:2:1: version: is 2.*Upgrade/s],
+    [(lock) => lock.replace("version: 1", "version: 3\nmirrors: {}"), /crd-gen.lock:2:1: version: is 3.*Upgrade/s],
     [(lock) => lock.replace(/digest: .*/, "digest: sha256:0"), /digest: is not in the right form\n.*Restore the lock/],
     [(lock) => lock.replace(/commit: .*/, "commit: --upload-pack=x"), /commit: is not in the right form/],
     [(lock) => lock.replace("sources:", "<<<<<<< HEAD\nsources:"), /:3:1: has an unresolved merge conflict/],

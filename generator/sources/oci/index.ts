@@ -1,0 +1,83 @@
+import { readFileSync } from "node:fs";
+import semver from "semver";
+import { InputError } from "../../base/errors.js";
+import { packedArchive } from "../archive.js";
+import { readPacked } from "../local.js";
+import { bytesPath, hasBytes, NotCachedError, recall, remember, storeBytes } from "../store.js";
+import type { OpenOptions, Snapshot } from "../types.js";
+import { packageIn, packageLayers, platformRank, type Descriptor } from "../xpkg.js";
+import { formatOci, type OciLocation } from "./reference.js";
+import { Registry } from "./registry.js";
+
+interface Manifest {
+  manifests?: unknown;
+  layers?: unknown;
+}
+
+const CHART_LAYER = "application/vnd.cncf.helm.chart.content.v1.tar+gzip";
+const MOST_NESTED_INDEXES = 4;
+
+/** Reads a Helm chart or a Crossplane package from a registry. */
+export async function readOci(location: OciLocation, options: OpenOptions): Promise<Snapshot> {
+  const name = formatOci(location);
+  const registry = new Registry(location, options);
+
+  async function content(sort: "manifests" | "blobs", digest: string): Promise<Buffer> {
+    const hash = digest.slice("sha256:".length);
+    if (hasBytes(hash)) return readFileSync(bytesPath(hash));
+    if (options.offline) throw new NotCachedError(name);
+    if (sort === "blobs") options.log?.(`Fetching ${name}`);
+    const bytes = await registry.read(sort, digest);
+    await storeBytes(bytes);
+    return bytes;
+  }
+
+  const digest = location.digest ?? options.manifest ?? (await resolveTag(location, registry, options));
+  let manifest = registry.parse<Manifest>(await content("manifests", digest));
+  for (let depth = 0; depth < MOST_NESTED_INDEXES; depth++) {
+    const [image] = descriptors(manifest.manifests).sort((a, b) => platformRank(a) - platformRank(b));
+    if (image) manifest = registry.parse<Manifest>(await content("manifests", image.digest));
+  }
+
+  const layers = descriptors(manifest.layers);
+  const source = { name: `${location.host}/${location.repository}`, ...(location.tag && { version: location.tag }) };
+  const chart = layers.find(({ mediaType }) => mediaType === CHART_LAYER);
+  if (chart) {
+    const packed = packedArchive(await content("blobs", chart.digest), "", name, source);
+    return { files: await readPacked(packed, options), manifest: digest };
+  }
+  for (const layer of packageLayers(layers)) {
+    const file = packageIn(await content("blobs", layer.digest), name, source);
+    if (file) return { files: [file], manifest: digest };
+  }
+  throw new InputError("is neither a Helm chart nor a Crossplane package", {
+    file: name,
+    hint: "Name what `helm push` or `crossplane xpkg push` published, not the image of a controller.",
+  });
+}
+
+export function listOciTags(location: OciLocation, options: OpenOptions): Promise<string[]> {
+  return new Registry(location, options).tags();
+}
+
+/** The digest that a tag stands for. As for Helm, no tag means the highest release. */
+async function resolveTag(location: OciLocation, registry: Registry, options: OpenOptions): Promise<string> {
+  const key = ["oci", formatOci(location)];
+  if (options.offline) {
+    const known = recall<string>(key);
+    if (known === undefined) throw new NotCachedError(formatOci(location));
+    return known;
+  }
+  const tag = location.tag ?? semver.maxSatisfying(await registry.tags(), "*") ?? "latest";
+  const bytes = await registry.read("manifests", tag.replaceAll("+", "_"));
+  // A notice in the manifest's place must not be remembered.
+  const { layers, manifests } = registry.parse<Manifest>(bytes);
+  const digest = `sha256:${await storeBytes(bytes)}`;
+  if (layers ?? manifests) await remember(key, digest);
+  return digest;
+}
+
+function descriptors(list: unknown): Descriptor[] {
+  const entries = (Array.isArray(list) ? list : []) as (Descriptor | null)[];
+  return entries.filter((entry): entry is Descriptor => /^sha256:[\da-f]{64}$/.test(String(entry?.digest)));
+}

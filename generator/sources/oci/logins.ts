@@ -1,0 +1,77 @@
+// Logins are read where `docker login` and `helm registry login` leave them. Both write Docker's format.
+import { existsSync, readFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { InputError } from "../../base/errors.js";
+import { runProgram } from "../program.js";
+
+export type Login = { username: string; password: string } | { identityToken: string };
+
+interface LoginFile {
+  auths?: Record<string, { auth?: string; username?: string; password?: string; identitytoken?: string }>;
+  credHelpers?: Record<string, string>;
+  credsStore?: string;
+}
+
+export const DOCKER_HUB = /^((index|registry-1)\.)?docker\.io$/;
+
+export async function loginFor(host: string): Promise<Login | undefined> {
+  const server = DOCKER_HUB.test(host) ? "https://index.docker.io/v1/" : host;
+  for (const path of loginFiles().filter((file) => existsSync(file))) {
+    const login = await loginIn(path, server);
+    if (login) return login;
+  }
+  return undefined;
+}
+
+function loginFiles(): string[] {
+  const { DOCKER_CONFIG, HELM_REGISTRY_CONFIG, HELM_CONFIG_HOME, XDG_CONFIG_HOME, APPDATA } = process.env;
+  const platformConfig =
+    process.platform === "darwin" ? join(homedir(), "Library", "Preferences") : (APPDATA ?? join(homedir(), ".config"));
+  const helmHome = HELM_CONFIG_HOME || join(XDG_CONFIG_HOME || platformConfig, "helm");
+  return [
+    HELM_REGISTRY_CONFIG || join(helmHome, "registry", "config.json"),
+    join(DOCKER_CONFIG || join(homedir(), ".docker"), "config.json"),
+  ];
+}
+
+async function loginIn(path: string, server: string): Promise<Login | undefined> {
+  const { auths, credHelpers, credsStore } = parseSecretly<LoginFile>(() => readFileSync(path, "utf8"), path);
+  const helper = credHelpers?.[server] || credsStore;
+  const fromHelper = helper ? await askHelper(helper, server, path) : undefined;
+  if (fromHelper) return fromHelper;
+  const [, entry] = Object.entries(auths ?? {}).find(([key]) => hostOf(key) === hostOf(server)) ?? [];
+  if (entry?.identitytoken) return { identityToken: entry.identitytoken };
+  const [username, ...password] = entry?.auth
+    ? Buffer.from(entry.auth, "base64").toString().split(":")
+    : [entry?.username, entry?.password];
+  return username ? { username, password: password.join(":") } : undefined;
+}
+
+async function askHelper(helper: string, server: string, path: string): Promise<Login | undefined> {
+  const program = `docker-credential-${helper}`;
+  const whenMissing = "Install it, or take it out of this file.";
+  const { succeeded, output, complaint } = await runProgram(program, ["get"], {
+    name: path,
+    input: server,
+    whenMissing,
+  });
+  if (!succeeded && /credentials not found/i.test(output.toString() + complaint)) return undefined;
+  if (!succeeded) throw new InputError(`${program} failed: ${complaint || output.toString().trim()}`, { file: path });
+  const { Username, Secret } = parseSecretly<{ Username?: string; Secret?: string }>(() => output.toString(), program);
+  if (!Secret) return undefined;
+  return Username === "<token>" ? { identityToken: Secret } : { username: Username ?? "", password: Secret };
+}
+
+function hostOf(server: string): string {
+  return server.replace(/^https?:\/\//, "").replace(/\/.*/, "");
+}
+
+/** The parser's own complaint would quote the text, and so perhaps a password. */
+function parseSecretly<T extends object>(read: () => string, name: string): T {
+  try {
+    return { ...(JSON.parse(read().trim() || "{}") as T) };
+  } catch {
+    throw new InputError("cannot be read as JSON", { file: name, hint: "Sign in to the registry again." });
+  }
+}
