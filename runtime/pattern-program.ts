@@ -1,14 +1,4 @@
-/** An RE2 pattern, compiled when the code was generated. Its numbers are in base 36. */
-export interface Pattern {
-  source: string;
-  /**
-   * Instructions, separated by spaces. Each is a letter and a number: `c` consumes a character of that class, `s` splits
-   * (it prefers the next instruction to the one with that number), `j` jumps, `a` asserts a position, `m` matches.
-   */
-  program: string;
-  /** Each class lists the code points at which membership flips, as distances from the one before. */
-  classes: string[];
-}
+import type { Pattern } from "./schema.js";
 
 export interface Instruction {
   operation: string;

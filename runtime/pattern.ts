@@ -1,8 +1,7 @@
 // Runs RE2 patterns in time linear in the text. A native RegExp has neither RE2's meaning nor that bound.
-import type { Pattern, Program } from "./pattern-program.js";
+import type { Program } from "./pattern-program.js";
 import { assertionsBetween, characterAt, consumes, decode, EDGE, follow, isMatch } from "./pattern-program.js";
-
-export type { Pattern };
+import type { Pattern } from "./schema.js";
 
 /** Where a match starts and ends, as indexes for `String.prototype.slice`. */
 export type Span = [start: number, end: number];

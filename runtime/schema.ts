@@ -1,5 +1,4 @@
 import type { CelRule } from "./cel/rule.js";
-import type { Pattern } from "./pattern.js";
 import type { Table } from "./table.js";
 
 export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
@@ -121,4 +120,16 @@ export function nodeOf(schema: Schema): SchemaNode {
 export function extended(schema: Schema, overrides: SchemaNode): Schema {
   let node: SchemaNode | undefined;
   return () => (node ??= { ...nodeOf(schema), ...overrides });
+}
+
+/** An RE2 pattern, compiled when the code was generated. Its numbers are in base 36. */
+export interface Pattern {
+  source: string;
+  /**
+   * Instructions, separated by spaces. Each is a letter and a number: `c` consumes a character of that class, `s` splits
+   * (it prefers the next instruction to the one with that number), `j` jumps, `a` asserts a position, `m` matches.
+   */
+  program: string;
+  /** Each class lists the code points at which membership flips, as distances from the one before. */
+  classes: string[];
 }

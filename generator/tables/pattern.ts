@@ -1,5 +1,5 @@
 import { createRequire } from "node:module";
-import type { Pattern } from "../../runtime/pattern.js";
+import type { Pattern } from "../../runtime/schema.js";
 
 /** An instruction of re2js. These are its internals, which is why its version is pinned. */
 interface Re2Instruction {

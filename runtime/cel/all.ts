@@ -1,4 +1,3 @@
-import type { Part } from "../validate/part.js";
 import { celCalendar } from "./libraries/calendar.js";
 import { celCidr } from "./libraries/cidr.js";
 import { celConversions } from "./libraries/conversions.js";
@@ -16,10 +15,11 @@ import { celStrings } from "./libraries/strings.js";
 import { celTimes } from "./libraries/times.js";
 import { celTwoVariable } from "./libraries/two-variable.js";
 import { celUrl } from "./libraries/url.js";
+import type { CelPart } from "./library.js";
 import { celRules } from "./rules.js";
 
 /** The rule step and every library, with the module that exports each. */
-export const CEL_MODULES: { module: string; name: string; part: Part }[] = [
+export const CEL_MODULES: { module: string; name: string; part: CelPart }[] = [
   { module: "cel/rules", name: "celRules", part: celRules },
   { module: "cel/libraries/calendar", name: "celCalendar", part: celCalendar },
   { module: "cel/libraries/cidr", name: "celCidr", part: celCidr },
@@ -40,4 +40,4 @@ export const CEL_MODULES: { module: string; name: string; part: Part }[] = [
   { module: "cel/libraries/url", name: "celUrl", part: celUrl },
 ];
 
-export const CEL_PARTS: Part[] = /* @__PURE__ */ CEL_MODULES.map(({ part }) => part);
+export const CEL_PARTS: CelPart[] = /* @__PURE__ */ CEL_MODULES.map(({ part }) => part);

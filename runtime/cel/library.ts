@@ -1,5 +1,10 @@
+import type { Part } from "../validate/part.js";
 import type { Expression } from "./rule.js";
 import type { Slot, Value } from "./values.js";
+
+export interface CelPart extends Part {
+  celLibrary?: CelLibrary;
+}
 
 /** Functions and macros that rules can call. A bundle holds only the libraries that its rules use. */
 export interface CelLibrary {

@@ -1,9 +1,6 @@
-import type { Pattern } from "../pattern.js";
 import type { Issue, Warning } from "../result.js";
-import type { SchemaNode } from "../schema.js";
+import type { Pattern, SchemaNode } from "../schema.js";
 import type { Part } from "../validate/part.js";
-
-export type { CelLibrary } from "./library.js";
 
 /**
  * Parsed CEL. A number is an `int`. A string in single quotes is text, with no escapes. Any other string is a name and
@@ -57,6 +54,8 @@ export interface RuleRun {
   /** Whether an update left this node alone, in the sense of ratcheting. */
   unchanged(schema: SchemaNode, value: unknown, old: unknown): boolean;
 }
+
+export type RuleSubject = Omit<RuleRun, "unchanged">;
 
 /** Evaluates every rule of one object. */
 export type RuleChecker = (run: RuleRun) => { issues: Issue[]; warnings: Warning[] };

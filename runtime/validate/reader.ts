@@ -1,10 +1,9 @@
 // Prunes, defaults, copies and checks a value in one pass.
-import type { Format } from "../formats/format.js";
 import { getOwn, serialized, setOwn, without, type PlainObject } from "../objects.js";
 import { nodeOf, type Schema, type SchemaNode } from "../schema.js";
 import { ARRAY, NULL, OBJECT, requiredCheck, sortOf, sortsOf, typeCheck } from "./keywords.js";
 import { LIST_META, OBJECT_META, TIMESTAMPS } from "./metadata-schema.js";
-import type { Check, Flavor, Part, Read } from "./part.js";
+import type { Check, Flavor, Format, Part, Read } from "./part.js";
 import { quote, suggestion, type Run } from "./run.js";
 
 /** Any JSON, kept as it is. */

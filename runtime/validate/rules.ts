@@ -1,9 +1,7 @@
-import type { RuleChecker, RuleRun } from "../cel/rule.js";
+import type { RuleChecker, RuleSubject } from "../cel/rule.js";
 import type { Issue, Warning } from "../result.js";
 import type { Run, Stage } from "./run.js";
 import { isUnchanged } from "./updates.js";
-
-export type RuleSubject = Omit<RuleRun, "unchanged">;
 
 /** The faults after which the server evaluates no rule. */
 const BLOCKS_RULES = ["Required", "NotSupported", "TooLong", "TooMany", "TypeInvalid"];

@@ -1,8 +1,8 @@
 // Patterns that a rule works out as it runs, as in `self.name.matches(self.strict ? '^a+$' : '^.+$')`.
+import type { CelPart } from "../../../runtime/cel/library.js";
 import type { Expression } from "../../../runtime/cel/rule.js";
 import { unescapeName } from "../../../runtime/cel/syntax.js";
 import { fail, type Opaque } from "../../../runtime/cel/values.js";
-import type { Part } from "../../../runtime/validate/part.js";
 import { fieldOf } from "../../model/query.js";
 import type { Type } from "../../model/types.js";
 import { compilePattern } from "../pattern.js";
@@ -95,6 +95,6 @@ function regexOf(source: string): Opaque {
 }
 
 /** Compiles any pattern. It is too large for generated code, so only tables that are made at run time have it. */
-export const patternCompiler: Part = {
+export const patternCompiler: CelPart = {
   celLibrary: { functions: { [`${COMPILE}(string)`]: { run: regexOf, cost: () => 0 } } },
 };

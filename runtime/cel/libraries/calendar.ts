@@ -1,5 +1,5 @@
-import type { Part } from "../../validate/part.js";
 import { work } from "../budget.js";
+import type { CelPart } from "../library.js";
 import { nanosecondsOf, SECOND, secondsOf } from "../time.js";
 import { fail, type Duration, type Timestamp } from "../values.js";
 
@@ -89,7 +89,7 @@ function wholeUnits({ value }: Duration, unit: bigint): bigint {
   return BigInt(Math.trunc(Number(value / unit) + Number(value % unit) / Number(unit)));
 }
 
-export const celCalendar: Part = {
+export const celCalendar: CelPart = {
   celLibrary: {
     functions: {
       "timestamp.getFullYear()": year,

@@ -1,6 +1,6 @@
-import type { Part } from "../../validate/part.js";
 import { scanCost } from "../budget.js";
 import { firstArgumentCost } from "../core.js";
+import type { CelPart } from "../library.js";
 import { fail, type Opaque } from "../values.js";
 import { ip, ipOf, parseIp, type Ip } from "./ip.js";
 
@@ -50,7 +50,7 @@ function cidrCost(range: Cidr, other: Cidr | string): number {
   return ipCost(range, other) + scanCost(prefixBytes(range)) + 1;
 }
 
-export const celCidr: Part = {
+export const celCidr: CelPart = {
   celLibrary: {
     functions: {
       "cidr(string)": { run: cidr, cost: firstArgumentCost },

@@ -1,5 +1,5 @@
-import type { Part } from "../../validate/part.js";
 import { firstArgumentCost } from "../core.js";
+import type { CelPart } from "../library.js";
 import { encodeUtf8 } from "../text.js";
 import { secondsOf } from "../time.js";
 import { cannotConvert, fail, int, typeOf, uint } from "../values.js";
@@ -58,7 +58,7 @@ function truncate(value: number, isInRange: boolean, overflow: string): bigint {
   return isInRange ? BigInt(Math.trunc(value)) : fail(overflow);
 }
 
-export const celConversions: Part = {
+export const celConversions: CelPart = {
   celLibrary: {
     functions: {
       "dyn(any)": same,

@@ -1,8 +1,7 @@
-import type { Part } from "../../validate/part.js";
 import { spend, work } from "../budget.js";
 import { compare, equal } from "../compare.js";
 import { APPEND_COST, collect } from "../comprehensions.js";
-import type { Bodies, Loop } from "../library.js";
+import type { Bodies, CelPart, Loop } from "../library.js";
 import { CelError, fail, isA, list, read, sizeOf, typeOf, type List, type Slot, type Value } from "../values.js";
 
 /** One call, and one new list. */
@@ -68,7 +67,7 @@ function prepaid(): number {
   return 0;
 }
 
-export const celExtendedLists: Part = {
+export const celExtendedLists: CelPart = {
   celLibrary: {
     functions: {
       "list.slice(int, int)": { run: slice, cost: resultCost },

@@ -1,7 +1,7 @@
 import { isIpv4, isIpv6 } from "../../formats/addresses.js";
-import type { Part } from "../../validate/part.js";
 import { scanCost } from "../budget.js";
 import { firstArgumentCost } from "../core.js";
+import type { CelPart } from "../library.js";
 import { fail, sizeOf, type Opaque } from "../values.js";
 
 /** Its `value` is the canonical text. */
@@ -69,7 +69,7 @@ function isGlobalUnicast(address: Ip): boolean {
   return !isMulticast && !isLocal && address.value !== "255.255.255.255";
 }
 
-export const celIp: Part = {
+export const celIp: CelPart = {
   celLibrary: {
     functions: {
       "ip(string)": { run: ip, cost: firstArgumentCost },

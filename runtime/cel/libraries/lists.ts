@@ -1,7 +1,6 @@
-import type { Part } from "../../validate/part.js";
 import { spend } from "../budget.js";
 import { compare, equal } from "../compare.js";
-import type { Compiler, Evaluate } from "../library.js";
+import type { CelPart, Compiler, Evaluate } from "../library.js";
 import type { Expression } from "../rule.js";
 import { duration } from "../time.js";
 import { attempt, fail, int, isA, NO_OVERLOAD, read, typeOf, uint } from "../values.js";
@@ -55,7 +54,7 @@ function sum([target = null]: Expression[], compiler: Compiler): Evaluate {
 }
 
 /** Kubernetes' own list functions. */
-export const celLists: Part = {
+export const celLists: CelPart = {
   celLibrary: {
     functions: {
       "list.isSorted()": { run: isSorted, cost: traversalCost },

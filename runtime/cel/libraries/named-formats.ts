@@ -4,6 +4,7 @@ import { uriFormat } from "../../formats/uri.js";
 import { DNS_LABEL, DNS_SUBDOMAIN, LABEL_VALUE, utf8Length } from "../../validate/metadata.js";
 import type { Part } from "../../validate/part.js";
 import { scanCost } from "../budget.js";
+import type { CelPart } from "../library.js";
 import { list, optional, sizeOf, type Opaque, type Optional } from "../values.js";
 
 interface NamedFormat extends Opaque {
@@ -106,7 +107,7 @@ function validate({ problems }: NamedFormat, text: string): Optional {
   return found.length ? optional(list(found)) : optional();
 }
 
-export const celNamedFormats: Part = {
+export const celNamedFormats: CelPart = {
   celLibrary: {
     functions: {
       "format.named(string)": (name: string) => optional(named(name)),

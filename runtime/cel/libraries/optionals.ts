@@ -1,6 +1,5 @@
-import type { Part } from "../../validate/part.js";
 import { spend, work } from "../budget.js";
-import type { Compiler, Evaluate } from "../library.js";
+import type { CelPart, Compiler, Evaluate } from "../library.js";
 import type { Expression } from "../rule.js";
 import { FIRST_INSTANT } from "../time.js";
 import {
@@ -62,7 +61,7 @@ function wrapped(value: Value): Optional {
   return optional(value);
 }
 
-export const celOptionals: Part = {
+export const celOptionals: CelPart = {
   celLibrary: {
     functions: {
       "optional.of(any)": optional,

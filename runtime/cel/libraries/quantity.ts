@@ -1,7 +1,7 @@
-import type { Part } from "../../validate/part.js";
 import { work } from "../budget.js";
 import { order } from "../compare.js";
 import { firstArgumentCost } from "../core.js";
+import type { CelPart } from "../library.js";
 import { fail, type Opaque } from "../values.js";
 
 /** The number `digits` × 10^`exponent`. */
@@ -99,7 +99,7 @@ function toDouble({ digits, exponent }: Quantity): number {
   return Number(digits) * (exponent < 0 ? coarse / fine : coarse * fine);
 }
 
-export const celQuantity: Part = {
+export const celQuantity: CelPart = {
   celLibrary: {
     functions: {
       "quantity(string)": {

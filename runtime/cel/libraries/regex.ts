@@ -1,6 +1,7 @@
-import { findAll, matches, type Pattern } from "../../pattern.js";
-import type { Part } from "../../validate/part.js";
+import { findAll, matches } from "../../pattern.js";
+import type { Pattern } from "../../schema.js";
 import { scanCost, work } from "../budget.js";
+import type { CelPart } from "../library.js";
 import { list, sizeOf, type List, type Opaque } from "../values.js";
 
 interface Regex extends Opaque {
@@ -29,7 +30,7 @@ function foundList(text: string, regex: Regex, limit?: bigint): List {
   return list(found(text, regex, limit));
 }
 
-export const celRegex: Part = {
+export const celRegex: CelPart = {
   celLibrary: {
     functions: {
       "matches(string, regex)": test,

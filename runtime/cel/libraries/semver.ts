@@ -1,7 +1,7 @@
-import type { Part } from "../../validate/part.js";
 import { work } from "../budget.js";
 import { order } from "../compare.js";
 import { firstArgumentCost } from "../core.js";
+import type { CelPart } from "../library.js";
 import { fail, type Opaque } from "../values.js";
 
 /** Build metadata is dropped, as it plays no part in comparisons. */
@@ -62,7 +62,7 @@ function isSemver(text: string, shouldNormalize?: boolean): boolean {
   return parse(text, shouldNormalize) !== undefined;
 }
 
-export const celSemver: Part = {
+export const celSemver: CelPart = {
   celLibrary: {
     functions: {
       "semver(string)": { run: semver, cost: firstArgumentCost },

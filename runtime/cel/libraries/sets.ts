@@ -1,5 +1,5 @@
-import type { Part } from "../../validate/part.js";
 import { contains } from "../compare.js";
+import type { CelPart } from "../library.js";
 import { attempt, read, type List } from "../values.js";
 
 function containsAll(whole: List, part: List): boolean {
@@ -14,7 +14,7 @@ function pairs(left: List, right: List): number {
   return left.items.length * right.items.length;
 }
 
-export const celSets: Part = {
+export const celSets: CelPart = {
   celLibrary: {
     functions: {
       "sets.contains(list, list)": { run: containsAll, cost: (left: List, right: List) => 1 + pairs(left, right) },

@@ -1,7 +1,7 @@
-import type { Part } from "../../validate/part.js";
 import { work } from "../budget.js";
 import { compare } from "../compare.js";
 import { firstArgumentCost } from "../core.js";
+import type { CelPart } from "../library.js";
 import { backslashed, encodeUtf8, hexOf } from "../text.js";
 import { fail, isA, read, typeOf, type List, type Mapping, type Slot, type Value } from "../values.js";
 import { printBytes, printDouble, printDuration, printTimestamp } from "./printing.js";
@@ -125,6 +125,6 @@ function goQuote(text: string): string {
   return `"${escaped}"`;
 }
 
-export const celStringFormat: Part = {
+export const celStringFormat: CelPart = {
   celLibrary: { functions: { "string.format(list)": { run: format, cost: firstArgumentCost } } },
 };

@@ -1,6 +1,6 @@
-import type { Part } from "../../validate/part.js";
 import { scanCost, work } from "../budget.js";
 import { firstArgumentCost } from "../core.js";
+import type { CelPart } from "../library.js";
 import { backslashed, trimSpace } from "../text.js";
 import { fail, isNarrow, list, NO_OVERLOAD, read, sizeOf, type List, type Value } from "../values.js";
 import { traversalCost } from "./traversal-cost.js";
@@ -105,7 +105,7 @@ function joinCost(...argsAndResult: Value[]): number {
   return scanCost(2 * sizeOf(argsAndResult.at(-1) as Value));
 }
 
-export const celStrings: Part = {
+export const celStrings: CelPart = {
   celLibrary: {
     functions: {
       "string.charAt(int)": charAt,

@@ -1,10 +1,10 @@
 // `duration()` and `timestamp()`, which many rules call without any other conversion.
-import type { Part } from "../../validate/part.js";
 import { work } from "../budget.js";
+import type { CelPart } from "../library.js";
 import { duration, parseDuration, parseTimestamp, SECOND, timestamp } from "../time.js";
 import { cannotConvert, type Duration, type Timestamp } from "../values.js";
 
-export const celTimes: Part = {
+export const celTimes: CelPart = {
   celLibrary: {
     functions: {
       "duration(duration)": (value: Duration) => value,

@@ -1,7 +1,6 @@
-import type { Part } from "../../validate/part.js";
 import { work } from "../budget.js";
 import { all, collect, exists, existsOne, transformList } from "../comprehensions.js";
-import type { Bodies, Evaluate, Loop } from "../library.js";
+import type { Bodies, CelPart, Evaluate, Loop } from "../library.js";
 import { fail, isA, mapping, NO_OVERLOAD, read, type Slot, type Value } from "../values.js";
 
 const INSERT_COST = 2;
@@ -24,7 +23,7 @@ function transformMapEntry(loop: Loop, bodies: Bodies): Value {
 }
 
 /** Comprehensions over a map's keys and values, or a list's indexes and items. */
-export const celTwoVariable: Part = {
+export const celTwoVariable: CelPart = {
   celLibrary: {
     functions: {},
     macros: {

@@ -1,7 +1,7 @@
 import { isRequestUri } from "../../formats/uri.js";
-import type { Part } from "../../validate/part.js";
 import { work } from "../budget.js";
 import { firstArgumentCost } from "../core.js";
+import type { CelPart } from "../library.js";
 import { decodeUtf8, encodeUtf8, hexOf, percentDecode } from "../text.js";
 import { fail, list, mapping, type Mapping, type Opaque } from "../values.js";
 
@@ -57,7 +57,7 @@ function parseQuery({ query }: Url): Mapping {
   return mapping(Array.from(values, ([key, items]) => [key, list(items)]));
 }
 
-export const celUrl: Part = {
+export const celUrl: CelPart = {
   celLibrary: {
     functions: {
       "url(string)": { run: url, cost: firstArgumentCost },

@@ -1,12 +1,12 @@
 // The keywords of a plain schema that test a value against other whole schemas, and give it neither fields nor defaults.
 import { isObject } from "../../objects.js";
 import type { Conditions, Schema } from "../../schema.js";
-import type { Check, Part } from "../part.js";
-import { adopt, type Judge } from "../plain/judge.js";
+import type { Check } from "../part.js";
+import { adopt, type Judge, type PlainPart } from "../plain/judge.js";
 import type { Run } from "../run.js";
 import { reportMisfit } from "./unions.js";
 
-export const conditions: Part = {
+export const conditions: PlainPart = {
   judge: (node, judge) => node.conditions && conditionsCheck(node.conditions, judge),
 };
 

@@ -1,12 +1,12 @@
 import { getOwn, isObject } from "../../objects.js";
 import { nodeOf, type Schema, type SchemaNode } from "../../schema.js";
-import type { Check, Part } from "../part.js";
-import { type Judge, schemaOfItem } from "../plain/judge.js";
+import type { Check } from "../part.js";
+import { type Judge, type PlainPart, schemaOfItem } from "../plain/judge.js";
 import { quote } from "../run.js";
 import { demandsOn } from "./conditions.js";
 
 /** `unevaluatedProperties` and `unevaluatedItems`: a schema for the children that no other keyword has looked at. */
-export const unevaluated: Part = {
+export const unevaluated: PlainPart = {
   judge: (node, judge) =>
     (node.conditions?.unevaluatedProperties ?? node.conditions?.unevaluatedItems) && unevaluatedCheck(node, judge),
 };

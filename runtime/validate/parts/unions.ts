@@ -1,10 +1,10 @@
 import { nodeOf, type Schema, type SchemaNode } from "../../schema.js";
-import type { Check, Part } from "../part.js";
-import { adopt, type Judge, remembered } from "../plain/judge.js";
+import type { Check } from "../part.js";
+import { adopt, type Judge, type PlainPart, remembered } from "../plain/judge.js";
 import type { Finding, Run } from "../run.js";
 
 /** A `oneOf` or `anyOf` of whole schemas, which only plain schemas have. The member that fits gives the defaults. */
-export const unions: Part = {
+export const unions: PlainPart = {
   judge: (node, judge) => node.union && unionCheck(node, judge),
 };
 

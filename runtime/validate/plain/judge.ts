@@ -6,6 +6,11 @@ import type { Check, Part } from "../part.js";
 import { ANYTHING, Compiler } from "../reader.js";
 import { quote, Run, suggestion } from "../run.js";
 
+export interface PlainPart extends Part {
+  /** The check for the keywords that hold other whole schemas, where a node has any. */
+  judge?: (node: SchemaNode, judge: Judge) => Check | undefined;
+}
+
 /** A table of results, by the node and the value that gave each. */
 export type Memo<Result> = Map<SchemaNode, Map<unknown, Result>>;
 
@@ -84,7 +89,7 @@ export class Judge extends Compiler {
   #compile(node: SchemaNode): Check {
     if (node.metadata) return (value, run) => this.#checkMetadata(node, value, run);
     const hasType = typeCheck(node, this);
-    const own = this.parts.flatMap((part) => part.judge?.(node, this) ?? []);
+    const own = this.parts.flatMap((part: PlainPart) => part.judge?.(node, this) ?? []);
     const checks = [requiredCheck(node) ?? [], own, this.checksOf(node)].flat();
     return (value, run) => {
       if (value === null && node.nullable) return true;

@@ -1,4 +1,5 @@
-import type { Pattern, Program } from "../../../../runtime/pattern-program.js";
+import type { Program } from "../../../../runtime/pattern-program.js";
+import type { Pattern } from "../../../../runtime/schema.js";
 import { consumes, decode, follow, isMatch } from "../../../../runtime/pattern-program.js";
 import { compileEcmaPattern } from "../../../tables/ecma-pattern.js";
 import { compilePattern } from "../../../tables/pattern.js";

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { expect, test } from "@jest/globals";
 import { buildSync } from "esbuild";
 import { compileAndRun, generatedProject } from "../../../support/program.js";
-import { crdGen, FIXTURES, ROOT, scratch, writeFiles } from "../../../support/project.js";
+import { crdGen, FIXTURES, readTree, ROOT, scratch, writeFiles } from "../../../support/project.js";
 
 const INPUTS = [
   join(FIXTURES, "workers.yaml"),
@@ -44,6 +44,12 @@ test("with types alone, create costs under 3 kB", () => {
     write: false,
   }).outputFiles;
   expect(text.length).toBeLessThan(3000);
+});
+
+test("a kind with no rules, patterns or formats gives tsc none of their code to check", () => {
+  const folder = generatedProject([join(ROOT, "schemas/samples"), "--include", "ComputeTargetPool"]);
+  const paths = Object.keys(readTree(join(folder, "generated/_runtime")));
+  expect(paths.filter((path) => /cel\/|pattern|plain\/|format\./.test(path))).toEqual(["cel/rule.ts"]);
 });
 
 test("a word that --emit does not know is refused", () => {
