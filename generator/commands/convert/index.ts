@@ -96,6 +96,7 @@ function check(
   const items: Item[] = [];
   const failures: ManifestResult[] = [];
   const tables = new Map<Definition, KindTable>();
+  let hasMetBuiltin = false;
 
   const problemsOf = (manifest: Manifest): Problem[] => {
     const { apiVersion, kind } = manifest;
@@ -108,7 +109,8 @@ function check(
     const { object, dropped } = withoutServerFields(manifest.object, definition);
     const item = { manifest, definition, object };
     items.push(item);
-    if (!tables.has(definition) && !schemas.supplies(definition)) {
+    if (!hasMetBuiltin && !schemas.supplies(definition)) {
+      hasMetBuiltin = true;
       const message = `${kind} is built in, so the generated code needs the input kubernetes:${schemas.release()}`;
       notes.push({ file: manifest.document.file, line: manifest.document.locate([]).line, message });
     }

@@ -4,7 +4,8 @@ import { isDeepStrictEqual } from "node:util";
 import { ALL_PARTS } from "../../../runtime/all-parts.js";
 import { validateKind } from "../../../runtime/validate/index.js";
 import { validatePlain } from "../../../runtime/validate/plain/index.js";
-import { liveTable, schemaOf } from "../../tables/index.js";
+import { schemaOf } from "../../tables/index.js";
+import { tableWith } from "../../tables/live.js";
 import { apiVersionOf, childTypes, type ResolvedType } from "../../model/query.js";
 import type { Definition, Type } from "../../model/types.js";
 import { withResourceFields } from "../../parser/schema.js";
@@ -42,14 +43,14 @@ export function* compareNullability(place: ComparedTypes): Iterable<Difference> 
 
 /** Why a type refuses its own default, if it does. */
 export function faultOfDefault(type: ResolvedType, definition: Definition): Doubt | undefined {
-  // An object with that one field, left out.
+  // An object with that one field, left out. A built-in kind's own checks would miss all its other fields.
   const holder = {
     ...definition,
     root: { type: "object", fields: withResourceFields([{ name: "value", type }]) },
   } satisfies Definition;
   const object = { apiVersion: apiVersionOf(definition), kind: definition.kind, metadata: { name: "a" } };
   const results = definition.resource
-    ? [undefined, object].map((old) => validateKind(liveTable(holder), object, { old }))
+    ? [undefined, object].map((old) => validateKind(tableWith(holder, undefined), object, { old }))
     : [validatePlain({ schema: schemaOf(holder), parts: ALL_PARTS }, {})];
   return results.every(({ valid }) => valid) ? undefined : { type: "refusedDefault" };
 }

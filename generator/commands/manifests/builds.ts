@@ -8,7 +8,7 @@ import { realPath } from "./inputs.js";
 import { explainFailure, missingPaths } from "./kustomize/failure.js";
 import { KUSTOMIZATION_FILE } from "./kustomize/files.js";
 import { manifestsOf } from "./kustomize/output.js";
-import { buildAll, findKustomize, type Kustomize } from "./kustomize/run.js";
+import { buildAll, findKustomize, type Kustomize, type Outcome } from "./kustomize/run.js";
 import { filesOf, identityOf, mayFetch, targetOf, type Target } from "./kustomize/target.js";
 import { mentions, readManifests } from "./read.js";
 import type { Repository } from "./repository.js";
@@ -129,10 +129,12 @@ export class Builds {
     const fresh = targets.filter((target) => this.identities.size < this.identities.add(identityOf(target)).size);
     const ready = fresh.filter((target) => this.isReady(target));
     const outcomes =
-      this.kustomize && ready.length > 0 ? await buildAll(this.kustomize, ready, this.repository) : undefined;
+      this.kustomize && ready.length > 0
+        ? await buildAll(this.kustomize, ready, this.repository, (target, outcome) => this.read(target, outcome))
+        : undefined;
     const applied = ready.flatMap((target) => {
       const outcome = outcomes?.get(target) ?? { complaint: "" };
-      if ("text" in outcome) return this.succeed(target, outcome);
+      if (Array.isArray(outcome)) return this.succeed(target, outcome);
       if (NEEDS_PLUGIN.test(outcome.complaint)) this.giveUp(target, "needs a kustomize plugin or its Helm support");
       else this.fail(target, explainFailure(target, outcome.complaint, this.repository));
       return [];
@@ -154,20 +156,22 @@ export class Builds {
     return false;
   }
 
-  private succeed(target: Target, { text, home }: { text: string; home: string }): Manifest[] {
+  private read(target: Target, outcome: Outcome): Manifest[] | { complaint: string } {
     try {
-      const manifests = manifestsOf(target, text, home, this.repository);
-      this.outputs.set(target, manifests);
-      for (const path of filesOf(target)) for (const set of [this.consumed, this.tried, this.built]) set.add(path);
-      return this.applied(
-        manifests.filter(({ kind }) => ["Kustomization", "ConfigMap", "Secret"].includes(kind)),
-        target.flux,
-      );
+      return "text" in outcome ? manifestsOf(target, outcome.text, outcome.home, this.repository) : outcome;
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      this.fail(target, explainFailure(target, `its output cannot be read: ${error.problem}`, this.repository));
-      return [];
+      return { complaint: `its output cannot be read: ${error.problem}` };
     }
+  }
+
+  private succeed(target: Target, manifests: Manifest[]): Manifest[] {
+    this.outputs.set(target, manifests);
+    for (const path of filesOf(target)) for (const set of [this.consumed, this.tried, this.built]) set.add(path);
+    return this.applied(
+      manifests.filter(({ kind }) => ["Kustomization", "ConfigMap", "Secret"].includes(kind)),
+      target.flux,
+    );
   }
 
   private fail(target: Target, failures: Failure[]): void {

@@ -89,6 +89,10 @@ async function renderChart(
 
 /** Helm names a template as `chart/templates/a.yaml:3:14`, or without the numbers when its output is no YAML. */
 function placedFailure({ problem }: InputError, chart: NamedPath): InputError {
+  const [absent] = /the subchart \S+ is enabled, but missing in charts\//.exec(problem) ?? [];
+  if (absent) {
+    return new InputError(`${absent}; run \`helm dependency build\` first`, { file: inside(chart, "Chart.yaml").name });
+  }
   const places = [...problem.matchAll(/[\w.-]+\/((?:charts\/[\w.-]+\/)*templates\/[^\s:()"]+)(?::(\d+))?/g)];
   const [, template = "", line] = places.find(([, path = ""]) => existsSync(join(chart.path, path))) ?? [];
   const file = inside(

@@ -1,5 +1,5 @@
-import { statSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { existsSync, statSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { createJiti } from "jiti";
 import { isObject } from "../../../runtime/objects.js";
@@ -8,6 +8,20 @@ import { cacheFolder } from "../../sources/cache.js";
 
 const HINT = "End it with `export default [a, b]`, where each is a Kubernetes object.";
 
+/**
+ * A Babel plugin that turns an import of `./a.js` into one of `./a`. Both find `a.ts`, but jiti tries about eighty
+ * other paths for the first, which was most of a run.
+ */
+function droppingExtensions(folder: string): object {
+  const Program = ({ node }: { node: { body: { source?: { value: string } | null }[] } }): void => {
+    for (const { source } of node.body) {
+      const stem = /^(\.\.?\/.*)\.js$/.exec(source?.value ?? "")?.[1];
+      if (source && stem && !existsSync(resolve(folder, stem))) source.value = stem;
+    }
+  };
+  return { visitor: { Program } };
+}
+
 /** Runs a TypeScript or JavaScript module, and gives the objects of its default export. Lists may be nested. */
 export async function loadObjects(module: string, cwd = ""): Promise<object[]> {
   const path = resolve(cwd, module);
@@ -15,13 +29,16 @@ export async function loadObjects(module: string, cwd = ""): Promise<object[]> {
     throw new InputError("no such file", { file: module, hint: "Check the path." });
   let exported: unknown;
   try {
+    const compiler = createJiti(pathToFileURL(path).href, { fsCache: false });
     // Without the module cache, a second call sees what was edited since the first.
     const jiti = createJiti(pathToFileURL(path).href, {
       moduleCache: false,
       fsCache: join(cacheFolder(), "render"),
       tsconfigPaths: true,
-      // Each import of `a.js` that means `a.ts` first fails once for every extension, which is most of a large run.
       extensions: [".js", ".ts", ".mjs", ".mts"],
+      transform: (file) => ({
+        code: compiler.transform({ ...file, babel: { plugins: [droppingExtensions(dirname(file.filename ?? path))] } }),
+      }),
     });
     const exports = await jiti.import(path);
     exported = await (isObject(exports) && "default" in exports ? exports["default"] : undefined);

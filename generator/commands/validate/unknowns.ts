@@ -33,8 +33,11 @@ export function judgeKnown(manifest: Manifest, judge: (object: unknown) => Verdi
   };
   const issues = first.issues.filter(holds);
 
-  // Text where a number belongs stops the server's later checks, so those run once more without it.
-  const mistyped = first.issues.filter(({ reason, path }) => reason === "TypeInvalid" && unknown.covers(path));
+  // Text where a number or a quantity belongs stops the server's later checks, so those run once more without it.
+  const mistyped = first.issues.filter(
+    ({ reason, path, message }) =>
+      (reason === "TypeInvalid" || message.startsWith("must be a quantity")) && unknown.covers(path),
+  );
   if (mistyped.length > 0) {
     const parents = new Set(mistyped.map(({ path }) => fieldName(path.slice(0, -1))));
     const gone = new PathSet(mistyped.map(({ path }) => path));

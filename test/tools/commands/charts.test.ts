@@ -78,3 +78,12 @@ test("without Helm, a chart is said to be unchecked", () => {
     stderr: expect.stringContaining("needs helm"),
   });
 });
+
+test("a chart whose subchart was not fetched says how to fetch it", () => {
+  const files = chart("shop", { "a.yaml": named("v1", "ConfigMap", "a") });
+  files["shop/Chart.yaml"] =
+    "{ apiVersion: v2, name: shop, version: 1.0.0, dependencies: [{ name: db, version: 1.0.0 }] }";
+  expect(crdGen(["validate", "."], { cwd: scratch(files) }).stdout).toMatch(
+    /^shop\/Chart.yaml:1:1: error: the subchart db is enabled, but missing in charts\/; run `helm dependency build`/,
+  );
+});

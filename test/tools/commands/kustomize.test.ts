@@ -221,3 +221,14 @@ test("uses kubectl where there is no kustomize, and with neither says what it co
   symlinkSync(run("which", ["kubectl"]).stdout.trim(), join(bin, "kubectl"));
   expect(validate()).toMatchObject({ status: 1, stdout: expect.stringMatching(/^prod\/patch.yaml:\d+:3: error/m) });
 });
+
+test("a build lacks a file that its kustomization does not list, but not one that is applied on its own", async () => {
+  const files = {
+    "app/kustomization.yaml": { resources: ["web.yaml"] },
+    "app/web.yaml": deployment({ envFrom: ["forgotten", "shared"].map((name) => ({ configMapRef: { name } })) }),
+    "app/forgotten.yaml": named("v1", "ConfigMap", "forgotten"),
+    "shared/map.yaml": named("v1", "ConfigMap", "shared"),
+  };
+  const { issues } = await check(files, { checkReferences: true });
+  expect(issues).toEqual(["app/web.yaml | name: forgotten | MissingReference"]);
+});

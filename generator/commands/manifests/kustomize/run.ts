@@ -23,7 +23,7 @@ const PROGRAMS: Kustomize[] = [
 ];
 
 /** kustomize's time grows with the square of the objects in a run. */
-const MOST_IN_A_RUN = 20;
+const MOST_IN_A_RUN = 8;
 const MOST_FILES_TO_SHARE = 30;
 
 /** The fields of a kustomization that neither rename an object nor set anything for the whole run. */
@@ -51,13 +51,15 @@ export function findKustomize(): Kustomize | undefined {
 /**
  * Builds targets, several at once. Starting kustomize takes longer than a small build, and far longer when it reads its
  * own Kubernetes schema, so targets that cannot affect each other share a run. If that fails, it is split.
+ * `read` gets each outcome while other runs go on.
  */
-export async function buildAll(
+export async function buildAll<Result>(
   kustomize: Kustomize,
   targets: Target[],
   repository: Repository,
-): Promise<Map<Target, Outcome>> {
-  const outcomes = new Map<Target, Outcome>();
+  read: (target: Target, outcome: Outcome) => Result,
+): Promise<Map<Target, Result>> {
+  const results = new Map<Target, Result>();
   const sharing = new Set(targets.filter((target) => mayShareRun(target, repository)));
   const cores = availableParallelism();
   const runs = cores * Math.ceil(sharing.size / MOST_IN_A_RUN / cores);
@@ -69,14 +71,17 @@ export async function buildAll(
   try {
     while (groups.length > 0) {
       const again = await inParallel(groups, async (group) => {
-        const outcome = await run(kustomize, group, mkdtempSync(join(scratch, "run-")));
+        const home = mkdtempSync(join(scratch, "run-"));
+        const outcome = await run(kustomize, group, home);
+        rmSync(home, { recursive: true });
         const parts = group.length === 1 ? [outcome] : separated(outcome, group.length);
-        parts?.forEach((part, index) => outcomes.set(group[index] as Target, part));
-        return parts ? [] : inParts(group, 4);
+        if (!parts) return inParts(group, 4);
+        group.forEach((target, index) => results.set(target, read(target, parts[index] as Outcome)));
+        return [];
       });
       groups = again.flat();
     }
-    return outcomes;
+    return results;
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }

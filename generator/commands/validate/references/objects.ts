@@ -1,3 +1,4 @@
+import { dirname } from "node:path";
 import { isObject } from "../../../../runtime/objects.js";
 import { nearest } from "../../../../runtime/suggest.js";
 import type { GroupKind } from "../../../model/facts.js";
@@ -10,6 +11,8 @@ export interface Known {
   /** Empty when it is cluster-scoped, or will be given one, so that it goes with any. */
   namespace: string;
   build: Manifest["build"];
+  /** The folder of its file. */
+  folder: string;
   /** A ConfigMap's or a Secret's. Absent where they are not known. */
   keys?: string[];
   /** The numbers and names of a Service's ports, or of a pod's. */
@@ -56,6 +59,7 @@ export class ObjectIndex {
   /** Workloads, by each `key=value` of their pods' labels. */
   readonly podsByLabel = new Map<string, Known[]>();
   private readonly buildsByFile = new Map<string, Set<Manifest["build"]>>();
+  private readonly builtFolders = new Set<string>();
 
   constructor(manifests: Iterable<Manifest>) {
     for (const manifest of manifests) if (manifest.name) this.add(manifest);
@@ -64,12 +68,14 @@ export class ObjectIndex {
   /**
    * Those of some objects that are deployed beside a manifest: the ones of its own build, if there are any. Another
    * build of the manifest's file is another variant, as staging is of production, so its objects do not count.
+   * Nor does a file that the kustomization beside it fails to list.
    */
   inReach(candidates: Known[], { build, document }: Manifest, namespace: string): Known[] {
     const rivals = this.buildsByFile.get(document.file);
     const near = candidates.filter((known) => !namespace || !known.namespace || known.namespace === namespace);
     const own = near.filter((known) => known.build === build);
-    return own.length > 0 ? own : near.filter((known) => !known.build || !rivals?.has(known.build));
+    if (own.length > 0) return own;
+    return near.filter((known) => (known.build ? !rivals?.has(known.build) : !this.builtFolders.has(known.folder)));
   }
 
   private add(manifest: Manifest): void {
@@ -79,8 +85,10 @@ export class ObjectIndex {
     const known = {
       ...structuredClone({ name: manifest.name, namespace: namespaceOf(manifest), ...factsOf(manifest, id) }),
       build,
+      folder: dirname(document.file),
     };
     this.register(id, known);
+    if (build) this.builtFolders.add(known.folder);
     this.namespaces.add(known.namespace);
     if (build) this.buildsByFile.set(document.file, (this.buildsByFile.get(document.file) ?? new Set()).add(build));
     for (const [key, value] of Object.entries(known.labels ?? {}))
@@ -92,7 +100,7 @@ export class ObjectIndex {
     if (made && pattern) {
       const names = pathsMatching(object, pattern).map((path) => textAt(object, ...path));
       for (const name of names.length > 0 ? names : [known.name])
-        this.register(made, { name, namespace: known.namespace, build });
+        this.register(made, { name, namespace: known.namespace, build, folder: known.folder });
     }
     const target = INSTALLERS.get(id);
     if (target) {

@@ -137,3 +137,8 @@ describe("--manifests", () => {
     expect(stdout).toMatch(/flow.yaml:1: .*changing apiVersion to flowcontrol.apiserver.k8s.io\/v1 is enough/);
   });
 });
+
+test("a default that a built-in kind gains is judged apart from the kind's required fields", () => {
+  const { status, stdout } = crdGen(["diff", "kubernetes:1.31", "kubernetes:1.34", "--include=ReplicationController"]);
+  expect([status, stdout]).toEqual([0, expect.stringContaining("spec.replicas: default `1` added")]);
+});

@@ -39,6 +39,7 @@ test.each([
 });
 
 test.each([
+  [deployment({ name: "Web", resources: { limits: { memory: "${MEMORY}" } } }), "name: Web | Invalid"],
   [deployment({ imagee: "${TAG}" }), "imagee: ${TAG} | UnknownField"],
   [{ ...deployment({}, {}, { replicas: "${N}" }), metadata: { name: "Web" } }, "name: Web | Invalid"],
   [{ ...deployment(), metadata: { name: "web", labels: { a: "${A}", b: "x y" } } }, "| Invalid"],

@@ -92,3 +92,20 @@ describe("convert --split", () => {
     expect(readTree(join(cwd, "edited"))).toEqual({ "index.ts": "mine" });
   });
 });
+
+test("an import that ends in .js finds that file, or else its TypeScript source", () => {
+  const cwd = scratch({
+    "app.ts":
+      'import a from "./a.js";\nimport b from "./b.js";\nimport c from "./c.json.js";\nexport default [a, b, c];',
+    "a.ts": 'export { default } from "./lib/a.js";',
+    "lib/a.ts": moduleOf(map("a")),
+    "b.js": `export default ${JSON.stringify(map("b"))};`,
+    "b.ts": moduleOf(map("wrong")),
+    "c.json.ts": moduleOf(map("c")),
+    "c.json": JSON.stringify(map("wrong")),
+  });
+  render(cwd);
+  expect(yamlIn(join(cwd, "out")).join(" ")).toBe(
+    "configmap_a.yaml configmap_b.yaml configmap_c.yaml kustomization.yaml",
+  );
+});
