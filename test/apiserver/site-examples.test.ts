@@ -14,6 +14,8 @@ async function refusals(server, definitions) {
     const { group, kind, resource } = definition;
     const id = `${apiVersionOf(definition)}/${kind}`;
     const example = findExample(definition);
+    // Its schema requires a status, which the validator discards first. So its page says that it has no example.
+    if (!example.found && kind === "StorageVersion") continue;
     const scope = resource.scope === "Namespaced" ? "/namespaces/default" : "";
     const path = `/${group ? "apis" : "api"}/${apiVersionOf(definition)}${scope}/${resource.plural}`;
     const answer =
@@ -32,7 +34,7 @@ test.each([
   const server = await startApiServer({ version, flags });
   try {
     // The pod that the Binding places.
-    const pod = { metadata: { name: "my-pod" }, spec: { containers: [{ name: "main", image: "example:1" }] } };
+    const pod = { metadata: { name: "my-pending-pod" }, spec: { containers: [{ name: "main", image: "example:1" }] } };
     expect((await server.request("POST", "/api/v1/namespaces/default/pods", pod)).status).toBe(201);
     const { body } = await server.request("GET", "/openapi/v2");
     const models = [modelOf(typeof body === "string" ? JSON.parse(body) : body)];

@@ -63,7 +63,8 @@
    */
   function findTypesByPath(search) {
     const { index, query, standing, add } = search;
-    const typeName = /\b[a-z][a-z\d]*(?:_[a-z\d$]+)+/i.exec(query)?.[0] ?? query;
+    // Within other text only a capital tells a type from a name such as `file_id`.
+    const typeName = /\b[A-Z][A-Za-z\d]*(?:_[A-Za-z\d$]+)+/.exec(query)?.[0] ?? query;
     if (!/^[\w$]+$/.test(typeName)) return;
     const [head, ...segments] = typeName.split("_").map((segment) => bare(segment.split("$")[0]));
     for (const kind of index.kinds) {

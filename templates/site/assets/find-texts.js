@@ -3,16 +3,19 @@
   "use strict";
 
   const SHORTEST_QUERY = 3;
+  const SHORTEST_LOOSE_QUERY = 3;
   const EXCERPT_LENGTH = 150;
   const FILLERS = new Set(
-    "a an and are be by can do does for how i in is it of on or the to what which with".split(" "),
+    "a an and are be by can do does for from how i in is it of on or the to what which with".split(" "),
   );
 
-  // A description ranks below a name, unless it quotes a long query word for word.
+  // A description ranks below a name, unless it quotes a long query word for word, or the query is its summary.
   const ALL_WORDS = 20;
   const PHRASE = 40;
   const LONG_PHRASE = 5000;
   const PER_WORD_IN_NAME = 6;
+  const NAMED_BY_RAREST_WORD = 30;
+  const PER_WORD_LACKING = -5;
   const BREVITY = 10;
   const PER_REPEAT = -4;
   const TYPE_NAME = 120;
@@ -62,7 +65,27 @@
   }
 
   /**
-   * At least half of the words must begin words of the description, and the rest be in the kind or the path.
+   * For each text that holds at least half of the words, a bit for each. The word that fewest texts hold says most.
+   * @type {(texts: string[], words: RegExp[]) => { masks: number[], rarest: number }}
+   */
+  function wordsIn(texts, words) {
+    const counts = words.map(() => 0);
+    const masks = texts.map((text) => {
+      let mask = 0;
+      let held = 0;
+      for (let at = 0; at < words.length; at++) {
+        if (!words[at].test(text)) continue;
+        mask |= 1 << at;
+        counts[at]++;
+        held++;
+      }
+      return held >= words.length / 2 ? mask : 0;
+    });
+    return { masks, rarest: counts.indexOf(Math.min(...counts.filter((count) => count > 0))) };
+  }
+
+  /**
+   * Words that the description lacks must be in the kind or the path. A long query may miss one, but not its rarest.
    * @param {Search} search
    */
   function findDescriptions(search) {
@@ -71,14 +94,9 @@
     if (stems.join("").length < SHORTEST_QUERY) return;
     const words = stems.map((stem) => new RegExp((/^\w/.test(stem) ? "\\b" : "") + quoted(stem), "i"));
     const phrase = new RegExp(terms.map(quoted).join("\\W{1,9}"), "i");
-    const masks = index.texts.map((text) => {
-      let mask = 0;
-      for (let at = 0, missing = 0; at < words.length; at++) {
-        if (words[at].test(text)) mask |= 1 << at;
-        else if (++missing > words.length / 2) return 0;
-      }
-      return mask;
-    });
+    const summary = new RegExp(`^${phrase.source}\\.?(\\n\\n|$)`, "i");
+    const { masks, rarest } = wordsIn(index.texts, words);
+    const mayLack = stems.length >= SHORTEST_LOOSE_QUERY ? 1 : 0;
     /** @type {Map<number, { kind: IndexedKind, times: number }>} */
     const listed = new Map();
 
@@ -88,14 +106,19 @@
       if (!masks[text] || earlier?.kind === kind) return;
       const place = `${kind.kind} ${path.map((step) => names[step])}`.toLowerCase();
       const missing = stems.filter((_, at) => !(masks[text] & (1 << at)));
-      if (!missing.every((stem) => place.includes(stem))) return;
+      const lacking = missing.filter((stem) => !place.includes(stem));
+      if (lacking.length > mayLack || lacking.includes(stems[rarest])) return;
       const times = earlier?.times ?? 0;
       listed.set(text, { kind, times: times + 1 });
 
       const description = index.texts[text];
       const quote = description.search(phrase);
+      const isQuoted = terms.length > 2 || (terms.length > 1 && quote === 0 && summary.test(description));
+      const name = path.length > 0 ? names[path[path.length - 1]] : kind.kind;
       const score =
-        (quote >= 0 ? (terms.length > 2 ? LONG_PHRASE : PHRASE) : missing.length === 0 ? ALL_WORDS : 0) +
+        (quote >= 0 ? (isQuoted ? LONG_PHRASE : PHRASE) : missing.length === 0 ? ALL_WORDS : 0) +
+        (stemOf(name.toLowerCase()) === stems[rarest] ? NAMED_BY_RAREST_WORD : 0) +
+        PER_WORD_LACKING * lacking.length +
         PER_WORD_IN_NAME * stems.filter((stem) => place.includes(stem)).length +
         BREVITY / (1 + description.length / 100) +
         PER_REPEAT * Math.min(times, 4) +
@@ -114,7 +137,9 @@
 
   /** @param {Search} search */
   function findTypeNames(search) {
-    const { index, query, add } = search;
+    const { index, add } = search;
+    // kubectl's messages name a type with its package.
+    const query = /\bio\.k8s\.[\w.-]+\.([A-Z]\w*)/.exec(search.query)?.[1] ?? search.query;
     const wanted = [query.toLowerCase(), query.toLowerCase().replace(/(?<=.)builder$/, "")];
     const fits = index.types.map((name) => wanted.includes(name.toLowerCase()));
     if (!fits.includes(true)) return;

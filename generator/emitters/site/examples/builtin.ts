@@ -55,7 +55,7 @@ export const BUILTIN_EXAMPLES: Record<string, JsonObject> = {
     metadata: { name: "v1.example.com" },
     spec: { group: "example.com", version: "v1", groupPriorityMinimum: 100, versionPriority: 10 },
   },
-  Binding: { metadata: { name: "my-pod" }, target: { kind: "Node", name: "example" } },
+  Binding: { metadata: { name: "my-pending-pod" }, target: { kind: "Node", name: "example" } },
   CSIDriver: { metadata: { name: "csi.example.com" }, spec: { attachRequired: false } },
   CertificateSigningRequest: {
     spec: {
@@ -100,7 +100,7 @@ export const BUILTIN_EXAMPLES: Record<string, JsonObject> = {
   "v1/Event": { involvedObject: pod, type: "Normal", reason: "Started", message: "The pod has started." },
   FlowSchema: { spec: { priorityLevelConfiguration: { name: "example" } } },
   HorizontalPodAutoscaler: { spec: { scaleTargetRef, maxReplicas: 5 } },
-  IPAddress: { metadata: { name: "10.0.0.1" }, spec: { parentRef: { resource: "services", name: "example" } } },
+  IPAddress: { metadata: { name: "192.0.2.1" }, spec: { parentRef: { resource: "services", name: "example" } } },
   Ingress: { spec: { defaultBackend: { service: { name: "example", port: { number: 80 } } } } },
   IngressClass: { spec: { controller: "example.com/ingress" } },
   Job: job,
@@ -143,6 +143,20 @@ export const BUILTIN_EXAMPLES: Record<string, JsonObject> = {
   PersistentVolume: { spec: { accessModes, capacity: storage, nfs: { server: "nfs.example.com", path: "/data" } } },
   PersistentVolumeClaim: { spec: { accessModes, resources: { requests: storage } } },
   Pod: { spec: { containers } },
+  PodCertificateRequest: {
+    spec: {
+      signerName: "example.com/signer",
+      podName: "my-pod",
+      podUID: "my-pod-uid",
+      serviceAccountName: "default",
+      serviceAccountUID: "my-service-account-uid",
+      nodeName: "example",
+      nodeUID: "my-node-uid",
+      // An Ed25519 key, and its signature of `podUID`, which the server verifies.
+      pkixPublicKey: "MCowBQYDK2VwAyEAe3RMHGes7ktWEiaQenL8loDeBhI/XzxZ0yYaqdKsC/U=",
+      proofOfPossession: "ANsXcM/6Sr3iEBBJU5yIAGMNlkT49AaUb5pMEmmma3+AogBT3TdFMiT3Ey6EHzQcqNmPoA1kHZXnBolH8qsxDg==",
+    },
+  },
   PodDisruptionBudget: { spec: { selector: { matchLabels: labels }, maxUnavailable: 1 } },
   PodTemplate: { template },
   PriorityLevelConfiguration: { spec: { type: "Limited", limited: { limitResponse: { type: "Reject" } } } },

@@ -58,6 +58,7 @@ describe("among built-in kinds", () => {
     [`The Deployment "web" is invalid: spec.template.spec.containers[0].image: Required value`, `Deployment#${image}`],
     ["statefulsets.apps /spec/template/spec/containers/0/image", `StatefulSet#${image}`],
     ["spec.template.metadata.labels.app", "DaemonSet#spec.template.metadata.labels"],
+    ['unknown field "imag" in io.k8s.api.core.v1.Container', "DaemonSet#spec.template.spec.containers"],
     ["PodSpec", "DaemonSet#spec.template.spec"],
   ])("%s leads first to %s", async (query, first) => expect((await search)(query)[0]).toBe(first));
 });
@@ -76,6 +77,25 @@ test("descriptions are found by their words, after names, and first when they ar
   expect(search("spot VM instances")).toEqual(["Widget#spec.cheap"]);
   expect(search("widget spot VM")).toEqual(["Widget#spec.cheap"]);
   expect(search("spot")).toEqual(["Widget#spec.spot", "Widget#spec.cheap"]);
+});
+
+test("a long query may miss a word, unless it is the rarest", () => {
+  const described = (description) => ({ type: "string", description });
+  const properties = {
+    mix: described("The share of instances that use a standard VM rather than spot."),
+    spot: described("Whether the VMs are spot."),
+    instance: described("The VM instance."),
+    zone: described("Where the VM instance runs."),
+  };
+  const search = searcherOf(modelOf(crdWith({ properties })));
+  expect(search("spot VM instances")).toEqual(["Widget#spec.spot", "Widget#spec.mix"]);
+});
+
+test("an operation's summary or path comes before schemas of like names", () => {
+  const post = { summary: "Upload file", description: "Stores it.", responses: { 200: { description: "OK" } } };
+  const schemas = { File: { properties: { id: { type: "string" } } }, UploadFileBody: { type: "object" } };
+  const search = searcherOf(modelOf({ ...openApiWith(schemas), paths: { "/files/{file_id}": { post } } }));
+  for (const query of ["upload file", "POST /files/{file_id}"]) expect(search(query)[0]).toMatch(/#POST~20~/);
 });
 
 test("operations are listed, and found by path, id and summary", () => {
