@@ -22,15 +22,19 @@ const kindsByFile = new WeakMap<SourceFile, GroupKind[]>();
 
 /** Everything that building an entry of `outputs` takes: once, or once for each service that it is split into. */
 export function resolveOutput(config: Config, output: Output, read: FilesBySource): ResolvedOutput[] {
-  const files = filesOf(config, output, read);
-  const { options } = output;
-  const shares = options.out.includes(SERVICE) ? splitByService(output, files, kindsIn) : [];
-  const taken = shares.find((share) => config.outputs.some((other) => other.options.out === share.options.out));
-  if (taken || (shares.length === 0 && options.out.includes(SERVICE))) {
+  const shares = sharesOf(output, filesOf(config, output, read));
+  const others = new Set(config.outputs.filter((other) => other !== output).map(({ options }) => options.out));
+  const taken = shares.find(({ options }) => others.has(options.out));
+  if (taken || shares.length === 0) {
     const problem = taken ? `${taken.options.out} is written to twice` : "its sources hold no kinds to split";
     throw config.file.error(["outputs", config.outputs.indexOf(output), "out"], problem);
   }
-  return (shares.length > 0 ? shares : [{ files, options }]).map((share) => resolveShare(output, share, read));
+  return shares.map((share) => resolveShare(output, share, read));
+}
+
+export function sharesOf(output: Output, files: SourceFile[]): Share[] {
+  const { options } = output;
+  return options.out.includes(SERVICE) ? splitByService(output, files, kindsIn) : [{ files, options }];
 }
 
 function resolveShare(output: Output, { files, options }: Share, read: FilesBySource): ResolvedOutput {

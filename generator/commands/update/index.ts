@@ -10,7 +10,7 @@ import { TransientError } from "../../sources/retry.js";
 import type { SourceFile } from "../../sources/types.js";
 import { interpretConfig } from "../../config/config.js";
 import { changedLock, type Pin } from "../../config/lock.js";
-import { chooseFiles, filesOf, resolveOutput, type FilesBySource, type ResolvedOutput } from "../../config/outputs.js";
+import { chooseFiles, filesOf, resolveOutput, sharesOf, type FilesBySource, type ResolvedOutput } from "../../config/outputs.js";
 import { readAfresh, readCached, readPinned } from "../../config/pins.js";
 import { openProject, readSourceOf, type Project } from "../../config/project.js";
 import { saveFiles } from "../../output/save.js";
@@ -68,6 +68,9 @@ export async function update(targets: string[], options: ConfigOptions = {}): Pr
     if (!output.uses.some(({ source }) => readings.moved.has(source))) continue;
     const difference = compareOutput(config, output, readings);
     const resolved = resolveOutput(config, output, readings.after);
+    for (const folder of foldersLeftBehind(output, resolved, readings)) {
+      options.log?.(`warning: ${folder} is no longer generated, as its service is gone. Delete it when you are ready.`);
+    }
     const { version } = output.options.package ?? {};
     if (version && difference.bump !== "none") {
       const next = bumpVersion(version, difference.bump);
@@ -157,6 +160,14 @@ async function readEarlier(project: Project, source: Source, moved: Source): Pro
     if (!(error instanceof InputError) || mayPass) throw error;
     return undefined;
   }
+}
+
+function foldersLeftBehind(output: Output, resolved: ResolvedOutput[], { before }: Readings): string[] {
+  const earlierFiles = output.uses.flatMap((use) => chooseFiles(use, before.get(use.source) ?? []));
+  const kept = new Set(resolved.map(({ options }) => options.out));
+  return sharesOf(output, earlierFiles)
+    .map(({ options }) => options.out)
+    .filter((folder) => !kept.has(folder));
 }
 
 function compareOutput(config: Config, output: Output, { before, after, moved }: Readings): DiffResult {

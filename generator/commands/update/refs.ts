@@ -2,7 +2,7 @@ import semver from "semver";
 import { InputError } from "../../base/errors.js";
 import { listTags } from "../../sources/git/index.js";
 import { checkRef, formatGit, isRemote } from "../../sources/location.js";
-import { formatOci } from "../../sources/oci/reference.js";
+import { DIGEST, formatOci } from "../../sources/oci/reference.js";
 import { REF_PLACEHOLDER } from "../../config/config.js";
 import { remoteSource } from "../../config/overrides.js";
 import { refOf } from "../../config/pins.js";
@@ -16,12 +16,12 @@ export async function chooseRefs(project: Project, targets: string[]): Promise<M
   const hasUrls = ({ name }: Source): boolean => project.lock.pins.get(name)?.urls !== undefined;
   const asked = new Map<Source, string | undefined>();
   for (const target of targets) {
-    const [name = "", ...ref] = target.split("@");
-    if (ref.length > 0) checkRef(ref.join("@"), target);
-    asked.set(
-      config.sources.find((source) => source.name === name && hasUrls(source)) ?? remoteSource(config, name),
-      ref.join("@") || undefined,
-    );
+    const [name = "", ...rest] = target.split("@");
+    const ref = rest.join("@");
+    const source = config.sources.find((other) => other.name === name && hasUrls(other)) ?? remoteSource(config, name);
+    const isDigest = source.location.type === "oci" && DIGEST.test(ref);
+    if (rest.length > 0 && !isDigest) checkRef(ref, target);
+    asked.set(source, ref || undefined);
   }
   if (targets.length === 0) {
     for (const source of config.sources) if (isRemote(source.location) || hasUrls(source)) asked.set(source, undefined);
@@ -37,7 +37,8 @@ export function refEdits(source: Source, ref: string | undefined): Edit[] {
   if (settings.ref !== undefined) return refPaths.map((path) => ({ path, value: ref }));
   if (location.type === "git") return refPaths.map((path) => ({ path, value: formatGit({ ...location, ref }) }));
   if (location.type === "oci") {
-    return refPaths.map((path) => ({ path, value: formatOci({ ...location, tag: ref, digest: undefined }) }));
+    const [tag, digest] = DIGEST.test(ref) ? [undefined, ref] : [ref, undefined];
+    return refPaths.map((path) => ({ path, value: formatOci({ ...location, tag, digest }) }));
   }
   throw new InputError(`the source "${source.name}" has no ref to move`, {
     hint: `To give a URL one, put ${REF_PLACEHOLDER} in its \`from\` and add \`ref\`. \`crd-gen update ${source.name}\` pins what it holds now.`,

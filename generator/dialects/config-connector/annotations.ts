@@ -38,9 +38,9 @@ const ANNOTATIONS: (Annotation & { kinds?: string[] })[] = [
   },
   {
     key: "force-destroy",
-    description: "Deletes the bucket's objects with it.",
+    description: "Deletes what it holds with it: a bucket's objects, a zone's records or an instance's backups.",
     values: FLAG,
-    kinds: ["StorageBucket"],
+    kinds: ["StorageBucket", "DNSManagedZone", "SpannerInstance"],
   },
   {
     key: "delete-contents-on-destroy",

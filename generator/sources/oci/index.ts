@@ -6,7 +6,7 @@ import { readPacked } from "../local.js";
 import { bytesPath, hasBytes, NotCachedError, recall, remember, storeBytes } from "../store.js";
 import type { OpenOptions, Snapshot } from "../types.js";
 import { packageIn, packageLayers, platformRank, type Descriptor } from "../xpkg.js";
-import { formatOci, type OciLocation } from "./reference.js";
+import { DIGEST, formatOci, type OciLocation } from "./reference.js";
 import { Registry } from "./registry.js";
 
 interface Manifest {
@@ -14,7 +14,8 @@ interface Manifest {
   layers?: unknown;
 }
 
-const CHART_LAYER = "application/vnd.cncf.helm.chart.content.v1.tar+gzip";
+// Helm wrote the second before 3.7, and still reads it.
+const CHART_LAYERS = ["application/vnd.cncf.helm.chart.content.v1.tar+gzip", "application/tar+gzip"];
 const MOST_NESTED_INDEXES = 4;
 
 /** Reads a Helm chart or a Crossplane package from a registry. */
@@ -41,7 +42,7 @@ export async function readOci(location: OciLocation, options: OpenOptions): Prom
 
   const layers = descriptors(manifest.layers);
   const source = { name: `${location.host}/${location.repository}`, ...(location.tag && { version: location.tag }) };
-  const chart = layers.find(({ mediaType }) => mediaType === CHART_LAYER);
+  const chart = layers.find(({ mediaType = "" }) => CHART_LAYERS.includes(mediaType));
   if (chart) {
     const packed = packedArchive(await content("blobs", chart.digest), "", name, source);
     return { files: await readPacked(packed, options), manifest: digest };
@@ -79,5 +80,5 @@ async function resolveTag(location: OciLocation, registry: Registry, options: Op
 
 function descriptors(list: unknown): Descriptor[] {
   const entries = (Array.isArray(list) ? list : []) as (Descriptor | null)[];
-  return entries.filter((entry): entry is Descriptor => /^sha256:[\da-f]{64}$/.test(String(entry?.digest)));
+  return entries.filter((entry): entry is Descriptor => DIGEST.test(String(entry?.digest)));
 }

@@ -9,6 +9,7 @@ export interface OciLocation {
   digest: string | undefined;
 }
 
+export const DIGEST = /^sha256:[\da-f]{64}$/;
 const REFERENCE =
   /^oci:\/\/((?:[\w.-]+|\[[\da-f:]+\])(?::\d{1,5})?)\/([a-z\d][a-z\d._/-]*)(?::(\w[\w.+-]*))?(?:@(sha256:[\da-f]{64}))?$/;
 

@@ -21,6 +21,7 @@ export class Registry {
   readonly #options: SourceOptions;
   readonly #base: URL;
   #authorization: string | undefined;
+  #hasLogin = false;
 
   constructor(location: OciLocation, options: SourceOptions) {
     this.#location = location;
@@ -86,6 +87,7 @@ export class Registry {
 
   async #answer(challenge: string): Promise<string | undefined> {
     const login = await loginFor(this.#location.host);
+    this.#hasLogin = login !== undefined;
     const basic =
       login && "username" in login
         ? `Basic ${Buffer.from(`${login.username}:${login.password}`).toString("base64")}`
@@ -110,8 +112,12 @@ export class Registry {
 
   #accepted(reply: Reply): Reply {
     if (reply.status < 300) return reply;
-    const advice = `If it is private, sign in with \`docker login ${this.#location.host}\` or \`helm registry login\`.`;
-    throw this.#error(`the registry answered ${describeStatus(reply.status)}`, `Check the name and the tag. ${advice}`);
+    const signIn = `with \`docker login ${this.#location.host}\` or \`helm registry login\`.`;
+    const hint =
+      this.#hasLogin && reply.status === 401
+        ? `It did not accept your saved login. Sign in again ${signIn}`
+        : `Check the name and the tag. If it is private, sign in ${signIn}`;
+    throw this.#error(`the registry answered ${describeStatus(reply.status)}`, hint);
   }
 
   #error(problem: string, hint: string): InputError {

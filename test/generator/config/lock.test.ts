@@ -1,4 +1,4 @@
-import { cpSync, existsSync, readFileSync } from "node:fs";
+import { cpSync, existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "@jest/globals";
 import { configuredSchemas, resolveOutputs } from "../../../generator/config/index.js";
@@ -175,4 +175,24 @@ test("editing a packaged source by hand warns that the version stays, if the sch
     await resolveOutputs({ cwd, log: (line) => line.includes("need new versions") && warnings.push(release) });
   }
   expect(warnings).toEqual([3]);
+});
+
+test("a lock takes version 2 only when a pin holds something that version 1 lacks", () => {
+  const digest = `sha256:${"0".repeat(64)}`;
+  const versionWith = (keys) => /^version: (.*)/m.exec(printLock(new Map([["a", { from: "x", digest, ...keys }]])))[1];
+  expect(versionWith({ commit: "0".repeat(40), version: "v1", license: "MIT", values: digest })).toBe("1");
+  const newer = [{ urls: { "https://example.com/a": digest } }, { manifest: digest }, { digestOf: "meaning" }];
+  expect(newer.map(versionWith)).toEqual(["2", "2", "2"]);
+});
+
+test("a pin from before ManagedResourceDefinitions were read still verifies, and leaves them out", async () => {
+  const { cwd, routes } = await pinnedProject();
+  const managed = crd("Managed")
+    .replace("CustomResource", "ManagedResource")
+    .replace("k8s.io/v1", "crossplane.io/v1alpha1");
+  routes["/r.tgz"] = tarball({ ...RELEASE, "r/config/m.yaml": managed });
+  process.env.CRD_GEN_CACHE_DIR = scratch();
+  expect(await filesOf({ cwd, frozen: true })).toHaveLength(2);
+  rmSync(join(cwd, "crd-gen.lock"));
+  expect(await filesOf({ cwd })).toHaveLength(3);
 });

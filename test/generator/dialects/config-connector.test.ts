@@ -85,5 +85,13 @@ test("a kind has the common annotations and its own", async () => {
   const keys = async (kind) => (await widget({}, kind)).annotations.map(({ key }) => key);
   expect(await keys("Widget")).toContain("cnrm.cloud.google.com/project-id");
   expect(await keys("Widget")).not.toContain("cnrm.cloud.google.com/force-destroy");
-  expect(await keys("StorageBucket")).toContain("cnrm.cloud.google.com/force-destroy");
+  for (const [kind, key] of [
+    ["StorageBucket", "force-destroy"],
+    ["DNSManagedZone", "force-destroy"],
+    ["Service", "disable-on-destroy"],
+    ["DataflowJob", "skip-wait-on-job-termination"],
+    ["BigQueryTable", "unmanaged"],
+  ]) {
+    expect(await keys(kind)).toContain(`cnrm.cloud.google.com/${key}`);
+  }
 });

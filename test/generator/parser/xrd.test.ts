@@ -41,7 +41,9 @@ test("the policies default as the XRD's own do, unless it names others", () => {
 test("what Crossplane writes to a composite is known", () => {
   const environmentConfigRefs = [{ apiVersion: "v1", kind: "EnvironmentConfig", name: "prod" }];
   expect(judge(read("v1")[0], { spec: { environmentConfigRefs } }).issues).toEqual([]);
-  expect(judge(read("v2")[0], { spec: {}, status: { crossplane: { connectionDetails: {} } } }).issues).toEqual([]);
+  expect(judge(read("v2")[0], { spec: {}, status: { conditions: [], crossplane: {} } }).issues).toMatchObject([
+    { field: "status.crossplane", reason: "UnknownField" },
+  ]);
 });
 
 test("keywords of spec that Crossplane drops have no effect, and those that it copies do", () => {
@@ -59,4 +61,23 @@ test("the kinds get their categories and the scale subresource", () => {
     { categories: ["claim"], scale, statusSubresource: true },
     { categories: ["composite"], scale, statusSubresource: true },
   ]);
+});
+
+test("a ManagedResourceDefinition gives its kind, active or not, with none of a composite's fields", () => {
+  const schema = { openAPIV3Schema: object({ spec: object({ size: integer }) }) };
+  const mrd = {
+    apiVersion: "apiextensions.crossplane.io/v1alpha1",
+    kind: "ManagedResourceDefinition",
+    spec: {
+      group: "example.com",
+      names: claimNames,
+      state: "Inactive",
+      connectionDetails: [{ name: "password", description: "The password." }],
+      versions: [{ name: "v1", served: true, storage: true, schema }],
+    },
+  };
+  const [database] = loadFiles([sourceFile(JSON.stringify(mrd), "mrd.json")]).definitions;
+  expect(database).toMatchObject({ kind: "Database", scope: "Namespaced" });
+  const { issues } = judge(database, { spec: { size: "large", crossplane: {} } });
+  expect(issues.map(({ field }) => field).sort()).toEqual(["spec.crossplane", "spec.size"]);
 });

@@ -43,7 +43,9 @@ test.each([
   ["github:o/r@:crds", /not the name of a tag/],
   ["ssh://-oOption/r.git", /not a valid URL/],
   ["git:--output=x:crds", /does not name a git ref/],
-  ["oci://registry/chart", /helm pull/],
+  ["ftp://host/a.yaml", /is not a kind of input/],
+  ["oci://registry", /does not name a chart or a package/],
+  ["oci://me:s3cret@registry/chart", /^oci:\/\/registry\/chart: .*docker login/s],
   ["https://me:pa/ss@host/a.yaml", /^https:\/\/host\/a.yaml: is not a valid URL/],
 ])("refuses %j", (input, message) => {
   expect(() => parseLocation(input)).toThrow(message);

@@ -1,4 +1,4 @@
-import { gzipSync } from "node:zlib";
+import { constants, gzipSync } from "node:zlib";
 import { expect, test } from "@jest/globals";
 import { resolveSources } from "../../../generator/sources/index.js";
 import { readTree } from "../../support/project.js";
@@ -105,6 +105,31 @@ test("goes through HTTP_PROXY unless NO_PROXY names the host", async () => {
   expect(proxy.requests[0].url).toBe(`${origin.url}/a`);
   process.env.NO_PROXY = "127.0.0.1";
   expect(await read(`${origin.url}/a`)).toEqual(["direct"]);
+});
+
+test.each([
+  ["example.com, 127.0.0.0/8", "direct"],
+  ["10.0.0.0/8,::1/128,127.0.0.1/99", "proxied"],
+])("with NO_PROXY=%s, the request is %s", async (ranges, route) => {
+  const origin = await serve({ "/a": "direct" });
+  const proxy = await serve((_, response) => response.end("proxied"));
+  Object.assign(process.env, { HTTP_PROXY: proxy.url, NO_PROXY: ranges });
+  expect(await read(`${origin.url}/a`)).toEqual([route]);
+});
+
+test("a proxy's refusal is told as the proxy's", async () => {
+  const proxy = await serve({});
+  proxy.server.on("connect", (_, client) => client.end("HTTP/1.1 403 No\r\n\r\n"));
+  process.env.HTTPS_PROXY = proxy.url;
+  await expect(read(`https://${proxy.host}/a`)).rejects.toThrow(/the proxy answered 403 Forbidden\n.*NO_PROXY/);
+});
+
+test("a gzip stream that stops early is tried again, and never used", async () => {
+  const bodies = [gzipSync("whole"), gzipSync("who", { finishFlush: constants.Z_SYNC_FLUSH })];
+  const { url } = await serve((_, response) => response.setHeader("content-encoding", "gzip").end(bodies.pop()));
+  const lines = [];
+  expect(await read(`${url}/a`, { log: (line) => lines.push(line) })).toEqual(["whole"]);
+  expect(lines.join()).toContain("gzip stream is cut short");
 });
 
 test("names a setting that makes no sense", async () => {

@@ -4,7 +4,7 @@ import { resolveOutputs } from "../../../generator/config/index.js";
 import { load, loadFiles } from "../../../generator/pipeline/load.js";
 import { resolveSources } from "../../../generator/sources/index.js";
 import { run, scratch, writeFiles } from "../../support/project.js";
-import { crd, crdGenAsync, repository } from "../../support/sources.js";
+import { crd, crdGenAsync, repository, serve, tarball } from "../../support/sources.js";
 
 const when = (value, text) => `{{- if .Values.${value} }}\n${text}{{- end }}\n`;
 const CHART = {
@@ -72,4 +72,31 @@ test.each([
 ])("explains a chart that needs values (%#)", async (template, message) => {
   const chart = scratch({ "Chart.yaml": "apiVersion: v2\nname: c\nversion: 1.0.0\n", "templates/a.yaml": template });
   await expect(resolveSources([join(chart, ".")])).rejects.toThrow(message);
+});
+
+test("a subchart that is turned off need not be there, and one that is on must", async () => {
+  const repo = repository();
+  repo.commit(Object.fromEntries(Object.entries(CHART).filter(([path]) => !path.includes("/charts/"))), "v1");
+  const input = `${repo.url}@v1:chart`;
+  expect(kindsOf(await load([input], { set: ["sub.enabled=false"] }))).toEqual(ALL.slice(0, 4));
+  await expect(load([input])).rejects.toThrow(/subchart sub is enabled, but missing.*helm dependency build/s);
+});
+
+test("a chart's pin ignores a random caBundle and the layout, but not a change to a schema", async () => {
+  const webhook = "{ strategy: Webhook, webhook: { clientConfig: { caBundle: {{ randAlpha 20 | b64enc }} } } }";
+  const chart = (text) =>
+    tarball({
+      "c/Chart.yaml": "apiVersion: v2\nname: c\nversion: 1.0.0\n",
+      "c/templates/a.yaml": `${text}  conversion: ${webhook}\n`,
+    });
+  const routes = { "/c.tgz": chart(crd("Widget")) };
+  const { url } = await serve(routes);
+  const cwd = scratch({ "crd-gen.yaml": `version: 1\noutputs: [{ out: out, sources: ["${url}/c.tgz"] }]` });
+  const checkAfresh = () => crdGenAsync(["--check"], { cwd, env: { CRD_GEN_CACHE_DIR: scratch() } });
+  expect(await crdGenAsync([], { cwd })).toMatchObject({ status: 0 });
+
+  routes["/c.tgz"] = chart(`# A comment.\n${crd("Widget").replace("spec:", "\nspec:")}`);
+  expect(await checkAfresh()).toMatchObject({ status: 0 });
+  routes["/c.tgz"] = chart(crd("Widget", ["colour"]));
+  expect(await checkAfresh()).toMatchObject({ status: 2, stderr: expect.stringContaining("do not match the digest") });
 });

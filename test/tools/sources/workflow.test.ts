@@ -17,13 +17,13 @@ function projectWithWorkflow(subfolder) {
 }
 
 /** Runs a job's last script, with a program that only records how it was called. */
-function runLastStep(job, cwd, program, body) {
+function runLastStep(job, cwd, program, body, expectedStatus = 0) {
   const bin = scratch({ [program]: `#!/bin/sh\necho "$*" >> "$RUNNER_TEMP/calls"\n${body}\n`, calls: "" });
   chmodSync(join(bin, program), 0o755);
   const step = job.steps.at(-1);
   const env = { ...process.env, ...step.env, ...GITHUB, RUNNER_TEMP: bin, PATH: `${bin}:${process.env.PATH}` };
   const { status, stderr } = run("bash", ["-eo", "pipefail", "-c", step.run], { cwd, env });
-  expect({ status, stderr }).toMatchObject({ status: 0 });
+  expect({ status, stderr }).toMatchObject({ status: expectedStatus });
   return readFileSync(join(bin, "calls"), "utf8");
 }
 
@@ -64,19 +64,44 @@ test("the update job copes with node_modules being ignored, and refreshes an ope
   expect(runLastStep(workflow.jobs.update, cwd, "gh", "echo 7")).toMatch(/pr edit crd-gen\/update/);
 });
 
-test("the publish job publishes each package whose version is new", () => {
+test("the update job commits an output that lies outside the config's folder", () => {
+  const { repo, cwd, workflow } = projectWithWorkflow("schemas");
+  repo.commit({});
+  const origin = repository();
+  repo.git("remote", "add", "origin", origin.folder);
+  writeFiles(repo.folder, { "app/generated/index.ts": "", "app/node_modules/a/index.js": "" });
+  runLastStep(workflow.jobs.update, cwd, "gh", "");
+  expect(origin.git("show", "--name-only", "--format=", "crd-gen-schemas/update")).toBe("app/generated/index.ts");
+});
+
+function projectWithPackages() {
   const { cwd, workflow } = projectWithWorkflow(".");
   const output = (out, version = "1.0.0") =>
     `  - { out: ${out}, sources: [crds], package: { name: ${out}, version: ${version} } }\n`;
   writeFiles(cwd, {
     "crd-gen.yaml": `version: 1\noutputs:\n${output("old")}  - { out: loose, sources: [crds] }\n${output("new")}${output("early", "2.0.0-rc.1")}`,
+    "old/package.json": "{}",
     "new/package.json": "{}",
     "early/package.json": "{}",
     "crds/a.yaml": "",
     "node_modules/.keep": "",
   });
   symlinkSync(ROOT, join(cwd, "node_modules/crd-gen"));
+  return { cwd, workflow };
+}
+
+test("the publish job publishes each package whose version is new", () => {
+  const { cwd, workflow } = projectWithPackages();
   const calls = runLastStep(workflow.jobs.publish, cwd, "npm", '[ "$2" != old@1.0.0 ] || echo 1.0.0');
   expect(calls.match(/^publish.*/gm)).toEqual(["publish ./new", "publish ./early --tag next"]);
   expect(calls).toContain("repository.url=git+https://example.com/acme/schemas.git\npublish ./new");
+});
+
+test("the publish job passes over a published version that it cannot see, and stops at any other refusal", () => {
+  const { cwd, workflow } = projectWithPackages();
+  const refusing = (message) =>
+    `case "$1 $2" in view*) exit 1 ;; "publish ./old") echo "npm error ${message}" >&2; exit 1 ;; esac`;
+  const conflict = refusing("You cannot publish over the previously published versions: 1.0.0.");
+  expect(runLastStep(workflow.jobs.publish, cwd, "npm", conflict)).toContain("publish ./new");
+  expect(runLastStep(workflow.jobs.publish, cwd, "npm", refusing("code ENEEDAUTH"), 1)).not.toContain("./new");
 });
