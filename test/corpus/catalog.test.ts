@@ -1,9 +1,9 @@
 import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, test } from "@jest/globals";
+import { globSync } from "tinyglobby";
 import { readConfig } from "../../generator/config/config.js";
 import { readLock } from "../../generator/config/lock.js";
-import { chooseFiles } from "../../generator/config/outputs.js";
 import { readPinned } from "../../generator/config/pins.js";
 import { corpusSet, sharedPath } from "../support/corpus.js";
 import { runProgram, typeErrors } from "../support/program.js";
@@ -55,6 +55,7 @@ console.log("# " + Ec2Fleet.validate({ apiVersion: Ec2Fleet.apiVersion, kind: "E
 // A copy keeps the repository's own generated/ out of the test.
 const home = scratch();
 const folder = join(home, "schemas/catalog");
+const packages = join(home, "generated");
 let config;
 
 beforeAll(() => {
@@ -75,22 +76,23 @@ test("every package builds from the corpus, whose digests are those in the lock"
   const unpinned = config.sources.map(({ name }) => name).filter((name) => !pins.has(name));
   expect(unpinned).toEqual(["kubernetes-1.34", "kubernetes-1.25"]);
 
-  for (const { options } of config.outputs) {
-    const manifest = JSON.parse(readFileSync(join(options.out, "package.json"), "utf8"));
-    expect(manifest).toMatchObject({ ...options.package, license: "Apache-2.0" });
+  const names = readdirSync(packages);
+  expect(names).toEqual(expect.arrayContaining([...PACKED, "kubeform-aws", "upbound-gcp-family"]));
+  for (const name of names) {
+    const manifest = JSON.parse(readFileSync(join(packages, name, "package.json"), "utf8"));
+    expect(manifest).toMatchObject({ name: `@crd-gen/${name}`, version: "1.0.0", license: "Apache-2.0" });
     const modules = Object.values(manifest.exports)
       .flatMap(pathsIn)
       .filter((path) => path && !path.includes("*"));
-    expect(modules.filter((path) => !existsSync(join(options.out, path)))).toEqual([]);
+    expect(modules.filter((path) => !existsSync(join(packages, name, path)))).toEqual([]);
   }
 });
 
 test("each Upbound CRD is in exactly one package", () => {
-  const names = readdirSync(join(corpusSet("upbound-gcp"), "crds")).sort();
-  const files = names.map((name) => ({ name }));
-  const uses = config.outputs.flatMap((output) => output.uses).filter(({ source }) => source.name === "upbound-gcp");
-  const chosen = uses.flatMap((use) => chooseFiles(use, files)).map(({ name }) => name);
-  expect(chosen.sort()).toEqual(names);
+  const modules = globSync("upbound-gcp-*/*.upbound.io/*/[A-Z]*.d.ts", { cwd: packages });
+  const kinds = new Set(modules.map((path) => path.replace(/\/v\d\w*\//, "/")));
+  const groupsOfCrds = readdirSync(join(corpusSet("upbound-gcp"), "crds")).map((name) => name.split("_")[0]);
+  expect([...kinds].map((path) => path.split("/")[1]).sort()).toEqual(groupsOfCrds.sort());
 });
 
 test("a pin accepts the same files when they come from their place in a git repository", async () => {
@@ -110,7 +112,7 @@ test("a package of each family is packed, installed in an empty project, type-ch
     if (status !== 0) throw new Error(stderr);
     return stdout;
   };
-  const archives = npm("pack", "--silent", ...PACKED.map((name) => join(home, "generated", name)));
+  const archives = npm("pack", "--silent", ...PACKED.map((name) => join(packages, name)));
   npm("install", "--prefer-offline", "--no-audit", "--no-fund", ...archives.trim().split("\n"));
 
   expect(typeErrors(project, { include: ["main.ts"] })).toBe("");

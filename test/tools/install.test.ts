@@ -1,6 +1,5 @@
-import { readdirSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { pathToFileURL } from "node:url";
 import { expect, test } from "@jest/globals";
 import { compileAndRun } from "../support/program.js";
 import { ROOT, run, scratch } from "../support/project.js";
@@ -11,18 +10,14 @@ function succeed(program, args, cwd) {
   return result.stdout;
 }
 
-function packed() {
-  const folder = scratch();
-  succeed("npm", ["pack", "--ignore-scripts", "--pack-destination", folder], ROOT);
-  return join(folder, readdirSync(folder)[0]);
-}
+test("installed as the README says, the command and the library work", () => {
+  const home = scratch({ "app/package.json": '{ "name": "app", "type": "module" }' });
+  const app = join(home, "app");
+  succeed("git", ["clone", "--quiet", ROOT, "crd-gen"], home);
+  const [, lines] = /^```sh\n([^]*?)^npx /m.exec(readFileSync(join(ROOT, "README.md"), "utf8"));
+  succeed("sh", ["-ec", `export npm_config_prefer_offline=true\n${lines}`], app);
+  rmSync(join(home, "crd-gen"), { recursive: true });
 
-test.each([
-  ["a tarball", packed],
-  ["a git URL", () => `git+${pathToFileURL(ROOT).href.replace(/\/$/, "")}`],
-])("installed from %s, the command and the library work", (_from, locate) => {
-  const app = scratch({ "package.json": '{ "name": "app", "type": "module" }' });
-  succeed("npm", ["install", "--prefer-offline", locate()], app);
   const samples = "node_modules/crd-gen/schemas/samples";
   for (const args of [[samples], [samples, "--package", "crds", "-o", "crds"], ["docs", samples, "-o", "site"]]) {
     succeed("npx", ["--no", "--", "crd-gen", ...args], app);

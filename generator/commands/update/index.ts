@@ -10,7 +10,14 @@ import { TransientError } from "../../sources/retry.js";
 import type { SourceFile } from "../../sources/types.js";
 import { interpretConfig } from "../../config/config.js";
 import { changedLock, type Pin } from "../../config/lock.js";
-import { chooseFiles, filesOf, resolveOutput, sharesOf, type FilesBySource, type ResolvedOutput } from "../../config/outputs.js";
+import {
+  chooseFiles,
+  filesOf,
+  resolveOutput,
+  sharesOf,
+  type FilesBySource,
+  type ResolvedOutput,
+} from "../../config/outputs.js";
 import { readAfresh, readCached, readPinned } from "../../config/pins.js";
 import { openProject, readSourceOf, type Project } from "../../config/project.js";
 import { saveFiles } from "../../output/save.js";

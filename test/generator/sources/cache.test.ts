@@ -30,14 +30,17 @@ test.each([
   expect(await read("crds.tgz", { cwd })).toEqual([WIDGET, GADGET]);
 });
 
-test.each(['{"message":"maintenance"}', "Back soon", ""])("the answer %j does not replace a good copy", async (notice) => {
-  const routes = { "/a.yaml": WIDGET };
-  const { url } = await serve(routes);
-  await read(`${url}/a.yaml`);
-  routes["/a.yaml"] = notice;
-  await read(`${url}/a.yaml`);
-  expect(await read(`${url}/a.yaml`, { offline: true })).toEqual([WIDGET]);
-});
+test.each(['{"message":"maintenance"}', "Back soon", ""])(
+  "the answer %j does not replace a good copy",
+  async (notice) => {
+    const routes = { "/a.yaml": WIDGET };
+    const { url } = await serve(routes);
+    await read(`${url}/a.yaml`);
+    routes["/a.yaml"] = notice;
+    await read(`${url}/a.yaml`);
+    expect(await read(`${url}/a.yaml`, { offline: true })).toEqual([WIDGET]);
+  },
+);
 
 test("a run that adds to a full cache removes what has gone unused, and keeps what is in use", async () => {
   const { url } = await serve({ "/old.yaml": `${WIDGET}#${"x".repeat(2 ** 20)}`, "/new.yaml": GADGET });

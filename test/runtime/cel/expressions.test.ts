@@ -58,7 +58,7 @@ describe("expressions", () => {
     ["1 / 0 > 0 || false", "division by zero"],
     ["[1][1]", "index out of bounds: 1"],
     ["{'a': 1}.constructor", "no such key: constructor"],
-    ["{'a': 1}[dyn(duration('1s'))]", "cannot be an index or a key"],
+    ["{'a': 1}[dyn(duration('1s'))]", "a value of type duration cannot be an index or a key"],
     ["dyn('a') < 1", "no such overload"],
     ["optional.none().value()", "optional.none() dereference"],
     ["timestamp('9999-12-31T23:59:59Z') + duration('1s')", "timestamp overflow"],

@@ -55,7 +55,9 @@ beforeEach(() => {
 function pushChart(name, version, template) {
   const cwd = chart(name, version, template);
   helm(["package", "."], { cwd });
-  return /sha256:\w+/.exec(helm(["push", `${name}-${version}.tgz`, `oci://${host}/charts`, "--plain-http"], { cwd }))[0];
+  return /sha256:\w+/.exec(
+    helm(["push", `${name}-${version}.tgz`, `oci://${host}/charts`, "--plain-http"], { cwd }),
+  )[0];
 }
 
 /** Pushes an image for two platforms, with its layers marked as `crossplane xpkg build` marks them. */
@@ -66,7 +68,11 @@ async function pushImage(name, tag, files) {
     if (!response.ok) throw new Error(await response.text());
     return response.headers.get("location");
   };
-  const describe = (body, mediaType) => ({ mediaType, size: Buffer.byteLength(body), digest: `sha256:${sha256(body)}` });
+  const describe = (body, mediaType) => ({
+    mediaType,
+    size: Buffer.byteLength(body),
+    digest: `sha256:${sha256(body)}`,
+  });
   const blob = async (body, mediaType = `${OCI}.layer.v1.tar+gzip`) => {
     await send("PUT", `${await send("POST", "blobs/uploads/")}&digest=sha256:${sha256(body)}`, body);
     return describe(body, mediaType);
@@ -82,7 +88,10 @@ async function pushImage(name, tag, files) {
       await blob(tarball({ "package.yaml": crd("Unmarked") })),
     ];
     const config = await blob("{}", `${OCI}.config.v1+json`);
-    return { ...(await manifest(`${OCI}.manifest.v1+json`, { config, layers })), platform: { os: "linux", architecture } };
+    return {
+      ...(await manifest(`${OCI}.manifest.v1+json`, { config, layers })),
+      platform: { os: "linux", architecture },
+    };
   };
   const manifests = [await image("arm64", {}), await image("amd64", files)];
   return (await manifest(`${OCI}.index.v1+json`, { manifests }, tag)).digest;
