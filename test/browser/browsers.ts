@@ -14,6 +14,7 @@ export const BROWSERS = {
   Chromium: () =>
     launch({
       executablePath: onPath("chromium", "chromium-browser", "google-chrome"),
+      timeout: 120_000,
       args: [
         // CI runs as root, where Chromium's sandbox cannot start.
         "--no-sandbox",

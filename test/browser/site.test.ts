@@ -12,6 +12,8 @@ const POOL = "compute.cnrm.cloud.google.com/v1beta1/ComputeTargetPool.html";
 const NODE_GROUP = "eks.aws.crossplane.io/v1alpha1/NodeGroup.html";
 const INSTANCE = "compute.gcp.m.upbound.io/v1beta1/InstanceFromTemplate.html";
 const FIREWALL = "example.com/v1/Firewall.html";
+/** In milliseconds. Only a failure waits so long, or a very busy machine. */
+const PATIENCE = 60_000;
 const HOSTILE = `<img src=x onerror="console.error('ran')">.a`;
 
 /** Four ways to nest, six levels deep: 5,461 objects of seven shapes. */
@@ -47,6 +49,7 @@ describe.each(Object.keys(BROWSERS))("in %s", (name) => {
   beforeAll(async () => {
     browser = await BROWSERS[name]();
     page = await browser.newPage();
+    page.setDefaultTimeout(PATIENCE);
     page.on("console", (message) => ["error", "warn"].includes(message.type()) && problems.push(message.text()));
     page.on("pageerror", (error) => problems.push(error.message));
     page.on("request", (request) => {
@@ -66,27 +69,34 @@ describe.each(Object.keys(BROWSERS))("in %s", (name) => {
     await page.goto(base + path.replace(".html", `.html?${++visits}`));
   }
 
-  const all = (selector, property) => page.$$eval(selector, (found, key) => found.map((each) => each[key]), property);
-  const isVisible = (selector) => page.$$eval(selector, (found) => found.some((each) => each.checkVisibility()));
+  // Each is one call. Puppeteer's `$$eval` makes several for each element.
+  const all = (selector, property) =>
+    page.evaluate((css, key) => [...document.querySelectorAll(css)].map((each) => each[key]), selector, property);
+  const isVisible = (selector) =>
+    page.evaluate((css) => [...document.querySelectorAll(css)].some((each) => each.checkVisibility()), selector);
   const scrolled = () => page.evaluate(() => Math.round(scrollY));
   const address = () => page.evaluate(() => location.href);
 
   /** Asks until the answer is right, through any navigation. */
   async function eventually(ask, expected) {
-    for (const deadline = Date.now() + 20_000; Date.now() < deadline; await sleep(40)) {
+    for (const deadline = Date.now() + PATIENCE; Date.now() < deadline; await sleep(40)) {
       if (JSON.stringify(await ask().catch(() => undefined)) === JSON.stringify(expected)) return;
     }
     expect(await ask()).toEqual(expected);
   }
 
   async function click(selector) {
-    await page.$eval(selector, (element) => element.scrollIntoView({ block: "center" }));
-    await page.click(selector);
+    const { x, y, width, height } = await page.evaluate((css) => {
+      const element = document.querySelector(css);
+      element.scrollIntoView({ block: "center" });
+      return element.getClientRects()[0].toJSON();
+    }, selector);
+    await page.mouse.click(x + width / 2, y + height / 2);
   }
 
   async function expectRevealed(anchor) {
     await eventually(() => all("li.current", "id"), [anchor]);
-    const top = await page.$eval("li.current", (element) => element.getBoundingClientRect().top);
+    const top = await page.evaluate(() => document.querySelector("li.current").getBoundingClientRect().top);
     expect(top).toBeGreaterThan(50);
     expect(top).toBeLessThan(800);
   }
@@ -144,10 +154,11 @@ describe.each(Object.keys(BROWSERS))("in %s", (name) => {
   });
 
   describe("the reader's place", () => {
-    const place = async () => [
-      await scrolled(),
-      await page.$$eval("details[open]", (all) => all.map((each) => each.parentElement.id)),
-    ];
+    const place = () =>
+      page.evaluate(() => [
+        Math.round(scrollY),
+        [...document.querySelectorAll("details[open]")].map((each) => each.parentElement.id),
+      ]);
 
     test("survives a reload, another page and another field", async () => {
       await visit(`${FIREWALL}#spec.label`);
@@ -209,7 +220,7 @@ describe.each(Object.keys(BROWSERS))("in %s", (name) => {
     test("is a few presses of Tab from the top, and fewer by the link that skips to it", async () => {
       const pressesToSpec = async () => {
         let presses = 0;
-        for (; presses < 30 && !(await page.$(`${field("spec")} > .head > :focus`)); presses++)
+        for (; presses < 30 && !(await isVisible(`${field("spec")} > .head > :focus`)); presses++)
           await page.keyboard.press("Tab");
         return presses;
       };
@@ -272,8 +283,13 @@ describe.each(Object.keys(BROWSERS))("in %s", (name) => {
       await page.keyboard.press("Enter");
       await eventually(address, base + NODE_GROUP);
       await eventually(() => page.evaluate(() => document.readyState), "complete");
+      // The button says so only for a moment, which polling could miss.
+      await page.evaluate(() => {
+        const button = document.querySelector("[data-action=copy]");
+        new MutationObserver(() => (button.title ||= button.textContent)).observe(button, { childList: true });
+      });
       await click("[data-action=copy]");
-      await eventually(() => all("[data-action=copy]", "textContent"), ["Copied"]);
+      await eventually(() => all("[data-action=copy]", "title"), ["Copied"]);
       await page.evaluate(() => document.body.appendChild(document.createElement("textarea")).focus());
       await page.keyboard.down("Control");
       await page.keyboard.press("v");
