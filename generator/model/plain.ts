@@ -22,11 +22,12 @@ export function mapConditions<From, To>(conditions: Conditions<From>, map: (sche
 }
 
 /** Everything in an operation that has a type, and which way it travels. */
-export function typedPartsOf({ parameters, body, responses }: Operation): [{ type: Type }, Direction][] {
+export function typedPartsOf({ parameters, body, responses, webhook }: Operation): [{ type: Type }, Direction][] {
   const sent = [...parameters, ...(body?.content ?? [])];
   const received = responses.flatMap(({ headers, content }) => [...headers, ...content]);
+  const [there, back] = webhook === undefined ? (["request", "response"] as const) : (["response", "request"] as const);
   return [
-    ...sent.map((part): [{ type: Type }, Direction] => [part, "request"]),
-    ...received.map((part): [{ type: Type }, Direction] => [part, "response"]),
+    ...sent.map((part): [{ type: Type }, Direction] => [part, there]),
+    ...received.map((part): [{ type: Type }, Direction] => [part, back]),
   ];
 }

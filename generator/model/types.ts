@@ -256,14 +256,17 @@ export interface Tuple {
   rest?: Type;
 }
 
-/** Which way a value travels. */
+/** Which way a value travels: `request` is to the API, and `response` from it. */
 export type Direction = "request" | "response";
 
 export interface Operation {
   /** Its `operationId`, or else its method and path. No two are alike. */
   id: string;
+  /** For a webhook, that word and its name. */
   path: string;
   method: string;
+  /** The name of a webhook or a callback, where the API sends the request and its user answers. */
+  webhook?: string;
   description?: string;
   deprecated?: true;
   parameters: Parameter[];

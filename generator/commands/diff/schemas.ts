@@ -200,9 +200,10 @@ class Comparison {
 
   private below(place: ComparedTypes, step: Step): SchemaPosition {
     const isStatus = step === "status" && place.path.length === 0 && this.pair.after.resource !== undefined;
-    // Below an operation, all is sent but its responses.
+    // Below an operation, all is sent but its responses. Below a webhook it is the other way round.
     const isOfOperation = this.pair.after.operations !== undefined && place.path.length === 1;
-    const audiences: Audience[] = isOfOperation ? [step === "responses" ? "readers" : "writers"] : place.audiences;
+    const isRead = isOfOperation && (step === "responses") !== /^\w+ webhook /.test(String(place.path[0]));
+    const audiences: Audience[] = isOfOperation ? [isRead ? "readers" : "writers"] : place.audiences;
     return {
       path: [...place.path, step],
       audiences: isStatus ? this.statusAudiences() : audiences,

@@ -106,6 +106,10 @@ export class Judge {
   /** Nothing for a kind with no schema, when those are skipped. */
   private verdictOn(manifest: Manifest): Verdict | undefined {
     const { apiVersion, kind } = manifest;
+    if (!apiVersion && !kind && this.schemas.known().some(({ flavor }) => flavor === "plain")) {
+      const message = "is required, as `validate` judges only Kubernetes objects; for other data, generate a validator from the schema";
+      return { issues: headerProblems(manifest.object).map((issue) => ({ ...issue, message })), warnings: [] };
+    }
     if (!apiVersion || !kind) return { issues: headerProblems(manifest.object), warnings: [] };
     const definition = this.schemas.find(apiVersion, kind);
     if (definition?.resource) return allowingFeatureGates(manifest, this.validate(manifest, definition));

@@ -1,6 +1,6 @@
 import type { GeneratedFile } from "../../base/files.js";
-import { apiVersionOf, definitionId, reachableTypes } from "../../model/query.js";
-import type { Definition, NamedType } from "../../model/types.js";
+import { apiVersionOf, definitionId, innerTypes, reachableTypes } from "../../model/query.js";
+import type { Definition, Type, NamedType } from "../../model/types.js";
 import { compileRule, uncheckedReason } from "../../tables/cel/index.js";
 import type { EmitContext } from "../kit/emitter.js";
 import type { Declaration } from "../kit/names.js";
@@ -102,10 +102,15 @@ function uncheckedIn(definition: Definition): string[] {
   const [refusal, ...more] = definition.refusals ?? [];
   const others = more.length > 0 ? `, and more that \`crd-gen validate\` lists` : "";
   const sentences = new Set(refusal ? [`the API server would refuse its CRD: ${refusal}${others}`] : []);
+  const fieldNames = new Map<Type, string>();
   // The schemas that a plain one refers to report their own.
   for (const self of reachableTypes(definition, true)) {
     const { unchecked = [], ignored = [], rules = [] } = self;
-    for (const sentence of [...unchecked, ...ignored]) sentences.add(sentence);
+    const field = fieldNames.get(self);
+    const place = field === undefined ? "" : ` (in the field ${JSON.stringify(field)})`;
+    if (field !== undefined) for (const inner of innerTypes(self)) fieldNames.set(inner, field);
+    if (self.type === "object" && !definition.resource) for (const { name, type } of self.fields) fieldNames.set(type, name);
+    for (const sentence of [...unchecked, ...ignored]) sentences.add(sentence + place);
     for (const rule of rules) {
       const reason = uncheckedReason(compileRule(rule, { self }));
       if (reason) sentences.add(`the rule ${JSON.stringify(rule.rule)} is not checked: ${reason}`);

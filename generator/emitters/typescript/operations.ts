@@ -1,4 +1,4 @@
-// `paths` and `operations`, in the shape that openapi-fetch takes.
+// `paths`, `webhooks` and `operations`, in the shape that openapi-fetch takes.
 import type { Heading } from "../../model/selection.js";
 import type { Definition, Message, Operation, Parameter, Response } from "../../model/types.js";
 import type { GeneratedFile } from "../../base/files.js";
@@ -13,21 +13,16 @@ const METHODS = ["get", "put", "post", "delete", "options", "head", "patch", "tr
 const LOCATIONS: Parameter["in"][] = ["query", "header", "path", "cookie"];
 
 export function printOperations(operations: NonNullable<Definition["operations"]>, context: ModuleContext): string {
-  const byPath = new Map<string, Operation[]>();
-  for (const operation of operations)
-    if (!byPath.get(operation.path)?.push(operation)) byPath.set(operation.path, [operation]);
-  const paths = [...byPath].map(([path, own]) => {
-    const methods = METHODS.map((method) => {
-      const operation = own.find((each) => each.method === method);
-      return operation ? `${docOf(operation)}${method}: operations[${quote(operation.id)}];` : `${method}?: never;`;
-    });
-    return `${quote(path)}: ${block(methods)};`;
-  });
+  const paths = printPaths(operations.filter(({ webhook }) => webhook === undefined));
+  const webhooks = printPaths(operations.filter(({ webhook }) => webhook !== undefined));
   const members = operations.map(
     (operation) => `${docOf(operation)}${memberName(operation.id)}: ${printOperation(operation, context)};`,
   );
   return `/** For openapi-fetch's \`createClient<paths>()\`. */
-export interface paths ${block(paths)}
+export interface paths ${paths}
+
+/** The requests that the API sends: webhooks by their names, and callbacks as \`operationId.name\`. */
+export interface webhooks ${webhooks}
 
 /** What each operation takes and answers, by its \`operationId\`. */
 export interface operations ${block(members)}
@@ -39,8 +34,24 @@ export function emitOperationsEntry(kinds: Heading[], options: GenerateOptions):
   const [only, ...others] = kinds.filter(({ isOperations }) => isOperations);
   if (!only || others.length > 0) return [];
   const file = new ModuleFile("operations", options);
-  file.addTypeExports(["operations", "paths"].map((name) => ({ module: modulePath(only), name })));
+  file.addTypeExports(["operations", "paths", "webhooks"].map((name) => ({ module: modulePath(only), name })));
   return file.print();
+}
+
+function printPaths(operations: Operation[]): string {
+  const byPath = new Map<string, Operation[]>();
+  for (const operation of operations) {
+    const key = operation.webhook ?? operation.path;
+    if (!byPath.get(key)?.push(operation)) byPath.set(key, [operation]);
+  }
+  const paths = [...byPath].map(([path, own]) => {
+    const methods = METHODS.map((method) => {
+      const operation = own.find((each) => each.method === method);
+      return operation ? `${docOf(operation)}${method}: operations[${quote(operation.id)}];` : `${method}?: never;`;
+    });
+    return `${quote(path)}: ${block(methods)};`;
+  });
+  return block(paths);
 }
 
 function printOperation({ parameters, body, responses }: Operation, context: ModuleContext): string {

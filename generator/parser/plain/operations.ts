@@ -1,4 +1,4 @@
-// The `paths` of an OpenAPI 2 or 3 document.
+// The paths, webhooks and callbacks of an OpenAPI 2 or 3 document.
 import type { OpenAPIV2, OpenAPIV3, OpenAPIV3_1 } from "openapi-types";
 import { isObject, without } from "../../../runtime/objects.js";
 import type { Direction, Message, Operation, Parameter, Response, Type } from "../../model/types.js";
@@ -17,7 +17,8 @@ interface Part<Shapes> extends Site {
   fields: Written<Shapes>;
 }
 
-type Top = OpenAPIV2.Document | OpenAPIV3.Document;
+/** Redocly's spelling of webhooks is common in OpenAPI 3.0. */
+type Top = OpenAPIV2.Document | OpenAPIV3.Document | { webhooks: unknown; "x-webhooks": unknown };
 type PathItem = OpenAPIV3.PathItemObject | OpenAPIV3_1.PathItemObject;
 type OperationObject = OpenAPIV2.OperationObject | OpenAPIV3.OperationObject;
 type ParameterObject = OpenAPIV2.InBodyParameterObject | OpenAPIV2.GeneralParameterObject | OpenAPIV3.ParameterObject;
@@ -32,6 +33,8 @@ export class OperationReader {
   readonly problems: string[] = [];
   private readonly linker: Linker;
   private readonly ids = new Set<string>();
+  private readonly callbacks: [name: string, item: Part<PathItem>][] = [];
+  private isInWebhooks = false;
   private defaults: Written<Top> = {};
 
   constructor(linker: Linker) {
@@ -41,13 +44,35 @@ export class OperationReader {
   readAll(top: Site): Operation[] {
     const document = this.part<Top>(top);
     this.defaults = document?.fields ?? {};
-    const paths = document ? this.entries<Top, PathItem>(document, "paths") : [];
-    return paths.flatMap(([path, item]) =>
-      METHODS.flatMap((method) => {
-        const operation = this.child<PathItem, OperationObject>(item, method as OpenAPIV3.HttpMethods);
-        return operation ? this.readOperation(path, method, operation, item) : [];
-      }),
+    if (!document) return [];
+    if (/^3\.[2-9]/.test(textOf(document.fields.openapi) ?? "")) {
+      this.problems.push("this is read as OpenAPI 3.1, so `query`, `additionalOperations` and `itemSchema` are left out");
+    }
+    const operations = this.entries<Top, PathItem>(document, "paths").flatMap(([path, item]) =>
+      this.readPathItem(path, item),
     );
+    this.isInWebhooks = true;
+    const hooks = (["webhooks", "x-webhooks"] as const).flatMap((key) => this.entries<Top, PathItem>(document, key));
+    const webhooks = [...hooks, ...this.callbacks.splice(0)].flatMap(([name, item]) =>
+      this.readPathItem(name, item),
+    );
+    for (const [name] of this.callbacks) this.problems.push(`${name} is left out, as it is a callback of a webhook`);
+    return [...operations, ...webhooks];
+  }
+
+  private readPathItem(path: string, item: Part<PathItem>): Operation[] {
+    return METHODS.flatMap((method) => {
+      const part = this.child<PathItem, OperationObject>(item, method as OpenAPIV3.HttpMethods);
+      if (!part) return [];
+      const operation = this.readOperation(path, method, part, item);
+      for (const [name, callback] of this.entries<OperationObject, object>(part, "callbacks")) {
+        const urls = this.entriesOf<PathItem>(callback);
+        for (const [url, each] of urls) {
+          this.callbacks.push([`${operation.id}.${name}${urls.length > 1 ? ` ${url}` : ""}`, each]);
+        }
+      }
+      return this.isInWebhooks ? { ...operation, path: `webhook ${path}`, webhook: path } : operation;
+    });
   }
 
   /** What a site holds, through any `$ref`s. Nothing when they lead nowhere. */
@@ -71,7 +96,7 @@ export class OperationReader {
 
   private readOperation(path: string, method: string, part: Part<OperationObject>, item: Part<PathItem>): Operation {
     const { operationId, summary, description, deprecated, consumes, produces } = part.fields;
-    const wanted = textOf(operationId) ?? `${method} ${path}`;
+    const wanted = textOf(operationId) ?? (this.isInWebhooks && method === "post" ? path : `${method} ${path}`);
     let id = wanted;
     for (let count = 2; this.ids.has(id); count++) id = `${wanted}${count}`;
     this.ids.add(id);
@@ -92,7 +117,7 @@ export class OperationReader {
       }
       return [];
     });
-    for (const [, name = ""] of path.matchAll(/\{([^{}]+)\}/g)) {
+    for (const [, name = ""] of this.isInWebhooks ? [] : path.matchAll(/\{([^{}]+)\}/g)) {
       if (parameters.some((known) => known.in === "path" && known.name === name)) continue;
       parameters.push({ name, in: "path", required: true, type: { type: "string" } });
     }
@@ -203,7 +228,7 @@ export class OperationReader {
 
   /** Many operations may share what is at a site, and it is read once for each direction. */
   private typeAt(site: Site, direction: Direction, names: string[], read: () => Node): Type {
-    const id = `${this.linker.addressOf(site)} in a ${direction}`;
+    const id = `${this.linker.addressOf(site)} in a ${this.isInWebhooks ? "webhook's " : ""}${direction}`;
     if (!this.linker.targets.has(id)) this.linker.targets.set(id, { id, names, standing: "message", node: read() });
     return { type: "named", id };
   }
@@ -233,13 +258,16 @@ export class OperationReader {
 
   /** The objects in a mapping or a list, without extensions. */
   private entries<Owner, Shapes>(owner: Part<Owner>, key: keyof Written<Owner> & string): [string, Part<Shapes>][] {
+    return this.entriesOf(this.follow(this.linker.resources.at(owner, key)), key === "headers");
+  }
+
+  private entriesOf<Shapes>(holder: Site | undefined, keepsExtensions = false): [string, Part<Shapes>][] {
     const { resources } = this.linker;
-    const holder = this.follow(resources.at(owner, key));
     const value = holder?.cursor.value;
     if (!holder || typeof value !== "object" || value === null) return [];
     return Object.keys(value).flatMap((name): [string, Part<Shapes>][] => {
       const part =
-        name.startsWith("x-") && key !== "headers" ? undefined : this.part<Shapes>(resources.at(holder, name));
+        name.startsWith("x-") && !keepsExtensions ? undefined : this.part<Shapes>(resources.at(holder, name));
       return part ? [[name, part]] : [];
     });
   }

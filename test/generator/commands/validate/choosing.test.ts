@@ -125,3 +125,9 @@ describe("no reporter prints a Secret's text that was indented into a key or a n
     expect(results[0].issues.map(({ field }) => field)).toEqual(["stringData.port", "imutable"]);
   });
 });
+
+test("a values file beside its JSON Schema is told what validate is for", () => {
+  const cwd = scratch({ "values.yaml": "replicas: 1", "values.schema.json": '{ "type": "object" }' });
+  const { status, stdout } = crdGen(["validate", "values.yaml", "--schema=values.schema.json"], { cwd });
+  expect([status, stdout]).toEqual([1, expect.stringContaining("judges only Kubernetes objects")]);
+});

@@ -162,7 +162,7 @@ test("a package exports them", () => {
     manifest.exports["./operations"].default,
     manifest.files.filter((entry) => entry.startsWith("operations")).length > 0,
   ]).toEqual(["./operations.js", true]);
-  expect(files["generated/operations.d.cts"]).toContain('export type { operations, paths } from "./shop/v1/operations');
+  expect(files["generated/operations.d.cts"]).toContain('export type { operations, paths, webhooks } from "./shop/v1/operations');
 });
 
 test("Kubernetes' own documents have none", () => {
@@ -170,4 +170,37 @@ test("Kubernetes' own documents have none", () => {
   expect(Object.keys(files).filter((path) => /operations|ConfigMap/.test(path))).toEqual([
     "generated/core/v1/ConfigMap.ts",
   ]);
+});
+
+test("webhooks and callbacks travel from the API, and are no paths", () => {
+  const user = object({ id: { ...integer, readOnly: true }, password: { ...string, writeOnly: true } }, { required: ["id"] });
+  const hook = { post: { requestBody: ref("user", "requestBodies"), responses: { 200: json(object({ ok: string })) } } };
+  const callbacks = { done: { "{$request.body#/url}": hook } };
+  const document = {
+    ...SHOP,
+    openapi: "3.1.0",
+    paths: { "/users": { post: { operationId: "add", requestBody: ref("user", "requestBodies"), callbacks } } },
+    webhooks: { joined: hook },
+    components: { schemas: { User: user }, requestBodies: { user: { required: true, ...json(ref("User")) } } },
+  };
+  const program = `
+    import { same } from "./assert.js";
+    import type { paths, webhooks } from "./generated/operations.js";
+    import { AddDoneResponse, JoinedResponse } from "./generated/shop/v1/index.js";
+
+    type Body<Item extends { post: { requestBody: { content: { "application/json": unknown } } } }> =
+      Item["post"]["requestBody"]["content"]["application/json"];
+    export const idOf = (user: Body<webhooks["joined" | "add.done"]>): number => user.id;
+    export const sent: Body<paths["/users"]> = { password: "a" };
+    export const names: Record<keyof paths, 1> = { "/users": 1 };
+    same([JoinedResponse.is({ ok: "a" }), AddDoneResponse.is({ ok: 1 })], [true, false]);`;
+  expect(compileAndRun(generatedProject(["api.json"], { "api.json": JSON.stringify(document) }), program)).toBe("");
+});
+
+test("says what it leaves out, and in which field", () => {
+  const schemas = { A: object({ tags: list({ ...string, required: true }) }) };
+  const cwd = scratch({ "api.json": JSON.stringify({ ...SHOP, openapi: "3.2.0", paths: {}, components: { schemas } }) });
+  const { stderr } = crdGen(["api.json"], { cwd });
+  expect(stderr).toContain("read as OpenAPI 3.1");
+  expect(stderr).toContain('required is not checked: it must be a list (in the field "tags")');
 });
