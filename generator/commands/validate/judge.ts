@@ -107,7 +107,8 @@ export class Judge {
   private verdictOn(manifest: Manifest): Verdict | undefined {
     const { apiVersion, kind } = manifest;
     if (!apiVersion && !kind && this.schemas.known().some(({ flavor }) => flavor === "plain")) {
-      const message = "is required, as `validate` judges only Kubernetes objects; for other data, generate a validator from the schema";
+      const message =
+        "is required, as `validate` judges only Kubernetes objects; for other data, generate a validator from the schema";
       return { issues: headerProblems(manifest.object).map((issue) => ({ ...issue, message })), warnings: [] };
     }
     if (!apiVersion || !kind) return { issues: headerProblems(manifest.object), warnings: [] };

@@ -34,7 +34,9 @@ export function typeNames(definition: Definition): Map<ObjectType, string> {
   const result = new Map<ObjectType, string>();
   const types = new Set(names.declarations.map(({ type }) => type));
   for (const type of types) {
-    if (type.type === "object" && !type.metadata) result.set(type, names.of(type).name);
+    // Whatever a schema says is inside, its type is the runtime's ObjectMeta.
+    if (type.type === "object" && type.metadata) continue;
+    if (type.type === "object") result.set(type, names.of(type).name);
     for (const child of childTypes(type)) types.add(child);
   }
   return result;

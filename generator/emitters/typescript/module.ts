@@ -109,7 +109,8 @@ function uncheckedIn(definition: Definition): string[] {
     const field = fieldNames.get(self);
     const place = field === undefined ? "" : ` (in the field ${JSON.stringify(field)})`;
     if (field !== undefined) for (const inner of innerTypes(self)) fieldNames.set(inner, field);
-    if (self.type === "object" && !definition.resource) for (const { name, type } of self.fields) fieldNames.set(type, name);
+    if (self.type === "object" && !definition.resource)
+      for (const { name, type } of self.fields) fieldNames.set(type, name);
     for (const sentence of [...unchecked, ...ignored]) sentences.add(sentence + place);
     for (const rule of rules) {
       const reason = uncheckedReason(compileRule(rule, { self }));

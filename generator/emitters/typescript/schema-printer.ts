@@ -94,7 +94,7 @@ export class SchemaPrinter {
     const isPattern = label.endsWith("Pattern");
     const type = !context.file.isTyped
       ? ""
-      : `: ${isPattern ? context.runtimeType("pattern", "Pattern") : context.runtimeType("schema", "Schema")}`;
+      : `: ${isPattern ? context.runtimeType("schema", "Pattern") : context.runtimeType("schema", "Schema")}`;
     const lead = `const ${name}${type} = `;
     const reference = this.builder.references.get(value);
     const text = reference ? this.printReference(reference) : printInPlace(value, "  ", this.substitute, lead.length);

@@ -46,16 +46,16 @@ export class OperationReader {
     this.defaults = document?.fields ?? {};
     if (!document) return [];
     if (/^3\.[2-9]/.test(textOf(document.fields.openapi) ?? "")) {
-      this.problems.push("this is read as OpenAPI 3.1, so `query`, `additionalOperations` and `itemSchema` are left out");
+      this.problems.push(
+        "this is read as OpenAPI 3.1, so `query`, `additionalOperations` and `itemSchema` are left out",
+      );
     }
     const operations = this.entries<Top, PathItem>(document, "paths").flatMap(([path, item]) =>
       this.readPathItem(path, item),
     );
     this.isInWebhooks = true;
     const hooks = (["webhooks", "x-webhooks"] as const).flatMap((key) => this.entries<Top, PathItem>(document, key));
-    const webhooks = [...hooks, ...this.callbacks.splice(0)].flatMap(([name, item]) =>
-      this.readPathItem(name, item),
-    );
+    const webhooks = [...hooks, ...this.callbacks.splice(0)].flatMap(([name, item]) => this.readPathItem(name, item));
     for (const [name] of this.callbacks) this.problems.push(`${name} is left out, as it is a callback of a webhook`);
     return [...operations, ...webhooks];
   }

@@ -57,7 +57,10 @@ test("a webhook's request is read, and its response is written", () => {
   const hook = (schema) => {
     const message = { content: { "application/json": { schema } } };
     const parameters = [{ name: "n", in: "query", schema }];
-    return api({}, { "/a": { post: { callbacks: { done: { url: { post: { parameters, responses: { 200: message } } } } } } } });
+    return api(
+      {},
+      { "/a": { post: { callbacks: { done: { url: { post: { parameters, responses: { 200: message } } } } } } } },
+    );
   };
   const changes = brief(compare(hook({ type: "string" }), hook({ type: "string", maxLength: 3 })));
   expect(changes.filter((line) => line.endsWith("writers"))).toEqual([expect.stringContaining(".responses.200")]);

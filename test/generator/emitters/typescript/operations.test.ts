@@ -162,7 +162,9 @@ test("a package exports them", () => {
     manifest.exports["./operations"].default,
     manifest.files.filter((entry) => entry.startsWith("operations")).length > 0,
   ]).toEqual(["./operations.js", true]);
-  expect(files["generated/operations.d.cts"]).toContain('export type { operations, paths, webhooks } from "./shop/v1/operations');
+  expect(files["generated/operations.d.cts"]).toContain(
+    'export type { operations, paths, webhooks } from "./shop/v1/operations',
+  );
 });
 
 test("Kubernetes' own documents have none", () => {
@@ -173,8 +175,13 @@ test("Kubernetes' own documents have none", () => {
 });
 
 test("webhooks and callbacks travel from the API, and are no paths", () => {
-  const user = object({ id: { ...integer, readOnly: true }, password: { ...string, writeOnly: true } }, { required: ["id"] });
-  const hook = { post: { requestBody: ref("user", "requestBodies"), responses: { 200: json(object({ ok: string })) } } };
+  const user = object(
+    { id: { ...integer, readOnly: true }, password: { ...string, writeOnly: true } },
+    { required: ["id"] },
+  );
+  const hook = {
+    post: { requestBody: ref("user", "requestBodies"), responses: { 200: json(object({ ok: string })) } },
+  };
   const callbacks = { done: { "{$request.body#/url}": hook } };
   const document = {
     ...SHOP,
@@ -199,7 +206,9 @@ test("webhooks and callbacks travel from the API, and are no paths", () => {
 
 test("says what it leaves out, and in which field", () => {
   const schemas = { A: object({ tags: list({ ...string, required: true }) }) };
-  const cwd = scratch({ "api.json": JSON.stringify({ ...SHOP, openapi: "3.2.0", paths: {}, components: { schemas } }) });
+  const cwd = scratch({
+    "api.json": JSON.stringify({ ...SHOP, openapi: "3.2.0", paths: {}, components: { schemas } }),
+  });
   const { stderr } = crdGen(["api.json"], { cwd });
   expect(stderr).toContain("read as OpenAPI 3.1");
   expect(stderr).toContain('required is not checked: it must be a list (in the field "tags")');
