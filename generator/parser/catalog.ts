@@ -18,6 +18,12 @@ export function readCatalogFile(file: Cursor, entry: CatalogEntry, origin: Origi
   const isBuiltin = !entry.group.includes(".");
   const context = openApiContext(isBuiltin ? "builtin" : "pruning", references, refer);
   const root = readResourceRoot(document, context);
+  // Some catalogs spell out all of ObjectMeta for editors. A CRD can constrain only the names in it.
+  for (const { type } of root.fields) {
+    if (type.type !== "object" || !type.metadata) continue;
+    type.fields = type.fields.filter(({ name }) => name === "name" || name === "generateName");
+    for (const field of type.fields) delete field.type.nullable;
+  }
   references.readAll((cursor) => readType(cursor, context));
 
   const spelling = entry.isSpelt ? entry.kind : spellingOf(entry.kind, file);

@@ -63,6 +63,8 @@ test("a kind's schema judges as its CRD does, for Ajv and as a catalog", async (
     const results = [...(await validateManifests(["m"], { cwd, schema: [schema] }))];
     expect(results.map(({ valid }) => valid)).toEqual(objects.map((each) => GOOD.includes(each)));
   }
+  const { changes } = JSON.parse(crdGen(["diff", "out", "crd.json", "--reporter=json"], { cwd }).stdout);
+  expect(changes.filter(({ field }) => field.startsWith("metadata"))).toEqual([]);
 });
 
 test("Ajv loads the schemas of the samples, of awkward CRDs and of built-in kinds", () => {
