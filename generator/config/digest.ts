@@ -51,7 +51,7 @@ function meaningOf(document: unknown): string | undefined {
   if (!isObject(document)) return undefined;
   const { apiVersion, kind, metadata, spec } = document;
   if (kind === undefined) return fingerprint(document);
-  if (!String(kind).endsWith("ResourceDefinition") || !isObject(spec)) return undefined;
+  if (typeof kind !== "string" || !kind.endsWith("ResourceDefinition") || !isObject(spec)) return undefined;
   const conversion = getOwn(spec["conversion"], "strategy") ?? "None";
   return fingerprint([apiVersion, kind, getOwn(metadata, "name"), { ...spec, conversion }]);
 }

@@ -39,12 +39,16 @@ test.each([
   ["Config Connector", [crds("config-connector")], 614],
   ["Upbound GCP", [crds("upbound-gcp")], 809],
   ["Gateway API", [crds("gateway-api")], 6],
-])("the site of %s has no dead link, and an example for every kind", (_, inputs, kinds) => {
+])("the site of %s has no dead link, and an example that says something for every kind", (_, inputs, kinds) => {
   const files = siteOf(inputs);
   const pages = files.filter(({ path }) => path.split("/").length === 3);
   expect(pages.length).toBeGreaterThanOrEqual(kinds);
   expect(linkFaults(files)).toEqual([]);
-  expect(pages.filter(({ content }) => !content.includes('data-form="YAML"')).map(({ path }) => path)).toEqual([]);
+  const isPoor = ({ content }) => {
+    const yaml = /data-form="YAML".*?<\/figure>/s.exec(content)?.[0].replace(/<.*?>/g, "");
+    return !yaml || /^(spec| {2}forProvider): \{\}/m.test(yaml);
+  };
+  expect(pages.filter(isPoor).map(({ path }) => path)).toEqual([]);
 });
 
 test("the page of Kubeform's WebACL grows with its shapes, not its 4,284 objects", () => {

@@ -77,7 +77,7 @@ test("a ManagedResourceDefinition gives its kind, active or not, with none of a 
     },
   };
   const [database] = loadFiles([sourceFile(JSON.stringify(mrd), "mrd.json")]).definitions;
-  expect(database).toMatchObject({ kind: "Database", api: { scope: "Namespaced" } });
+  expect(database).toMatchObject({ kind: "Database", resource: { scope: "Namespaced" } });
   const { issues } = judge(database, { spec: { size: "large", crossplane: {} } });
   expect(issues.map(({ field }) => field).sort()).toEqual(["spec.crossplane", "spec.size"]);
 });

@@ -88,7 +88,7 @@ function* valuesWithin(type: Type, constraints: Constraints, slot: Slot): Genera
     case "object":
       return yield* objectsFor(type, constraints, slot);
     case "union":
-      for (const member of type.members) yield* valuesFor(member, slot);
+      for (const member of type.members) yield* valuesFor(member, slot, withTags(resolve(member, slot.definition)));
       return;
     default:
       if ("never" in type) return;
@@ -96,6 +96,13 @@ function* valuesWithin(type: Type, constraints: Constraints, slot: Slot): Genera
       yield* stringsFor(name, constraints, variant);
       yield* numbersFor(name, constraints, false, variant);
   }
+}
+
+/** A field that has only one value tells a union's members apart, even where it is optional. */
+function withTags(member: Type): Constraints {
+  if (member.type !== "object") return {};
+  const tags = member.fields.filter(({ type }) => type.constraints?.enum?.length === 1).map(({ name }) => name);
+  return { required: [...(member.constraints?.required ?? []), ...tags] };
 }
 
 function rotated<Item>(items: Item[], by: number): Item[] {
