@@ -18,10 +18,11 @@ export async function readWithUrls(
   options: SourceOptions,
 ): Promise<{ files: SourceFile[]; pin?: Pin }> {
   const found = new Map<string, string>();
-  const readRemote = async (url: URL): Promise<SourceFile | undefined> => {
-    const name = redact(url.href);
+  const readRemote = async (url: string): Promise<SourceFile | undefined> => {
+    const name = redact(url);
     const pinned = locked?.urls?.[name];
-    const file = cachedCopy(name, pinned) ?? (await (await import("../sources/url.js")).readUrlIfThere(url, options));
+    const file =
+      cachedCopy(name, pinned) ?? (await (await import("../sources/url.js")).readUrlIfThere(new URL(url), options));
     const digest = file && digestOf(file);
     if (pinned && digest !== pinned) {
       throw new InputError(`what "${source.name}" refers to does not match the digest in the lock`, {

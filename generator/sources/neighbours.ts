@@ -19,7 +19,8 @@ export class Neighbours {
   constructor(location: Location, options: OpenOptions) {
     this.location = location;
     this.options = options;
-    this.readRemote = options.readRemote ?? (async (url) => (await import("./url.js")).readUrlIfThere(url, options));
+    this.readRemote =
+      options.readRemote ?? (async (url) => (await import("./url.js")).readUrlIfThere(new URL(url), options));
   }
 
   /** The address of a file that came from a URL, an archive or a commit. It holds no credentials. */
@@ -46,7 +47,7 @@ export class Neighbours {
     if (paths.length > 0) await this.openFolderAround([pathInTree(referrer) ?? "", ...paths]);
     const urls = addresses.filter((address) => !address.startsWith("tree:"));
     await inBatches(urls, async (address) =>
-      this.known.set(address, await this.readRemote(this.withCredentials(address))),
+      this.known.set(address, await this.readRemote(this.withCredentials(address).href)),
     );
   }
 

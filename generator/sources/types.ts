@@ -68,7 +68,7 @@ export interface OpenOptions extends SourceOptions {
   /** With `false`, a Helm chart gives its files as they are. */
   rendersCharts?: boolean | undefined;
   /** Reads the URLs that references and templates lead to, in place of a download. Gives nothing for a 404. */
-  readRemote?: ((url: URL) => Promise<SourceFile | undefined>) | undefined;
+  readRemote?: ((url: string) => Promise<SourceFile | undefined>) | undefined;
 }
 
 /** What one input holds. */

@@ -11,7 +11,8 @@ export const DRAFTS = {
 
 /** Stands in for the server that the suite expects its `remotes/` at. No test may fetch anything else. */
 export function remotesOf(suite) {
-  return async (url) => {
+  return async (address) => {
+    const url = new URL(address);
     if (url.host !== "localhost:1234") throw new Error(`${url.href} would be fetched`);
     const path = join(suite, "remotes", url.pathname);
     if (!existsSync(path)) return undefined;

@@ -7,6 +7,8 @@ import type { Problem, Verdict } from "./types.js";
 
 /** The reasons that a value deeper inside can bring about, through a rule or a choice between fields. */
 const FROM_INSIDE: Problem["reason"][] = ["Invalid", "Forbidden", "Required", "Duplicate", "NotSupported"];
+/** How a choice between fields is worded when it looks only at which are there, and at none of their values. */
+const ABOUT_PRESENCE = /^(do not )?give /;
 
 /** The verdict on all that is known of a manifest. */
 export function judgeKnown(manifest: Manifest, judge: (object: unknown) => Verdict): Verdict {
@@ -23,7 +25,7 @@ export function judgeKnown(manifest: Manifest, judge: (object: unknown) => Verdi
     if (keys.covers(path)) return false;
     if (reason === "UnknownField") return true;
     if (unknown.covers(path) || marks.some((mark) => message.includes(mark))) return false;
-    if (!unknown.leadsTo(path) || !FROM_INSIDE.includes(reason)) return true;
+    if (!unknown.leadsTo(path) || !FROM_INSIDE.includes(reason) || ABOUT_PRESENCE.test(message)) return true;
     // What is said in the same words without the unknown values does not depend on them.
     if (!lacking) {
       const { issues, warnings } = judge(lackingAll(object, unknowns));

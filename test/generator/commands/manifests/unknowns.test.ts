@@ -1,6 +1,7 @@
 import { describe, expect, test } from "@jest/globals";
 import { substitute } from "../../../../generator/commands/manifests/flux/substitution.js";
 import { check, deployment, named } from "../../../support/manifests.js";
+import { crd } from "../../../support/sources.js";
 
 describe("substitution", () => {
   const variables = new Map([
@@ -53,6 +54,15 @@ test.each([
   [named("v1", "ConfigMap", "$${A}"), "| Invalid"],
 ])("a variable hides no other mistake (%#)", async (object, expected) => {
   expect((await check({ "a.yaml": object })).issues).toEqual([expect.stringContaining(expected)]);
+});
+
+test.each([
+  [[{ required: ["a"] }, { required: ["b"] }], 1],
+  [[{ properties: { a: { enum: ["x"] } } }, { properties: { a: { enum: ["y"] } } }], 0],
+])("a choice is judged despite a variable only when it looks at no value (%#)", async (oneOf, count) => {
+  const schema = crd("Widget", ["a", "b"]).replace('"spec":{', `"spec":{"oneOf":${JSON.stringify(oneOf)},`);
+  const widget = named("example.com/v1", "Widget", "w", { spec: { a: "${A}", b: "x" } });
+  expect((await check({ "crd.yaml": schema, "a.yaml": widget })).issues).toHaveLength(count);
 });
 
 test("a given variable decides the value's type, as in Flux", async () => {
