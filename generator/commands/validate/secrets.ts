@@ -57,12 +57,17 @@ export function withoutValues(manifest: Manifest, problem: Problem): Problem {
   const isPublic = PUBLIC_FIELD.test(problem.field) && problem.reason !== "UnknownField" && !secretTexts?.size;
   if (isPublic && !names.some((text) => /\s/.test(text))) return problem;
   const reworded = withoutValue(problem);
-  const path = shownPath(manifest, reworded);
+  const path = isNamesake(manifest) ? reworded.path : shownPath(manifest, reworded);
   const isRevealing =
     path.includes(HIDDEN_KEY) || secretTexts?.size || names.some((text) => shownName(manifest, text) !== text);
   const message =
     (isRevealing && reworded.message === problem.message && WITHOUT_NAMES[problem.reason]) || reworded.message;
   return { ...reworded, field: path === reworded.path ? reworded.field : fieldName(path), path, message };
+}
+
+/** Providers have kinds called Secret too, whose keys are ordinary fields. */
+function isNamesake({ apiVersion, kind, object, secretTexts }: Manifest): boolean {
+  return kind === "Secret" && apiVersion.includes(".") && !secretTexts?.size && !embedsSecret(object);
 }
 
 /** A line of a value that is indented too little becomes a key, so a key is shown only when it is plainly meant as one. */

@@ -7,8 +7,9 @@ import type { Problem, Verdict } from "./types.js";
 
 /** The reasons that a value deeper inside can bring about, through a rule or a choice between fields. */
 const FROM_INSIDE: Problem["reason"][] = ["Invalid", "Forbidden", "Required", "Duplicate", "NotSupported"];
-/** How a choice between fields is worded when it looks only at which are there, and at none of their values. */
+// How a failed `oneOf`, `anyOf` or `not` is worded when it looks only at which fields are there, and when at values.
 const ABOUT_PRESENCE = /^(do not )?give /;
+const ABOUT_VALUES = /^must (not )?fit /;
 
 /** The verdict on all that is known of a manifest. */
 export function judgeKnown(manifest: Manifest, judge: (object: unknown) => Verdict): Verdict {
@@ -26,6 +27,7 @@ export function judgeKnown(manifest: Manifest, judge: (object: unknown) => Verdi
     if (reason === "UnknownField") return true;
     if (unknown.covers(path) || marks.some((mark) => message.includes(mark))) return false;
     if (!unknown.leadsTo(path) || !FROM_INSIDE.includes(reason) || ABOUT_PRESENCE.test(message)) return true;
+    if (ABOUT_VALUES.test(message)) return false;
     // What is said in the same words without the unknown values does not depend on them.
     if (!lacking) {
       const { issues, warnings } = judge(lackingAll(object, unknowns));

@@ -93,3 +93,10 @@ describe("SOPS", () => {
     expect((await check({ "a.yaml": secret })).issues).toHaveLength(2);
   });
 });
+
+test("a provider's kind called Secret has its unknown fields named, and its values hidden", async () => {
+  const secret = named("example.com/v1", "Secret", "s", { spec: { size: ["hunter2"], replication: "hunter2" } });
+  const { results } = await check({ "crd.yaml": crd("Secret"), "a.yaml": secret });
+  expect(results[0].issues.map(({ field }) => field)).toEqual(["spec.size", "spec.replication"]);
+  expect(JSON.stringify(results)).not.toContain("hunter2");
+});
