@@ -1,5 +1,5 @@
-import picomatch from "picomatch";
 import { InputError } from "../base/errors.js";
+import { picomatch } from "../base/on-demand.js";
 import type { FieldSchema, GroupKind, ReferenceFact } from "./facts.js";
 import { compareText, definitionId } from "./query.js";
 import type { Definition, Origin } from "./types.js";
@@ -115,9 +115,9 @@ export function idleGlobs(entries: Heading[], { include = [] }: LoadOptions): st
 }
 
 function matcher(globs: string[]): (entry: Heading) => boolean {
-  const matches = picomatch(globs.filter(Boolean).flatMap(spelledOut));
+  const matches = picomatch()(globs.filter(Boolean).flatMap(spelledOut));
   // A JSON Schema has no version, so any stands for it, and its id is spelt like an `apiVersion`.
-  const isNamed = picomatch(globs.filter(Boolean));
+  const isNamed = picomatch()(globs.filter(Boolean));
   return (entry) =>
     matches(definitionId({ ...entry, version: entry.version || "_" })) ||
     (!entry.version && isNamed(definitionId(entry)));

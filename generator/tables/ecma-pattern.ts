@@ -1,8 +1,8 @@
 // JSON Schema's patterns are ECMA-262. Most can be said in RE2, which the runtime matches in linear time.
-import { createRequire } from "node:module";
 import type { AST } from "@eslint-community/regexpp";
 import { matches } from "../../runtime/pattern.js";
 import type { SchemaNode } from "../../runtime/schema.js";
+import { regexpp } from "../base/on-demand.js";
 import { compilePattern } from "./pattern.js";
 
 const LAST_CODE_POINT = 0x10ffff;
@@ -50,11 +50,6 @@ export function compileEcmaPattern(source: string): Compiled {
 export function matchesEcmaPattern(source: string, text: string): boolean {
   const { pattern, regExp } = compileEcmaPattern(source);
   return pattern ? matches(pattern, text) : new RegExp(source, regExp?.flags).test(text);
-}
-
-/** Runs on CRDs never need it. */
-function regexpp(): typeof import("@eslint-community/regexpp") {
-  return createRequire(import.meta.url)("@eslint-community/regexpp") as typeof import("@eslint-community/regexpp");
 }
 
 function inRe2(node: AST.Node): string {

@@ -1,5 +1,5 @@
-import { createRequire } from "node:module";
 import type { Pattern } from "../../runtime/schema.js";
+import { re2js } from "../base/on-demand.js";
 
 /** An instruction of re2js. These are its internals, which is why its version is pinned. */
 interface Re2Instruction {
@@ -39,8 +39,7 @@ export function compilePattern(source: string): Pattern {
 }
 
 function programOf(source: string): Re2Program {
-  // Many schemas have no pattern, and a short run notices the time that this takes to load.
-  const { RE2JS } = createRequire(import.meta.url)("re2js") as typeof import("re2js");
+  const { RE2JS } = re2js();
   try {
     return RE2JS.compile(source).re2().prog as Re2Program;
   } catch (error) {

@@ -2,9 +2,9 @@
 import { createRequire } from "node:module";
 import { unescape } from "node:querystring";
 import { pointerSegments } from "@hyperjump/json-pointer";
-import uris from "fast-uri";
 import { isObject } from "../../../runtime/objects.js";
 import { redact } from "../../sources/location.js";
+import { fastUri } from "../../base/on-demand.js";
 import { Cursor } from "../cursor.js";
 import type { Document } from "../documents/index.js";
 import { inlineDocument } from "../documents/whole.js";
@@ -138,7 +138,7 @@ export class Resources {
     let resource = outer;
     if (address) {
       const uri = absolute(address, outer.uri);
-      const beside = isTop || uris.parse(address).scheme ? outer.beside : absolute(address, outer.beside);
+      const beside = isTop || fastUri().parse(address).scheme ? outer.beside : absolute(address, outer.beside);
       resource = newResource({ uri, beside, file: outer.file, dialect, root: cursor });
       if (!this.byUri.has(uri)) this.byUri.set(uri, resource);
       this.byRoot.set(schema, resource);
@@ -163,7 +163,7 @@ function stepInto(cursor: Cursor, key: string): Cursor {
 
 /** One spelling for each address, however its spaces and dots were written. */
 function absolute(reference: string, base: string): string {
-  return URL.canParse(reference, base) ? new URL(reference, base).href : uris.resolve(base, reference);
+  return URL.canParse(reference, base) ? new URL(reference, base).href : fastUri().resolve(base, reference);
 }
 
 /** What came from elsewhere must not reach into this machine. */
