@@ -1,6 +1,6 @@
 import { Command } from "commander";
 import { count } from "../base/wording.js";
-import { cacheFolder } from "../sources/cache.js";
+import { cacheFolder, explainCacheError } from "../sources/cache.js";
 import { cacheEntries, removeEntries, sizeOf } from "../sources/eviction.js";
 import { cacheLimit } from "../sources/limits.js";
 import { mebibytes } from "../sources/read.js";
@@ -20,6 +20,10 @@ function show(): void {
 
 function clear(): void {
   const entries = cacheEntries(cacheFolder());
-  removeEntries(entries);
+  try {
+    removeEntries(entries);
+  } catch (error) {
+    throw explainCacheError(error);
+  }
   say(`Removed ${count(entries.length, "entry", "entries")} (${mebibytes(sizeOf(entries))}) from ${cacheFolder()}`);
 }

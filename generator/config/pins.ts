@@ -106,7 +106,8 @@ export async function readPinned(
 
 /** The pinned schemas, if the cache has them intact, whatever the source has held since. */
 export function readCached(source: Source, pin: Pin, query = ""): SourceFile[] | undefined {
-  const files = recall<SourceFile[]>(cacheKey(pin, query)) ?? [];
+  const isListed = ({ name, content }: SourceFile): boolean => typeof name === "string" && "path" in content;
+  const files = recall<SourceFile[]>(cacheKey(pin, query), (list) => list.every(isListed)) ?? [];
   for (const { content } of files) if ("path" in content) markUsed(content.path);
   try {
     return (pin.digestOf ? digestMeaning : digestSchemas)(files).digest === pin.digest

@@ -1,5 +1,6 @@
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
+import { InputError } from "../base/errors.js";
 
 /** `$CRD_GEN_CACHE_DIR`, or else crd-gen's folder in the platform's cache. It may not exist yet. */
 export function cacheFolder(): string {
@@ -10,4 +11,14 @@ export function cacheFolder(): string {
   if (process.platform === "win32")
     return join(LOCALAPPDATA ?? join(homedir(), "AppData", "Local"), "crd-gen", "Cache");
   return join(homedir(), ".cache", "crd-gen");
+}
+
+/** The system's own message names a hashed entry, or nothing at all. Other errors pass through. */
+export function explainCacheError(error: unknown): unknown {
+  const { syscall, code } = error as NodeJS.ErrnoException;
+  if (!syscall) return error;
+  return new InputError(`the cache cannot be written (${code})`, {
+    file: cacheFolder(),
+    hint: "Set CRD_GEN_CACHE_DIR to a folder that you can write to, on a disk with room.",
+  });
 }

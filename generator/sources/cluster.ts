@@ -36,8 +36,10 @@ export async function readCluster(context: string | undefined, options: SourceOp
   const prefix = /^(?:\w+:\/\/)?[^/]*([^?#]*)/.exec(identity.split(" ").at(-1) ?? "")?.[1]?.replace(/\/$/, "") ?? "";
   // Earlier releases kept another cluster's schemas for a URL with a prefix, under a key without it.
   const key = ["cluster", identity, ...(prefix ? [prefix] : [])];
-  const copy = options.offline ? recall<Copy>(key) : await copyCluster({ ...cluster, prefix });
-  if (!copy?.files.every(([, hash]) => hasBytes(hash))) throw new NotCachedError(cluster.name);
+  const copy = options.offline
+    ? recall<Copy>(key, ({ files }) => files.every(([, hash]) => hasBytes(hash)))
+    : await copyCluster({ ...cluster, prefix });
+  if (!copy) throw new NotCachedError(cluster.name);
   if (!options.offline) await remember(key, copy);
   const source = { name: "cluster", version: copy.version };
   return copy.files.map(([name, hash]) => {

@@ -7,15 +7,18 @@ import {
   readFileSync,
   renameSync,
   rmSync,
+  statSync,
   utimesSync,
   writeFileSync,
 } from "node:fs";
 import { join, relative, sep } from "node:path";
 import { InputError } from "../base/errors.js";
 import { withOrderlyExit } from "../base/signals.js";
-import { cacheFolder } from "./cache.js";
+import { cacheFolder, explainCacheError } from "./cache.js";
 import { trimCache } from "./eviction.js";
 import { cacheLimit } from "./limits.js";
+
+const PATH_IN_STORE = /[/\\]sources-v1[/\\]([\da-f]{64}.*)/s;
 
 let willTrim = false;
 
@@ -53,10 +56,7 @@ async function lendScratch<T>(use: (folder: string) => T | Promise<T>): Promise<
     mkdirSync(storeFolder(), { recursive: true });
     folder = mkdtempSync(join(storeFolder(), "scratch-"));
   } catch (error) {
-    throw new InputError(`the cache cannot be written (${(error as NodeJS.ErrnoException).code})`, {
-      file: cacheFolder(),
-      hint: "Set CRD_GEN_CACHE_DIR to a folder that you can write to.",
-    });
+    throw explainCacheError(error);
   }
   // An interrupted run must not leave it behind either, as git notes a URL's password there.
   const remove = (): void => rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
@@ -81,6 +81,8 @@ export async function storeFolderAs(key: string[], fill: (folder: string) => voi
       // Another run may have finished first.
       if (!existsSync(storedPath(key))) throw error;
     }
+  }).catch((error: unknown) => {
+    throw explainCacheError(error);
   });
 }
 
@@ -120,19 +122,30 @@ export async function remember(key: string[], answer: unknown): Promise<void> {
   await storeFile(storedPath(key), JSON.stringify(answer));
 }
 
-export function recall<T>(key: string[]): T | undefined {
+/** The noted answer. One that `isSound` refuses, or throws at, is damaged and counts as none. */
+export function recall<T>(key: string[], isSound: (answer: T) => boolean): T | undefined {
   markUsed(storedPath(key));
   try {
-    return JSON.parse(readFileSync(storedPath(key), "utf8")) as T;
+    const answer = JSON.parse(readFileSync(storedPath(key), "utf8"), relocate) as T;
+    return isSound(answer) ? answer : undefined;
   } catch {
     return undefined;
   }
 }
 
+/** A note names files by their whole paths, and CI may restore the cache to another folder. */
+function relocate(key: string, value: unknown): unknown {
+  const entry = key === "path" && typeof value === "string" && PATH_IN_STORE.exec(value)?.[1];
+  return entry ? join(storeFolder(), entry) : value;
+}
+
 function storeFile(path: string, content: string | Uint8Array): Promise<void> {
   return withScratch((scratch) => {
     writeFileSync(join(scratch, "content"), content);
+    if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) rmSync(path, { recursive: true, force: true });
     renameSync(join(scratch, "content"), path);
+  }).catch((error: unknown) => {
+    throw explainCacheError(error);
   });
 }
 

@@ -16,8 +16,7 @@ interface Copy {
 export async function readUrl(url: URL, path: string, options: OpenOptions): Promise<SourceFile[]> {
   const name = redact(url.href);
   const key = ["url", url.origin + url.pathname + url.search];
-  const remembered = options.refresh ? undefined : recall<Copy>(key);
-  const cached = remembered && hasBytes(remembered.hash) ? remembered : undefined;
+  const cached = options.refresh ? undefined : recall<Copy>(key, ({ hash }) => hasBytes(hash));
   const copy = await currentCopy(url, cached, options);
   const place = { path: bytesPath(copy.hash), name };
   const source = { name };
@@ -33,10 +32,11 @@ export async function readUrl(url: URL, path: string, options: OpenOptions): Pro
 /** The file at a URL, or nothing where the server answers 404. `--offline` remembers that answer too. */
 export async function readUrlIfThere(url: URL, options: OpenOptions): Promise<SourceFile | undefined> {
   const key = ["missing", url.origin + url.pathname + url.search];
-  if (options.offline && recall(key) === true) return undefined;
+  const wasMissing = recall(key, (answer) => answer === true);
+  if (options.offline && wasMissing) return undefined;
   try {
     const [file] = await readUrl(url, "", options);
-    if (recall(key) === true) await remember(key, false);
+    if (wasMissing) await remember(key, false);
     return file;
   } catch (error) {
     if (!(error instanceof NotFoundError)) throw error;

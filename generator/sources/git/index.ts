@@ -34,7 +34,7 @@ async function resolveRef(location: GitLocation, name: string, options: SourceOp
   if (/^[\da-f]{40}$/i.test(ref)) return ref.toLowerCase();
   const key = ["ref", redact(location.url), ref];
   if (options.offline) {
-    const commit = recall<string>(key);
+    const commit = recall<string>(key, (id) => /^[\da-f]{40,64}$/.test(id));
     if (commit === undefined) throw new NotCachedError(name);
     return commit;
   }

@@ -65,7 +65,7 @@ export function listOciTags(location: OciLocation, options: OpenOptions): Promis
 async function resolveTag(location: OciLocation, registry: Registry, options: OpenOptions): Promise<string> {
   const key = ["oci", formatOci(location)];
   if (options.offline) {
-    const known = recall<string>(key);
+    const known = recall<string>(key, (digest) => DIGEST.test(digest));
     if (known === undefined) throw new NotCachedError(formatOci(location));
     return known;
   }

@@ -1,8 +1,19 @@
-import { existsSync, readdirSync, readFileSync, rmSync, truncateSync, utimesSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  truncateSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "@jest/globals";
+import { resolveOutputs } from "../../../generator/config/index.js";
 import { resolveSources } from "../../../generator/sources/index.js";
-import { storeFolder } from "../../../generator/sources/store.js";
+import { storeFolder, storeFolderAs } from "../../../generator/sources/store.js";
 import { scratch, writeFiles } from "../../support/project.js";
 import { crd, crdGenAsync, serve, tarball, textOf } from "../../support/sources.js";
 
@@ -62,4 +73,39 @@ test("`cache` shows the cache, and `cache clear` removes nothing but our own ent
   expect((await crdGenAsync(["cache", "clear"])).stdout).toContain("Removed 2 entries");
   expect(existsSync(content.path)).toBe(false);
   expect(readFileSync(join(folder, "builds/notes.txt"), "utf8")).toBe("mine");
+});
+
+async function pinnedProject() {
+  const routes = { "/a.yaml": WIDGET };
+  const { url } = await serve(routes);
+  const cwd = scratch({ "crd-gen.yaml": `version: 1\noutputs: [{ out: out, sources: ["${url}/a.yaml"] }]` });
+  const readPinned = async (options) => (await resolveOutputs({ cwd, ...options })).outputs[0].files.map(textOf);
+  await readPinned();
+  return { routes, input: `${url}/a.yaml`, readPinned };
+}
+
+test.each(["{}", "[{}]", "5", "null", "a folder"])("entries that became %s are fetched again", async (damage) => {
+  const { readPinned } = await pinnedProject();
+  for (const path of readdirSync(storeFolder()).map((name) => join(storeFolder(), name))) {
+    rmSync(path);
+    if (damage === "a folder") mkdirSync(path);
+    else writeFileSync(path, damage);
+  }
+  await expect(readPinned({ offline: true })).rejects.toThrow(/is not in the cache/);
+  expect(await readPinned()).toEqual([WIDGET]);
+});
+
+test("a cache that is restored to another folder still has the pinned schemas", async () => {
+  const { routes, input, readPinned } = await pinnedProject();
+  routes["/a.yaml"] = GADGET;
+  await read(input);
+  const restored = join(scratch(), "restored");
+  renameSync(process.env.CRD_GEN_CACHE_DIR, restored);
+  process.env.CRD_GEN_CACHE_DIR = restored;
+  expect(await readPinned({ offline: true })).toEqual([WIDGET]);
+});
+
+test("a write to the cache that fails names the cache", async () => {
+  const fill = (folder) => writeFileSync(join(folder, "x".repeat(300)), "");
+  await expect(storeFolderAs(["key"], fill)).rejects.toThrow(/cache: the cache cannot be written \(ENAMETOOLONG\)/);
 });
