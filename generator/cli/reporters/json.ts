@@ -1,5 +1,5 @@
 import type { Finding } from "../../commands/validate/index.js";
-import type { Reporter } from "./reporter.js";
+import { loggableJson, type Reporter } from "./reporter.js";
 
 /** One JSON object, with a line for each result. */
 export function jsonReporter(): Reporter {
@@ -8,7 +8,7 @@ export function jsonReporter(): Reporter {
     start: () => '{\n  "results": [',
     result({ namespace, issues, warnings, ...result }) {
       const findings = { issues: issues.map(published), warnings: warnings.map(published) };
-      const text = `${separator}\n    ${JSON.stringify({ ...result, ...(namespace && { namespace }), ...findings })}`;
+      const text = `${separator}\n    ${loggableJson({ ...result, ...(namespace && { namespace }), ...findings })}`;
       separator = ",";
       return text;
     },
@@ -17,7 +17,7 @@ export function jsonReporter(): Reporter {
         skipped: Object.fromEntries(skipped),
         ...(unchecked?.size && { unchecked: Object.fromEntries(unchecked) }),
       };
-      return `\n  ],\n  "summary": ${JSON.stringify({ ...counts, ...lists })}\n}\n`;
+      return `\n  ],\n  "summary": ${loggableJson({ ...counts, ...lists })}\n}\n`;
     },
   };
 }

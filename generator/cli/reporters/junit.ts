@@ -1,5 +1,5 @@
 import type { Finding, ManifestResult } from "../../commands/validate/index.js";
-import { printable, sentenceOf, subjectOf, type Reporter } from "./reporter.js";
+import { loggable, sentenceOf, subjectOf, type Reporter } from "./reporter.js";
 
 /** A suite states its counts before its cases, so they are held until it ends. A longer run gets several suites. */
 const CASES_PER_SUITE = 1000;
@@ -59,5 +59,5 @@ const ENTITIES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;
 
 /** XML has no way to write most control characters, not even as entities. */
 function escapeXml(text: string): string {
-  return printable(text).replace(/[&<>"']/g, (character) => ENTITIES[character] ?? character);
+  return loggable(text).replace(/[&<>"']/g, (character) => ENTITIES[character] ?? character);
 }

@@ -1,4 +1,4 @@
-import { printable } from "../../base/printable.js";
+import { printable, printableLines } from "../../base/printable.js";
 import { count } from "../../base/wording.js";
 import { isAbsolute, relative, sep } from "node:path";
 import type { Finding, ManifestResult } from "../../commands/validate/index.js";
@@ -61,7 +61,7 @@ export function describeSummary({
   failedBuilds,
 }: Summary): string {
   const list = (counts: Map<string, number>): string[] =>
-    Array.from(counts, ([what, times]) => `${printable(what)} (${times})`);
+    Array.from(counts, ([what, times]) => `${loggable(what)} (${times})`);
   const skips = list(skipped);
   const total = [...skipped.values()].reduce((sum, times) => sum + times, 0);
   const more = skips.length > SKIPS_NAMED ? ` and ${skips.length - SKIPS_NAMED} more kinds, ${total} in all` : "";
@@ -83,6 +83,16 @@ export function describeSummary({
 
 /** Spells out the characters that would break a line, steer a terminal or reverse the text. */
 export { printable };
+
+/** As `printable`, for text that lands in a CI log, where a runner obeys `##[` anywhere and `::` at a line's start. */
+export function loggable(text: string): string {
+  return printableLines(printable(text));
+}
+
+/** JSON that is safe in a log. Its escapes are JSON's own, so it reads back as the same value. */
+export function loggableJson(value: unknown): string {
+  return printableLines(JSON.stringify(value));
+}
 
 /** A path as GitHub looks for it: from the root of the checkout, with slashes. One outside it stays as it is. */
 export function checkoutPath(file: string): string {

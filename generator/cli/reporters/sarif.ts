@@ -3,7 +3,7 @@ import { pathToFileURL } from "node:url";
 import { digestOf } from "../../base/digest.js";
 import { VERSION } from "../../base/installation.js";
 import type { FindingReason } from "../../commands/validate/types.js";
-import { checkoutPath, findingsOf, sentenceOf, subjectOf, type Reporter } from "./reporter.js";
+import { checkoutPath, findingsOf, loggableJson, sentenceOf, subjectOf, type Reporter } from "./reporter.js";
 
 const RULES: Record<FindingReason, string> = {
   Required: "A required field is missing.",
@@ -54,7 +54,7 @@ export function sarifReporter(): Reporter {
         occurrences.set(identity, (occurrences.get(identity) ?? 0) + 1);
         const partialFingerprints = { primaryLocationLineHash: `${identity}:${occurrences.get(identity)}` };
         const entry = { ruleId: reason, level, message: { text: message }, locations, partialFingerprints };
-        text += `${separator}\n${JSON.stringify(entry)}`;
+        text += `${separator}\n${loggableJson(entry)}`;
         separator = ",";
       }
       return text;

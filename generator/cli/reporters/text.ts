@@ -1,6 +1,6 @@
 import { styleText } from "node:util";
 import type { Finding } from "../../commands/validate/index.js";
-import { describeSummary, findingsOf, printable, sentenceOf, subjectOf, type Reporter } from "./reporter.js";
+import { describeSummary, findingsOf, loggable, sentenceOf, subjectOf, type Reporter } from "./reporter.js";
 
 type Style = "red" | "yellow" | "bold" | "dim";
 
@@ -11,7 +11,7 @@ export function textReporter(): Reporter {
 
   const excerptOf = ({ excerpt, line }: Finding, color: Style): string => {
     if (!excerpt) return "";
-    const show = (from: number, to?: number): string => printable(excerpt.text.slice(from, to).replaceAll("\t", " "));
+    const show = (from: number, to?: number): string => loggable(excerpt.text.slice(from, to).replaceAll("\t", " "));
     const carets = "^".repeat(Math.max(1, show(excerpt.start, excerpt.end).length));
     const gutter = (label: string): string => paint("dim", `  ${label.padStart(String(line).length)} |`);
     const indentation = " ".repeat(show(0, excerpt.start).length);
@@ -23,8 +23,8 @@ export function textReporter(): Reporter {
     result(result) {
       const blocks = findingsOf(result).map(([severity, finding]) => {
         const color = severity === "error" ? "red" : "yellow";
-        const place = paint("bold", `${printable(finding.file)}:${finding.line}:${finding.column}:`);
-        const sentence = printable([subjectOf(result), sentenceOf(finding)].filter(Boolean).join(": "));
+        const place = paint("bold", `${loggable(finding.file)}:${finding.line}:${finding.column}:`);
+        const sentence = loggable([subjectOf(result), sentenceOf(finding)].filter(Boolean).join(": "));
         return `${place} ${paint(color, `${severity}:`)} ${sentence}\n${excerptOf(finding, color)}\n`;
       });
       return blocks.join("");

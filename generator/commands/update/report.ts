@@ -1,3 +1,4 @@
+import { printable, printableLines } from "../../base/printable.js";
 import { reportDiff, type DiffReporter } from "../diff/index.js";
 import { PULL_REQUEST_LENGTH } from "../diff/report/markdown.js";
 import { code } from "../diff/quoting.js";
@@ -9,7 +10,7 @@ export function reportUpdate(result: UpdateResult, reporter: DiffReporter = "tex
   const { sources, packages } = result;
   const { bump, changes, affected, manifests } = result;
   if (reporter === "json")
-    return `${JSON.stringify({ bump, changes, sources, packages, affected, manifests }, null, 2)}\n`;
+    return printableLines(`${JSON.stringify({ bump, changes, sources, packages, affected, manifests }, null, 2)}\n`);
   if (sources.length === 0) return "No pin moved.\n";
 
   const moves = [
@@ -19,9 +20,10 @@ export function reportUpdate(result: UpdateResult, reporter: DiffReporter = "tex
   const lines =
     reporter === "markdown"
       ? moves.map(([what, name, from, to]) => `- ${what} ${code(name)}: ${code(from)} to ${code(to)}`)
-      : moves.map(([what, name, from, to]) => `${what} ${name}: ${from} to ${to}`);
+      : moves.map(([what, name, from, to]) => printable(`${what} ${name}: ${from} to ${to}`));
   const heading = `${lines.join("\n")}\n\n`;
-  return heading + reportDiff(result, reporter, { maxLength: PULL_REQUEST_LENGTH - heading.length });
+  const report = heading + reportDiff(result, reporter, { maxLength: PULL_REQUEST_LENGTH - heading.length });
+  return reporter === "markdown" ? report : printableLines(report);
 }
 
 /** The most readable part of a pin that tells it from the other one. */

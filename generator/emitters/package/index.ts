@@ -127,7 +127,7 @@ export function withDefaults(manifest: string): string {
 }
 
 function markdownTable(headings: string[], rows: string[][]): string {
-  const cell = (text: string): string => text.replace(/\s+/g, " ").replace(/[\\`*_[\]<>|&]/g, "\\$&");
+  const cell = (text: string): string => text.replace(/[\s\p{Cc}]+/gu, " ").replace(/[\\`*_[\]<>|&]/g, "\\$&");
   const lines = [headings, headings.map(() => "---"), ...rows.map((row) => row.map(cell))];
   return lines.map((cells) => `| ${cells.join(" | ")} |`).join("\n");
 }

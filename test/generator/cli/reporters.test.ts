@@ -121,3 +121,11 @@ test.each([
   expect(write.mock.calls[0][0].match(/has checks of its own/g)).toHaveLength(times);
   expect(summary).toMatchObject({ valid: 3, warnings: times });
 });
+
+test.each(["text", "json", "junit", "sarif"])("%s prints nothing that a CI runner would obey", (name) => {
+  const message = "##[error]a ##vso[task.complete]b \u009B2J";
+  const issues = [{ ...finding(message), excerpt: { text: message, start: 0, end: 3 } }];
+  const text = render(name, [resultOf({ file: "::error::a.yaml", name: message, issues })]);
+  expect(text).not.toMatch(/^\s*::|##(vso)?\[|\u009B/m);
+  if (name === "json") expect(JSON.parse(text).results[0].name).toBe(message);
+});

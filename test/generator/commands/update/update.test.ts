@@ -140,3 +140,11 @@ test.each([
   expect(result).toMatchObject({ bump: "major", affected: [{ name: "w", issues: [{ field: "spec.size", line: 5 }] }] });
   expect(reportUpdate(result, "markdown")).toMatch(/### Your manifests\n[^]*in\/w.yaml:5/);
 });
+
+test.each(["text", "json"])("a chart's version cannot steer the log through the %s report", (reporter) => {
+  const pin = (version) => ({ from: "chart.tgz", version, digest: "sha256:0" });
+  const sources = [{ name: "chart", from: pin("1"), to: pin("2\n::error::a\u001B[2J ##[error]b") }];
+  const report = reportUpdate({ bump: "none", changes: [], packages: [], sources }, reporter);
+  expect(report.replaceAll("\n", "")).not.toMatch(/\p{Cc}|##\[/u);
+  expect(report).not.toMatch(/^::/m);
+});
