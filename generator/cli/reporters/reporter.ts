@@ -96,6 +96,11 @@ export function loggableJson(value: unknown): string {
 
 /** A path as GitHub looks for it: from the root of the checkout, with slashes. One outside it stays as it is. */
 export function checkoutPath(file: string): string {
+  if (isUrl(file)) return file;
   const path = relative(process.env["GITHUB_WORKSPACE"] || ".", file);
   return (path.split(sep)[0] === ".." || isAbsolute(path) ? file : path).replaceAll(sep, "/");
+}
+
+export function isUrl(file: string): boolean {
+  return /^[a-z][a-z\d+]+:\/\//i.test(file) && URL.canParse(file);
 }

@@ -3,7 +3,7 @@ import { pathToFileURL } from "node:url";
 import { digestOf } from "../../base/digest.js";
 import { VERSION } from "../../base/installation.js";
 import type { FindingReason } from "../../commands/validate/types.js";
-import { checkoutPath, findingsOf, loggableJson, sentenceOf, subjectOf, type Reporter } from "./reporter.js";
+import { checkoutPath, findingsOf, isUrl, loggableJson, sentenceOf, subjectOf, type Reporter } from "./reporter.js";
 
 const RULES: Record<FindingReason, string> = {
   Required: "A required field is missing.",
@@ -71,6 +71,7 @@ function escapeMessage(text: string): string {
 }
 
 function uriOf(file: string): string {
+  if (isUrl(file)) return new URL(file).href;
   const path = checkoutPath(file);
   return isAbsolute(path) ? pathToFileURL(path).href : path.split("/").map(encodeURIComponent).join("/");
 }

@@ -129,3 +129,9 @@ test.each(["text", "json", "junit", "sarif"])("%s prints nothing that a CI runne
   expect(text).not.toMatch(/^\s*::|##(vso)?\[|\u009B/m);
   if (name === "json") expect(JSON.parse(text).results[0].name).toBe(message);
 });
+
+test("a manifest that was read from a URL is named by that URL", () => {
+  const results = [resultOf({ file: "https://example.com/a.yaml", issues: [finding("is wrong")] })];
+  expect(render("sarif", results)).toContain('"uri":"https://example.com/a.yaml"');
+  expect(render("github", results)).toContain("file=https%3A//example.com/a.yaml,");
+});
