@@ -40,8 +40,7 @@ export async function readAfresh(
   const snapshot = override
     ? { files: await readOverride(source, override, { ...settings, cwd: options.cwd }) }
     : await openSchemas(source.location, settings);
-  const isChart = snapshot.files.some(({ fromHelm }) => fromHelm);
-  const digestOf = locked ? locked.digestOf : isChart ? "meaning" : undefined;
+  const digestOf = locked ? locked.digestOf : isRendered(snapshot.files) ? "meaning" : undefined;
   const { files, digest } = digestOf ? digestMeaning(snapshot.files) : digestText(snapshot.files, locked);
   const [first] = files;
   if (!first) {
@@ -95,13 +94,28 @@ export async function readPinned(
   }
   if (found.pin.digest === pin.digest) return describedAs(found.files, source, pin);
   const digests = `locked ${pin.digest}\n  found  ${found.pin.digest}`;
+  const cause =
+    !pin.digestOf && isRendered(found.files)
+      ? "This pin covers the chart's text, which also changes with Helm's version and with random values."
+      : "The source has changed since it was pinned.";
   const advice = override
     ? `An override must hold the same schema files as ${pin.from}, and no others.`
-    : `The source has changed since it was pinned. To see how, and accept it, run \`crd-gen update ${source.name}\`.`;
+    : `${cause} To see how, and accept it, run \`crd-gen update ${source.name}\`.`;
   throw new InputError(`the schemas of "${source.name}" do not match the digest in the lock`, {
     file: override ? redact(override) : pin.from,
     hint: `${digests}\n  ${advice}`,
   });
+}
+
+/** A chart's text may render differently each time, but its commit and its values still decide its schemas. */
+export async function renderAsPinned(source: Source, pin: Pin, options: SourceOptions): Promise<SourceFile[] | undefined> {
+  if (pin.digestOf || !pin.commit || pin.values !== valuesDigest(source)) return undefined;
+  const { files } = await readAfresh(source, undefined, { ...options, commit: pin.commit });
+  return isRendered(files) ? files : undefined;
+}
+
+function isRendered(files: SourceFile[]): boolean {
+  return files.some(({ fromHelm }) => fromHelm);
 }
 
 /** The pinned schemas, if the cache has them intact, whatever the source has held since. */

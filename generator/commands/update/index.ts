@@ -18,7 +18,7 @@ import {
   type FilesBySource,
   type ResolvedOutput,
 } from "../../config/outputs.js";
-import { readAfresh, readCached, readPinned } from "../../config/pins.js";
+import { readAfresh, readCached, readPinned, renderAsPinned } from "../../config/pins.js";
 import { openProject, readSourceOf, type Project } from "../../config/project.js";
 import { saveFiles } from "../../output/save.js";
 import type { Config, ConfigOptions, Output, Source } from "../../config/types.js";
@@ -160,7 +160,7 @@ async function readEarlier(project: Project, source: Source, moved: Source): Pro
   if (cached || overrides.has(source.name)) return cached;
   try {
     if (pin.urls) return (await readWithUrls(project.config, pinned, pin, options)).files;
-    return await readPinned(pinned, pin, undefined, options);
+    return (await renderAsPinned(pinned, pin, options)) ?? (await readPinned(pinned, pin, undefined, options));
   } catch (error) {
     // A network that is down for now is no reason to guess at the changes.
     const mayPass = error instanceof TransientError && redact(source.input) === pin.from;

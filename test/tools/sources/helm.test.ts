@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "@jest/globals";
+import { update } from "../../../generator/commands/update/index.js";
 import { resolveOutputs } from "../../../generator/config/index.js";
 import { load, loadFiles } from "../../../generator/pipeline/load.js";
 import { resolveSources } from "../../../generator/sources/index.js";
@@ -99,4 +100,21 @@ test("a chart's pin ignores a random caBundle and the layout, but not a change t
   expect(await checkAfresh()).toMatchObject({ status: 0 });
   routes["/c.tgz"] = chart(crd("Widget", ["colour"]));
   expect(await checkAfresh()).toMatchObject({ status: 2, stderr: expect.stringContaining("do not match the digest") });
+});
+
+test("an older pin of a chart whose text varies is explained, and renewed without a false break", async () => {
+  const repo = repository();
+  const commit = repo.commit({
+    "c/Chart.yaml": "apiVersion: v2\nname: c\nversion: 1.0.0\n",
+    "c/templates/a.yaml": `${crd("Widget")}# {{ randAlpha 20 }}\n`,
+  });
+  const from = `${repo.url}@main:c`;
+  const pin = { from, commit, version: "main", digest: `sha256:${"0".repeat(64)}` };
+  const cwd = scratch({
+    "crd-gen.yaml": `version: 1\nsources: { c: "${from}" }\noutputs: [{ out: out, sources: [c] }]`,
+    "crd-gen.lock": JSON.stringify({ version: 1, sources: { c: pin } }),
+  });
+  await expect(resolveOutputs({ cwd })).rejects.toThrow(/covers the chart's text.*crd-gen update c/);
+  expect(await update([], { cwd })).toMatchObject({ bump: "none", sources: [{ to: { digestOf: "meaning" } }] });
+  await resolveOutputs({ cwd, frozen: true });
 });
