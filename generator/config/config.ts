@@ -8,6 +8,7 @@ import { emitterFile } from "../pipeline/emitter-file.js";
 import type { OutputOptions } from "../pipeline/options.js";
 import { shippedRelease } from "../sources/kubernetes/data.js";
 import { isRemote, parseLocation, repositoryName, type Location } from "../sources/location.js";
+import { DIGEST } from "../sources/oci/reference.js";
 import { CONFIG_NAME, configIn, findUpwards } from "./find.js";
 import { checkFormat } from "./format.js";
 import { checkSplit } from "./services.js";
@@ -127,7 +128,9 @@ function toSource(file: YamlFile, settings: SourceSettings, fromPath: Path): Sou
     throw file.error(fromPath, ref === undefined ? "has no `ref` to fill in" : "has no place for its `ref`", hint);
   }
   if (from === "-") throw file.error(fromPath, "standard input cannot be a source", "Name a file or a folder.");
-  const input = from.replaceAll(REF_PLACEHOLDER, () => ref ?? "");
+  // In a registry, a digest follows `@` where a tag follows `:`.
+  const form = from.startsWith("oci://") && DIGEST.test(ref ?? "") ? from.replace(/:(?=\{ref\}$)/, "@") : from;
+  const input = form.replaceAll(REF_PLACEHOLDER, () => ref ?? "");
   const folder = dirname(file.path);
   try {
     const location = parseLocation(input, folder);

@@ -157,7 +157,8 @@ export function refOf({ settings, location }: Source): string | undefined {
 }
 
 function optionsFor(source: Source, options: OpenOptions): OpenOptions {
-  return { ...options, cwd: source.folder, values: valuesFilesOf(source), inlineValues: source.settings.values };
+  const { values: inlineValues, range } = source.settings;
+  return { ...options, cwd: source.folder, values: valuesFilesOf(source), inlineValues, range };
 }
 
 export function valuesFilesOf({ settings, folder }: Source): string[] {

@@ -63,6 +63,8 @@ export interface OpenOptions extends SourceOptions {
   commit?: string | undefined;
   /** Reads the manifest with this digest from a registry, wherever its tag points now. */
   manifest?: string | undefined;
+  /** The releases to choose among, for an input in a registry that names no tag. */
+  range?: string | undefined;
   /** Distrusts what the cache holds. */
   refresh?: boolean | undefined;
   /** With `false`, a Helm chart gives its files as they are. */

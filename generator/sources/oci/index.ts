@@ -63,14 +63,21 @@ export function listOciTags(location: OciLocation, options: OpenOptions): Promis
 
 /** The digest that a tag stands for. As for Helm, no tag means the highest release. */
 async function resolveTag(location: OciLocation, registry: Registry, options: OpenOptions): Promise<string> {
-  const key = ["oci", formatOci(location)];
+  const range = location.tag === undefined ? options.range : undefined;
+  const key = ["oci", formatOci(location), ...(range ? [range] : [])];
   if (options.offline) {
     const known = recall<string>(key, (digest) => DIGEST.test(digest));
     if (known === undefined) throw new NotCachedError(formatOci(location));
     return known;
   }
-  const tag = location.tag ?? semver.maxSatisfying(await registry.tags(), "*") ?? "latest";
-  const bytes = await registry.read("manifests", tag.replaceAll("+", "_"));
+  const tag = location.tag ?? semver.maxSatisfying(await registry.tags(), range ?? "*");
+  if (!tag && range) {
+    throw new InputError(`has no release within ${range}`, {
+      file: formatOci(location),
+      hint: "Change the source's `range`, or name a tag.",
+    });
+  }
+  const bytes = await registry.read("manifests", (tag ?? "latest").replaceAll("+", "_"));
   // A notice in the manifest's place must not be remembered.
   const { layers, manifests } = registry.parse<Manifest>(bytes);
   const digest = `sha256:${await storeBytes(bytes)}`;

@@ -43,7 +43,7 @@ async function loginIn(path: string, server: string): Promise<Login | undefined>
   const [, entry] = Object.entries(auths ?? {}).find(([key]) => hostOf(key) === hostOf(server)) ?? [];
   if (entry?.identitytoken) return { identityToken: entry.identitytoken };
   const [username, ...password] = entry?.auth
-    ? Buffer.from(entry.auth, "base64").toString().split(":")
+    ? Buffer.from(String(entry.auth), "base64").toString().split(":")
     : [entry?.username, entry?.password];
   return username ? { username, password: password.join(":") } : undefined;
 }

@@ -157,3 +157,22 @@ test("a missing tag, and an image that is no package, are refused", async () => 
   await expect(load([`oci://${host}/acme/controller:v2`])).rejects.toThrow(/404 Not Found\n.*name and the tag/);
   await expect(load([`oci://${host}/acme/controller:v1`])).rejects.toThrow(/neither a Helm chart nor a Crossplane/);
 });
+
+test("a source without a tag stays within its range, and a `{ref}` takes a digest", async () => {
+  const first = pushChart("ranged", "1.0.0", crd("Widget"));
+  pushChart("ranged", "2.0.0", crd("Gadget"));
+  const projectOf = (keys) =>
+    scratch({
+      "crd-gen.yaml": `version: 1\nsources: { a: { from: "oci://${host}/charts/ranged${keys} } }\noutputs: [{ out: out, sources: [a] }]`,
+    });
+  const cwd = projectOf('", range: ^1');
+  await resolveOutputs({ cwd });
+  expect(pinIn(cwd)).toMatchObject({ version: "1.0.0" });
+  pushChart("ranged", "1.1.0", crd("Widget", ["size", "colour"]));
+  expect(await update([], { cwd })).toMatchObject({ sources: [{ to: { version: "1.1.0" } }] });
+  await expect(resolveOutputs({ cwd: projectOf('", range: ^3') })).rejects.toThrow(/has no release within \^3/);
+
+  const templated = projectOf(':{ref}", ref: 2.0.0');
+  await update([`a@${first}`], { cwd: templated });
+  expect(pinIn(templated)).toMatchObject({ from: `oci://${host}/charts/ranged@${first}`, manifest: first });
+});
