@@ -20,6 +20,7 @@ import {
 } from "../../config/outputs.js";
 import { readAfresh, readCached, readPinned, renderAsPinned } from "../../config/pins.js";
 import { openProject, readSourceOf, type Project } from "../../config/project.js";
+import type { Share } from "../../config/services.js";
 import { saveFiles } from "../../output/save.js";
 import type { Config, ConfigOptions, Output, Source } from "../../config/types.js";
 import { readWithUrls } from "../../config/url-pins.js";
@@ -31,6 +32,8 @@ export interface UpdateResult extends DiffResult {
   sources: MovedPin[];
   /** The packages whose version went up. */
   packages: { name: string; from: string; to: string }[];
+  /** The folders of services that are gone from a split output. They are the user's to delete. */
+  leftBehind?: string[];
   /** The outputs whose sources moved, ready to be built. */
   outputs: ResolvedOutput[];
 }
@@ -71,11 +74,13 @@ export async function update(targets: string[], options: ConfigOptions = {}): Pr
   const packages: UpdateResult["packages"] = [];
   const versionEdits: Edit[] = [];
   const outputs: ResolvedOutput[] = [];
+  const leftBehind: string[] = [];
   for (const [index, output] of config.outputs.entries()) {
     if (!output.uses.some(({ source }) => readings.moved.has(source))) continue;
     const difference = compareOutput(config, output, readings);
     const resolved = resolveOutput(config, output, readings.after);
     for (const folder of foldersLeftBehind(output, resolved, readings)) {
+      leftBehind.push(folder);
       options.log?.(`warning: ${folder} is no longer generated, as its service is gone. Delete it when you are ready.`);
     }
     const { version } = output.options.package ?? {};
@@ -104,7 +109,8 @@ export async function update(targets: string[], options: ConfigOptions = {}): Pr
     ...(text === project.config.file.text ? [] : [{ path, text }]),
     ...changedLock(project.lock, readings.pins),
   ]);
-  return { ...combine(differences), ...impact, sources: [...readings.moved.values()], packages, outputs };
+  const sources = [...readings.moved.values()];
+  return { ...combine(differences), ...impact, sources, packages, ...(leftBehind.length > 0 && { leftBehind }), outputs };
 }
 
 async function readBothSides(project: Project, config: Config, chosen: Set<Source>): Promise<Readings> {
@@ -171,9 +177,10 @@ async function readEarlier(project: Project, source: Source, moved: Source): Pro
 
 function foldersLeftBehind(output: Output, resolved: ResolvedOutput[], { before }: Readings): string[] {
   const earlierFiles = output.uses.flatMap((use) => chooseFiles(use, before.get(use.source) ?? []));
-  const kept = new Set(resolved.map(({ options }) => options.out));
+  const foldersOf = ({ options: { out, docs } }: Share): string[] => (docs ? [out, docs.out] : [out]);
+  const kept = new Set(resolved.flatMap(foldersOf));
   return sharesOf(output, earlierFiles)
-    .map(({ options }) => options.out)
+    .flatMap(foldersOf)
     .filter((folder) => !kept.has(folder));
 }
 

@@ -7,10 +7,10 @@ import type { UpdateResult } from "./index.js";
 
 /** What moved, followed by the diff. The Markdown form fits the body of a pull request. */
 export function reportUpdate(result: UpdateResult, reporter: DiffReporter = "text"): string {
-  const { sources, packages } = result;
+  const { sources, packages, leftBehind } = result;
   const { bump, changes, affected, manifests } = result;
   if (reporter === "json")
-    return printableLines(`${JSON.stringify({ bump, changes, sources, packages, affected, manifests }, null, 2)}\n`);
+    return printableLines(`${JSON.stringify({ bump, changes, sources, packages, leftBehind, affected, manifests }, null, 2)}\n`);
   if (sources.length === 0) return "No pin moved.\n";
 
   const moves = [
@@ -21,6 +21,10 @@ export function reportUpdate(result: UpdateResult, reporter: DiffReporter = "tex
     reporter === "markdown"
       ? moves.map(([what, name, from, to]) => `- ${what} ${code(name)}: ${code(from)} to ${code(to)}`)
       : moves.map(([what, name, from, to]) => printable(`${what} ${name}: ${from} to ${to}`));
+  // Whoever reads the pull request does not see the run's warnings.
+  if (reporter === "markdown") {
+    for (const folder of leftBehind ?? []) lines.push(`- Folder ${code(folder)}: no longer generated, so delete it`);
+  }
   const heading = `${lines.join("\n")}\n\n`;
   const report = heading + reportDiff(result, reporter, { maxLength: PULL_REQUEST_LENGTH - heading.length });
   return reporter === "markdown" ? report : printableLines(report);

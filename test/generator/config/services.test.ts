@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import { expect, test } from "@jest/globals";
 import { update } from "../../../generator/commands/update/index.js";
+import { reportUpdate } from "../../../generator/commands/update/report.js";
 import { resolveOutputs } from "../../../generator/config/index.js";
 import { loadFiles } from "../../../generator/pipeline/load.js";
 import { scratch } from "../../support/project.js";
@@ -28,6 +29,7 @@ outputs:
   - out: packages/{service}
     sources: [gcp]
     serviceNames: { gcp: family }
+    docs: { out: "site/{service}" }
     package: { name: "gcp-{service}", version: 1.0.0 }`,
   });
   expect(summarise((await resolveOutputs({ cwd })).outputs)).toEqual([
@@ -36,11 +38,15 @@ outputs:
     "family gcp-family@1.0.0 ProviderConfig",
   ]);
   const lines = [];
-  const { outputs } = await update(["gcp@v2"], { cwd, log: (line) => lines.push(line) });
-  expect(summarise(outputs)).toEqual(["sql gcp-sql@2.0.0 Database", "storage gcp-storage@2.0.0 Bucket"]);
+  const result = await update(["gcp@v2"], { cwd, log: (line) => lines.push(line) });
+  expect(reportUpdate(result, "markdown")).toMatch(/site.dns`: no longer generated/);
+  expect(JSON.parse(reportUpdate(result, "json")).leftBehind).toHaveLength(4);
+  expect(summarise(result.outputs)).toEqual(["sql gcp-sql@2.0.0 Database", "storage gcp-storage@2.0.0 Bucket"]);
   expect(lines.filter((line) => line.startsWith("warning"))).toEqual([
     expect.stringMatching(/packages.dns is no longer generated/),
+    expect.stringMatching(/site.dns is no longer generated/),
     expect.stringMatching(/packages.family is no longer generated/),
+    expect.stringMatching(/site.family is no longer generated/),
   ]);
 });
 
