@@ -108,7 +108,11 @@ export async function readPinned(
 }
 
 /** A chart's text may render differently each time, but its commit and its values still decide its schemas. */
-export async function renderAsPinned(source: Source, pin: Pin, options: SourceOptions): Promise<SourceFile[] | undefined> {
+export async function renderAsPinned(
+  source: Source,
+  pin: Pin,
+  options: SourceOptions,
+): Promise<SourceFile[] | undefined> {
   if (pin.digestOf || !pin.commit || pin.values !== valuesDigest(source)) return undefined;
   const { files } = await readAfresh(source, undefined, { ...options, commit: pin.commit });
   return isRendered(files) ? files : undefined;

@@ -36,7 +36,8 @@ jobs:
       - name: Validate the manifests
         if: ${{ !cancelled() }}
         run: |
-          if grep --quiet --no-messages '^validate:' crd-gen.yaml crd-gen.yml; then
+          has_key() { grep --quiet --no-messages --extended-regexp "^[^#]*\b$1[\"']? *:" crd-gen.yaml crd-gen.yml; }
+          if has_key validate && has_key manifests; then
             npx --no-install crd-gen validate --reporter github
           else
             echo "::notice::No manifests were checked. List them under validate.manifests in crd-gen.yaml."

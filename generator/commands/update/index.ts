@@ -110,7 +110,14 @@ export async function update(targets: string[], options: ConfigOptions = {}): Pr
     ...changedLock(project.lock, readings.pins),
   ]);
   const sources = [...readings.moved.values()];
-  return { ...combine(differences), ...impact, sources, packages, ...(leftBehind.length > 0 && { leftBehind }), outputs };
+  return {
+    ...combine(differences),
+    ...impact,
+    sources,
+    packages,
+    ...(leftBehind.length > 0 && { leftBehind }),
+    outputs,
+  };
 }
 
 async function readBothSides(project: Project, config: Config, chosen: Set<Source>): Promise<Readings> {

@@ -10,7 +10,9 @@ export function reportUpdate(result: UpdateResult, reporter: DiffReporter = "tex
   const { sources, packages, leftBehind } = result;
   const { bump, changes, affected, manifests } = result;
   if (reporter === "json")
-    return printableLines(`${JSON.stringify({ bump, changes, sources, packages, leftBehind, affected, manifests }, null, 2)}\n`);
+    return printableLines(
+      `${JSON.stringify({ bump, changes, sources, packages, leftBehind, affected, manifests }, null, 2)}\n`,
+    );
   if (sources.length === 0) return "No pin moved.\n";
 
   const moves = [

@@ -105,3 +105,13 @@ test("the publish job passes over a published version that it cannot see, and st
   expect(runLastStep(workflow.jobs.publish, cwd, "npm", conflict)).toContain("publish ./new");
   expect(runLastStep(workflow.jobs.publish, cwd, "npm", refusing("code ENEEDAUTH"), 1)).not.toContain("./new");
 });
+
+test.each([
+  ["validate:\n  strict: true\n  # manifests: [deploy]\n", false],
+  ["\uFEFFvalidate: { manifests: [deploy] }\r\n", true],
+  ['{ "validate": { "manifests": ["deploy"] } }', true],
+])("the check job tells whether %j lists manifests", (config, validates) => {
+  const { workflow } = projectWithWorkflow(".");
+  const calls = runLastStep(workflow.jobs.check, scratch({ "crd-gen.yml": config }), "npx", "");
+  expect(calls.includes("validate")).toBe(validates);
+});
