@@ -33,7 +33,12 @@ export async function readOci(location: OciLocation, options: OpenOptions): Prom
     return bytes;
   }
 
-  const digest = location.digest ?? options.manifest ?? (await resolveTag(location, registry, options));
+  let { tag } = location;
+  let digest = location.digest ?? options.manifest;
+  if (digest === undefined) {
+    tag ??= await chooseTag(location, registry, options);
+    digest = await resolveTag({ ...location, tag }, registry, options);
+  }
   let manifest = registry.parse<Manifest>(await content("manifests", digest));
   for (let depth = 0; depth < MOST_NESTED_INDEXES; depth++) {
     const [image] = descriptors(manifest.manifests).sort((a, b) => platformRank(a) - platformRank(b));
@@ -41,7 +46,7 @@ export async function readOci(location: OciLocation, options: OpenOptions): Prom
   }
 
   const layers = descriptors(manifest.layers);
-  const source = { name: `${location.host}/${location.repository}`, ...(location.tag && { version: location.tag }) };
+  const source = { name: `${location.host}/${location.repository}`, ...(tag && { version: tag }) };
   const chart = layers.find(({ mediaType = "" }) => CHART_LAYERS.includes(mediaType));
   if (chart) {
     const packed = packedArchive(await content("blobs", chart.digest), "", name, source);
@@ -61,23 +66,39 @@ export function listOciTags(location: OciLocation, options: OpenOptions): Promis
   return new Registry(location, options).tags();
 }
 
-/** The digest that a tag stands for. As for Helm, no tag means the highest release. */
-async function resolveTag(location: OciLocation, registry: Registry, options: OpenOptions): Promise<string> {
-  const range = location.tag === undefined ? options.range : undefined;
-  const key = ["oci", formatOci(location), ...(range ? [range] : [])];
+/** As for Helm, no tag means the highest release. */
+async function chooseTag(location: OciLocation, registry: Registry, options: OpenOptions): Promise<string> {
+  const { range } = options;
+  const key = ["oci-release", formatOci(location), range ?? ""];
   if (options.offline) {
-    const known = recall<string>(key, (digest) => DIGEST.test(digest));
+    const known = recall<string>(key, (tag) => typeof tag === "string");
     if (known === undefined) throw new NotCachedError(formatOci(location));
     return known;
   }
-  const tag = location.tag ?? semver.maxSatisfying(await registry.tags(), range ?? "*");
+  const tag = semver.maxSatisfying(await registry.tags(), range ?? "*");
   if (!tag && range) {
     throw new InputError(`has no release within ${range}`, {
       file: formatOci(location),
       hint: "Change the source's `range`, or name a tag.",
     });
   }
-  const bytes = await registry.read("manifests", (tag ?? "latest").replaceAll("+", "_"));
+  await remember(key, tag ?? "latest");
+  return tag ?? "latest";
+}
+
+/** The digest that a tag stands for. */
+async function resolveTag(
+  location: OciLocation & { tag: string },
+  registry: Registry,
+  options: OpenOptions,
+): Promise<string> {
+  const key = ["oci", formatOci(location)];
+  if (options.offline) {
+    const known = recall<string>(key, (digest) => DIGEST.test(digest));
+    if (known === undefined) throw new NotCachedError(formatOci(location));
+    return known;
+  }
+  const bytes = await registry.read("manifests", location.tag.replaceAll("+", "_"));
   // A notice in the manifest's place must not be remembered.
   const { layers, manifests } = registry.parse<Manifest>(bytes);
   const digest = `sha256:${await storeBytes(bytes)}`;

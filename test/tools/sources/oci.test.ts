@@ -176,3 +176,14 @@ test("a source without a tag stays within its range, and a `{ref}` takes a diges
   await update([`a@${first}`], { cwd: templated });
   expect(pinIn(templated)).toMatchObject({ from: `oci://${host}/charts/ranged@${first}`, manifest: first });
 });
+
+test("a package without a tag is pinned with the version that was chosen, offline too", async () => {
+  for (const tag of ["v1.0.0", "v1.1.0", "v1"])
+    await pushImage("acme/untagged", tag, { "package.yaml": crd("Widget") });
+  const cwd = scratch({
+    "crd-gen.yaml": `version: 1\noutputs: [{ out: out, sources: ["oci://${host}/acme/untagged"] }]`,
+  });
+  await resolveOutputs({ cwd });
+  expect(pinIn(cwd)).toMatchObject({ version: "v1.1.0" });
+  expect(await update([], { cwd, offline: true })).toMatchObject({ sources: [] });
+});
