@@ -1,4 +1,5 @@
 import { Command, Option } from "commander";
+import { printableLines } from "../base/printable.js";
 import { diff, reportDiff, type DiffReporter } from "../commands/diff/index.js";
 import { InputError } from "../base/errors.js";
 import { loadFiles } from "../pipeline/load.js";
@@ -64,7 +65,8 @@ async function run(oldInput: string, newInput: string, flags: DiffFlags): Promis
     ).findAffected(before, after, flags.manifests, { ...flags, schemaFiles: newFiles }));
   const result = { ...diff(before, after), ...impact };
 
-  process.stdout.write(reportDiff(result, flags.reporter));
+  const report = reportDiff(result, flags.reporter);
+  process.stdout.write(flags.reporter === "markdown" ? report : printableLines(report));
   const affected = impact && impact.affected.length + impact.manifests.unchecked.length > 0;
   const fails = { affected, breaking: result.bump === "major", any: result.bump !== "none", none: false };
   if (fails[flags.failOn]) process.exitCode = 1;

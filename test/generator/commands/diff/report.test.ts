@@ -113,3 +113,11 @@ describe("crd-gen diff", () => {
     expect(result).toMatchObject({ status: 2, stdout: "", stderr: expect.stringContaining(message) });
   });
 });
+
+test.each(["text", "json"])("a field's name cannot steer a CI log through the %s report", (reporter) => {
+  const cwd = scratch({ a: JSON.stringify(widget({ "##[error]a": string })), b: JSON.stringify(widget({})) });
+  const { stdout } = crdGen(["diff", "a", "b", "--reporter", reporter], { cwd });
+  expect(stdout).toContain("[error]a");
+  expect(stdout).not.toContain("##[");
+  if (reporter === "json") expect(JSON.parse(stdout).changes[0].field).toContain("##[error]a");
+});
