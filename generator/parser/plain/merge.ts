@@ -24,7 +24,11 @@ export function mergeAllOf(top: Node, targets: Targets, ownId?: string): Merged 
   const pending: [part: Node, isInherited: boolean][] = [[top, false]];
   for (let next = pending.pop(); next; next = pending.pop()) {
     const [part, isInherited] = next;
-    const { $ref, allOf = [], ...rest } = part;
+    const { $ref, allOf = [], isMergedIn, ...rest } = part;
+    if (isMergedIn && part !== top) {
+      leftOver.push(part);
+      continue;
+    }
     for (const keyword of ["oneOf", "anyOf"] as const) {
       // A base that lists its subtypes says nothing new to one of them.
       const isSubtype = ({ $ref: id }: Node): boolean => id !== undefined && (included.has(id) || id === ownId);
@@ -32,7 +36,7 @@ export function mergeAllOf(top: Node, targets: Targets, ownId?: string): Merged 
     }
     // These see only what their own schema evaluates, and not what the others do.
     if (part !== top && (rest.unevaluatedProperties ?? rest.unevaluatedItems)) {
-      leftOver.push(part);
+      leftOver.push({ ...part, isMergedIn: true });
       delete rest.unevaluatedProperties;
       delete rest.unevaluatedItems;
     }

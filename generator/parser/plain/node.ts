@@ -18,6 +18,8 @@ export interface Node extends Annotations {
   isConst?: true;
   /** It is written out where it stands, under a name of its own, even if it only refers to another. */
   inPlace?: true;
+  /** A merge has taken in its keywords, and kept it whole for its `unevaluated*`. Another must not take them again. */
+  isMergedIn?: true;
 
   format?: string;
   advisedFormat?: string;

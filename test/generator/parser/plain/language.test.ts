@@ -183,3 +183,18 @@ test("a chain of allOf beyond the limit is refused by name", () => {
   const { status, stderr } = crdGen(["api.json"], { cwd: scratch({ "api.json": text }) });
   expect([status, stderr]).toEqual([2, expect.stringMatching(/api\.json.*limit of 1000000 schemas/)]);
 });
+
+test("a union that is closed with unevaluatedProperties can be extended through allOf", () => {
+  const [card, cash] = ["card", "cash"].map((name) => object({ [name]: string }, { required: [name] }));
+  const $defs = {
+    Open: { oneOf: [card, cash], patternProperties: { "^x-": {} } },
+    Closed: { oneOf: [card, cash], properties: { note: string }, unevaluatedProperties: false },
+  };
+  const extended = { allOf: [{ $ref: "#/$defs/Closed" }, { required: ["note"] }] };
+  const narrowed = { allOf: [{}, { $ref: "#/$defs/Open", additionalProperties: false, unevaluatedProperties: {} }] };
+  const table = tableOf({ ...object({ extended, narrowed }), $defs });
+  const note = "n";
+  const values = [{ card: "a", note }, { card: "a" }, { card: "a", cash: "b", note }, { cash: "b", note, tip: 1 }];
+  expect(values.map((value) => validatePlain(table, { extended: value }).valid)).toEqual([true, false, false, false]);
+  expect(validatePlain(table, { narrowed: { card: "a" } }).valid).toBe(false);
+});
