@@ -7,28 +7,28 @@ import { validatePlain } from "./validate/plain/index.js";
 import { once } from "./once.js";
 import { validatorOf } from "./validator.js";
 
-export function defineValue<T>(name: string, body: () => Table): ValueSchema<T> {
+export function defineValue<T, Valid = T>(name: string, body: () => Table): ValueSchema<T, Valid> {
   const table = once(body);
-  const validator = validatorOf<T>(
+  const validator = validatorOf<Valid>(
     (value, options) => validatePlain(table(), value, options),
     () => name,
   );
   return {
     ...validator,
     create: (init) => toPlain(init) as T,
-    is: (value): value is T => validator.validate(value).valid,
+    is: (value): value is Valid => validator.validate(value).valid,
     "~table": table,
   };
 }
 
-export function defineValidatedObject<T>(name: string, body: () => Table): ValidatedSchema<T> {
-  const value = defineValue<T>(name, body);
+export function defineValidatedObject<T, Valid = T>(name: string, body: () => Table): ValidatedSchema<T, Valid> {
+  const value = defineValue<T, Valid>(name, body);
   return { ...value, pointer: rootPointer<T>(() => value["~table"]().schema) };
 }
 
-export function defineObject<T, Builder>(name: string, body: () => Table): ObjectSchema<T, Builder> {
-  const value = defineValidatedObject<T>(name, body);
-  const check = (object: unknown): T => value.parse(object);
+export function defineObject<T, Builder, Valid = T>(name: string, body: () => Table): ObjectSchema<T, Builder, Valid> {
+  const value = defineValidatedObject<T, Valid>(name, body);
+  const check = (object: unknown): Valid => value.parse(object);
   return {
     ...value,
     builder: (start) => startBuilder(value["~table"]().schema, toPlain(start ?? {}), check) as Builder,

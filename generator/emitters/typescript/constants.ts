@@ -5,6 +5,7 @@ import type { Constant } from "../kit/module-file.js";
 import { rootBuilderName } from "../kit/names.js";
 import { commentText, printValue, quote } from "../kit/text.js";
 import type { ModuleContext } from "./context.js";
+import { isNullableObject } from "./type-expression.js";
 
 type Variant = [does: string, type: string, module: string, call: string];
 
@@ -73,10 +74,11 @@ export function plainConstant(table: string | undefined, context: ModuleContext)
     validates && !isObject
       ? ["Creates and validates", "ValueSchema", "plain", "defineValue"]
       : PLAIN_OBJECTS[variantOf(builds, validates)];
+  const valid = validates && isNullableObject(definition.root) ? `, ${name} | null` : "";
   return {
     doc: `${does} \`${name}\` values.`,
     name,
-    type: `${context.runtimeType("kind-types", type)}<${name}${builds ? `, ${rootBuilderName(name)}` : ""}>`,
+    type: `${context.runtimeType("kind-types", type)}<${name}${builds ? `, ${rootBuilderName(name)}` : ""}${valid}>`,
     call: context.runtimeValue(module, call),
     arguments: [...(validates ? [quote(name)] : []), ...(table ? [table] : [])],
   };

@@ -27,6 +27,11 @@ export function alternativesOf(type: Type, context: ModuleContext): string[] {
   return type.nullable && !alternatives.includes("unknown") ? [...new Set([...alternatives, "null"])] : alternatives;
 }
 
+/** Such a type is declared as an interface, which cannot include null, so each use of its name has to add it. */
+export function isNullableObject(type: Type | undefined): boolean {
+  return type?.type === "object" && type.nullable === true;
+}
+
 function literalsOf(type: Type): string[] | undefined {
   const values = type.constraints?.enum;
   const isScalar = (value: Json): boolean => value === null || typeof value !== "object";
@@ -55,8 +60,11 @@ function structureOf(type: Type, context: ModuleContext): string[] {
       return [`{ [key: string]: ${typeExpression(type.values, context)} }`];
     case "union":
       return [...new Set(type.members.flatMap((member) => alternativesOf(member, context)))];
-    case "named":
-      return [context.nameOf(type, "name")];
+    case "named": {
+      const { flavor, named } = context.definition;
+      const takesNull = flavor === "plain" && isNullableObject(named.get(type.id)?.type);
+      return [context.nameOf(type, "name"), ...(takesNull ? ["null"] : [])];
+    }
     case "object":
       if (!type.metadata) return [shownName(context.names.of(type))];
       return [context.runtimeType("metadata", type.metadata === "list" ? "ListMeta" : "ObjectMeta")];

@@ -94,3 +94,22 @@ components:
     { name: "y", type: { type: "number", nullable: true } },
   ]);
 });
+
+test("a named object that is nullable admits null wherever it is used", () => {
+  const schemas = {
+    Owner: { ...object({ name: string }), type: ["object", "null"] },
+    Heir: ref("Owner"),
+    House: object({ owner: ref("Owner"), heir: ref("Heir"), former: list(ref("Owner")), keys: map(ref("Owner")) }),
+  };
+  const program = `
+    import { same } from "./assert.js";
+    import { House, Owner } from "./generated/api/v1/index.js";
+
+    const house: House = { owner: null, heir: null, former: [null], keys: { door: null } };
+    same(House.parse(house), house);
+    same(House.builder().withOwner(null).former.at(0).withName("a").build(), { owner: null, former: [{ name: "a" }] });
+    same([Owner.create({ name: "a" }).name, Owner.builder().withName("a").build().name], ["a", "a"]);
+    const parsed: ReturnType<typeof Owner.parse> = null;
+    same(Owner.parse(null), parsed);`;
+  expect(compileAndRun(generatedProject(["api.json"], { "api.json": document(schemas) }), program)).toBe("");
+});
