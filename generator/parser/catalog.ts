@@ -1,6 +1,7 @@
 // A catalog's file is a CRD's schema that has been rewritten as JSON Schema. This undoes the rewriting.
+import { isDeepStrictEqual } from "node:util";
 import { getOwn, isObject, type PlainObject, without } from "../../runtime/objects.js";
-import type { Definition, Origin, Type } from "../model/types.js";
+import type { Definition, ObjectType, Origin, Type } from "../model/types.js";
 import type { CatalogEntry } from "../sources/types.js";
 import type { Cursor } from "./cursor.js";
 import { openApiContext } from "./openapi/composition.js";
@@ -34,6 +35,7 @@ export function readCatalogFile(file: Cursor, entry: CatalogEntry, origin: Origi
     ];
   }
   const { group, version } = entry;
+  forgetIdentity(root, group ? `${group}/${version}` : version, kind);
   const resource = { ...guessedResource(kind), servedVersions: [version] };
   return {
     group,
@@ -45,6 +47,16 @@ export function readCatalogFile(file: Cursor, entry: CatalogEntry, origin: Origi
     named: references.named,
     origin,
   };
+}
+
+/** For editors, a file may spell out which kind it is for. That goes without saying in a CRD, so `diff` must not see it. */
+function forgetIdentity(root: ObjectType, apiVersion: string, kind: string): void {
+  if (root.description === kind) delete root.description;
+  for (const field of root.fields.filter(({ name }) => name === "apiVersion" || name === "kind")) {
+    delete field.required;
+    const own = { enum: [field.name === "kind" ? kind : apiVersion] };
+    if (isDeepStrictEqual(field.type.constraints, own)) delete field.type.constraints;
+  }
 }
 
 /** A file's name has its kind in lower case, but its text nearly always has it as it is written, as in `WidgetSpec`. */

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "@jest/globals";
+import { diff } from "../../../generator/commands/diff/index.js";
 import { validateManifests } from "../../../generator/commands/validate/index.js";
 import { resolveOutputs } from "../../../generator/config/index.js";
 import { load } from "../../../generator/pipeline/load.js";
@@ -110,4 +111,11 @@ test("to generate from a template, the kinds are named, and a config pins them",
   });
   await resolveOutputs({ cwd });
   expect(readFileSync(join(cwd, "crd-gen.lock"), "utf8")).toContain(`${url}/${PATH}: sha256:`);
+});
+
+test("a catalog that was written from CRDs does not differ from them in apiVersion or kind", async () => {
+  const cwd = scratch({ "crd.yaml": crd("Widget", ["size"]) });
+  crdGen(["crd.yaml", "--emit", "json-schema", "-o", "catalog"], { cwd });
+  const { changes } = diff(await load(["crd.yaml"], { cwd }), await load(["catalog"], { cwd }));
+  expect(changes).toEqual([]);
 });
