@@ -4,7 +4,7 @@ import { getOwn, isObject, without } from "../../../runtime/objects.js";
 import type { Path } from "../../../runtime/result.js";
 import { toYaml } from "../../../runtime/yaml/write.js";
 import { InputError } from "../../base/errors.js";
-import { substitute, variablesIn, withoutVariables, type Scope } from "./flux/substitution.js";
+import { isMalformed, substitute, variablesIn, withoutVariables, type Scope } from "./flux/substitution.js";
 import { withObject } from "./read.js";
 import { documentsIn, failureAt, leavesOf, spotOf, textAt, valueAt } from "./spots.js";
 import type { Failure, Manifest, Spot, UnknownValue } from "./types.js";
@@ -22,6 +22,9 @@ export function asApplied(manifest: Manifest, scope: Scope = NO_VARIABLES): Mani
   );
   const hasVariables = !isOff && manifest.document.source.text.includes("${");
   if (!isEncrypted && !hasVariables) return manifest;
+
+  const malformed = hasVariables && scope.isAppliedByFlux ? findMalformed(manifest) : undefined;
+  if (malformed) return malformed;
 
   let applied = isEncrypted ? withObject(manifest, without(manifest.object, "sops")) : { ...manifest };
   let isUnknown: (name: string) => boolean = () => hasVariables;
@@ -57,6 +60,19 @@ export function asApplied(manifest: Manifest, scope: Scope = NO_VARIABLES): Mani
     else note(path, value);
   }
   return { ...applied, unknowns };
+}
+
+/** One expression that Flux cannot parse fails its whole build. */
+function findMalformed(manifest: Manifest): Failure | undefined {
+  if (!isMalformed(manifest.document.source.text)) return undefined;
+  for (const [path, value] of leavesOf(manifest.object)) {
+    if (![...path, value].some((text) => typeof text === "string" && isMalformed(text))) continue;
+    return failureAt(
+      spotOf(manifest, path),
+      `Flux cannot fill in the variables of ${manifest.kind} ${manifest.name}: a "\${" needs a name of letters, digits and "_", and a closing brace; write "$\${" to keep the text`,
+    );
+  }
+  return undefined;
 }
 
 export const ORIGIN = "config.kubernetes.io/origin";

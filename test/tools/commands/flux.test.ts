@@ -158,3 +158,26 @@ test("a path in another repository is unchecked, and one file that is named is j
   expect((await check(files, { inputs: ["clusters"] })).issues).toHaveLength(1);
   expect((await check(files, { ignore: ["apps"] })).issues).toEqual([]);
 });
+
+const script = (text, metadata = {}) => ({
+  "apps/web.yaml": { ...named("v1", "ConfigMap", "web", { data: { a: "b", text } }), metadata: { name: "web", ...metadata } },
+});
+const filledIn = { postBuild: { substitute: { A: "a" } } };
+
+test.each(["${A", "${my-name}", "${a.b}", "x${ A }", "${list[0]}", "x${{ a }}", "${B:=${a.b}}"])(
+  "an expression that Flux cannot parse fails the build: %s",
+  async (text) => {
+    for (const spec of [filledIn, from("Secret")]) {
+      expect((await check(app(spec, script(text)))).issues).toEqual([`apps/web.yaml | text: ${text} | BuildFailed`]);
+    }
+  },
+);
+
+test.each([
+  [filledIn, script("$${a.b} ${A} ${#A} ${A:0:1} ${1} $(A) $A")],
+  [filledIn, script("${a.b}", { annotations: { "kustomize.toolkit.fluxcd.io/substitute": "disabled" } })],
+  [{}, script("${a.b}")],
+  [{ postBuild: { substituteFrom: [{ kind: "Secret", name: "vars", optional: true }] } }, script("${a.b}")],
+])("text that Flux parses, or leaves alone, is no issue (%#)", async (spec, files) => {
+  expect((await check(app(spec, files), { var: { B: "b" } })).issues).toEqual([]);
+});

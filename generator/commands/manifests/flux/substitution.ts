@@ -16,6 +16,8 @@ export interface Scope {
   hasUnseenSource: boolean;
   /** Whether these are all the variables that Flux will have. */
   isComplete: boolean;
+  /** Whether Flux itself fills them in, and so has to parse every `${`. */
+  isAppliedByFlux?: boolean;
 }
 
 export interface Substituted {
@@ -27,6 +29,14 @@ export interface Substituted {
 
 /** `$$`, or an expression, which may hold others one level deep. */
 const EXPRESSION = /\$\$|\$\{(#?)([A-Za-z_]\w*)((?:[-:=^,#%/](?:[^${}]|\$\{[^${}]*\}|\$(?!\{)){0,1000})?)\}/g;
+
+/** `$$`, or a `${` that is not followed by a name and then by `}` or an operator. */
+const MALFORMED = /\$\$|\$\{(?!#?[\p{L}\p{Nd}_]+[}:=^,#%/])/gu;
+
+/** Whether Flux cannot parse a text, as with `${my-name}`, `${a.b}` or `${NAME`. */
+export function isMalformed(text: string): boolean {
+  return text.includes("${") && Array.from(text.matchAll(MALFORMED)).some(([match]) => match !== "$$");
+}
 
 /** The variables that a text uses. */
 export function variablesIn(text: string): string[] {

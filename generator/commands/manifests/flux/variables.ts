@@ -34,20 +34,25 @@ export function scopeOf(flux: Manifest | undefined, sources: VariableSources, gi
     }
   };
   let hasUnseenSource = false;
+  let needsUnseenSource = false;
   for (const reference of listAt(flux?.object, "spec", "postBuild", "substituteFrom")) {
     const source =
       flux && nearestSource(flux, sources.get(`${textAt(reference, "kind")}/${textAt(reference, "name")}`) ?? []);
-    if (!source) hasUnseenSource = true;
-    else if (source.kind === "ConfigMap") take(source, ["data"]);
+    if (!source) {
+      hasUnseenSource = true;
+      needsUnseenSource ||= getOwn(reference, "optional") !== true;
+    } else if (source.kind === "ConfigMap") take(source, ["data"]);
     else {
       take(source, ["data"], (text) => Buffer.from(text, "base64").toString());
       take(source, ["stringData"]);
     }
   }
   if (flux) take(flux, ["spec", "postBuild", "substitute"]);
+  // With no variable at all, Flux leaves the text alone.
+  const isAppliedByFlux = variables.size > 0 || needsUnseenSource;
   const isComplete = variables.size > 0 && !hasUnseenSource;
   for (const [name, value] of Object.entries(given)) variables.set(name, { value });
-  return { variables, hasUnseenSource, isComplete };
+  return { variables, hasUnseenSource, isComplete, isAppliedByFlux };
 }
 
 /** Each cluster of a repository may have its own. Nothing when several that differ are equally near. */
