@@ -47,6 +47,8 @@ const INSTALLERS = new Map([
 
 /** Among more names than this, a suggestion is slow to find and seldom right. */
 const MOST_CANDIDATES = 500;
+/** `replicas` may be any number, and each would take memory. */
+const MOST_CLAIMS = 100;
 
 /** Every object of a run, for references to be looked up in. */
 export class ObjectIndex {
@@ -102,6 +104,8 @@ export class ObjectIndex {
       for (const name of names.length > 0 ? names : [known.name])
         this.register(made, { name, namespace: known.namespace, build, folder: known.folder });
     }
+    for (const name of id === "apps/StatefulSet" ? claimsOf(manifest) : [])
+      this.register("/PersistentVolumeClaim", { name, namespace: known.namespace, build, folder: known.folder });
     const target = INSTALLERS.get(id);
     if (target) {
       const namespace = textAt(object, ...target) || known.namespace;
@@ -180,14 +184,27 @@ function factsOf(manifest: Manifest, id: string): Pick<Known, "keys" | "ports" |
   }
   const pod = podOf(manifest);
   const labels = pod && valueAt(object, [...pod, "metadata", "labels"]);
-  if (!isObject(labels)) return {};
+  // The server labels a Job's pods with its name.
+  const added = id === "batch/Job" && { "job-name": manifest.name, "batch.kubernetes.io/job-name": manifest.name };
+  if (!isObject(labels) && !added) return {};
   return {
-    labels,
+    labels: { ...(isObject(labels) && labels), ...added },
     ports: portsIn(
       containersOf(manifest).flatMap((path) => listAt(object, ...path, "ports")),
       "containerPort",
     ),
   };
+}
+
+/** The claims that a StatefulSet's controller makes. They outlive its pods, so the first counts even with no replicas. */
+function claimsOf({ object, name }: Manifest): string[] {
+  const [replicas, start] = [["replicas"], ["ordinals", "start"]].map(
+    (path) => Number(valueAt(object, ["spec", ...path])) || 0,
+  ) as [number, number];
+  const length = Math.min(Math.max(replicas, 1), MOST_CLAIMS);
+  return listAt(object, "spec", "volumeClaimTemplates").flatMap((template) =>
+    Array.from({ length }, (_, index) => `${textAt(template, "metadata", "name")}-${name}-${start + index}`),
+  );
 }
 
 function append<Item>(lists: Map<string, Item[]>, key: string, item: Item): void {

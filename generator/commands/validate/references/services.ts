@@ -3,6 +3,10 @@ import { pathsMatching, textAt, valueAt, type Manifest } from "../../manifests/i
 import { dangling, listPorts, type Dangling } from "./dangling.js";
 import { isUnknown, namespaceOf, type ObjectIndex } from "./objects.js";
 
+/** The labels that controllers add to each pod, with values that no manifest holds. */
+const ADDED_LABEL =
+  /^statefulset\.kubernetes\.io\/|^apps\.kubernetes\.io\/pod-index$|^batch\.kubernetes\.io\/job-completion-index$|^(pod-template|controller-revision)-hash$/;
+
 /** Whether a Service selects any pods, and whether those have its target ports. */
 export function checkService(manifest: Manifest, index: ObjectIndex, isPartial: boolean): Dangling[] {
   const { object, apiVersion, kind } = manifest;
@@ -14,10 +18,7 @@ export function checkService(manifest: Manifest, index: ObjectIndex, isPartial: 
     textAt(object, "spec", "type") === "ExternalName"
   )
     return [];
-  // A StatefulSet's controller adds these to each pod.
-  const wanted = Object.entries(selector).filter(
-    ([key]) => !/^(statefulset\.kubernetes\.io\/|apps\.kubernetes\.io\/pod-index)/.test(key),
-  );
+  const wanted = Object.entries(selector).filter(([key]) => !ADDED_LABEL.test(key));
   if (wanted.length === 0 || wanted.flat().some(isUnknown)) return [];
   const namespace = namespaceOf(manifest);
   const [fewest = []] = wanted

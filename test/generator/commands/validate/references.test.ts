@@ -24,6 +24,18 @@ const binding = (kind, name) =>
   });
 const release = (spec) => named("helm.toolkit.fluxcd.io/v2", "HelmRelease", "shop", { spec });
 const claim = (claimName) => web({}, { volumes: [{ name: "v", persistentVolumeClaim: { claimName } }] });
+const job = named("batch/v1", "Job", "train", {
+  spec: { template: { spec: { restartPolicy: "Never", containers: [{ name: "a", image: "a" }] } } },
+});
+const statefulSet = named("apps/v1", "StatefulSet", "db", {
+  spec: {
+    ...deployment().spec,
+    replicas: 2,
+    volumeClaimTemplates: [
+      { metadata: { name: "data" }, spec: { accessModes: ["ReadWriteOnce"], resources: { requests: { storage: "1Gi" } } } },
+    ],
+  },
+});
 const OTHERS = [
   named("v1", "ConfigMap", "settings", { data: { color: "red" } }),
   named("v1", "ServiceAccount", "robot"),
@@ -46,6 +58,9 @@ test.each(
     [ingress({ name: "web", port: { name: "http" } })],
     [route({ name: "web", port: 80 })],
     [scaler("web")],
+    [service({ selector: { "job-name": "train" }, ports: [{ port: 80 }] }), job],
+    [service({ selector: { app: "web", "pod-template-hash": "5d8f" } })],
+    [claim("data-db-1"), statefulSet],
     [binding("ClusterRole", "view")],
     [release({ chartRef: { kind: "OCIRepository", name: "charts" } })],
     [
