@@ -97,12 +97,12 @@ export interface Kind<
 >
   extends ValidatedKind<T, Plural, Scope, Facts>, BuiltKind<T, Builder, Plural, Scope, Facts> {}
 
-/** The value that the module of a plain OpenAPI schema exports. */
-export interface ValueSchema<T> extends Validator<T> {
+/** The value that the module of a plain OpenAPI schema exports. `Valid` adds the null of a nullable object. */
+export interface ValueSchema<T, Valid = T> extends Validator<Valid> {
   /** A plain JSON copy. It adds no defaults and does not validate. */
   create<When = Called>(init: Parameter<When, T | Input<T>, T>): T;
   /** Whether a value is valid. */
-  is(value: unknown): value is T;
+  is(value: unknown): value is Valid;
   /** For the runtime's own use. */
   "~table"(): Table;
 }
@@ -113,11 +113,12 @@ export interface SchemaTypes<T> extends Pick<ValueSchema<T>, "create" | "~table"
   readonly pointer: Pointer<T>;
 }
 
-export interface ValidatedSchema<T> extends ValueSchema<T>, Pick<SchemaTypes<T>, "pointer"> {}
+export interface ValidatedSchema<T, Valid = T> extends ValueSchema<T, Valid>, Pick<SchemaTypes<T>, "pointer"> {}
 
 export interface BuiltSchema<T, Builder> extends SchemaTypes<T> {
   /** Starts a builder from nothing, or from an object, which is left unchanged. */
   builder<When = Called>(start?: Parameter<When, ObjectInput<Partial<T>>, Partial<T>>): Builder;
 }
 
-export interface ObjectSchema<T, Builder> extends ValidatedSchema<T>, Pick<BuiltSchema<T, Builder>, "builder"> {}
+export interface ObjectSchema<T, Builder, Valid = T>
+  extends ValidatedSchema<T, Valid>, Pick<BuiltSchema<T, Builder>, "builder"> {}

@@ -160,7 +160,10 @@ test("a path in another repository is unchecked, and one file that is named is j
 });
 
 const script = (text, metadata = {}) => ({
-  "apps/web.yaml": { ...named("v1", "ConfigMap", "web", { data: { a: "b", text } }), metadata: { name: "web", ...metadata } },
+  "apps/web.yaml": {
+    ...named("v1", "ConfigMap", "web", { data: { a: "b", text } }),
+    metadata: { name: "web", ...metadata },
+  },
 });
 const filledIn = { postBuild: { substitute: { A: "a" } } };
 

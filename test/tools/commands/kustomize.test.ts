@@ -232,3 +232,28 @@ test("a build lacks a file that its kustomization does not list, but not one tha
   const { issues } = await check(files, { checkReferences: true });
   expect(issues).toEqual(["app/web.yaml | name: forgotten | MissingReference"]);
 });
+
+test.each([
+  [{ transformers: ["settings.yaml"], generators: ["maps.yaml"] }, "prod/settings.yaml"],
+  [{ transformers: ["../shared"], generators: ["maps.yaml"] }, "shared/settings.yaml"],
+])("the files that a built-in transformer or generator names are part of the build (%#)", async (overlay, settings) => {
+  const files = (replicas) =>
+    repository(overlay, {
+      ...(settings.startsWith("shared") && { "shared/kustomization.yaml": { resources: ["settings.yaml"] } }),
+      [settings]: named("builtin", "PatchTransformer", "scale", { path: "scale.yaml" }),
+      "prod/scale.yaml": patch({ replicas }),
+      "prod/maps.yaml": named("builtin", "ConfigMapGenerator", "samples", { files: ["sample=sample.yaml"] }),
+      "prod/sample.yaml": named("v1", "Pod", "half"),
+    });
+  expect((await check(files(2))).issues).toEqual([]);
+  expect((await check(files("two"))).issues).toEqual(["prod/scale.yaml | replicas: two | TypeInvalid"]);
+});
+
+test("the cause of a failure under kubectl is not buried in its warnings or its log", () => {
+  const bin = scratch({});
+  symlinkSync(run("which", ["kubectl"]).stdout.trim(), join(bin, "kubectl"));
+  const patchesJson6902 = [{ path: "ops.json", target: { version: "v1", kind: "Service", name: "web" } }];
+  const cwd = scratch(asFiles(repository({ patchesJson6902 }, { "prod/ops.json": "[{op: remove, path: /spec}]" })));
+  const { stdout } = crdGen(["validate", "."], { cwd, env: { ...process.env, PATH: bin } });
+  expect(stdout).toMatch(/the build fails: trouble configuring .* object key string\n/);
+});

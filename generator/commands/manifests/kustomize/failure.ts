@@ -65,8 +65,13 @@ export function explainFailure(target: Target, complaint: string, repository: Re
   return [spot ? failureAt(spot, problem) : { reason: "BuildFailed", error: new InputError(problem, { file }) }];
 }
 
-function causeOf(target: Target, complaint: string, repository: Repository): string {
-  const error = complaint.slice(complaint.search(/^(error: |$(?![^]))/im)).replace(/^error: /i, "") || complaint;
+function causeOf(target: Target, output: string, repository: Repository): string {
+  // Warnings of deprecated fields come first, and some releases of kubectl wrap the error in a line of their log.
+  const complaint = output
+    .replace(/^# Warning: .*\n/gm, "")
+    .replace(/^E\d{4} .*"command failed" err=(?:<\n([^]*)\n >|"(.*)")\s*$/m, "$1$2")
+    .replace(/^\t/gm, "");
+  const error = complaint.replace(/^[^]*?^error: /im, "");
   const cause = error
     .replace(
       /^.*(?:accumulation of (?:path|directory)|merging from path|make target for path) '[^']*': |\ngoroutine [^]*/g,

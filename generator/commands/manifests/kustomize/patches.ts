@@ -1,9 +1,10 @@
 import { getOwn } from "../../../../runtime/objects.js";
 import type { Path } from "../../../../runtime/result.js";
 import type { Document } from "../../../parser/documents/index.js";
-import type { Repository } from "../repository.js";
+import type { Entry, Kustomization, Repository } from "../repository.js";
 import { documentsIn, pathsMatching, readable, spotOf, textAt, valueAt } from "../spots.js";
 import type { Spot } from "../types.js";
+import { pluginEntriesOf } from "./plugins.js";
 import type { Target } from "./target.js";
 
 /** A strategic merge patch, or one operation of a JSON patch. */
@@ -21,19 +22,7 @@ const known = new WeakMap<Target, Patch[]>();
 export function patchesOf(target: Target, repository: Repository): Patch[] {
   const { layers, flux } = target;
   const patches = known.get(target) ?? [
-    ...layers.flatMap(({ document, entries }) =>
-      PATCH_FIELDS.flatMap((field) => pathsMatching(document?.value, field)).flatMap((path) => {
-        const item = valueAt(document?.value, path);
-        const selector = getOwn(item, "target");
-        const file = entries.find(({ spot }) => spot.path[0] === path[0] && spot.path[1] === path[1]);
-        if (file)
-          return file.found === "file"
-            ? readable(repository.documentsAt(file.path)).map((patch) => written(patch, selector))
-            : [];
-        const at = typeof item === "string" ? path : [...path, "patch"];
-        return document ? inline({ document, path: at }, textAt(document.value, ...at), selector) : [];
-      }),
-    ),
+    ...layers.flatMap((layer) => [...listedIn(layer, repository), ...ofTransformers(layer, repository)]),
     ...pathsMatching(flux?.object, "spec.patches.*").flatMap((path) => {
       const item = valueAt(flux?.object, path);
       return flux ? inline(spotOf(flux, [...path, "patch"]), textAt(item, "patch"), getOwn(item, "target")) : [];
@@ -41,6 +30,27 @@ export function patchesOf(target: Target, repository: Repository): Patch[] {
   ];
   known.set(target, patches);
   return patches;
+}
+
+function listedIn({ document, entries }: Kustomization, repository: Repository): Patch[] {
+  return PATCH_FIELDS.flatMap((field) => pathsMatching(document?.value, field)).flatMap((path) => {
+    const item = valueAt(document?.value, path);
+    const selector = getOwn(item, "target");
+    const file = entries.find(({ spot }) => spot.path[0] === path[0] && spot.path[1] === path[1]);
+    if (file) return inFile(file, selector, repository);
+    const at = typeof item === "string" ? path : [...path, "patch"];
+    return document ? inline({ document, path: at }, textAt(document.value, ...at), selector) : [];
+  });
+}
+
+function ofTransformers(layer: Kustomization, repository: Repository): Patch[] {
+  return pluginEntriesOf(layer, repository)
+    .filter(({ role }) => role === "patch")
+    .flatMap((file) => inFile(file, getOwn(file.spot.document.value, "target"), repository));
+}
+
+function inFile({ found, path }: Entry, selector: unknown, repository: Repository): Patch[] {
+  return found === "file" ? readable(repository.documentsAt(path)).map((patch) => written(patch, selector)) : [];
 }
 
 function written(document: Document, selector: unknown): Patch {

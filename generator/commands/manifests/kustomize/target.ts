@@ -6,6 +6,7 @@ import { realPath } from "../inputs.js";
 import { entryOf, movedTo, sortOf, type Entry, type Kustomization, type Repository } from "../repository.js";
 import { listAt, spotOf, textAt, valueAt } from "../spots.js";
 import type { Build, Manifest, Spot } from "../types.js";
+import { pluginEntriesOf } from "./plugins.js";
 
 /** A folder to build, as kustomize would or as a Flux Kustomization asks. */
 export interface Target extends Build {
@@ -29,7 +30,7 @@ export function targetOf(repository: Repository, folder: string, flux?: Manifest
   const added = flux ? [...(root ? [] : scanned(repository, folder, flux)), ...componentsOf(flux, folder)] : [];
   const below = repository.layersBelow([...(root?.entries ?? []), ...added], new Set([folder]));
   const layers = root ? [...below, root] : below;
-  const entries = [...layers.flatMap((layer) => layer.entries), ...added];
+  const entries = [...layers.flatMap((layer) => [...layer.entries, ...pluginEntriesOf(layer, repository)]), ...added];
   const name = flux ? `Kustomization ${flux.namespace && `${flux.namespace}/`}${flux.name}` : repository.nameOf(folder);
   return { name, folder, root, flux, added, layers, entries };
 }

@@ -32,7 +32,10 @@ const statefulSet = named("apps/v1", "StatefulSet", "db", {
     ...deployment().spec,
     replicas: 2,
     volumeClaimTemplates: [
-      { metadata: { name: "data" }, spec: { accessModes: ["ReadWriteOnce"], resources: { requests: { storage: "1Gi" } } } },
+      {
+        metadata: { name: "data" },
+        spec: { accessModes: ["ReadWriteOnce"], resources: { requests: { storage: "1Gi" } } },
+      },
     ],
   },
 });
