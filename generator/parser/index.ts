@@ -52,6 +52,9 @@ function readDefinitions(source: Document, file: SourceFile): Definition[] {
     return [readCatalogFile(document, file.catalog, origin("json-schema"))];
   const isSchema =
     source.prefix.length === 0 && (file.links ?? file.explicit) && looksLikeSchema(source.value, file.name);
+  if (isSchema && ["info", "paths"].every((key) => document.at(key).exists)) {
+    document.fail("does not say its version of OpenAPI", 'Add `swagger: "2.0"` or `openapi: 3.0.3` at the top.');
+  }
   return isSchema ? readJsonSchemaFile(withWordsKept(source), file, origin("json-schema")) : [];
 }
 

@@ -157,3 +157,8 @@ describe("with no Kubernetes kinds", () => {
     expect(() => loadFiles([sourceFile(document(broken))])).toThrow(cause);
   });
 });
+
+test("a description that lacks its version is refused, not taken for a JSON Schema", () => {
+  const text = JSON.stringify({ info: { title: "Shop", version: "1" }, paths: {}, definitions: { Pet: string } });
+  expect(() => loadFiles([sourceFile(text, "api.json")])).toThrow("does not say its version of OpenAPI");
+});

@@ -53,7 +53,7 @@ export function linksOf(manifest: Manifest): Link[] {
       ...each(inContainers("env.*.valueFrom.configMapKeyRef", "envFrom.*.configMapRef"), "/ConfigMap"),
       ...each(below(spec, "volumes.*.configMap", "volumes.*.projected.sources.*.configMap"), "/ConfigMap"),
       ...each(inContainers("env.*.valueFrom.secretKeyRef", "envFrom.*.secretRef"), "/Secret"),
-      ...each(below(spec, "volumes.*.projected.sources.*.secret"), "/Secret"),
+      ...each(below(spec, "volumes.*.projected.sources.*.secret", "imagePullSecrets.*"), "/Secret"),
       ...each(below(spec, "volumes.*.secret"), "/Secret", "secretName"),
       ...each(claims, "/PersistentVolumeClaim", "claimName"),
       ...each([spec], "/ServiceAccount", "serviceAccountName"),

@@ -108,6 +108,7 @@ test.each([
 test.each(
   [
     [web({ envFrom: [{ secretRef: { name: "token" } }] })],
+    [web({}, { imagePullSecrets: [{ name: "registry" }] })],
     [binding("ClusterRole", "operator")],
     [service({ ports: [{ port: 80, targetPort: 9090 }] })],
     [route({ name: "receiver", port: 80 }), release({})],
