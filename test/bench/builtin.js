@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { buildSync } from "esbuild";
-import { measure, median, printTable, ROOT, times, WORK } from "./measure.js";
+import { fastest, measure, printTable, ROOT, times, WORK } from "./measure.js";
 
 const BIN = join(ROOT, "bin/crd-gen.js");
 const CRD = join(ROOT, "schemas/samples/config-connector/computetargetpools.yaml");
@@ -24,8 +24,10 @@ spec: { region: us-east1 }
 export function builtin() {
   writeFileSync(join(WORK, "deployment.yaml"), DEPLOYMENT);
   writeFileSync(join(WORK, "pool.yaml"), POOL);
-  const secondsOf = (...args) => median(() => measure([BIN, "validate", ...args])).seconds;
-  const [custom, builtIn] = [secondsOf("pool.yaml", "--schema", CRD), secondsOf("deployment.yaml")];
+  const validate = (args) => () => measure([BIN, "validate", ...args]);
+  const [custom, builtIn] = fastest(validate(["pool.yaml", "--schema", CRD]), validate(["deployment.yaml"])).map(
+    ({ seconds }) => seconds,
+  );
 
   measure([BIN, "kubernetes:", "--include", "apps/v1/Deployment", "-o", "builtin", "--no-prettier"]);
   const contents = `import { Deployment } from "./builtin/apps/v1/Deployment";\nexport const check = (text) => Deployment.parse(JSON.parse(text));`;

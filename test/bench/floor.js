@@ -1,7 +1,7 @@
 // The floor is what any generator has to do: js-yaml parsing the same input on one thread, as a whole process.
 import { join } from "node:path";
 import { joined } from "./inputs.js";
-import { cost, generateAfresh, measure, median, printTable, ROOT, times } from "./measure.js";
+import { cost, fastest, generateAfresh, measure, printTable, ROOT, times } from "./measure.js";
 
 // Its CommonJS build is the faster on Node 20.
 const PARSE = `require(process.argv[1]).loadAll(require("node:fs").readFileSync(process.argv[2], "utf8"), () => {})`;
@@ -15,7 +15,6 @@ const RUNS = [
 ];
 
 export function floor() {
-  const floors = new Map();
   const rows = RUNS.map(([name, tool]) => {
     const parse = () =>
       measure([
@@ -25,14 +24,8 @@ export function floor() {
         join(ROOT, "node_modules/js-yaml/dist/js-yaml.cjs.js"),
         joined(name),
       ]);
-    if (!floors.has(name)) floors.set(name, median(parse));
-    const ours = median(() => generateAfresh(tool, joined(name), "floor"));
-    return [
-      name + tool.replace("crd-gen", ""),
-      cost(floors.get(name)),
-      cost(ours),
-      times(ours.seconds, floors.get(name).seconds),
-    ];
+    const [parsing, ours] = fastest(parse, () => generateAfresh(tool, joined(name), "floor"));
+    return [name + tool.replace("crd-gen", ""), cost(parsing), cost(ours), times(ours.seconds, parsing.seconds)];
   });
   printTable("Over the floor", ["Input", "js-yaml alone", "crd-gen", "Ratio"], rows);
 }

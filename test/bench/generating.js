@@ -1,12 +1,12 @@
 import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { folderOf, joined, outputOf, validExamples } from "./inputs.js";
-import { crdGen, generateAfresh, median, printTable, times, WORK } from "./measure.js";
+import { crdGen, fastest, generateAfresh, printTable, times, WORK } from "./measure.js";
 
 export function peers() {
   const rows = ["One CRD", "Config Connector"].map((name) => {
-    const run = (tool) => median(() => generateAfresh(tool, joined(name), outputOf(tool, name)));
-    const [ours, ...others] = ["crd-gen", "cdk8s", "crd-generate"].map(run);
+    const run = (tool) => () => generateAfresh(tool, joined(name), outputOf(tool, name));
+    const [ours, ...others] = fastest(...["crd-gen", "cdk8s", "crd-generate"].map(run));
     return [name, ...others.map((peer) => times(peer.seconds, ours.seconds))];
   });
   printTable("The peers' time over crd-gen's", ["Input", "cdk8s import", "crd-generate"], rows);
@@ -16,21 +16,23 @@ export function regenerate() {
   const rows = ["Config Connector", "Upbound GCP"].map((name) => {
     const [input, out] = [outputOf("copy", name), "again"];
     cpSync(folderOf(name), join(WORK, input), { recursive: true });
-    const full = median(() => generateAfresh("crd-gen", input, out));
     const file = join(WORK, input, readdirSync(join(WORK, input))[0]);
     const firstDescription = /(openAPIV3Schema:.*? spec:.*?description: \W*)/s;
     const change = () => writeFileSync(file, readFileSync(file, "utf8").replace(firstDescription, "$1Now "));
-    const again = (flags, changed) =>
-      median(() => {
-        if (changed) change();
-        return crdGen([input, "-o", out, "--no-prettier", ...flags], changed && flags.length > 0 ? 1 : 0);
-      });
-    const withoutCache = median(() => {
-      rmSync(join(WORK, "cache"), { recursive: true, force: true });
-      return crdGen([input, "-o", out, "--no-prettier", "--check"]);
-    });
-    crdGen([input, "-o", out, "--no-prettier"]);
-    const runs = [withoutCache, again([], false), again([], true), again(["--check"], true)];
+    const again = (flags = [], status = 0) => crdGen([input, "-o", out, "--no-prettier", ...flags], status);
+    const after = (step, run) => () => (step(), run());
+    const forget = () => rmSync(join(WORK, "cache"), { recursive: true, force: true });
+    const [full, unchanged, changed, checked, withoutCache] = fastest(
+      () => generateAfresh("crd-gen", input, out),
+      again,
+      after(change, again),
+      after(change, () => again(["--check"], 1)),
+      after(
+        () => (again(), forget()),
+        () => again(["--check"]),
+      ),
+    );
+    const runs = [withoutCache, unchanged, changed, checked];
     const share = ({ seconds }) => `${Math.round((100 * seconds) / full.seconds)}%`;
     return [name, ...runs.map(share)];
   });
@@ -54,19 +56,16 @@ export function scale() {
     const file = join(WORK, `manifests-${count}.yaml`);
     writeFileSync(file, Array.from({ length: count }, (_, index) => examples[index % examples.length]).join(""));
     const [name, input] = isPiped ? ["-", readFileSync(file)] : [file];
-    return median(() => crdGen(["validate", name, "--schema", folderOf("Config Connector")], 0, input));
+    return () => crdGen(["validate", name, "--schema", folderOf("Config Connector")], 0, input);
   };
   const pairs = {
-    "Generating Upbound GCP": [provider, "tenfold"].map((input) =>
-      median(() => generateAfresh("crd-gen", input, "scaled")),
-    ),
+    "Generating Upbound GCP": [provider, "tenfold"].map((input) => () => generateAfresh("crd-gen", input, "scaled")),
     "Validating 10,000 manifests": [10_000, 100_000].map((count) => validate(count, false)),
     "The same, from stdin": [10_000, 100_000].map((count) => validate(count, true)),
   };
-  const rows = Object.entries(pairs).map(([name, [usual, large]]) => [
-    name,
-    times(large.seconds, usual.seconds),
-    times(large.megabytes, usual.megabytes),
-  ]);
+  const rows = Object.entries(pairs).map(([name, runs]) => {
+    const [usual, large] = fastest(...runs);
+    return [name, times(large.seconds, usual.seconds), times(large.megabytes, usual.megabytes)];
+  });
   printTable("Scale", ["Work", "Time", "Memory"], rows);
 }

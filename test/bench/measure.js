@@ -33,12 +33,18 @@ export function measure(args, expectedStatus = 0, input = undefined) {
   return { seconds, megabytes: Number(readFileSync(env.PEAK_MEMORY_FILE, "utf8")) / 1024 };
 }
 
-/** The run with the median time, of five, or of fewer when they are long. */
-export function median(run) {
-  const runs = [run()];
-  const wanted = runs[0].seconds > 20 ? 1 : runs[0].seconds > 3 ? 3 : 5;
-  while (runs.length < wanted) runs.push(run());
-  return runs.sort((a, b) => a.seconds - b.seconds)[runs.length >> 1];
+/**
+ * The fastest try of each run. A shared machine only ever adds time, and in spells, so the runs take turns.
+ * There are 3 to 15 rounds, as many as fit in 40 seconds, but one alone where a round takes over a minute.
+ */
+export function fastest(...runs) {
+  let best = runs.map((run) => run());
+  const round = best.reduce((sum, { seconds }) => sum + seconds, 0);
+  const rounds = round > 60 ? 1 : Math.max(3, Math.min(15, Math.floor(40 / round)));
+  for (let done = 1; done < rounds; done++) {
+    best = runs.map((run) => run()).map((now, index) => (now.seconds < best[index].seconds ? now : best[index]));
+  }
+  return best;
 }
 
 export function crdGen(args, expectedStatus, input) {

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { corpusSet } from "../support/corpus.js";
-import { cost, generateAfresh, median, printTable, times } from "./measure.js";
+import { cost, fastest, generateAfresh, printTable, times } from "./measure.js";
 
 /** The largest first. */
 const DOCUMENTS = {
@@ -12,8 +12,8 @@ const DOCUMENTS = {
 /** crd-gen writes types, builders, validators and operations, and openapi-typescript writes types alone. */
 export function openapi() {
   const rows = Object.entries(DOCUMENTS).map(([name, path]) => {
-    const run = (tool, out) => median(() => generateAfresh(tool, join(corpusSet("openapi"), path), out));
-    const [ours, theirs] = [run("crd-gen", "api"), run("openapi-typescript", "api.ts")];
+    const run = (tool, out) => () => generateAfresh(tool, join(corpusSet("openapi"), path), out);
+    const [ours, theirs] = fastest(run("crd-gen", "api"), run("openapi-typescript", "api.ts"));
     return [name, cost(ours), cost(theirs), times(theirs.seconds, ours.seconds)];
   });
   printTable("Plain OpenAPI", ["Document", "crd-gen", "openapi-typescript", "Ratio"], rows);

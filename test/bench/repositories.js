@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { globSync } from "tinyglobby";
 import { parse } from "yaml";
 import { corpusSet } from "../support/corpus.js";
-import { cost, crdGen, median, printTable, times, WORK } from "./measure.js";
+import { cost, crdGen, fastest, printTable, times, WORK } from "./measure.js";
 
 /** The kustomizations that no other one uses, components aside. */
 function rootsOf(repository) {
@@ -26,9 +26,9 @@ function buildInTurn(roots) {
 export function repositories() {
   const original = join(corpusSet("gitops"), "home-ops");
   for (let copy = 0; copy < 10; copy++) cpSync(original, join(WORK, `repositories/${copy}`), { recursive: true });
-  const validate = (folder) => median(() => crdGen(["validate", folder, "--offline", "--skip-unknown-kinds"]));
+  const validate = (folder) => () => crdGen(["validate", folder, "--offline", "--skip-unknown-kinds"]);
   const roots = rootsOf(join(WORK, "repositories/0"));
-  const [theirs, one, ten] = [median(() => buildInTurn(roots)), validate("repositories/0"), validate("repositories")];
+  const [theirs, one, ten] = fastest(() => buildInTurn(roots), validate("repositories/0"), validate("repositories"));
   printTable(
     "Validating home-ops, a Flux repository",
     ["Run", "Cost", "Ratio"],

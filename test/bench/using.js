@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { buildSync } from "esbuild";
 import { generated, validExamples } from "./inputs.js";
-import { measure, median, printTable, ROOT, times, WORK } from "./measure.js";
+import { fastest, measure, printTable, ROOT, times, WORK } from "./measure.js";
 
 const POOL = { name: "One CRD", folder: "compute.cnrm.cloud.google.com/v1beta1", kind: "ComputeTargetPool" };
 const ROUTE = { name: "HTTPRoute", folder: "gateway.networking.k8s.io/v1", kind: "HTTPRoute" };
@@ -46,15 +46,22 @@ export function tsc() {
       types: [],
     };
     writeFileSync(join(WORK, "tsconfig.json"), JSON.stringify({ compilerOptions, files: [file] }));
-    return median(() => measure([join(ROOT, "node_modules/typescript/bin/tsc")])).seconds;
+    return measure([join(ROOT, "node_modules/typescript/bin/tsc")]);
   };
   writeFileSync(join(WORK, "empty.ts"), "export {};");
-  const empty = compile("empty.ts");
-  const rows = [
-    ["crd-generate's output", compile(appFor("crd-generate", POOL))],
-    ["A crd-gen package", compile(appFor("crd-gen", POOL, "crd-gen --package"))],
-    ["crd-gen's loose output", compile(appFor("crd-gen", POOL))],
-  ].map(([source, seconds]) => [source, `${seconds.toFixed(2)} s`, times(seconds, empty)]);
+  const apps = {
+    "crd-generate's output": () => appFor("crd-generate", POOL),
+    "A crd-gen package": () => appFor("crd-gen", POOL, "crd-gen --package"),
+    "crd-gen's loose output": () => appFor("crd-gen", POOL),
+  };
+  const [empty, ...results] = fastest(
+    () => compile("empty.ts"),
+    ...Object.values(apps).map((write) => () => compile(write())),
+  );
+  const rows = Object.keys(apps).map((source, index) => {
+    const { seconds } = results[index];
+    return [source, `${seconds.toFixed(2)} s`, times(seconds, empty.seconds)];
+  });
   printTable(`tsc on an app that imports ${POOL.kind}`, ["Imported from", "Time", "Over an empty app"], rows);
 }
 
@@ -70,14 +77,14 @@ export async function validate() {
     }
   };
   const cases = [...objects.keys()].filter((index) => checks.every((each) => accepted(each[index], objects[index])));
-  const rateOf = (each) => {
+  const passes = (each) => () => {
     const start = performance.now();
-    for (let pass = 0; pass < 200; pass++) for (const index of cases) each[index](objects[index]);
-    return (200 * cases.length * 1000) / (performance.now() - start);
+    for (let pass = 0; pass < 100; pass++) for (const index of cases) each[index](objects[index]);
+    return { seconds: (performance.now() - start) / 1000 };
   };
-  // The tools take turns, and the first rounds only warm them up.
-  const rounds = Array.from({ length: 9 }, () => checks.map(rateOf)).slice(4);
-  const [ours, theirs] = TOOLS.map((_, tool) => rounds.map((round) => round[tool]).sort((a, b) => a - b)[2]);
+  // Warms both up.
+  fastest(...checks.map(passes));
+  const [ours, theirs] = fastest(...checks.map(passes)).map(({ seconds }) => (100 * cases.length) / seconds);
   const perSecond = (rate) => `${(Math.round(rate / 1000) * 1000).toLocaleString("en")} a second`;
   const row = [`${cases.length} of Config Connector's`, perSecond(ours), perSecond(theirs), times(ours, theirs)];
   printTable("Validating", ["Valid examples", ...TOOLS, "Ratio"], [row]);
