@@ -23,7 +23,7 @@ const PROGRAMS: Kustomize[] = [
 ];
 
 /** kustomize's time grows with the square of the objects in a run. */
-const MOST_IN_A_RUN = 8;
+const MOST_IN_A_RUN = 13;
 const MOST_FILES_TO_SHARE = 30;
 
 /** The fields of a kustomization that neither rename an object nor set anything for the whole run. */
