@@ -28,7 +28,8 @@ test("installed as the README says, the command and the library work", () => {
     import { same } from "./assert.js";
     import { ClusterCIDR } from "./generated/networking.k8s.io/v1alpha1/ClusterCIDR.js";
 
-    same(toYaml(ClusterCIDR.builder("a").build()).includes("kind: ClusterCIDR"), true);
+    const range = ClusterCIDR.builder("a").withSpec({ ipv4: "10.0.0.0/16", perNodeHostBits: 8 }).build();
+    same(toYaml(range).includes("kind: ClusterCIDR"), true);
     same(generate(await load(["${samples}"])).some(({ path }) => path === "index.ts"), true);`;
   expect(compileAndRun(app, program, { include: ["main.ts"] })).toBe("");
 });
