@@ -134,13 +134,18 @@ export function entryOf(role: Entry["role"], text: string, folder: string, spot:
   return { role, text, path, found: isRemote ? "remote" : sort, spot };
 }
 
+/** The path that a field names. A generator's file may be given a key, as in `key=path`. */
+export function pathWrittenAt({ document, path }: Spot): string {
+  const text = textAt(document.value, ...path);
+  return path.at(-2) === "files" ? text.replace(/^[^=]*=/, "") : text;
+}
+
 function entriesOf(document: Document, folder: string): Entry[] {
   return Object.entries(PATH_FIELDS).flatMap(([role, fields]) =>
     fields
       .flatMap((field) => pathsMatching(document.value, field))
       .flatMap((path) => {
-        // A generator's file may be given a key, as in `key=path`.
-        const text = textAt(document.value, ...path).replace(path[2] === "files" ? /^[^=]*=/ : /^$/, "");
+        const text = pathWrittenAt({ document, path });
         const isInline = /\n|^\s*\{/.test(text);
         return text && !isInline ? entryOf(role as Entry["role"], text, folder, { document, path }) : [];
       }),

@@ -1,6 +1,6 @@
 // The settings of a built-in generator or transformer may stand in a file of their own, and name further files.
 
-import { entryOf, type Entry, type Kustomization, type Repository } from "../repository.js";
+import { entryOf, pathWrittenAt, type Entry, type Kustomization, type Repository } from "../repository.js";
 import { pathsMatching, readable, textAt } from "../spots.js";
 
 const PATH_FIELDS = ["path", "paths.*", "files.*", "envs.*", "env", "replacements.*.path"];
@@ -16,11 +16,7 @@ export function pluginEntriesOf({ entries, folder }: Kustomization, repository: 
   return settings.flatMap((document) => {
     const role = textAt(document.value, "kind").startsWith("Patch") ? "patch" : "other";
     return PATH_FIELDS.flatMap((field) => pathsMatching(document.value, field))
-      .map((path) => {
-        // A generator's file may be given a key, as in `key=path`.
-        const text = textAt(document.value, ...path).replace(path[0] === "files" ? /^[^=]*=/ : /^$/, "");
-        return entryOf(role, text, folder, { document, path });
-      })
+      .map((path) => entryOf(role, pathWrittenAt({ document, path }), folder, { document, path }))
       .filter(({ found }) => found === "file");
   });
 }
