@@ -21,8 +21,7 @@ export async function readWithUrls(
   const readRemote = async (url: string): Promise<SourceFile | undefined> => {
     const name = redact(url);
     const pinned = locked?.urls?.[name];
-    const file =
-      cachedCopy(name, pinned) ?? (await (await import("../sources/url.js")).readUrlIfThere(new URL(url), options));
+    const file = cachedCopy(name, pinned) ?? (await (await import("../sources/url.js")).readUrlIfThere(url, options));
     const digest = file && digestOf(file);
     if (pinned && digest !== pinned) {
       throw new InputError(`what "${source.name}" refers to does not match the digest in the lock`, {

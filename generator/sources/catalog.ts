@@ -83,8 +83,8 @@ async function fileAt(
   if (isUrl(address)) {
     const location = parseLocation(address);
     if (location.type !== "url") throw new InputError("is not the URL of a file", { file: redact(address) });
-    const url = new URL(location.url);
-    return options.readRemote ? options.readRemote(url.href) : (await import("./url.js")).readUrlIfThere(url, options);
+    const url = new URL(location.url).href;
+    return options.readRemote ? options.readRemote(url) : (await import("./url.js")).readUrlIfThere(url, options);
   }
   const stats = statSync(address, { throwIfNoEntry: false });
   return stats && { name: relative("", address), content: { path: address }, size: stats.size };

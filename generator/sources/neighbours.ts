@@ -19,8 +19,7 @@ export class Neighbours {
   constructor(location: Location, options: OpenOptions) {
     this.location = location;
     this.options = options;
-    this.readRemote =
-      options.readRemote ?? (async (url) => (await import("./url.js")).readUrlIfThere(new URL(url), options));
+    this.readRemote = options.readRemote ?? (async (url) => (await import("./url.js")).readUrlIfThere(url, options));
   }
 
   /** The address of a file that came from a URL, an archive or a commit. It holds no credentials. */

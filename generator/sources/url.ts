@@ -30,7 +30,8 @@ export async function readUrl(url: URL, path: string, options: OpenOptions): Pro
 }
 
 /** The file at a URL, or nothing where the server answers 404. `--offline` remembers that answer too. */
-export async function readUrlIfThere(url: URL, options: OpenOptions): Promise<SourceFile | undefined> {
+export async function readUrlIfThere(address: string, options: OpenOptions): Promise<SourceFile | undefined> {
+  const url = new URL(address);
   const key = ["missing", url.origin + url.pathname + url.search];
   const wasMissing = recall(key, (answer) => answer === true);
   if (options.offline && wasMissing) return undefined;
