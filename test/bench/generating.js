@@ -20,17 +20,22 @@ export function regenerate() {
     const firstDescription = /(openAPIV3Schema:.*? spec:.*?description: \W*)/s;
     const change = () => writeFileSync(file, readFileSync(file, "utf8").replace(firstDescription, "$1Now "));
     const again = (flags = [], status = 0) => crdGen([input, "-o", out, "--no-prettier", ...flags], status);
-    const after = (step, run) => () => (step(), run());
-    const forget = () => rmSync(join(WORK, "cache"), { recursive: true, force: true });
+    const afterChange = (flags, status) => {
+      change();
+      return again(flags, status);
+    };
+    const checkWithoutCache = () => {
+      // The run before this one left the output stale.
+      again();
+      rmSync(join(WORK, "cache"), { recursive: true, force: true });
+      return again(["--check"]);
+    };
     const [full, unchanged, changed, checked, withoutCache] = fastest(
       () => generateAfresh("crd-gen", input, out),
       again,
-      after(change, again),
-      after(change, () => again(["--check"], 1)),
-      after(
-        () => (again(), forget()),
-        () => again(["--check"]),
-      ),
+      afterChange,
+      () => afterChange(["--check"], 1),
+      checkWithoutCache,
     );
     const runs = [withoutCache, unchanged, changed, checked];
     const share = ({ seconds }) => `${Math.round((100 * seconds) / full.seconds)}%`;
