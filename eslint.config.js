@@ -13,7 +13,7 @@ const writingMessage = "Only generator/output writes what users keep.";
 const SCRATCH_WRITERS = [
   "generator/sources/**",
   "generator/pipeline/{cache,spool}.ts",
-  "generator/commands/manifests/kustomize/run.ts",
+  "generator/manifests/kustomize/run.ts",
 ];
 
 export default defineConfig(

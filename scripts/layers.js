@@ -1,7 +1,7 @@
 // Which folder may import which. ESLint enforces it, and docs/architecture.md gives the reasons.
 import { readdirSync } from "node:fs";
 
-const BELOW_PIPELINE = ["base", "model", "tables", "sources", "parser", "dialects", "emitters", "output"];
+const BELOW_PIPELINE = ["base", "model", "tables", "sources", "documents", "parser", "dialects", "emitters", "output"];
 
 /** Each folder of `generator/`, and what it may import there besides itself. All of them may import `runtime/`. */
 const LAYERS = {
@@ -9,14 +9,19 @@ const LAYERS = {
   model: ["base"],
   tables: ["base", "model"],
   sources: ["base", "model"],
-  parser: ["base", "model", "sources", "tables/cel", "tables/pattern.ts", "tables/ecma-pattern.ts"],
+  documents: ["base", "model", "sources"],
+  parser: ["base", "model", "sources", "documents", "tables/cel", "tables/pattern.ts", "tables/ecma-pattern.ts"],
   dialects: ["base", "model", "sources/kubernetes/data.ts"],
   emitters: ["base", "model", "tables"],
   output: ["base"],
   pipeline: BELOW_PIPELINE,
   config: [...BELOW_PIPELINE, "pipeline"],
-  commands: [...BELOW_PIPELINE, "pipeline", "config"],
-  cli: ["base", "model", "sources", "output/index.ts", "pipeline", "config", "commands"],
+  manifests: [...BELOW_PIPELINE, "pipeline"],
+  judge: [...BELOW_PIPELINE, "pipeline", "manifests"],
+  diff: [...BELOW_PIPELINE, "judge"],
+  reports: ["base", "model", "diff", "judge", "manifests"],
+  commands: [...BELOW_PIPELINE, "pipeline", "config", "manifests", "judge", "diff", "reports"],
+  cli: ["base", "model", "sources", "output/index.ts", "pipeline", "config", "commands", "reports"],
 };
 
 /** The zones of the rule `import-x/no-restricted-paths`. */

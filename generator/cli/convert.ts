@@ -7,11 +7,11 @@ import { saveModules } from "../commands/convert/save.js";
 import type { ModuleOptions } from "../commands/convert/types.js";
 import { count } from "../base/wording.js";
 import { InputError } from "../base/errors.js";
-import { withCatalogs } from "../commands/manifests/index.js";
+import { withCatalogs } from "../manifests/index.js";
 import { resolveSources } from "../sources/index.js";
 import { addFilterOptions, repeatable } from "./options.js";
-import { printable } from "./reporters/reporter.js";
-import { textReporter } from "./reporters/text.js";
+import { printable } from "../reports/findings/reporter.js";
+import { textReporter } from "../reports/findings/text.js";
 import {
   addReleaseOption,
   addSourceOptions,

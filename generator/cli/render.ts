@@ -2,12 +2,12 @@ import { join } from "node:path";
 import { Command } from "commander";
 import { count } from "../base/wording.js";
 import { renderWith, type RenderOptions } from "../commands/render/index.js";
-import { isAboutWholeKind } from "../commands/validate/caveats.js";
+import { isAboutWholeKind } from "../judge/caveats.js";
 import { describeWrites, reportCheck } from "./build-report.js";
 import { configuredValidation, withSettings } from "./manifest-options.js";
 import { addFilterOptions, repeatable } from "./options.js";
-import { printable } from "./reporters/reporter.js";
-import { textReporter } from "./reporters/text.js";
+import { printable } from "../reports/findings/reporter.js";
+import { textReporter } from "../reports/findings/text.js";
 import { addConfigOptions, addReleaseOption, judgingSchemas, type SourceFlags } from "./source-options.js";
 import { say, sayAside } from "./terminal.js";
 

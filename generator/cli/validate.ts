@@ -1,11 +1,11 @@
 import { Command, Option } from "commander";
 import { InputError } from "../base/errors.js";
 import { resolveSources } from "../sources/index.js";
-import { openDeployed, type DeployOptions } from "../commands/manifests/deployed.js";
-import type { CheckOptions } from "../commands/validate/types.js";
+import { openDeployed, type DeployOptions } from "../manifests/deployed.js";
+import type { CheckOptions } from "../judge/types.js";
 import { addManifestOptions, configuredValidation, withSettings } from "./manifest-options.js";
 import { addFilterOptions, repeatable } from "./options.js";
-import { describeSummary, report, REPORTERS } from "./reporters/index.js";
+import { describeSummary, report, REPORTERS } from "../reports/findings/index.js";
 import { addReleaseOption, addSourceOptions, judgingSchemas, type SourceFlags } from "./source-options.js";
 import { tuneForValidation } from "./tuning.js";
 

@@ -1,5 +1,5 @@
 import { fingerprint, getOwn, isObject } from "../../runtime/objects.js";
-import { readDocuments } from "../parser/documents/index.js";
+import { readDocuments } from "../documents/index.js";
 import { readText } from "../sources/text.js";
 import { sha256 } from "../sources/store.js";
 import type { SourceFile } from "../sources/types.js";

@@ -2,7 +2,7 @@ import { fieldName, getOwn, isObject } from "../../runtime/objects.js";
 import type { Path } from "../../runtime/result.js";
 import { nearest } from "../../runtime/suggest.js";
 import { InputError } from "../base/errors.js";
-import type { Document } from "./documents/index.js";
+import type { Document } from "../documents/index.js";
 
 type Mapping = Record<string, unknown>;
 

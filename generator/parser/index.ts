@@ -2,7 +2,7 @@ import type { Definition, Origin } from "../model/types.js";
 import type { SourceFile } from "../sources/types.js";
 import { readCatalogFile } from "./catalog.js";
 import { readCrd } from "./crd.js";
-import { type Document, readDocuments, withWordsKept } from "./documents/index.js";
+import { type Document, readDocuments, withWordsKept } from "../documents/index.js";
 import { declaresKinds, readKubernetesDocument } from "./openapi/kubernetes.js";
 import { looksLikeSchema, readJsonSchemaFile } from "./plain/json-schema.js";
 import { neighbourhoodOf } from "./plain/loader.js";

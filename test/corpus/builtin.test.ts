@@ -1,7 +1,7 @@
 // The recorded verdicts on built-in kinds, and the corpus's own CRDs, all of which kube-apiserver 1.34.3 installs.
 import { join } from "node:path";
 import { expect, test } from "@jest/globals";
-import { readDocuments } from "../../generator/parser/documents/index.js";
+import { readDocuments } from "../../generator/documents/index.js";
 import { resolveSources } from "../../generator/sources/index.js";
 import { compareWithRecord } from "../support/agreement.js";
 import { judgeOf } from "../support/builtin.js";

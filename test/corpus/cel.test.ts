@@ -2,7 +2,7 @@ import { expect, test } from "@jest/globals";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { compileRule, uncheckedReason } from "../../generator/tables/cel/index.js";
-import { readDocuments } from "../../generator/parser/documents/index.js";
+import { readDocuments } from "../../generator/documents/index.js";
 import { corpusSet } from "../support/corpus.js";
 
 /** The sets that have rules. */

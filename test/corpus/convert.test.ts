@@ -1,10 +1,10 @@
 import { dirname, join } from "node:path";
 import { beforeAll, describe, expect, test } from "@jest/globals";
 import { readSchemas, convertFiles } from "../../generator/commands/convert/index.js";
-import { readManifests } from "../../generator/commands/manifests/index.js";
+import { readManifests } from "../../generator/manifests/index.js";
 import { resolveSources } from "../../generator/sources/index.js";
 import { fingerprint } from "../../runtime/objects.js";
-import { fileOf } from "../generator/commands/diff/support.js";
+import { fileOf } from "../generator/diff/support.js";
 import { corpusSet, verdicts } from "../support/corpus.js";
 import { generatedProject, runProgram, typeErrors } from "../support/program.js";
 import { writeFiles } from "../support/project.js";

@@ -4,7 +4,7 @@ import { beforeAll, describe, expect, test } from "@jest/globals";
 import { referencesIn } from "../../generator/dialects/references.js";
 import { load } from "../../generator/pipeline/load.js";
 import { apiVersionOf, objectWithin, visitFields } from "../../generator/model/query.js";
-import { streamDocuments } from "../../generator/parser/documents/index.js";
+import { streamDocuments } from "../../generator/documents/index.js";
 import { resolveSources } from "../../generator/sources/index.js";
 import { corpusSet } from "../support/corpus.js";
 

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { withSchemaChecks } from "../../generator/commands/validate/crd/index.js";
+import { withSchemaChecks } from "../../generator/judge/crd/index.js";
 import { SchemaSet } from "../../generator/pipeline/schema-set.js";
 import { liveTable } from "../../generator/tables/index.js";
 import { validateKind } from "../../runtime/validate/index.js";

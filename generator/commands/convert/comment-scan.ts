@@ -3,7 +3,7 @@
 import { EVENT_ID } from "js-yaml";
 import { parse } from "../../../runtime/yaml/events.js";
 import type { Source } from "../../../runtime/yaml/source.js";
-import { READ_SETTINGS } from "../../parser/documents/settings.js";
+import { READ_SETTINGS } from "../../documents/settings.js";
 
 export interface Comment {
   /** What follows the `#`. */

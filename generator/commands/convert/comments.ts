@@ -1,7 +1,7 @@
 // Decides which value each comment of a document is about.
 
 import { lastAtOrBefore } from "../../../runtime/yaml/source.js";
-import type { Outline, Span } from "../../parser/documents/outline.js";
+import type { Outline, Span } from "../../documents/outline.js";
 import { lineStart, scanComments, type Comment } from "./comment-scan.js";
 import { lineComment } from "./text.js";
 

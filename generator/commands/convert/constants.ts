@@ -3,7 +3,7 @@ import type { Path } from "../../../runtime/result.js";
 import type { Source } from "../../../runtime/yaml/source.js";
 import { splitDocuments } from "../../../runtime/yaml/split.js";
 import { readText } from "../../sources/text.js";
-import type { Document } from "../../parser/documents/index.js";
+import type { Document } from "../../documents/index.js";
 import type { SourceFile } from "../../sources/types.js";
 import { commentsAlone } from "./comment-scan.js";
 import { Comments } from "./comments.js";

@@ -2,7 +2,7 @@ import { fieldName, isObject } from "../../../runtime/objects.js";
 import type { Path } from "../../../runtime/result.js";
 import { printValue, propertyKey } from "../../emitters/kit/text.js";
 import type { Type } from "../../model/types.js";
-import type { Span } from "../../parser/documents/outline.js";
+import type { Span } from "../../documents/outline.js";
 import type { Comments } from "./comments.js";
 import type { Names } from "./names.js";
 import type { Link } from "./references.js";

@@ -1,5 +1,5 @@
 import type { GeneratedFile } from "../../base/files.js";
-import type { Manifest } from "../manifests/index.js";
+import type { Manifest } from "../../manifests/index.js";
 import type { Definition } from "../../model/types.js";
 import type { GenerateOptions } from "../../emitters/kit/options.js";
 import type { ManifestResult } from "../validate/index.js";

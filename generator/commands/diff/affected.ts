@@ -6,14 +6,14 @@ import { apiVersionOf } from "../../model/query.js";
 import type { Definition, Model } from "../../model/types.js";
 import type { SourceFile } from "../../sources/types.js";
 import { liveTable } from "../../tables/index.js";
-import { objectsOf, openDeployed, type DeployOptions, type Manifest } from "../manifests/index.js";
-import { resultOf } from "../validate/findings.js";
-import { kindSkipper } from "../validate/skips.js";
-import type { CheckOptions, Problem } from "../validate/types.js";
-import { judgeKnown } from "../validate/unknowns.js";
-import type { Affected, Impact } from "./types.js";
-import { Versions } from "./versions.js";
-import { adviseMove } from "./wording.js";
+import { objectsOf, openDeployed, type DeployOptions, type Manifest } from "../../manifests/index.js";
+import { resultOf } from "../../judge/findings.js";
+import { kindSkipper } from "../../judge/skips.js";
+import type { CheckOptions, Problem } from "../../judge/types.js";
+import { judgeKnown } from "../../judge/unknowns.js";
+import type { Affected, Impact } from "../../diff/types.js";
+import { Versions } from "../../diff/versions.js";
+import { adviseMove } from "../../diff/wording.js";
 
 export interface AffectedOptions extends DeployOptions, Pick<CheckOptions, "skip"> {
   /** The files of the new schemas, so that Helm can be told of their kinds. */

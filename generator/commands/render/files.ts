@@ -2,7 +2,7 @@ import { toYaml } from "../../../runtime/yaml/write.js";
 import { digestOf } from "../../base/digest.js";
 import { InputError } from "../../base/errors.js";
 import type { GeneratedFile } from "../../base/files.js";
-import { groupOf, textAt } from "../manifests/index.js";
+import { groupOf, textAt } from "../../manifests/index.js";
 
 const HEADER = "# Written by `crd-gen render`. Edit the module that it comes from.\n";
 const LONGEST_STEM = 200;

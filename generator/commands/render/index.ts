@@ -3,10 +3,10 @@ import { InputError } from "../../base/errors.js";
 import { write, type WriteResult } from "../../output/index.js";
 import { resolveSchemas } from "../../parser/links.js";
 import type { SourceFile, SourceOptions } from "../../sources/index.js";
-import { withCatalogs } from "../manifests/index.js";
-import { resultOfFailure } from "../validate/findings.js";
+import { withCatalogs } from "../../manifests/index.js";
+import { resultOfFailure } from "../../judge/findings.js";
 import { validateFiles } from "../validate/index.js";
-import type { CheckOptions, ManifestResult } from "../validate/types.js";
+import type { CheckOptions, ManifestResult } from "../../judge/types.js";
 import { kustomizationOf, objectFiles, type ObjectFile } from "./files.js";
 import { loadObjects } from "./load.js";
 

@@ -1,6 +1,6 @@
 import { fingerprint, toPlain } from "../../../runtime/objects.js";
 import { bumpVersion, diff, type Bump, type Change, type DiffResult, type Impact } from "../diff/index.js";
-import { describeChange } from "../diff/wording.js";
+import { describeChange } from "../../diff/wording.js";
 import { InputError } from "../../base/errors.js";
 import { loadFiles } from "../../pipeline/load.js";
 import { apiVersionOf } from "../../model/query.js";

@@ -1,7 +1,7 @@
 import { printable, printableLines } from "../../base/printable.js";
 import { reportDiff, type DiffReporter } from "../diff/index.js";
-import { PULL_REQUEST_LENGTH } from "../diff/report/markdown.js";
-import { code } from "../diff/quoting.js";
+import { PULL_REQUEST_LENGTH } from "../../reports/changes/markdown.js";
+import { code } from "../../diff/quoting.js";
 import type { Pin } from "../../config/lock.js";
 import type { UpdateResult } from "./index.js";
 

@@ -1,15 +1,15 @@
 import { InputError } from "../../base/errors.js";
-import { objectsOf, openDeployed, type DeployOptions, withCatalogs } from "../manifests/index.js";
+import { objectsOf, openDeployed, type DeployOptions, withCatalogs } from "../../manifests/index.js";
 import { resolveSchemas } from "../../parser/links.js";
 import { resolveSources, type SourceFile } from "../../sources/index.js";
-import { loadAllChecks } from "./checks.js";
-import { resultOfFailure } from "./findings.js";
-import { Judge } from "./judge.js";
-import { kindSkipper } from "./skips.js";
-import type { CheckOptions, ManifestResult, ValidationFiles } from "./types.js";
+import { loadAllChecks } from "../../judge/checks.js";
+import { resultOfFailure } from "../../judge/findings.js";
+import { Judge } from "../../judge/judge.js";
+import { kindSkipper } from "../../judge/skips.js";
+import type { CheckOptions, ManifestResult, ValidationFiles } from "../../judge/types.js";
 
 export { kindSkipper, withCatalogs };
-export type { Finding, ManifestResult } from "./types.js";
+export type { Finding, ManifestResult } from "../../judge/types.js";
 
 export interface ValidateManifestsOptions extends CheckOptions, DeployOptions {
   /** Inputs that hold CRDs or OpenAPI documents. Built-in kinds need none. */

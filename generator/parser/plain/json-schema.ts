@@ -1,8 +1,8 @@
 import { getOwn, isObject } from "../../../runtime/objects.js";
 import type { Definition, Origin } from "../../model/types.js";
 import type { SourceFile } from "../../sources/types.js";
-import type { Document } from "../documents/index.js";
-import { inlineDocument } from "../documents/whole.js";
+import type { Document } from "../../documents/index.js";
+import { inlineDocument } from "../../documents/whole.js";
 import { assignKinds, definitionOf, definitionsOf, type Family, readTypes } from "./definitions.js";
 import { guessedDialect } from "./dialect.js";
 import { Linker } from "./linker.js";

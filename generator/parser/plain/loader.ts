@@ -4,8 +4,8 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 import { InputError } from "../../base/errors.js";
 import { redact } from "../../sources/location.js";
 import type { SourceFile } from "../../sources/types.js";
-import type { Document } from "../documents/index.js";
-import { readWholeDocument } from "../documents/whole.js";
+import type { Document } from "../../documents/index.js";
+import { readWholeDocument } from "../../documents/whole.js";
 import type { Loader } from "./resources.js";
 
 /** Where a document stands, and how to read those around it. */

@@ -1,7 +1,7 @@
 import { isObject } from "../../../runtime/objects.js";
 import { compareText } from "../../model/query.js";
 import type { Definition, Operation, Origin } from "../../model/types.js";
-import type { Document } from "../documents/index.js";
+import type { Document } from "../../documents/index.js";
 import { assignKinds, definitionsOf, readTypes } from "./definitions.js";
 import { openApiDialect } from "./dialect.js";
 import { Linker } from "./linker.js";

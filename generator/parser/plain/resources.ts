@@ -6,8 +6,8 @@ import { isObject } from "../../../runtime/objects.js";
 import { redact } from "../../sources/location.js";
 import { fastUri } from "../../base/on-demand.js";
 import { Cursor } from "../cursor.js";
-import type { Document } from "../documents/index.js";
-import { inlineDocument } from "../documents/whole.js";
+import type { Document } from "../../documents/index.js";
+import { inlineDocument } from "../../documents/whole.js";
 import { type Dialect, draftNamed, statedDialect } from "./dialect.js";
 
 /** A file, or a schema in one that has an `$id`: what the references inside it are relative to. */

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "@jest/globals";
-import { readDocuments } from "../../../generator/parser/documents/index.js";
+import { readDocuments } from "../../../generator/documents/index.js";
 import { resolveSources } from "../../../generator/sources/index.js";
 import { startApiServer } from "../../support/apiserver.js";
 import { generatedProject, linkDependencies, runProgram, typeErrors } from "../../support/program.js";

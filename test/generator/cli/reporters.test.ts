@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { afterEach, beforeEach, expect, jest, test } from "@jest/globals";
 import { SaxesParser } from "saxes";
-import { report, REPORTERS } from "../../../generator/cli/reporters/index.js";
+import { report, REPORTERS } from "../../../generator/reports/findings/index.js";
 
 const HOSTILE = `a<b>&"']]>%0A,:\r\n::error::x\u001B[2J\u0000\uFFFF\uD800 {0} [t](u) é`;
 const finding = (message, reason = "Invalid") => ({ field: "spec.a", path: [], reason, message, line: 3, column: 5 });

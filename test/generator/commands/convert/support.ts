@@ -1,5 +1,5 @@
 import { readSchemas, convertFiles } from "../../../../generator/commands/convert/index.js";
-import { crd, fileOf, object, PRESERVE } from "../diff/support.js";
+import { crd, fileOf, object, PRESERVE } from "../../diff/support.js";
 
 const string = { type: "string" };
 const integer = { type: "integer" };

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { describe, expect, test } from "@jest/globals";
-import { REPORTERS } from "../../../../generator/cli/reporters/index.js";
+import { REPORTERS } from "../../../../generator/reports/findings/index.js";
 import { asFiles, check, deployment, named } from "../../../support/manifests.js";
 import { crdGen, scratch } from "../../../support/project.js";
 import { crdOf } from "../../../support/tables.js";

@@ -1,0 +1,61 @@
+// Pod templates and containers inside custom resources. The server accepts a broken one, and a controller fails later.
+import { Field, type Rule } from "../../runtime/builtin/field.js";
+import { NEWEST_RELEASE } from "../../runtime/builtin/kind.js";
+import { container } from "../../runtime/builtin/pod/container.js";
+import { podSpec } from "../../runtime/builtin/pod/spec.js";
+import { annotations, labels } from "../../runtime/builtin/selectors.js";
+import { fieldName, getOwn, isObject, toPlain } from "../../runtime/objects.js";
+import type { Path } from "../../runtime/result.js";
+import { Run } from "../../runtime/validate/run.js";
+import { childTypes, fieldOf } from "../model/query.js";
+import type { Type } from "../model/types.js";
+import type { Problem } from "./types.js";
+
+const CORE = "io.k8s.api.core.v1.";
+
+/** What the built-in checks find in the fields that are there. A controller may well supply those that are not. */
+export function podProblems(
+  root: Type,
+  object: unknown,
+  holdsPodPart: (type: Type) => boolean,
+  release: number = NEWEST_RELEASE,
+): Problem[] {
+  const problems: Problem[] = [];
+  const visit = (type: Type | undefined, value: unknown, path: Path): void => {
+    if (!type || typeof value !== "object" || !value || !holdsPodPart(type)) return;
+    const rule = ruleFor(type, path);
+    if (rule) return void problems.push(...faultsIn(value, rule, path, release));
+    for (const [key, inner] of Object.entries(value)) {
+      const innerType = type.type === "object" ? fieldOf(type, key)?.type : childTypes(type)[0];
+      visit(innerType, inner, [...path, Array.isArray(value) ? Number(key) : key]);
+    }
+  };
+  if (isObject(object)) visit(root, { ...object, status: undefined }, []);
+  return problems;
+}
+
+function ruleFor(type: Type, path: Path): Rule | undefined {
+  const coreType = type.type === "object" ? type.coreType : undefined;
+  if (coreType === `${CORE}PodTemplateSpec`)
+    return { metadata: { labels, annotations }, spec: (spec) => podSpec(spec) };
+  if (coreType === `${CORE}PodSpec`) return (spec) => podSpec(spec);
+  if (coreType !== `${CORE}Container`) return undefined;
+  // Nothing says how the controller uses a lone container, so only its name can make it an init container.
+  return (field) =>
+    field.check(container(undefined, /init/i.test(String(path.at(-2))) || field.at("restartPolicy").isSet));
+}
+
+function faultsIn(value: object, rule: Rule, base: Path, release: number): Problem[] {
+  return new Field({ value: toPlain(value), run: new Run("ignore", false), release })
+    .findings(rule)
+    .filter(({ reason, path }) => reason !== "Required" && path.reduce<unknown>(getOwn, value) !== undefined)
+    .map(({ reason, path, message }) => {
+      const whole = [...base, ...path];
+      return {
+        field: fieldName(whole),
+        path: whole,
+        reason,
+        message: `${message} (the server accepts this here, but not in a Pod)`,
+      };
+    });
+}

@@ -1,0 +1,29 @@
+import type { Path } from "../../runtime/result.js";
+import { groupOf, pathsMatching, valueAt, type Manifest } from "../manifests/index.js";
+
+const TEMPLATE = ["spec", "template"];
+const POD_PATHS = new Map<string, Path>([
+  ["/Pod", []],
+  ["/ReplicationController", TEMPLATE],
+  ["apps/Deployment", TEMPLATE],
+  ["apps/StatefulSet", TEMPLATE],
+  ["apps/DaemonSet", TEMPLATE],
+  ["apps/ReplicaSet", TEMPLATE],
+  ["argoproj.io/Rollout", TEMPLATE],
+  ["batch/Job", TEMPLATE],
+  ["batch/CronJob", ["spec", "jobTemplate", ...TEMPLATE]],
+]);
+
+/** Where a workload has the `metadata` and `spec` of its pods. Nothing for another kind. */
+export function podOf({ apiVersion, kind }: Manifest): Path | undefined {
+  return POD_PATHS.get(`${groupOf(apiVersion)}/${kind}`);
+}
+
+export function containersOf(manifest: Manifest): Path[] {
+  const pod = podOf(manifest);
+  if (!pod) return [];
+  const found = ["spec.initContainers.*", "spec.containers.*"].flatMap((pattern) =>
+    pathsMatching(valueAt(manifest.object, pod), pattern),
+  );
+  return found.map((path) => [...pod, ...path]);
+}

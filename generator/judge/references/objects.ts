@@ -1,0 +1,212 @@
+import { dirname } from "node:path";
+import { isObject } from "../../../runtime/objects.js";
+import { nearest } from "../../../runtime/suggest.js";
+import type { GroupKind } from "../../model/facts.js";
+import { groupOf, listAt, pathsMatching, textAt, valueAt, type Manifest } from "../../manifests/index.js";
+import { containersOf, podOf } from "../pods.js";
+
+/** What a reference can ask of an object. The object itself is not kept, as there may be very many. */
+export interface Known {
+  name: string;
+  /** Empty when it is cluster-scoped, or will be given one, so that it goes with any. */
+  namespace: string;
+  build: Manifest["build"];
+  /** The folder of its file. */
+  folder: string;
+  /** A ConfigMap's or a Secret's. Absent where they are not known. */
+  keys?: string[];
+  /** The numbers and names of a Service's ports, or of a pod's. */
+  ports?: unknown[];
+  /** A workload's pods have these. */
+  labels?: Record<string, unknown>;
+}
+
+export interface Population extends GroupKind {
+  byName: Map<string, Known[]>;
+  /** Some name holds a variable, so it may be any. */
+  hasUnknownName: boolean;
+}
+
+/** The kinds whose controllers make another object, and where they name it. With no name there, it has their own. */
+const MAKERS = new Map<string, [made: string, pattern: string]>([
+  ["cert-manager.io/Certificate", ["/Secret", "spec.secretName"]],
+  ["external-secrets.io/ExternalSecret", ["/Secret", "spec.target.name"]],
+  ["bitnami.com/SealedSecret", ["/Secret", "spec.template.metadata.name"]],
+  [
+    "source.extensions.fluxcd.io/ArtifactGenerator",
+    ["source.toolkit.fluxcd.io/ExternalArtifact", "spec.artifacts.*.name"],
+  ],
+]);
+
+/** The kinds that install objects which are not in the repository, and where they name the namespace for those. */
+const INSTALLERS = new Map([
+  ["helm.toolkit.fluxcd.io/HelmRelease", ["spec", "targetNamespace"]],
+  ["helm.cattle.io/HelmChart", ["spec", "targetNamespace"]],
+  ["argoproj.io/Application", ["spec", "destination", "namespace"]],
+]);
+
+/** Among more names than this, a suggestion is slow to find and seldom right. */
+const MOST_CANDIDATES = 500;
+/** `replicas` may be any number, and each would take memory. */
+const MOST_CLAIMS = 100;
+
+/** Every object of a run, for references to be looked up in. */
+export class ObjectIndex {
+  readonly populations = new Map<string, Population>();
+  /** By namespace, the names of the Helm releases and the like that install into it. */
+  readonly installers = new Map<string, Set<string>>();
+  /** The namespaces with a custom resource, whose controller may start pods. */
+  readonly operated = new Set<string>();
+  readonly namespaces = new Set<string>();
+  /** Workloads, by each `key=value` of their pods' labels. */
+  readonly podsByLabel = new Map<string, Known[]>();
+  private readonly buildsByFile = new Map<string, Set<Manifest["build"]>>();
+  private readonly builtFolders = new Set<string>();
+
+  constructor(manifests: Iterable<Manifest>) {
+    for (const manifest of manifests) if (manifest.name) this.add(manifest);
+  }
+
+  /**
+   * Those of some objects that are deployed beside a manifest: the ones of its own build, if there are any. Another
+   * build of the manifest's file is another variant, as staging is of production, so its objects do not count.
+   * Nor does a file that the kustomization beside it fails to list.
+   */
+  inReach(candidates: Known[], { build, document }: Manifest, namespace: string): Known[] {
+    const rivals = this.buildsByFile.get(document.file);
+    const near = candidates.filter((known) => !namespace || !known.namespace || known.namespace === namespace);
+    const own = near.filter((known) => known.build === build);
+    if (own.length > 0) return own;
+    return near.filter((known) => (known.build ? !rivals?.has(known.build) : !this.builtFolders.has(known.folder)));
+  }
+
+  private add(manifest: Manifest): void {
+    const { apiVersion, kind, object, build, document } = manifest;
+    const id = `${groupOf(apiVersion)}/${kind}`;
+    // A substring keeps its whole text in memory, and a copy does not.
+    const known = {
+      ...structuredClone({ name: manifest.name, namespace: namespaceOf(manifest), ...factsOf(manifest, id) }),
+      build,
+      folder: dirname(document.file),
+    };
+    this.register(id, known);
+    if (build) this.builtFolders.add(known.folder);
+    this.namespaces.add(known.namespace);
+    if (build) this.buildsByFile.set(document.file, (this.buildsByFile.get(document.file) ?? new Set()).add(build));
+    for (const [key, value] of Object.entries(known.labels ?? {}))
+      append(this.podsByLabel, `${key}=${String(value)}`, known);
+    if (/\./.test(groupOf(apiVersion)) && !/\.(k8s|fluxcd)\.io$/.test(groupOf(apiVersion)))
+      this.operated.add(known.namespace);
+
+    const [made, pattern] = MAKERS.get(id) ?? [];
+    if (made && pattern) {
+      const names = pathsMatching(object, pattern).map((path) => textAt(object, ...path));
+      for (const name of names.length > 0 ? names : [known.name])
+        this.register(made, { name, namespace: known.namespace, build, folder: known.folder });
+    }
+    for (const name of id === "apps/StatefulSet" ? claimsOf(manifest) : [])
+      this.register("/PersistentVolumeClaim", { name, namespace: known.namespace, build, folder: known.folder });
+    const target = INSTALLERS.get(id);
+    if (target) {
+      const namespace = textAt(object, ...target) || known.namespace;
+      this.installers.set(
+        namespace,
+        (this.installers.get(namespace) ?? new Set()).add(textAt(object, "spec", "releaseName") || known.name),
+      );
+    }
+  }
+
+  private register(id: string, known: Known): void {
+    const [group = "", kind = ""] = id.split("/");
+    const population = this.populations.get(id) ?? {
+      group,
+      kind,
+      byName: new Map<string, Known[]>(),
+      hasUnknownName: false,
+    };
+    this.populations.set(id, population);
+    population.hasUnknownName ||= isUnknown(known.name);
+    append(population.byName, known.name, known);
+  }
+}
+
+export function isUnknown(value: unknown): boolean {
+  return typeof value === "string" && /\$\{|^ENC\[/.test(value);
+}
+
+export function namespaceOf({ namespace }: Manifest): string {
+  return isUnknown(namespace) ? "" : namespace;
+}
+
+/** Why a name was not found, and whether it is so near another that it is surely a slip. */
+export function describeMissing(
+  what: string,
+  name: string,
+  namespace: string,
+  among: Population[],
+): { message: string; isSlip: boolean } {
+  const problem = `no ${what} named ${JSON.stringify(name)} is among the manifests`;
+  if (among.some(({ byName }) => byName.has(name))) {
+    const isElsewhere = among.every(({ byName }) =>
+      (byName.get(name) ?? []).every((known) => known.namespace && namespace && known.namespace !== namespace),
+    );
+    return {
+      message: isElsewhere
+        ? `${problem} of namespace ${JSON.stringify(namespace)}`
+        : `${problem} that are deployed with this one`,
+      isSlip: false,
+    };
+  }
+  const areFew = among.reduce((count, { byName }) => count + byName.size, 0) <= MOST_CANDIDATES;
+  const guess = nearest(name, areFew ? among.flatMap(({ byName }) => [...byName.keys()]) : []);
+  return {
+    message: guess ? `${problem}; did you mean ${JSON.stringify(guess)}?` : problem,
+    isSlip: guess !== undefined,
+  };
+}
+
+function factsOf(manifest: Manifest, id: string): Pick<Known, "keys" | "ports" | "labels"> {
+  const { object } = manifest;
+  const portsIn = (items: unknown[], field: string): unknown[] =>
+    items.flatMap((port) => [valueAt(port, [field]), valueAt(port, ["name"])]).filter((port) => port !== undefined);
+  if (id === "/ConfigMap" || id === "/Secret") {
+    const keys = ["data", "binaryData", "stringData"]
+      .map((field) => object[field])
+      .filter(isObject)
+      .flatMap(Object.keys);
+    // One with no data is there for a controller to fill.
+    return keys.length > 0 ? { keys } : {};
+  }
+  if (id === "/Service") {
+    return textAt(object, "spec", "type") === "ExternalName"
+      ? {}
+      : { ports: portsIn(listAt(object, "spec", "ports"), "port") };
+  }
+  const pod = podOf(manifest);
+  const labels = pod && valueAt(object, [...pod, "metadata", "labels"]);
+  // The server labels a Job's pods with its name.
+  const added = id === "batch/Job" && { "job-name": manifest.name, "batch.kubernetes.io/job-name": manifest.name };
+  if (!isObject(labels) && !added) return {};
+  return {
+    labels: { ...(isObject(labels) && labels), ...added },
+    ports: portsIn(
+      containersOf(manifest).flatMap((path) => listAt(object, ...path, "ports")),
+      "containerPort",
+    ),
+  };
+}
+
+/** The claims that a StatefulSet's controller makes. They outlive its pods, so the first counts even with no replicas. */
+function claimsOf({ object, name }: Manifest): string[] {
+  const [replicas, start] = [["replicas"], ["ordinals", "start"]].map(
+    (path) => Number(valueAt(object, ["spec", ...path])) || 0,
+  ) as [number, number];
+  const length = Math.min(Math.max(replicas, 1), MOST_CLAIMS);
+  return listAt(object, "spec", "volumeClaimTemplates").flatMap((template) =>
+    Array.from({ length }, (_, index) => `${textAt(template, "metadata", "name")}-${name}-${start + index}`),
+  );
+}
+
+function append<Item>(lists: Map<string, Item[]>, key: string, item: Item): void {
+  if (!lists.get(key)?.push(item)) lists.set(key, [item]);
+}

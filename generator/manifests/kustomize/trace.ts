@@ -1,0 +1,173 @@
+// kustomize says which file an object came from, but not what changed it since. A field was set by the file that
+// has the same value at the same place.
+
+import { isDeepStrictEqual } from "node:util";
+import { getOwn, isObject } from "../../../runtime/objects.js";
+import type { Path } from "../../../runtime/result.js";
+import type { Document } from "../../documents/index.js";
+import type { Repository } from "../repository.js";
+import { leavesOf, pathsMatching, readable, spotOf, textAt, valueAt } from "../spots.js";
+import type { Spot } from "../types.js";
+import { patchesOf, type Patch } from "./patches.js";
+import { spotOfTarget, type Target } from "./target.js";
+
+/** An object as kustomize printed it, and the file that it came from, if that is known. */
+export interface Built {
+  document: Document;
+  origin: string | undefined;
+}
+
+/** How far a path of the built object leads in a source. */
+interface Reach {
+  path: Path;
+  /** How many steps were left. */
+  left: number;
+  value: unknown;
+}
+
+/** The fields that tell a list's items apart, as strategic merge patches use them. */
+const ITEM_KEYS = ["mountPath", "devicePath", "containerPort", "name", "port", "ip", "topologyKey", "type"];
+
+/** The fields of a kustomization that set values, and the paths that each can reach. */
+const SETTINGS: [RegExp, RegExp][] = [
+  [/^(namespace|targetNamespace)$/, /namespace$/],
+  [/^(namePrefix|nameSuffix)$/, /name$/i],
+  [/^images$/, /image$/],
+  [/^replicas$/, /replicas$/],
+  [/^(labels|commonLabels)$/, /labels|selector/i],
+  [/^commonAnnotations$/, /annotations/],
+];
+
+export function traceField(built: Built, target: Target, repository: Repository, path: Path, message = ""): Spot {
+  const object = built.document.value;
+  const wanted = valueAt(object, path);
+  const source = sourceOf(built, repository);
+  const own = source && reach(object, valueAt(source.document.value, source.path), path);
+  const ownSpot = source && own && { document: source.document, path: [...source.path, ...own.path] };
+  if (ownSpot && own.left === 0 && isDeepStrictEqual(own.value, wanted)) return ownSpot;
+
+  const setting = settingOf(target, path, wanted, own?.left === 0 ? own.value : undefined, message);
+  if (setting) return setting;
+  const names = [textAt(object, "metadata", "name"), textAt(source?.document.value, "metadata", "name")];
+  const patches = patchesOf(target, repository).filter((patch) => isFor(patch, textAt(object, "kind"), names));
+  for (const patch of patches.toReversed()) {
+    const found = reachInPatch(object, patch.document.value, path, message.startsWith("unknown field"));
+    if (!found) continue;
+    const sets =
+      found.left === 0 &&
+      (wanted === undefined ? found.value === null : typeof wanted === "object" || found.value === wanted);
+    // A field is missing from an item or a mapping that the patch brought.
+    const brought = wanted === undefined && found.left < (own?.left ?? Infinity) && found.path.length > 0;
+    if (sets || brought) return patch.spotAt(found.path);
+  }
+  const isElsewhere =
+    wanted !== undefined && typeof wanted !== "object" && (own?.left !== 0 || !mayComeFrom(wanted, own.value));
+  const replacing = isElsewhere
+    ? target.layers.findLast(({ document }) => getOwn(document?.value, "replacements"))
+    : undefined;
+  if (replacing?.document) return { document: replacing.document, path: ["replacements"] };
+  return ownSpot ?? spotOfTarget(target) ?? { document: built.document, path: [] };
+}
+
+function mayComeFrom(built: unknown, written: unknown): boolean {
+  return typeof built === "string" && typeof written === "string" && built.includes(written);
+}
+
+/** The document that an object was read from, or the entry of a generator that made it. */
+function sourceOf({ document: { value }, origin }: Built, repository: Repository): Spot | undefined {
+  const [kind, name] = [textAt(value, "kind"), textAt(value, "metadata", "name")];
+  const candidates = readable(origin ? repository.documentsAt(origin) : []).flatMap((document) => {
+    const generated = pathsMatching(document.value, `${kind === "Secret" ? "secret" : "configMap"}Generator.*`);
+    if (generated.length > 0)
+      return generated.map((path) => ({ document, path, name: textAt(document.value, ...path, "name") }));
+    return textAt(document.value, "kind") === kind
+      ? [{ document, path: [], name: textAt(document.value, "metadata", "name") }]
+      : [];
+  });
+  // A prefix or a suffix leaves the name that was written inside the new one.
+  const likeness = (candidate: (typeof candidates)[number]): number =>
+    (name.includes(candidate.name) ? 2 * candidate.name.length : 0) +
+    Number(textAt(candidate.document.value, "metadata", "namespace") === textAt(value, "metadata", "namespace"));
+  const [best] = candidates.sort((a, b) => likeness(b) - likeness(a));
+  return best && { document: best.document, path: best.path };
+}
+
+function reach(built: unknown, source: unknown, path: Path): Reach {
+  const found: Reach = { path: [], left: path.length, value: source };
+  for (const step of path) {
+    built = getOwn(built, step);
+    const key = typeof step === "number" && Array.isArray(found.value) ? indexOf(built, step, found.value) : step;
+    if (getOwn(found.value, key) === undefined) break;
+    Object.assign(found, { path: [...found.path, key], left: found.left - 1, value: getOwn(found.value, key) });
+  }
+  return found;
+}
+
+/** Patches add and reorder items, so an item is known by its content. -1 when the source lacks it. */
+function indexOf(item: unknown, index: number, items: unknown[]): number {
+  if (isDeepStrictEqual(items[index], item)) return index;
+  const same = items.findIndex((other) => isDeepStrictEqual(other, item));
+  const key = ITEM_KEYS.find((name) => getOwn(item, name) !== undefined);
+  if (same !== -1 || !isObject(item)) return same;
+  if (!key) return index;
+  return getOwn(items[index], key) === item[key] ? index : items.findIndex((other) => getOwn(other, key) === item[key]);
+}
+
+/** `isNamed` says that the fault is in the field's name, which a JSON patch has in its `path`. */
+function reachInPatch(built: unknown, patch: unknown, path: Path, isNamed: boolean): Reach | undefined {
+  if (!textAt(patch, "op")) return path.length > 0 ? reach(built, patch, path) : undefined;
+  const pointer = textAt(patch, "path")
+    .split("/")
+    .slice(1)
+    .map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~"));
+  const agrees = (step: string | number, index: number): boolean =>
+    index >= pointer.length || pointer[index] === String(step) || (pointer[index] === "-" && typeof step === "number");
+  if (!path.every(agrees)) return undefined;
+  const value = getOwn(patch, "value") ?? null;
+  if (pointer.length > path.length) return path.length > 1 ? { path: ["path"], left: 0, value: {} } : undefined;
+  const inside = reach(valueAt(built, path.slice(0, pointer.length)), value, path.slice(pointer.length));
+  return {
+    ...inside,
+    path: inside.path.length > 0 ? ["value", ...inside.path] : [value === null || isNamed ? "path" : "value"],
+  };
+}
+
+/** A selector's names are regular expressions, and one that is more than a name is taken to match. */
+function isFor({ document, selector }: Patch, kind: string, names: string[]): boolean {
+  const [wantedKind, wantedName] = selector
+    ? [textAt(selector, "kind"), textAt(selector, "name")]
+    : [textAt(document.value, "kind"), textAt(document.value, "metadata", "name")];
+  const isPattern = (text: string): boolean => selector !== undefined && !/^[\w.-]+$/.test(text);
+  return (
+    (wantedKind === kind || isPattern(wantedKind)) &&
+    (names.some((name) => name.includes(wantedName)) || isPattern(wantedName))
+  );
+}
+
+/** The `namespace`, label, image or the like in a kustomization, or in the Flux one, that gave a field its value. */
+function settingOf(target: Target, path: Path, wanted: unknown, written: unknown, message: string): Spot | undefined {
+  const { flux, layers } = target;
+  const holders = [
+    ...layers.map(({ document }) => ({
+      value: document?.value,
+      spotAt: (at: Path) => document && { document, path: at },
+    })),
+    { value: getOwn(flux?.object, "spec"), spotAt: (at: Path) => flux && spotOf(flux, ["spec", ...at]) },
+  ];
+  const gave = (at: Path, value: unknown): boolean => {
+    const [field, key] = [String(at[0]), String(at.at(-1))];
+    if (!SETTINGS.some(([name, reaches]) => name.test(field) && reaches.test(path.join(".")))) return false;
+    if (isObject(wanted)) {
+      const isQuoted = [key, String(value)].some((text) => message.includes(`"${text}"`));
+      return isQuoted && wanted[key] === value && getOwn(written, key) !== value;
+    }
+    if (field === "images") return key !== "name" && mayComeFrom(wanted, value) && !mayComeFrom(written, value);
+    // A well-formed prefix is seldom what is wrong with a name.
+    if (/^name(Pre|Suf)fix$/.test(field)) return mayComeFrom(wanted, value) && /[^a-z\d.-]/.test(String(value));
+    return value === wanted && (at.length === 1 || field === "replicas" || key === path.at(-1));
+  };
+  for (const { value, spotAt } of holders.toReversed()) {
+    for (const [at, leaf] of leavesOf(value)) if (gave(at, leaf)) return spotAt(at);
+  }
+  return undefined;
+}
