@@ -6,8 +6,8 @@ const common = {
   transform: { "\\.ts$": ["@swc/jest", { jsc: { target: "es2022" } }] },
 };
 
-// These need more than Node and npm, so each has a command of its own.
-const suites = ["corpus", "apiserver", "browser", "tools"];
+// These are slow, or need more than Node and npm, so each has a command of its own.
+const suites = ["compile", "corpus", "apiserver", "browser", "tools"];
 
 export default {
   testTimeout: 300_000,
