@@ -37,7 +37,7 @@ function resources(field: Field): void {
     field.fail(`must not name a resource beside "*"`);
   const earlier = new Set<string>();
   for (const item of field.items.filter(({ text }) => text.includes("/"))) {
-    const [resource, subresource] = item.text.split(/\/(.*)/s) as [string, string];
+    const [resource, subresource] = item.text.split(/\/([^]*)/) as [string, string];
     if (earlier.has(`${resource}/*`) || earlier.has(`*/${subresource}`))
       item.reject("is covered by an earlier wildcard");
     earlier.add(item.text);

@@ -15,7 +15,7 @@ function fillRequests(spec: Field): void {
   }
   if (spec.release < 34) return;
   for (const { step, value } of spec.at("resources.limits").entries) {
-    const total = step === "cpu" || step === "memory" ? totalOf(spec, "requests", step) : 0n;
+    const total = step === "cpu" || step === "memory" ? totalOf(spec, "requests", step) : BigInt(0);
     spec
       .at("resources.requests")
       .child(step)

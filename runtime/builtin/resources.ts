@@ -48,8 +48,8 @@ function containerResourceList(field: Field): void {
   resourceList(field, CONTAINER_RESOURCE);
   for (const entry of field.entries.filter(({ step }) => isHugePages(String(step)))) {
     const page = amountOf(String(entry.step).slice("hugepages-".length));
-    const bytes = ((resourceAmount(entry) + ONE - 1n) / ONE) * ONE;
-    if (page <= 0n || page % ONE || bytes % page) entry.reject("must be a whole number of pages of that size");
+    const bytes = ((resourceAmount(entry) + ONE - BigInt(1)) / ONE) * ONE;
+    if (page <= BigInt(0) || page % ONE || bytes % page) entry.reject("must be a whole number of pages of that size");
   }
 }
 
@@ -71,7 +71,7 @@ export function requestsAndLimits(field: Field): void {
     const excess = resourceAmount(request) - resourceAmount(limit);
     if (!limit.isSet) {
       if (!mayOvercommit(name)) limit.within.fail(`needs a limit for ${quote(name)}, equal to its request`, "Required");
-    } else if (mayOvercommit(name) ? excess > 0n : excess !== 0n) {
+    } else if (mayOvercommit(name) ? excess > BigInt(0) : excess !== BigInt(0)) {
       const relation = mayOvercommit(name) ? "be at most" : "equal";
       request.within.reject(`the request for ${name} must ${relation} its limit of ${String(limit.value)}`);
     }

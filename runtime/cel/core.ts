@@ -66,7 +66,8 @@ export const CORE: CelLibrary = {
     "*(int, int)": (left: bigint, right: bigint) => int(left * right),
     "/(int, int)": (left: bigint, right: bigint) => int(divide(left, right)),
     // The remainder overflows wherever the quotient does.
-    "%(int, int)": (left: bigint, right: bigint) => (right === -1n ? int(-left) * 0n : remainder(left, right)),
+    "%(int, int)": (left: bigint, right: bigint) =>
+      right === BigInt(-1) ? int(-left) * BigInt(0) : remainder(left, right),
 
     "+(uint, uint)": (left: Uint, right: Uint) => uint(left.value + right.value),
     "-(uint, uint)": (left: Uint, right: Uint) => uint(left.value - right.value),

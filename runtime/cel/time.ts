@@ -1,9 +1,9 @@
 import { fail, int, type Duration, type Timestamp } from "./values.js";
 
-export const SECOND = 1_000_000_000n;
+export const SECOND = BigInt(1_000_000_000);
 /** The starts of the years 1 and 10000, in nanoseconds. */
-export const FIRST_INSTANT = -62_135_596_800_000_000_000n;
-const END_INSTANT = 253_402_300_800_000_000_000n;
+export const FIRST_INSTANT = BigInt("-62135596800000000000");
+const END_INSTANT = BigInt("253402300800000000000");
 
 export function duration(nanoseconds: bigint): Duration {
   return { type: "duration", value: int(nanoseconds) };
@@ -33,8 +33,8 @@ const TERM = /(?=\.?\d)(\d*)(?:\.(\d*))?(ns|[uµμ]s|ms|s|m|h)/gy;
 /** A duration as Go writes it, such as `-1h30.5s`, in nanoseconds. */
 export function parseDuration(text: string): bigint | undefined {
   const terms = text.replace(/^[+-]/, "");
-  if (terms === "0") return 0n;
-  let total = 0n;
+  if (terms === "0") return BigInt(0);
+  let total = BigInt(0);
   let consumed = 0;
   for (const [term, whole = "", fraction = "", unit = ""] of terms.matchAll(TERM)) {
     const size = UNITS[unit] ?? 0;
@@ -65,7 +65,7 @@ export function parseSpelledDuration(text: string): bigint | undefined {
     if (!word) continue;
     if (Number(count) >= 2 ** 63) return undefined;
     const size = SPELLED_UNITS.find(([spelling]) => spelling.test(word.toLowerCase()))?.[1];
-    if (size) total = BigInt.asIntN(64, (total ?? 0n) + BigInt(count) * BigInt(size));
+    if (size) total = BigInt.asIntN(64, (total ?? BigInt(0)) + BigInt(count) * BigInt(size));
   }
   return total;
 }

@@ -82,7 +82,7 @@ export function typeCheck(node: SchemaNode, compiler: Compiler): Check {
     const given =
       sort === ARRAY ? "a list" : sort === OBJECT ? "an object" : sort ? `a ${typeof value}` : nameOf(value);
     const message = `must be ${expected}, not ${sort === NULL ? "null" : given}`;
-    const shown = isScalar ? run.got(value).replace(/^, got (.*)/s, " ($1)") : "";
+    const shown = isScalar ? run.got(value).replace(/^, got ([^]*)/, " ($1)") : "";
     return run.report(flavor === "builtin" || !sort ? "decoding" : "schema", "TypeInvalid", message + shown);
   };
 }

@@ -20,7 +20,7 @@ export function fileFieldRef(field: Field): void {
 function fieldRef(...paths: string[]): Rule {
   const fieldPath = (field: Field): void => {
     if (!field.parent.at("apiVersion").is("v1")) field.fail("can be read only with the apiVersion v1");
-    const [, map, key = ""] = /^metadata\.(labels|annotations)\['(.*)'\]$/s.exec(field.text) ?? [];
+    const [, map, key = ""] = /^metadata\.(labels|annotations)\['([^]*)'\]$/.exec(field.text) ?? [];
     if (!map) field.check(oneOf(...IDENTITY, ...paths));
     else if (!isQualifiedName(map === "labels" ? key : key.toLowerCase()))
       field.within.reject("must have a valid key in its brackets");

@@ -98,7 +98,7 @@ function hostPorts(spec: Field): void {
 /** The most that a pod's containers need of a resource at any one time. */
 export function totalOf(spec: Field, list: string, name: string): bigint {
   const amount = (one: Field): bigint => resourceAmount(one.at(`resources.${list}`).child(name));
-  let [sidecars, peak] = [0n, 0n];
+  let [sidecars, peak] = [BigInt(0), BigInt(0)];
   for (const one of spec.at("initContainers").items) {
     if (sidecars + amount(one) > peak) peak = sidecars + amount(one);
     if (one.at("restartPolicy").is("Always")) sidecars += amount(one);

@@ -39,7 +39,7 @@ function offsetOf(zone: string, instant: Date): number {
 
 /** A date whose UTC fields are what a clock in the zone shows. */
 function clock(time: Timestamp, zone = ""): Date {
-  const instant = Number(secondsOf(time)) * 1000 + Number(nanosecondsOf(time) / 1_000_000n);
+  const instant = Number(secondsOf(time)) * 1000 + Number(nanosecondsOf(time) / BigInt(1_000_000));
   return new Date(instant + 1000 * offsetOf(zone, new Date(instant)));
 }
 
@@ -56,7 +56,7 @@ function date(time: Timestamp, zone?: string): bigint {
 }
 
 function dayOfMonth(time: Timestamp, zone?: string): bigint {
-  return date(time, zone) - 1n;
+  return date(time, zone) - BigInt(1);
 }
 
 function dayOfWeek(time: Timestamp, zone?: string): bigint {
@@ -113,10 +113,10 @@ export const celCalendar: CelPart = {
       "timestamp.getMilliseconds()": milliseconds,
       "timestamp.getMilliseconds(string)": milliseconds,
 
-      "duration.getHours()": (span: Duration) => wholeUnits(span, 3600n * SECOND),
-      "duration.getMinutes()": (span: Duration) => wholeUnits(span, 60n * SECOND),
+      "duration.getHours()": (span: Duration) => wholeUnits(span, BigInt(3600) * SECOND),
+      "duration.getMinutes()": (span: Duration) => wholeUnits(span, BigInt(60) * SECOND),
       "duration.getSeconds()": (span: Duration) => wholeUnits(span, SECOND),
-      "duration.getMilliseconds()": ({ value }: Duration) => value / 1_000_000n,
+      "duration.getMilliseconds()": ({ value }: Duration) => value / BigInt(1_000_000),
     },
   },
 };

@@ -28,7 +28,8 @@ function same(value: Value): Value {
 
 function parseInteger(text: string, type: "int" | "uint"): bigint {
   const value = /^[+-]?\d+$/.test(text) && Math.abs(Number(text)) <= 2 ** 64 ? BigInt(text) : cannotConvert(type);
-  const fits = type === "int" ? BigInt.asIntN(64, value) === value : /^\d/.test(text) && value < 2n ** 64n;
+  const fits =
+    type === "int" ? BigInt.asIntN(64, value) === value : /^\d/.test(text) && value < BigInt(2) ** BigInt(64);
   return fits ? value : cannotConvert(type);
 }
 

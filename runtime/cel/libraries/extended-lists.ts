@@ -16,11 +16,11 @@ function slice({ items }: List, start: bigint, end: bigint): List {
   return list(items.slice(Number(start), Number(end)));
 }
 
-function flatten({ items }: List, depth = 1n): List {
+function flatten({ items }: List, depth = BigInt(1)): List {
   if (depth < 0) fail("level must be non-negative");
   work(4 * items.length);
   const isNested = (item: Slot): item is List => depth > 0 && !(item instanceof CelError) && isA(item, "list");
-  return list(items.flatMap((item) => (isNested(item) ? flatten(item, depth - 1n).items : [item])));
+  return list(items.flatMap((item) => (isNested(item) ? flatten(item, depth - BigInt(1)).items : [item])));
 }
 
 function range(length: bigint): List {

@@ -79,7 +79,7 @@ export const celIp: CelPart = {
         cost: (text: string) => scanCost(2 * sizeOf(text)),
       },
       "string(IP)": ({ value }: Ip) => value,
-      "IP.family()": ({ bits }: Ip) => (bits.length === 32 ? 4n : 6n),
+      "IP.family()": ({ bits }: Ip) => (bits.length === 32 ? BigInt(4) : BigInt(6)),
       "IP.isUnspecified()": isUnspecified,
       "IP.isLoopback()": isLoopback,
       "IP.isLinkLocalMulticast()": ({ value }: Ip) => /^(224\.0\.0\.|ff\w2:)/.test(value),

@@ -50,7 +50,7 @@ export function zeroOfItems(expression: Expression, variables: string[], frame: 
   const scope: Scope = new Map(variables.map((name, slot) => [name, typeOfValue(frame[slot])]));
   const { type, format } = itemOf(typeOfExpression(expression, scope));
   if (type === "number") return 0;
-  return format === "duration" ? duration(0n) : format === "uint" && !type ? uint(0n) : 0n;
+  return format === "duration" ? duration(BigInt(0)) : format === "uint" && !type ? uint(BigInt(0)) : BigInt(0);
 }
 
 function typeOfValue(value: Slot | undefined): SchemaNode {

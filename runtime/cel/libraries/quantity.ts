@@ -14,7 +14,7 @@ interface Quantity extends Opaque {
 
 const SHAPE = /^([+-]?)(\d*)(?:\.(\d*))?(?:([KMGTPE])i|([numkMGTPE])|[eE]([+-]?\d+))?$/;
 const SMALLEST_EXPONENT = -9;
-const LARGEST_INT = 2n ** 63n - 1n;
+const LARGEST_INT = BigInt(2) ** BigInt(63) - BigInt(1);
 
 function fitsInt(value: bigint): boolean {
   return BigInt.asIntN(64, value) === value;
@@ -22,7 +22,7 @@ function fitsInt(value: bigint): boolean {
 
 function powerOfTen(exponent: number): bigint {
   work((exponent * exponent) / 1000);
-  return 10n ** BigInt(exponent);
+  return BigInt(10) ** BigInt(exponent);
 }
 
 function quantity(digits: bigint, exponent: number, isCompact: boolean): Quantity {
@@ -48,12 +48,12 @@ function parse(text: string): Quantity | undefined {
   const isShort = binary ? !fraction && length + 0.3 * bits <= 14 : length <= 18;
   if (isShort && exponent >= SMALLEST_EXPONENT) return quantity(signed(magnitude), exponent, true);
   if (!whole && !fraction) return undefined;
-  if (!magnitude) return quantity(0n, exponent, false);
+  if (!magnitude) return quantity(BigInt(0), exponent, false);
 
   // Long numbers are kept in billionths, rounded away from zero. Binary ones stop at the largest int.
   const shift = powerOfTen(Math.abs(exponent - SMALLEST_EXPONENT));
-  const billionths = exponent < SMALLEST_EXPONENT ? (magnitude + shift - 1n) / shift : magnitude * shift;
-  if (binary && billionths > LARGEST_INT * 1_000_000_000n) return quantity(signed(LARGEST_INT), 0, false);
+  const billionths = exponent < SMALLEST_EXPONENT ? (magnitude + shift - BigInt(1)) / shift : magnitude * shift;
+  if (binary && billionths > LARGEST_INT * BigInt(1_000_000_000)) return quantity(signed(LARGEST_INT), 0, false);
   return quantity(signed(billionths), SMALLEST_EXPONENT, false);
 }
 
@@ -66,7 +66,7 @@ function compareTo(left: Quantity, right: Quantity): bigint {
   return BigInt(order(digitsAt(left, exponent), digitsAt(right, exponent)));
 }
 
-function add(left: Quantity, operand: Quantity | bigint, sign = 1n): Quantity {
+function add(left: Quantity, operand: Quantity | bigint, sign = BigInt(1)): Quantity {
   const right = typeof operand === "bigint" ? quantity(operand, 0, true) : operand;
   const exponent = Math.min(left.exponent, right.exponent);
   const first = digitsAt(left, exponent);
@@ -81,7 +81,7 @@ function add(left: Quantity, operand: Quantity | bigint, sign = 1n): Quantity {
 }
 
 function subtract(left: Quantity, operand: Quantity | bigint): Quantity {
-  return add(left, operand, -1n);
+  return add(left, operand, BigInt(-1));
 }
 
 /** Goes by how the number was written: neither `1000m` nor `1.0` is an integer. */
@@ -107,7 +107,7 @@ export const celQuantity: CelPart = {
         cost: firstArgumentCost,
       },
       "isQuantity(string)": { run: (text: string) => parse(text) !== undefined, cost: firstArgumentCost },
-      "sign(Quantity)": ({ digits }: Quantity) => BigInt(order(digits, 0n)),
+      "sign(Quantity)": ({ digits }: Quantity) => BigInt(order(digits, BigInt(0))),
       "Quantity.isInteger()": (value: Quantity) => toInteger(value) !== undefined,
       "Quantity.asInteger()": (value: Quantity) => toInteger(value) ?? fail("cannot convert value to integer"),
       "Quantity.asApproximateFloat()": toDouble,

@@ -22,7 +22,7 @@ function test(text: string, { pattern }: Regex): boolean {
   return matches(pattern, text, countSteps);
 }
 
-function found(text: string, { pattern }: Regex, limit = -1n): string[] {
+function found(text: string, { pattern }: Regex, limit = BigInt(-1)): string[] {
   return findAll(pattern, text, Number(limit), countSteps).map((span) => text.slice(...span));
 }
 
@@ -35,7 +35,7 @@ export const celRegex: CelPart = {
     functions: {
       "matches(string, regex)": test,
       "string.matches(regex)": { run: test, cost },
-      "string.find(regex)": { run: (text: string, regex: Regex) => found(text, regex, 1n)[0] ?? "", cost },
+      "string.find(regex)": { run: (text: string, regex: Regex) => found(text, regex, BigInt(1))[0] ?? "", cost },
       "string.findAll(regex)": { run: foundList, cost },
       "string.findAll(regex, int)": { run: foundList, cost },
     },

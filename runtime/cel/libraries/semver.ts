@@ -15,7 +15,7 @@ const SHAPE = /^((\d+\.\d+\.\d+)(?:-([\dA-Za-z.-]+))?)(?:\+([\dA-Za-z.-]+))?$/;
 /** Undefined for an empty identifier, a leading zero, or a number beyond 64 bits. */
 function parseIdentifier(text: string): bigint | string | undefined {
   if (/\D/.test(text)) return text;
-  return /^(0|[1-9]\d{0,19})$/.test(text) && BigInt(text) < 2n ** 64n ? BigInt(text) : undefined;
+  return /^(0|[1-9]\d{0,19})$/.test(text) && BigInt(text) < BigInt(2) ** BigInt(64) ? BigInt(text) : undefined;
 }
 
 /** Drops a `v` and leading zeros, and fills in missing numbers. */

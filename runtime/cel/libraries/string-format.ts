@@ -6,7 +6,7 @@ import { backslashed, encodeUtf8, hexOf } from "../text.js";
 import { fail, isA, read, typeOf, type List, type Mapping, type Slot, type Value } from "../values.js";
 import { printBytes, printDouble, printDuration, printTimestamp } from "./printing.js";
 
-const CLAUSE = /%(?:\.(\d*))?(.?)/gs;
+const CLAUSE = /%(?:\.(\d*))?([^]?)/g;
 const RADIXES: { [verb: string]: number } = { d: 10, b: 2, o: 8, x: 16, X: 16 };
 
 function format(template: string, { items }: List): string {
@@ -38,18 +38,20 @@ function formatInteger(value: Value, radix: number): string | undefined {
   if (isA(value, "uint")) return value.value.toString(radix);
   if (radix === 2 && typeof value === "boolean") return value ? "1" : "0";
   const bytes = typeof value === "string" ? encodeUtf8(value) : isA(value, "bytes") ? value.value : undefined;
-  return radix === 16 ? bytes?.replace(/./gs, hexOf) : undefined;
+  return radix === 16 ? bytes?.replace(/[^]/g, hexOf) : undefined;
 }
 
 /** The digits of a magnitude times a power of ten, exactly rounded, with ties going to the even one. */
 function scaledDigits(magnitude: number, power: number): string {
   work((power * power) / 100);
-  let denominator = power < 0 ? 10n ** BigInt(-power) : 1n;
+  let denominator = power < 0 ? BigInt(10) ** BigInt(-power) : BigInt(1);
   let whole = magnitude;
-  for (; !Number.isInteger(whole); whole *= 2) denominator *= 2n;
-  const numerator = BigInt(whole) * (power > 0 ? 10n ** BigInt(power) : 1n);
+  for (; !Number.isInteger(whole); whole *= 2) denominator *= BigInt(2);
+  const numerator = BigInt(whole) * (power > 0 ? BigInt(10) ** BigInt(power) : BigInt(1));
   const quotient = numerator / denominator;
-  return String(quotient + (2n * (numerator % denominator) + (quotient % 2n) > denominator ? 1n : 0n));
+  return String(
+    quotient + (BigInt(2) * (numerator % denominator) + (quotient % BigInt(2)) > denominator ? BigInt(1) : BigInt(0)),
+  );
 }
 
 function fixedPoint(magnitude: number, precision: number): string {

@@ -21,7 +21,7 @@ function checkPosition(text: string, position: bigint): void {
 
 function charAt(text: string, position: bigint): string {
   checkPosition(text, position);
-  return slice(text, position, position + 1n);
+  return slice(text, position, position + BigInt(1));
 }
 
 function substring(text: string, start: bigint, end?: bigint): string {
@@ -39,18 +39,18 @@ function countSearch(text: string, part: string): void {
 function search(text: string, part: string, from: bigint, direction: "indexOf" | "lastIndexOf"): bigint {
   if (part === "") return from;
   if (from < 0) fail(`index out of range: ${String(from)}`);
-  if (from >= sizeOf(text)) return -1n;
+  if (from >= sizeOf(text)) return BigInt(-1);
   countSearch(text, part);
-  const found = text[direction](part, slice(text, 0n, from).length);
+  const found = text[direction](part, slice(text, BigInt(0), from).length);
   return BigInt(found < 0 ? found : sizeOf(text.slice(0, found)));
 }
 
-function indexOf(text: string, part: string, from = 0n): bigint {
+function indexOf(text: string, part: string, from = BigInt(0)): bigint {
   return search(text, part, from, "indexOf");
 }
 
 function lastIndexOf(text: string, part: string, from?: bigint): bigint {
-  if (from === undefined && text === "" && part !== "") return -1n;
+  if (from === undefined && text === "" && part !== "") return BigInt(-1);
   return search(text, part, from ?? BigInt(sizeOf(text) - (part ? 1 : 0)), "lastIndexOf");
 }
 
@@ -63,7 +63,7 @@ function pieces(text: string, separator: string, limit: bigint): string[] {
   return limit ? [...all.slice(0, Number(limit) - 1), all.slice(Number(limit) - 1).join(separator)] : [];
 }
 
-function split(text: string, separator: string, limit = -1n): List {
+function split(text: string, separator: string, limit = BigInt(-1)): List {
   return list(pieces(text, separator, limit));
 }
 
@@ -79,7 +79,7 @@ function join({ items }: List, separator = ""): string {
   );
 }
 
-function replace(text: string, part: string, replacement: string, limit = -1n): string {
+function replace(text: string, part: string, replacement: string, limit = BigInt(-1)): string {
   countSearch(text, part);
   // The empty text occurs before and after each character.
   const between = part ? text.split(part) : ["", ...Array.from(text), ""];

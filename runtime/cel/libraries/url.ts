@@ -13,7 +13,7 @@ interface Url extends Opaque {
   query: string;
 }
 
-const PARTS = /^(?:([a-z][a-z\d+.-]*):)?([^?#]*)(\?[^#]*)?(?:#(.*))?$/is;
+const PARTS = /^(?:([a-z][a-z\d+.-]*):)?([^?#]*)(\?[^#]*)?(?:#([^]*))?$/i;
 const BAD_ESCAPE = /%(?![\da-f]{2})/i;
 const PORT = /:(\d*)$/;
 
@@ -64,7 +64,7 @@ export const celUrl: CelPart = {
       "isURL(string)": isRequestUri,
       "URL.getScheme()": ({ scheme }: Url) => scheme,
       "URL.getHost()": ({ host }: Url) => host,
-      "URL.getHostname()": ({ host }: Url) => host.replace(PORT, "").replace(/^\[(.*)\]$/s, "$1"),
+      "URL.getHostname()": ({ host }: Url) => host.replace(PORT, "").replace(/^\[([^]*)\]$/, "$1"),
       "URL.getPort()": ({ host }: Url) => PORT.exec(host)?.[1] ?? "",
       "URL.getEscapedPath()": ({ escapedPath }: Url) => escapedPath,
       "URL.getQuery()": parseQuery,

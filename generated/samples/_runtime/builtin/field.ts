@@ -6,9 +6,10 @@ import type { Finding, Run } from "../validate/run.js";
 
 /**
  * What a value must be. A function is called whether the value is there or not, a list applies its rules in order,
- * and an object gives the rules of a value's fields, if the value is there.
+ * and an object gives the rules of a value's fields, if the value is there. `undefined` is what the compiler infers for
+ * the keys that only some objects of a list have.
  */
-export type Rule = ((field: Field) => void) | Rule[] | { [key: string]: Rule };
+export type Rule = ((field: Field) => void) | Rule[] | { [key: string]: Rule | undefined };
 
 /** What the fields of one object share. */
 export interface Subject {

@@ -6,7 +6,7 @@ const SHAPE = /^([+-]?)(\d*)(?:\.(\d*))?(?:([KMGTPE])i|([numkMGTPE])|[eE]([+-]?\
 /** Far beyond any real amount, and it keeps `1e999999999` cheap. */
 const LONGEST = 100;
 
-export const ONE: bigint = 1_000_000_000n;
+export const ONE: bigint = BigInt(1_000_000_000);
 
 /** A quantity in billionths, rounded away from zero as the server rounds it. What is no quantity is zero. */
 export function amountOf(value: unknown): bigint {
@@ -17,22 +17,22 @@ export function amountOf(value: unknown): bigint {
     ? 3 * ("num kMGTPE".indexOf(decimal) - 3)
     : Math.max(-LONGEST, Math.min(LONGEST, Number(power)));
   const exponent = scale + 9 - places.length;
-  const factor = 10n ** BigInt(Math.abs(exponent));
-  const magnitude = exponent < 0 ? (digits + factor - 1n) / factor : digits * factor;
+  const factor = BigInt(10) ** BigInt(Math.abs(exponent));
+  const magnitude = exponent < 0 ? (digits + factor - BigInt(1)) / factor : digits * factor;
   return sign === "-" ? -magnitude : magnitude;
 }
 
 /** An entry of a list of resources, which the server rounds up to a thousandth. */
 export function resourceAmount({ value }: Field): bigint {
   const amount = amountOf(value);
-  const milli = ONE / 1000n;
-  return ((amount + (amount < 0n ? 1n - milli : milli - 1n)) / milli) * milli;
+  const milli = ONE / BigInt(1000);
+  return ((amount + (amount < BigInt(0) ? BigInt(1) - milli : milli - BigInt(1))) / milli) * milli;
 }
 
 export function nonNegativeAmount(field: Field): void {
-  if (amountOf(field.value) < 0n) field.reject("must not be negative");
+  if (amountOf(field.value) < BigInt(0)) field.reject("must not be negative");
 }
 
 export function positiveAmount(field: Field): void {
-  if (field.isSet && amountOf(field.value) <= 0n) field.reject("must be more than zero");
+  if (field.isSet && amountOf(field.value) <= BigInt(0)) field.reject("must be more than zero");
 }

@@ -154,5 +154,5 @@ export const labelName: NameRule = (name, isPrefix) => nameProblem(DNS_LABEL, na
 export const letterLabelName: NameRule = (name, isPrefix) => nameProblem(LETTER_LABEL, name, isPrefix);
 
 function nameProblem(form: Form, name: string, isPrefix: boolean): string | undefined {
-  return form.test(isPrefix ? name.replace(/.-$/s, "a") : name) ? undefined : `must be ${form.description}`;
+  return form.test(isPrefix ? name.replace(/[^]-$/, "a") : name) ? undefined : `must be ${form.description}`;
 }

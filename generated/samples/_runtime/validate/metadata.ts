@@ -37,7 +37,7 @@ export function isQualifiedName(text: string): boolean {
 
 export const subdomainRule: NameRule = (name, isPrefix) =>
   // In a prefix, the server puts one letter in place of a last dash and the character before it.
-  isSubdomain(isPrefix ? name.replace(/.-$/s, "a") : name)
+  isSubdomain(isPrefix ? name.replace(/[^]-$/, "a") : name)
     ? undefined
     : `must be at most 253 lowercase letters, digits, "-" and ".", each part ${ENDS}`;
 

@@ -138,7 +138,8 @@ function multipleCheck({ multipleOf: factor }: SchemaNode, { flavor }: Compiler)
 
 function isMultiple(value: number | bigint, factor: number, isInteger: boolean, asServer: boolean): boolean {
   if (factor <= 0) return false;
-  if (isInteger && (asServer || Number.isInteger(factor))) return BigInt(value) % BigInt(Math.trunc(factor)) === 0n;
+  if (isInteger && (asServer || Number.isInteger(factor)))
+    return BigInt(value) % BigInt(Math.trunc(factor)) === BigInt(0);
   const number = Number(value);
   if (asServer) return isNearlyWhole(factor < 1 ? (1 / factor) * number : number / factor);
   // JSON Schema means decimal numbers, so the rounding of binary ones must not count: 0.3 is a multiple of 0.1.
