@@ -68,7 +68,7 @@ async function* chunksOf(body: Body): AsyncGenerator<Uint8Array> {
   try {
     for (let next = await reader.read(); next.value; next = await reader.read()) yield next.value;
   } finally {
-    await reader.cancel().catch(() => undefined);
+    await reader.cancel().catch((): void => undefined);
   }
 }
 

@@ -16,7 +16,7 @@ export interface Call {
 /** Sends a request, and throws `ApiError` unless it succeeds. */
 export async function send(connection: Connection, path: string, call: Call): Promise<Response> {
   const { method = "GET", query = {}, body, contentType = "application/json", signal } = call;
-  const pairs = Object.entries(query).flatMap(([name, value]) =>
+  const pairs = Object.entries(query).flatMap<string>(([name, value]) =>
     value === undefined ? [] : `${name}=${encodeURIComponent(value)}`,
   );
   const request: Request = { method, headers: { accept: "application/json" }, ...(signal && { signal }) };

@@ -73,12 +73,12 @@ function pointerAt(path: Path, schemas: Schema[]): object {
   const get = (_target: object, key: string | symbol): unknown => {
     if (typeof key === "symbol") return key === Symbol.for(PATH_KEY) ? path : undefined;
     const nodes = schemas.flatMap(alternatives).map(nodeOf);
-    const fields = nodes.flatMap(({ properties = {} }) =>
+    const fields = nodes.flatMap<Schema>(({ properties = {} }) =>
       Object.hasOwn(properties, key) ? (properties[key] as Schema) : [],
     );
     if (fields.length > 0 || (key !== "at" && key !== "last")) return pointerAt([...path, key], fields);
 
-    const items = nodes.flatMap((node) => node.items ?? node.additionalProperties ?? []);
+    const items = nodes.flatMap<Schema>((node) => node.items ?? node.additionalProperties ?? []);
     if (key === "last") return pointerAt([...path, LAST], items);
     return (step: string | number) => {
       if (typeof step !== "string" && !(Number.isInteger(step) && step >= 0)) {

@@ -89,7 +89,7 @@ export class Judge extends Compiler {
   #compile(node: SchemaNode): Check {
     if (node.metadata) return (value, run) => this.#checkMetadata(node, value, run);
     const hasType = typeCheck(node, this);
-    const own = this.parts.flatMap((part: PlainPart) => part.judge?.(node, this) ?? []);
+    const own = this.parts.flatMap<Check>((part: PlainPart) => part.judge?.(node, this) ?? []);
     const checks = [requiredCheck(node) ?? [], own, this.checksOf(node)].flat();
     return (value, run) => {
       if (value === null && node.nullable) return true;

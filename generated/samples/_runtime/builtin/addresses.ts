@@ -57,7 +57,7 @@ export function isCanonical(text: string): boolean {
   const bits = isIpv6(text, "strict") ? bitsOf(text) : undefined;
   if (bits?.length !== 128) return false;
   const full = `:${Array.from(bits.matchAll(/.{16}/g), ([group]) => parseInt(group, 2).toString(16)).join(":")}:`;
-  const [zeros] = (full.match(/:(0:){2,}/g) ?? []).sort((a, b) => b.length - a.length);
+  const [zeros] = Array.from(full.matchAll(/:(0:){2,}/g), ([run]) => run).sort((a, b) => b.length - a.length);
   return text === (zeros ? full.replace(zeros, "::") : full).replace(/^:(?!:)|(?<!:):$/g, "");
 }
 

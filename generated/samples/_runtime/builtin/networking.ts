@@ -2,7 +2,7 @@
 
 import { isSubdomain, type NameRule } from "../validate/metadata.js";
 import type { Part } from "../validate/part.js";
-import { bitsOf, cidr, cidrOfFamily, isCanonical, networkOf, onePerFamily } from "./addresses.js";
+import { type Network, bitsOf, cidr, cidrOfFamily, isCanonical, networkOf, onePerFamily } from "./addresses.js";
 import { frozen, hasChanged, onCreate } from "./changes.js";
 import type { Field } from "./field.js";
 import { builtinKind } from "./kind.js";
@@ -188,7 +188,7 @@ export const ipAddressKind: Part = /* @__PURE__ */ builtinKind(
 
 export const clusterCidr: Part = /* @__PURE__ */ builtinKind(
   (object) => {
-    const networks = ["spec.ipv4", "spec.ipv6"].flatMap((key) => networkOf(object.at(key).text) ?? []);
+    const networks = ["spec.ipv4", "spec.ipv6"].flatMap((key): Network | [] => networkOf(object.at(key).text) ?? []);
     const room = Math.min(...networks.map(({ address, prefix }) => address.length - prefix.length));
     return {
       spec: always(someOf("ipv4", "ipv6"), {

@@ -11,7 +11,7 @@ import { metered, OverBudget, startObject } from "./budget.js";
 import { createCompiler } from "./compiler.js";
 import { CORE } from "./core.js";
 import { fromData, fromResource } from "./data.js";
-import type { CelPart, Evaluate, Frame } from "./library.js";
+import type { CelLibrary, CelPart, Evaluate, Frame } from "./library.js";
 import type { CelRule, Expression, RuleRun } from "./rule.js";
 import { trimSpace } from "./text.js";
 import { CelError, optional, type Slot } from "./values.js";
@@ -63,7 +63,7 @@ const evaluators = new WeakMap<Part[], Step["evaluate"]>();
 function evaluatorFor(parts: Part[]): Step["evaluate"] {
   let evaluator = evaluators.get(parts);
   if (!evaluator) {
-    const compiler = createCompiler(parts.flatMap((part: CelPart) => part.celLibrary ?? []));
+    const compiler = createCompiler(parts.flatMap((part: CelPart): CelLibrary | [] => part.celLibrary ?? []));
     const compiled = new Map<Expression, Evaluate>();
     evaluator = (expression, self, oldSelf) => {
       const evaluate = compiled.get(expression) ?? compiler.compile(expression);

@@ -52,12 +52,12 @@ export class Compiler {
   /** The checks for a node's own keywords, but for `type` and `required`. */
   checksOf(node: SchemaNode): Check[] {
     const makers = new Set([this.enumCheck, ...this.parts.map((part) => part.check)]);
-    return [...makers].flatMap((make) => make?.(node, this) ?? []);
+    return [...makers].flatMap<Check>((make) => make?.(node, this) ?? []);
   }
 
   formatOf({ format }: SchemaNode): Format | undefined {
     const name = format?.replaceAll("-", "");
-    return name ? this.parts.flatMap(({ formats }) => (formats && getOwn(formats, name)) ?? [])[0] : undefined;
+    return name ? this.parts.flatMap<Format>(({ formats }) => (formats && getOwn(formats, name)) ?? [])[0] : undefined;
   }
 
   /** Applies what a schema adds to ObjectMeta, if anything. That never prunes. */
