@@ -39,7 +39,7 @@ export type { Heading, LoadOptions } from "./model/selection.js";
 export type { WriteOptions } from "./output/options.js";
 export type { OutputOptions } from "./pipeline/options.js";
 export { write, type WriteResult } from "./output/index.js";
-export { resolveSchemas as resolveSources } from "./parser/links.js";
+export { resolveSchemas as resolveSources } from "./pipeline/links.js";
 export type { SourceFile, SourceOptions } from "./sources/index.js";
 export {
   type Finding,

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { InputError } from "../base/errors.js";
-import { openSchemas } from "../parser/links.js";
+import { openSchemas } from "../pipeline/links.js";
 import { statPlace } from "../sources/named-path.js";
 import { ARCHIVE_FILE, GLOB_SYNTAX, globBase, isRemote, parseLocation } from "../sources/location.js";
 import { NoSuchPathError } from "../sources/tree.js";

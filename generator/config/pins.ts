@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { fingerprint, without } from "../../runtime/objects.js";
 import { InputError } from "../base/errors.js";
 import type { SourceInfo } from "../model/types.js";
-import { openSchemas } from "../parser/links.js";
+import { openSchemas } from "../pipeline/links.js";
 import { redact, repositoryName } from "../sources/location.js";
 import { bytesPath, markUsed, recall, remember, sha256, storeBytes } from "../sources/store.js";
 import type { OpenOptions, SourceFile, SourceOptions } from "../sources/types.js";

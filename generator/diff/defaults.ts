@@ -8,7 +8,7 @@ import { schemaOf } from "../tables/index.js";
 import { tableWith } from "../tables/live.js";
 import { apiVersionOf, childTypes, type ResolvedType } from "../model/query.js";
 import type { Definition, Type } from "../model/types.js";
-import { withResourceFields } from "../parser/schema.js";
+import { withResourceFields } from "../parser/kubernetes/schema.js";
 import { isTransition } from "./cel.js";
 import type { Doubt } from "./details.js";
 import { compatible, narrows, trait, unless, widens, type Difference } from "./difference.js";

@@ -1,8 +1,8 @@
 import { InputError } from "../base/errors.js";
 import type { Definition } from "../model/types.js";
-import { readCrd } from "../parser/crd.js";
+import { readCrd } from "../parser/kubernetes/crd.js";
 import { Cursor } from "../parser/cursor.js";
-import { readMrd, readXrd } from "../parser/xrd.js";
+import { readMrd, readXrd } from "../parser/kubernetes/xrd.js";
 import type { SourceFile } from "../sources/types.js";
 import { groupOf, mentions, readManifests } from "./read.js";
 import type { Manifest } from "./types.js";

@@ -1,17 +1,17 @@
 import type { Definition, Origin } from "../model/types.js";
 import type { SourceFile } from "../sources/types.js";
-import { readCatalogFile } from "./catalog.js";
-import { readCrd } from "./crd.js";
+import { readCatalogFile } from "./kubernetes/catalog.js";
+import { readCrd } from "./kubernetes/crd.js";
 import { type Document, readDocuments, withWordsKept } from "../documents/index.js";
-import { declaresKinds, readKubernetesDocument } from "./openapi/kubernetes.js";
-import { looksLikeSchema, readJsonSchemaFile } from "./plain/json-schema.js";
-import { neighbourhoodOf } from "./plain/loader.js";
-import { readPlainDocument } from "./plain/openapi.js";
+import { declaresKinds, readKubernetesDocument } from "./kubernetes/published.js";
+import { looksLikeSchema, readJsonSchemaFile } from "./json-schema/schema-file.js";
+import { neighbourhoodOf } from "./json-schema/loader.js";
+import { readPlainDocument } from "./json-schema/openapi.js";
 import { Cursor } from "./cursor.js";
 import { releaseOf } from "./release.js";
-import { readMrd, readXrd } from "./xrd.js";
+import { readMrd, readXrd } from "./kubernetes/xrd.js";
 
-export { readJsonSchema } from "./plain/json-schema.js";
+export { readJsonSchema } from "./json-schema/schema-file.js";
 
 export interface ParsedFile {
   definitions: Definition[];

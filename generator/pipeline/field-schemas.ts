@@ -3,7 +3,7 @@ import { basename, resolve } from "node:path";
 import { pascalCase } from "../../runtime/builder-names.js";
 import { InputError } from "../base/errors.js";
 import type { FieldDescription, FieldSchema } from "../model/facts.js";
-import { readJsonSchema } from "../parser/plain/json-schema.js";
+import { readJsonSchema } from "../parser/json-schema/schema-file.js";
 import type { SourceFile } from "../sources/types.js";
 
 /** Reads the schemas of `fields`. That of a HelmRelease's `spec.values` is named `HelmReleaseSpecValues`. */

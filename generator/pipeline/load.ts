@@ -1,6 +1,6 @@
 import type { LoadOptions } from "../model/selection.js";
 import type { Model } from "../model/types.js";
-import { resolveSchemas } from "../parser/links.js";
+import { resolveSchemas } from "./links.js";
 import type { SourceFile, SourceOptions } from "../sources/index.js";
 import { SchemaSet } from "./schema-set.js";
 

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "@jest/globals";
-import { resolveSchemas } from "../../generator/parser/links.js";
+import { resolveSchemas } from "../../generator/pipeline/links.js";
 import { generate } from "../../generator/pipeline/generate.js";
 import { loadFiles } from "../../generator/pipeline/load.js";
 import { corpusSet } from "../support/corpus.js";

@@ -7,7 +7,7 @@ import { asApplied, explainMissing, headerProblems, readManifests, type Manifest
 import type { Definition } from "../../model/types.js";
 import type { LoadOptions } from "../../model/selection.js";
 import { withCatalogs } from "../../manifests/catalogs.js";
-import { resolveSchemas } from "../../parser/links.js";
+import { resolveSchemas } from "../../pipeline/links.js";
 import { resolveSources, type SourceFile, type SourceOptions } from "../../sources/index.js";
 import { resultOf } from "../../judge/findings.js";
 import { judgeKnown } from "../../judge/unknowns.js";

@@ -1,7 +1,7 @@
 import { join, relative, resolve } from "node:path";
 import { InputError } from "../../base/errors.js";
 import { write, type WriteResult } from "../../output/index.js";
-import { resolveSchemas } from "../../parser/links.js";
+import { resolveSchemas } from "../../pipeline/links.js";
 import type { SourceFile, SourceOptions } from "../../sources/index.js";
 import { withCatalogs } from "../../manifests/index.js";
 import { resultOfFailure } from "../../judge/findings.js";

@@ -1,6 +1,6 @@
 import { InputError } from "../../base/errors.js";
 import { objectsOf, openDeployed, type DeployOptions, withCatalogs } from "../../manifests/index.js";
-import { resolveSchemas } from "../../parser/links.js";
+import { resolveSchemas } from "../../pipeline/links.js";
 import { resolveSources, type SourceFile } from "../../sources/index.js";
 import { loadAllChecks } from "../../judge/checks.js";
 import { resultOfFailure } from "../../judge/findings.js";

@@ -7,7 +7,7 @@ import { validateKind } from "../../../runtime/validate/index.js";
 import { InputError } from "../../base/errors.js";
 import { childTypes } from "../../model/query.js";
 import { Cursor } from "../../parser/cursor.js";
-import { readType } from "../../parser/schema.js";
+import { readType } from "../../parser/kubernetes/schema.js";
 import { SchemaBuilder } from "../../tables/schema-builder.js";
 import type { Document } from "../../documents/index.js";
 import { childrenOf } from "./structure.js";

@@ -1,0 +1,69 @@
+// From linked schemas to the definitions that each get a module.
+import { compareText, innerTypes } from "../../model/query.js";
+import type { Definition, NamedType, Type } from "../../model/types.js";
+import { anyValue } from "../kubernetes/schema.js";
+import { dropUnfitDefaults } from "./defaults.js";
+import type { Linker } from "./linker.js";
+import type { KindNames } from "./names.js";
+import { TypeReader } from "./reader.js";
+
+export type Named = Map<string, NamedType>;
+
+/** What the definitions of one document have in common. */
+export type Family = Pick<Definition, "group" | "version" | "origin">;
+
+/** The types of the targets that `ids` name, and of those that they lead to. */
+export function readTypes(linker: Linker, ids: string[]): Named {
+  const { root, dialect } = linker.resources.main;
+  const reader = new TypeReader(linker.targets, dialect.isOpenApi === true, root);
+  for (const id of ids) reader.refer(id);
+  reader.finish();
+  for (const [id, named] of reader.named) {
+    if (!isMadeOfItself(id, reader.named)) continue;
+    named.type = { ...anyValue(), unchecked: ["it is defined only in terms of itself, so any value passes"] };
+  }
+  dropUnfitDefaults(reader.named);
+  return reader.named;
+}
+
+/** Gives a module to each of the document's own schemas, and then to each named schema of the files that it uses. */
+export function assignKinds(named: Named, { targets }: Linker, names: KindNames): void {
+  const unnamed = [...targets.values()].filter(({ id }) => named.has(id) && !named.get(id)?.definedBy);
+  const kinds = names.claimAll(unnamed.filter(({ standing }) => standing === "own").map(({ id }) => id));
+  const shared = unnamed.filter(({ standing }) => standing === "shared").sort((a, b) => compareText(a.id, b.id));
+  for (const target of shared) kinds.set(target.id, names.claim(target.names));
+  for (const [id, kind] of kinds) Object.assign(named.get(id) ?? {}, { name: kind, definedBy: kind });
+}
+
+export function definitionsOf(named: Named, family: Family): Definition[] {
+  return [...named.values()].flatMap(({ definedBy, type }) =>
+    definedBy ? definitionOf(definedBy, type, named, family) : [],
+  );
+}
+
+export function definitionOf(kind: string, root: Type, named: Named, family: Family): Definition {
+  return { ...family, kind, flavor: "plain", root, named, needs: kindsUsedBy(root, named), keepsUnknownFields: true };
+}
+
+function kindsUsedBy(root: Type, named: Named): string[] {
+  const used = new Set<string>();
+  const types = new Set([root]);
+  for (const type of types) {
+    for (const inner of innerTypes(type)) types.add(inner);
+    const target = type.type === "named" ? named.get(type.id) : undefined;
+    if (target?.definedBy) used.add(target.definedBy);
+    else if (target) types.add(target.type);
+  }
+  return [...used];
+}
+
+function isMadeOfItself(id: string, named: Named): boolean {
+  const reached = new Set([named.get(id)?.type]);
+  for (const type of reached) {
+    if (type?.type === "union") type.members.forEach((member) => reached.add(member));
+    if (type?.type !== "named") continue;
+    if (type.id === id) return true;
+    reached.add(named.get(type.id)?.type);
+  }
+  return false;
+}

@@ -1,0 +1,283 @@
+// The paths, webhooks and callbacks of an OpenAPI 2 or 3 document.
+import type { OpenAPIV2, OpenAPIV3, OpenAPIV3_1 } from "openapi-types";
+import { isObject, without } from "../../../runtime/objects.js";
+import type { Direction, Message, Operation, Parameter, Response, Type } from "../../model/types.js";
+import { redact } from "../../sources/location.js";
+import { anyValue } from "../kubernetes/schema.js";
+import type { Linker } from "./linker.js";
+import type { Node } from "../linking/node.js";
+import type { Site } from "../linking/resources.js";
+
+/** An object of the specification as a user may have written it: it has the right keys, and any values. */
+type Written<Shapes> = { [Key in Shapes extends unknown ? keyof Known<Shapes> : never]?: unknown };
+type Known<Shape> = { [Key in keyof Shape as string extends Key ? never : Key]: Shape[Key] };
+
+/** A site that holds one of the specification's objects. Reading a key that it cannot have does not compile. */
+interface Part<Shapes> extends Site {
+  fields: Written<Shapes>;
+}
+
+/** Redocly's spelling of webhooks is common in OpenAPI 3.0. */
+type Top = OpenAPIV2.Document | OpenAPIV3.Document | { webhooks: unknown; "x-webhooks": unknown };
+type PathItem = OpenAPIV3.PathItemObject | OpenAPIV3_1.PathItemObject;
+type OperationObject = OpenAPIV2.OperationObject | OpenAPIV3.OperationObject;
+type ParameterObject = OpenAPIV2.InBodyParameterObject | OpenAPIV2.GeneralParameterObject | OpenAPIV3.ParameterObject;
+type MessageObject = OpenAPIV2.ResponseObject | OpenAPIV3.ResponseObject | OpenAPIV3.RequestBodyObject;
+
+const METHODS: `${OpenAPIV3.HttpMethods}`[] = ["get", "put", "post", "delete", "options", "head", "patch", "trace"];
+const LOCATIONS: Parameter["in"][] = ["path", "query", "header", "cookie"];
+const FORMS = ["application/x-www-form-urlencoded", "multipart/form-data"];
+
+/** Reads operations whose types all stand for targets of the linker. One that is broken costs only itself. */
+export class OperationReader {
+  readonly problems: string[] = [];
+  private readonly linker: Linker;
+  private readonly ids = new Set<string>();
+  private readonly callbacks: [name: string, item: Part<PathItem>][] = [];
+  private isInWebhooks = false;
+  private defaults: Written<Top> = {};
+
+  constructor(linker: Linker) {
+    this.linker = linker;
+  }
+
+  readAll(top: Site): Operation[] {
+    const document = this.part<Top>(top);
+    this.defaults = document?.fields ?? {};
+    if (!document) return [];
+    if (/^3\.[2-9]/.test(textOf(document.fields.openapi) ?? "")) {
+      this.problems.push(
+        "this is read as OpenAPI 3.1, so `query`, `additionalOperations` and `itemSchema` are left out",
+      );
+    }
+    const operations = this.entries<Top, PathItem>(document, "paths").flatMap(([path, item]) =>
+      this.readPathItem(path, item),
+    );
+    this.isInWebhooks = true;
+    const hooks = (["webhooks", "x-webhooks"] as const).flatMap((key) => this.entries<Top, PathItem>(document, key));
+    const webhooks = [...hooks, ...this.callbacks.splice(0)].flatMap(([name, item]) => this.readPathItem(name, item));
+    for (const [name] of this.callbacks) this.problems.push(`${name} is left out, as it is a callback of a webhook`);
+    return [...operations, ...webhooks];
+  }
+
+  private readPathItem(path: string, item: Part<PathItem>): Operation[] {
+    return METHODS.flatMap((method) => {
+      const part = this.child<PathItem, OperationObject>(item, method as OpenAPIV3.HttpMethods);
+      if (!part) return [];
+      const operation = this.readOperation(path, method, part, item);
+      for (const [name, callback] of this.entries<OperationObject, object>(part, "callbacks")) {
+        const urls = this.entriesOf<PathItem>(callback);
+        for (const [url, each] of urls) {
+          this.callbacks.push([`${operation.id}.${name}${urls.length > 1 ? ` ${url}` : ""}`, each]);
+        }
+      }
+      return this.isInWebhooks ? { ...operation, path: `webhook ${path}`, webhook: path } : operation;
+    });
+  }
+
+  /** What a site holds, through any `$ref`s. Nothing when they lead nowhere. */
+  follow(start: Site): Site | undefined {
+    const { resources } = this.linker;
+    const seen = new Set<unknown>();
+    let site = start;
+    for (
+      let reference = site.cursor.at("$ref");
+      typeof reference.value === "string";
+      reference = site.cursor.at("$ref")
+    ) {
+      const next = seen.has(site.cursor.value) ? undefined : resources.resolve(reference, site.resource);
+      if (!next)
+        return void this.problems.push(`${redact(reference.value)} leads nowhere, so what refers to it is left out`);
+      seen.add(site.cursor.value);
+      site = next;
+    }
+    return site;
+  }
+
+  private readOperation(path: string, method: string, part: Part<OperationObject>, item: Part<PathItem>): Operation {
+    const { operationId, summary, description, deprecated, consumes, produces } = part.fields;
+    const wanted = textOf(operationId) ?? (this.isInWebhooks && method === "post" ? path : `${method} ${path}`);
+    let id = wanted;
+    for (let count = 2; this.ids.has(id); count++) id = `${wanted}${count}`;
+    this.ids.add(id);
+
+    const all = [item, part].flatMap((owner) => this.entries<PathItem, ParameterObject>(owner, "parameters"));
+    // An operation's own parameter replaces the path's.
+    const given = [
+      ...new Map(
+        all.map(([, each]) => [JSON.stringify([each.fields.in, each.fields.name].map(textOf)), each]),
+      ).values(),
+    ];
+    const parameters = given.flatMap((each) => {
+      const location = LOCATIONS.find((known) => known === each.fields.in);
+      const name = textOf(each.fields.name);
+      if (location && name) return this.readParameter(name, location, each, id, "request");
+      if (each.fields.in !== "body" && each.fields.in !== "formData") {
+        this.problems.push(`${id} has a parameter that lacks a name or a known \`in\`, which is left out`);
+      }
+      return [];
+    });
+    for (const [, name = ""] of this.isInWebhooks ? [] : path.matchAll(/\{([^{}]+)\}/g)) {
+      if (parameters.some((known) => known.in === "path" && known.name === name)) continue;
+      parameters.push({ name, in: "path", required: true, type: { type: "string" } });
+    }
+
+    const body = this.readBody(part, given, id, mediaTypes(consumes ?? this.defaults.consumes));
+    const responses = this.entries<OperationObject, MessageObject>(part, "responses");
+    const main = responses
+      .map(([status]) => status)
+      .sort()
+      .find((status) => status.startsWith("2"));
+    const text = [summary, description].flatMap((each) => textOf(each) ?? []).join("\n\n");
+    return {
+      id,
+      path,
+      method,
+      ...(text && { description: text }),
+      ...(deprecated === true && { deprecated }),
+      parameters,
+      ...(body && { body }),
+      responses: responses.map(([status, response]) => {
+        const name = `${id} ${status === main ? "" : status}`;
+        return this.readResponse(status, response, name, mediaTypes(produces ?? this.defaults.produces));
+      }),
+    };
+  }
+
+  private readParameter(
+    name: string,
+    location: Parameter["in"],
+    part: Part<ParameterObject>,
+    owner: string,
+    direction: Direction,
+  ): Parameter {
+    const [[, media] = []] = this.entries<ParameterObject, OpenAPIV3.MediaTypeObject>(part, "content");
+    const schema = this.linker.resources.at(media ?? part, "schema");
+    const description = textOf(part.fields.description);
+    const names = [`${this.sharedName(part) ?? `${owner} ${name}`} parameter`];
+    const node = (): Node => (schema.cursor.exists ? this.linker.read(schema) : this.ownSchema(part));
+    return {
+      name,
+      in: location,
+      ...((part.fields.required === true || location === "path") && { required: true }),
+      ...(description && { description }),
+      type: this.typeAt(part, direction, names, node),
+    };
+  }
+
+  /** In OpenAPI 2 a parameter is its own schema. */
+  private ownSchema({ cursor, resource, fields }: Part<ParameterObject>): Node {
+    const schema = without(fields, "name", "in", "required", "allowEmptyValue", "collectionFormat");
+    return without(this.linker.read({ cursor: cursor.holding(schema), resource }), "inPlace", "ignored");
+  }
+
+  private readBody(
+    part: Part<OperationObject>,
+    parameters: Part<ParameterObject>[],
+    id: string,
+    consumes: string[],
+  ): Operation["body"] {
+    const body =
+      this.child<OperationObject, MessageObject>(part, "requestBody") ??
+      parameters.find(({ fields }) => fields.in === "body");
+    if (body) {
+      const message = this.readMessage(body, `${this.sharedName(body) ?? id} body`, "request", consumes);
+      return { ...message, ...(body.fields.required === true && { required: true }) };
+    }
+    const form = parameters.filter(({ fields }) => fields.in === "formData");
+    if (form.length === 0) return undefined;
+    const nameOf = ({ fields }: Part<ParameterObject>): string => textOf(fields.name) ?? "";
+    const required = form.filter(({ fields }) => fields.required === true).map(nameOf);
+    const type = this.typeAt(part, "request", [`${id} body`], () => ({
+      type: ["object"],
+      properties: form.map((field) => [nameOf(field), this.ownSchema(field)]),
+      required,
+    }));
+    const declared = consumes.filter((mediaType) => FORMS.includes(mediaType));
+    const content = (declared.length > 0 ? declared : FORMS).map((mediaType) => ({ mediaType, type }));
+    return { content, ...(required.length > 0 && { required: true }) };
+  }
+
+  private readResponse(status: string, part: Part<MessageObject>, name: string, produces: string[]): Response {
+    const owner = this.sharedName(part) ?? name;
+    const headers = this.entries<MessageObject, ParameterObject>(part, "headers");
+    return {
+      status,
+      ...this.readMessage(part, `${owner.replace(/response$/i, "")} response`, "response", produces),
+      headers: headers.map(([key, header]) => this.readParameter(key, "header", header, owner, "response")),
+    };
+  }
+
+  /** `fallback` are the media types of OpenAPI 2, where they share one schema. */
+  private readMessage(part: Part<MessageObject>, name: string, direction: Direction, fallback: string[]): Message {
+    const media: [string, Site][] = part.fields.schema
+      ? fallback.map((mediaType) => [mediaType, part])
+      : this.entries<MessageObject, OpenAPIV3.MediaTypeObject>(part, "content");
+    const main = media.find(([mediaType]) => mediaType.includes("json")) ?? media[0];
+    const content = media.map(([mediaType, holder]) => {
+      const schema = this.linker.resources.at(holder, "schema");
+      const names = [holder === main?.[1] ? name : `${name} ${mediaType.replace(/^.*\//, "")}`];
+      const type = schema.cursor.exists
+        ? this.typeAt(schema, direction, names, () => this.linker.read(schema))
+        : anyValue();
+      return { mediaType, type };
+    });
+    const description = textOf(part.fields.description);
+    return { ...(description && { description }), content };
+  }
+
+  /** Many operations may share what is at a site, and it is read once for each direction. */
+  private typeAt(site: Site, direction: Direction, names: string[], read: () => Node): Type {
+    const id = `${this.linker.addressOf(site)} in a ${this.isInWebhooks ? "webhook's " : ""}${direction}`;
+    if (!this.linker.targets.has(id)) this.linker.targets.set(id, { id, names, standing: "message", node: read() });
+    return { type: "named", id };
+  }
+
+  /** The name of an object that is declared apart from the operations that use it. */
+  private sharedName(site: Site): string | undefined {
+    const path = site.cursor.path();
+    const isApart =
+      path[0] === "components"
+        ? path.length === 3
+        : site.resource.file === this.linker.resources.main.file
+          ? path.length === 2
+          : path.length <= 1 && path[0] !== "requestBody";
+    return isApart ? this.linker.namesOf(site)[0] : undefined;
+  }
+
+  private part<Shapes>(start: Site): Part<Shapes> | undefined {
+    const site = this.follow(start);
+    if (site && isObject(site.cursor.value)) return { ...site, fields: site.cursor.value as Written<Shapes> };
+    if (site?.cursor.exists) this.problems.push(`${site.cursor.path().join(".")} is left out, as it is not a mapping`);
+    return undefined;
+  }
+
+  private child<Owner, Shapes>(owner: Part<Owner>, key: keyof Written<Owner> & string): Part<Shapes> | undefined {
+    return this.part<Shapes>(this.linker.resources.at(owner, key));
+  }
+
+  /** The objects in a mapping or a list, without extensions. */
+  private entries<Owner, Shapes>(owner: Part<Owner>, key: keyof Written<Owner> & string): [string, Part<Shapes>][] {
+    return this.entriesOf(this.follow(this.linker.resources.at(owner, key)), key === "headers");
+  }
+
+  private entriesOf<Shapes>(holder: Site | undefined, keepsExtensions = false): [string, Part<Shapes>][] {
+    const { resources } = this.linker;
+    const value = holder?.cursor.value;
+    if (!holder || typeof value !== "object" || value === null) return [];
+    return Object.keys(value).flatMap((name): [string, Part<Shapes>][] => {
+      const part =
+        name.startsWith("x-") && !keepsExtensions ? undefined : this.part<Shapes>(resources.at(holder, name));
+      return part ? [[name, part]] : [];
+    });
+  }
+}
+
+function textOf(value: unknown): string | undefined {
+  return (typeof value === "string" && value) || (typeof value === "number" ? String(value) : undefined);
+}
+
+function mediaTypes(declared: unknown): string[] {
+  const names = Array.isArray(declared) ? declared.flatMap((name) => textOf(name) ?? []) : [];
+  return names.length > 0 ? [...new Set(names)] : ["application/json"];
+}
