@@ -11,8 +11,8 @@ const SHARE_OF_UPDATES = 0.25;
 const CIRCUMSTANTIAL =
   /not in the valid range|already allocated|failed to allocate|not configured (on this cluster|for dual-stack)|does not match the current range|admin.access/;
 
-/** A line `{ object, old?, edit, valid, errors }` for each example and each edit. */
-export async function recordVerdicts(server, { crds, examples }, { seed, edits, everyField, log }) {
+/** A line `{ object, old?, edit, valid, errors }` for each example and each edit. `keepsAnswers` adds the `answer` to a dry run. */
+export async function recordVerdicts(server, { crds, examples }, { seed, edits, everyField, log, keepsAnswers }) {
   await install(server, crds, examples, log);
   const groups = new Map();
   for (const example of examples) {
@@ -28,7 +28,9 @@ export async function recordVerdicts(server, { crds, examples }, { seed, edits, 
   }
   for (const recording of recordings) await recording.sendExamples();
   for (const recording of recordings) await recording.sendEdits(edits, everyField);
-  return recordings.flatMap(({ lines }) => lines);
+  return recordings
+    .flatMap(({ lines }) => lines)
+    .map(({ answer, ...line }) => (keepsAnswers ? { ...line, answer } : line));
 }
 
 async function install(server, crds, examples, log) {
@@ -119,6 +121,6 @@ class Recording {
     const errors = valid ? [] : (body.details?.causes ?? [{ reason: body.reason, message: body.message }]);
     // The server drops a field that is behind a feature gate, and then nothing below it is judged.
     const isKept = valid && place.reduce((value, step) => value?.[step], body) !== undefined;
-    return { line: { object, ...(old && { old }), edit, valid, errors }, isKept };
+    return { line: { object, ...(old && { old }), edit, valid, errors, answer: valid ? body : undefined }, isKept };
   }
 }

@@ -26,13 +26,15 @@ const SETTLING_MILLISECONDS = 5200;
 
 /**
  * Starts a real etcd and kube-apiserver on loopback. Call `stop` when done. `program` names a kube-apiserver to run in
- * place of the test suites' 1.34 or 1.25, and `flags` adds to its arguments.
+ * place of the test suites' 1.34 or 1.25, `flags` adds to its arguments, and `admission` names plugins to leave on.
  */
-export async function startApiServer({ version = "1.34", program, flags = [] } = {}) {
+export async function startApiServer({ version = "1.34", program, flags = [], admission = [] } = {}) {
   const etcd = binary("etcd", "CRD_GEN_K8S_BIN");
   const apiServer = program ?? binary("kube-apiserver", version === "1.25" ? "CRD_GEN_K8S_125_BIN" : "CRD_GEN_K8S_BIN");
   const minor = Number(/v1\.(\d+)/.exec(execFileSync(apiServer, ["--version"]))?.[1]);
-  const disabled = [...STATEFUL_ADMISSION, ...(minor > 25 ? ["ValidatingAdmissionPolicy"] : [])];
+  const disabled = [...STATEFUL_ADMISSION, ...(minor > 25 ? ["ValidatingAdmissionPolicy"] : [])].filter(
+    (plugin) => !admission.includes(plugin),
+  );
   const folder = mkdtempSync(join(tmpdir(), "crd-gen-apiserver-"));
   const file = (name) => join(folder, name);
   const [clientUrl, peerUrl, securePort] = await freePorts(3).then(([client, peer, secure]) => [
@@ -165,6 +167,8 @@ export async function startApiServer({ version = "1.34", program, flags = [] } =
     etcdUrl: clientUrl,
     token,
     kubeconfig: file("kubeconfig"),
+    certificate: file("apiserver.crt"),
+    key: file("apiserver.key"),
     request,
     installCrds,
     settle,

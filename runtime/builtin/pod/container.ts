@@ -210,12 +210,12 @@ function restartPolicy(isInit: boolean): Rule {
   };
 }
 
-function pullPolicyOf(image: string): string {
+export function pullPolicyOf(image: string): string {
   // A reference that does not parse has no tag, not even the implied `latest`.
   const isLatest = /^(?![\da-f]{64}$)([-.A-Za-z\d]+(:\d+)?\/)?[a-z\d]+((\.|__?|-+|\/)[a-z\d]+)*(:latest(@.+)?)?$/.test(
     image,
   );
-  return isLatest ? "Always" : "IfNotPresent";
+  return isLatest && image.length < 255 ? "Always" : "IfNotPresent";
 }
 
 /** A container or, with `isInit`, an init container. Without a pod, what depends on one is not checked. */
