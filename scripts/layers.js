@@ -10,7 +10,7 @@ const LAYERS = {
   tables: ["base", "model"],
   sources: ["base", "model"],
   documents: ["base", "model", "sources"],
-  parser: ["base", "model", "sources", "documents", "tables/cel", "tables/pattern.ts", "tables/ecma-pattern.ts"],
+  parser: ["base", "model", "sources", "documents", "tables"],
   dialects: ["base", "model", "sources/kubernetes/data.ts"],
   emitters: ["base", "model", "tables"],
   output: ["base"],

@@ -70,11 +70,7 @@ export function printLock(pins: Map<string, Pin>): string {
         { from, commit, manifest, version, license, values, urls, digestOf, digest },
       ]),
   );
-  // Releases that know only version 1 go on reading a lock that holds nothing newer.
-  const isNewer = [...pins.values()].some(
-    ({ from, manifest, urls, digestOf }) => manifest ?? urls ?? digestOf ?? from.startsWith("oci://"),
-  );
-  return HEADER + stringify({ version: isNewer ? NEWEST_VERSION : 1, sources }, { lineWidth: 0 });
+  return HEADER + stringify({ version: NEWEST_VERSION, sources }, { lineWidth: 0 });
 }
 
 /** The lock's new text, unless the pins are the ones it has. */

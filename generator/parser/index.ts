@@ -5,7 +5,7 @@ import { readCrd } from "./kubernetes/crd.js";
 import { type Document, readDocuments, withWordsKept } from "../documents/index.js";
 import { declaresKinds, readKubernetesDocument } from "./kubernetes/published.js";
 import { looksLikeSchema, readJsonSchemaFile } from "./json-schema/schema-file.js";
-import { neighbourhoodOf } from "./json-schema/loader.js";
+import { neighbourhoodOf } from "./linking/loader.js";
 import { readPlainDocument } from "./json-schema/openapi.js";
 import { Cursor } from "./cursor.js";
 import { releaseOf } from "./release.js";

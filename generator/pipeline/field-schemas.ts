@@ -5,6 +5,7 @@ import { InputError } from "../base/errors.js";
 import type { FieldDescription, FieldSchema } from "../model/facts.js";
 import { readJsonSchema } from "../parser/json-schema/schema-file.js";
 import type { SourceFile } from "../sources/types.js";
+import { withLocalLinks } from "./links.js";
 
 /** Reads the schemas of `fields`. That of a HelmRelease's `spec.values` is named `HelmReleaseSpecValues`. */
 export function readFieldSchemas(fields: FieldSchema[]): FieldDescription[] {
@@ -20,7 +21,7 @@ export function readFieldSchemas(fields: FieldSchema[]): FieldDescription[] {
     return {
       kind,
       field,
-      schema: readJsonSchema(typeof schema === "string" ? fileAt(schema) : { value: schema }, name),
+      schema: readJsonSchema(typeof schema === "string" ? withLocalLinks(fileAt(schema)) : { value: schema }, name),
     };
   });
 }

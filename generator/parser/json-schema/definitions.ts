@@ -3,7 +3,7 @@ import { compareText, innerTypes } from "../../model/query.js";
 import type { Definition, NamedType, Type } from "../../model/types.js";
 import { anyValue } from "../kubernetes/schema.js";
 import { dropUnfitDefaults } from "./defaults.js";
-import type { Linker } from "./linker.js";
+import type { NodeReader } from "./node-reader.js";
 import type { KindNames } from "./names.js";
 import { TypeReader } from "./reader.js";
 
@@ -13,21 +13,21 @@ export type Named = Map<string, NamedType>;
 export type Family = Pick<Definition, "group" | "version" | "origin">;
 
 /** The types of the targets that `ids` name, and of those that they lead to. */
-export function readTypes(linker: Linker, ids: string[]): Named {
-  const { root, dialect } = linker.resources.main;
-  const reader = new TypeReader(linker.targets, dialect.isOpenApi === true, root);
+export function readTypes(nodes: NodeReader, ids: string[]): Named {
+  const { root, dialect } = nodes.resources.main;
+  const reader = new TypeReader(nodes.targets, dialect.isOpenApi === true, root);
   for (const id of ids) reader.refer(id);
-  reader.finish();
-  for (const [id, named] of reader.named) {
-    if (!isMadeOfItself(id, reader.named)) continue;
-    named.type = { ...anyValue(), unchecked: ["it is defined only in terms of itself, so any value passes"] };
+  const { named } = reader.linker;
+  for (const id of reader.linker.finish()) {
+    const unchecked = ["it is defined only in terms of itself, so any value passes"];
+    Object.assign(named.get(id) ?? {}, { type: { ...anyValue(), unchecked } });
   }
-  dropUnfitDefaults(reader.named);
-  return reader.named;
+  dropUnfitDefaults(named);
+  return named;
 }
 
 /** Gives a module to each of the document's own schemas, and then to each named schema of the files that it uses. */
-export function assignKinds(named: Named, { targets }: Linker, names: KindNames): void {
+export function assignKinds(named: Named, { targets }: NodeReader, names: KindNames): void {
   const unnamed = [...targets.values()].filter(({ id }) => named.has(id) && !named.get(id)?.definedBy);
   const kinds = names.claimAll(unnamed.filter(({ standing }) => standing === "own").map(({ id }) => id));
   const shared = unnamed.filter(({ standing }) => standing === "shared").sort((a, b) => compareText(a.id, b.id));
@@ -55,15 +55,4 @@ function kindsUsedBy(root: Type, named: Named): string[] {
     else if (target) types.add(target.type);
   }
   return [...used];
-}
-
-function isMadeOfItself(id: string, named: Named): boolean {
-  const reached = new Set([named.get(id)?.type]);
-  for (const type of reached) {
-    if (type?.type === "union") type.members.forEach((member) => reached.add(member));
-    if (type?.type !== "named") continue;
-    if (type.id === id) return true;
-    reached.add(named.get(type.id)?.type);
-  }
-  return false;
 }

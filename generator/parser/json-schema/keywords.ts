@@ -6,12 +6,12 @@ import { redact } from "../../sources/location.js";
 import { ecmaFlags } from "../../tables/ecma-pattern.js";
 import { readRule, toJson } from "../kubernetes/constraints.js";
 import type { Cursor } from "../cursor.js";
-import { ANNOTATION_KEYWORDS } from "../keywords.js";
-import { type Dialect, isUnknownDraft } from "../linking/dialect.js";
+import { ANNOTATION_KEYWORDS } from "../kubernetes/keywords.js";
+import { type SchemaDialect, isUnknownDraft } from "../linking/dialect.js";
 import { type Entries, type Node, TYPE_NAMES } from "../linking/node.js";
 
 export interface Surroundings {
-  dialect: Dialect;
+  dialect: SchemaDialect;
   read(child: Cursor): Node;
   /** The id of a reference's target, if there is one. */
   refer(reference: Cursor, keyword: "$ref" | "$dynamicRef" | "$recursiveRef"): string | undefined;
@@ -139,7 +139,7 @@ export function readKeywords(cursor: Cursor, around: Surroundings): Node {
 }
 
 /** A word that resembles no keyword is somebody's annotation. */
-function meetUnknown(word: string, node: Node, dialect: Dialect): void {
+function meetUnknown(word: string, node: Node, dialect: SchemaDialect): void {
   if (dialect.isOpenApi) node.inPlace = true;
   const guess = nearest(word, READERS.keys());
   if (!guess || guess[0] !== word[0]?.toLowerCase() || Math.abs(guess.length - word.length) > 1) return;

@@ -2,49 +2,50 @@ import { isObject } from "../../../runtime/objects.js";
 import { compareText } from "../../model/query.js";
 import type { Definition, Operation, Origin } from "../../model/types.js";
 import type { Document } from "../../documents/index.js";
+import { Cursor } from "../cursor.js";
 import { assignKinds, definitionsOf, readTypes } from "./definitions.js";
 import { openApiDialect } from "../linking/dialect.js";
-import { Linker } from "./linker.js";
-import type { Neighbourhood } from "./loader.js";
+import { NodeReader } from "./node-reader.js";
+import type { Neighbourhood } from "../linking/loader.js";
 import { operationsDefinition, settleOperations } from "./messages.js";
 import { KindNames, slug } from "./names.js";
 import { OperationReader } from "./operations.js";
 import { Resources, type Site } from "../linking/resources.js";
 
 export interface LinkedDocument {
-  linker: Linker;
+  nodes: NodeReader;
   operations: Operation[];
   /** The parts of `paths` that could not be read, a sentence each. */
   problems: string[];
 }
 
 export function linkOpenApi(document: Document, { address, load }: Neighbourhood): LinkedDocument {
-  const resources = new Resources(document, address, openApiDialect("3.0"), load);
-  const linker = new Linker(resources);
+  const resources = new Resources(new Cursor(document), address, openApiDialect("3.0"), load);
+  const nodes = new NodeReader(resources);
   const top: Site = { cursor: resources.main.root, resource: resources.main };
-  const reader = new OperationReader(linker);
+  const reader = new OperationReader(nodes);
   const path = top.cursor.at("swagger").exists ? ["definitions"] : ["components", "schemas"];
   const schemas = reader.follow(resources.at(top, ...path));
   const ids = isObject(schemas?.cursor.value) ? Object.keys(schemas.cursor.value).sort(compareText) : [];
-  if (schemas) linker.addOwn(ids.map((id) => [id, resources.at(schemas, id)]));
+  if (schemas) nodes.addOwn(ids.map((id) => [id, resources.at(schemas, id)]));
   const operations = reader.readAll(top);
-  linker.finish();
-  return { linker, operations, problems: reader.problems };
+  nodes.finish();
+  return { nodes, operations, problems: reader.problems };
 }
 
 /** A definition for each named schema and inline body of a document with no Kubernetes kinds, and one for its paths. */
 export function readPlainDocument(document: Document, neighbourhood: Neighbourhood, origin: Origin): Definition[] {
-  const { linker, operations, problems } = linkOpenApi(document, neighbourhood);
-  const roots = [...linker.targets.values()].filter(({ standing }) => standing === "own" || standing === "message");
+  const { nodes, operations, problems } = linkOpenApi(document, neighbourhood);
+  const roots = [...nodes.targets.values()].filter(({ standing }) => standing === "own" || standing === "message");
   const named = readTypes(
-    linker,
+    nodes,
     roots.map(({ id }) => id),
   );
   const names = new KindNames();
-  assignKinds(named, linker, names);
-  settleOperations(operations, named, linker.targets, names);
+  assignKinds(named, nodes, names);
+  settleOperations(operations, named, nodes.targets, names);
 
-  const info = linker.resources.main.root.at("info");
+  const info = nodes.resources.main.root.at("info");
   const [title, release] = [info.at("title").value, info.at("version").value].map((value) =>
     typeof value === "string" || typeof value === "number" ? String(value) : "",
   );

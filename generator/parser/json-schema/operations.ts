@@ -4,7 +4,7 @@ import { isObject, without } from "../../../runtime/objects.js";
 import type { Direction, Message, Operation, Parameter, Response, Type } from "../../model/types.js";
 import { redact } from "../../sources/location.js";
 import { anyValue } from "../kubernetes/schema.js";
-import type { Linker } from "./linker.js";
+import type { NodeReader } from "./node-reader.js";
 import type { Node } from "../linking/node.js";
 import type { Site } from "../linking/resources.js";
 
@@ -28,17 +28,17 @@ const METHODS: `${OpenAPIV3.HttpMethods}`[] = ["get", "put", "post", "delete", "
 const LOCATIONS: Parameter["in"][] = ["path", "query", "header", "cookie"];
 const FORMS = ["application/x-www-form-urlencoded", "multipart/form-data"];
 
-/** Reads operations whose types all stand for targets of the linker. One that is broken costs only itself. */
+/** Reads operations whose types all stand for targets of the node reader. One that is broken costs only itself. */
 export class OperationReader {
   readonly problems: string[] = [];
-  private readonly linker: Linker;
+  private readonly nodes: NodeReader;
   private readonly ids = new Set<string>();
   private readonly callbacks: [name: string, item: Part<PathItem>][] = [];
   private isInWebhooks = false;
   private defaults: Written<Top> = {};
 
-  constructor(linker: Linker) {
-    this.linker = linker;
+  constructor(nodes: NodeReader) {
+    this.nodes = nodes;
   }
 
   readAll(top: Site): Operation[] {
@@ -77,7 +77,7 @@ export class OperationReader {
 
   /** What a site holds, through any `$ref`s. Nothing when they lead nowhere. */
   follow(start: Site): Site | undefined {
-    const { resources } = this.linker;
+    const { resources } = this.nodes;
     const seen = new Set<unknown>();
     let site = start;
     for (
@@ -152,10 +152,10 @@ export class OperationReader {
     direction: Direction,
   ): Parameter {
     const [[, media] = []] = this.entries<ParameterObject, OpenAPIV3.MediaTypeObject>(part, "content");
-    const schema = this.linker.resources.at(media ?? part, "schema");
+    const schema = this.nodes.resources.at(media ?? part, "schema");
     const description = textOf(part.fields.description);
     const names = [`${this.sharedName(part) ?? `${owner} ${name}`} parameter`];
-    const node = (): Node => (schema.cursor.exists ? this.linker.read(schema) : this.ownSchema(part));
+    const node = (): Node => (schema.cursor.exists ? this.nodes.read(schema) : this.ownSchema(part));
     return {
       name,
       in: location,
@@ -168,7 +168,7 @@ export class OperationReader {
   /** In OpenAPI 2 a parameter is its own schema. */
   private ownSchema({ cursor, resource, fields }: Part<ParameterObject>): Node {
     const schema = without(fields, "name", "in", "required", "allowEmptyValue", "collectionFormat");
-    return without(this.linker.read({ cursor: cursor.holding(schema), resource }), "inPlace", "ignored");
+    return without(this.nodes.read({ cursor: cursor.holding(schema), resource }), "inPlace", "ignored");
   }
 
   private readBody(
@@ -215,10 +215,10 @@ export class OperationReader {
       : this.entries<MessageObject, OpenAPIV3.MediaTypeObject>(part, "content");
     const main = media.find(([mediaType]) => mediaType.includes("json")) ?? media[0];
     const content = media.map(([mediaType, holder]) => {
-      const schema = this.linker.resources.at(holder, "schema");
+      const schema = this.nodes.resources.at(holder, "schema");
       const names = [holder === main?.[1] ? name : `${name} ${mediaType.replace(/^.*\//, "")}`];
       const type = schema.cursor.exists
-        ? this.typeAt(schema, direction, names, () => this.linker.read(schema))
+        ? this.typeAt(schema, direction, names, () => this.nodes.read(schema))
         : anyValue();
       return { mediaType, type };
     });
@@ -228,8 +228,8 @@ export class OperationReader {
 
   /** Many operations may share what is at a site, and it is read once for each direction. */
   private typeAt(site: Site, direction: Direction, names: string[], read: () => Node): Type {
-    const id = `${this.linker.addressOf(site)} in a ${this.isInWebhooks ? "webhook's " : ""}${direction}`;
-    if (!this.linker.targets.has(id)) this.linker.targets.set(id, { id, names, standing: "message", node: read() });
+    const id = `${this.nodes.addressOf(site)} in a ${this.isInWebhooks ? "webhook's " : ""}${direction}`;
+    if (!this.nodes.targets.has(id)) this.nodes.targets.set(id, { id, names, standing: "message", node: read() });
     return { type: "named", id };
   }
 
@@ -239,10 +239,10 @@ export class OperationReader {
     const isApart =
       path[0] === "components"
         ? path.length === 3
-        : site.resource.file === this.linker.resources.main.file
+        : site.resource.file === this.nodes.resources.main.file
           ? path.length === 2
           : path.length <= 1 && path[0] !== "requestBody";
-    return isApart ? this.linker.namesOf(site)[0] : undefined;
+    return isApart ? this.nodes.namesOf(site)[0] : undefined;
   }
 
   private part<Shapes>(start: Site): Part<Shapes> | undefined {
@@ -253,16 +253,16 @@ export class OperationReader {
   }
 
   private child<Owner, Shapes>(owner: Part<Owner>, key: keyof Written<Owner> & string): Part<Shapes> | undefined {
-    return this.part<Shapes>(this.linker.resources.at(owner, key));
+    return this.part<Shapes>(this.nodes.resources.at(owner, key));
   }
 
   /** The objects in a mapping or a list, without extensions. */
   private entries<Owner, Shapes>(owner: Part<Owner>, key: keyof Written<Owner> & string): [string, Part<Shapes>][] {
-    return this.entriesOf(this.follow(this.linker.resources.at(owner, key)), key === "headers");
+    return this.entriesOf(this.follow(this.nodes.resources.at(owner, key)), key === "headers");
   }
 
   private entriesOf<Shapes>(holder: Site | undefined, keepsExtensions = false): [string, Part<Shapes>][] {
-    const { resources } = this.linker;
+    const { resources } = this.nodes;
     const value = holder?.cursor.value;
     if (!holder || typeof value !== "object" || value === null) return [];
     return Object.keys(value).flatMap((name): [string, Part<Shapes>][] => {

@@ -1,65 +1,50 @@
-import { hash } from "node:crypto";
 import { pascalCase } from "../../../runtime/builder-names.js";
-import { fingerprint } from "../../../runtime/objects.js";
 import { LIMITS } from "../../base/limits.js";
 import type { NamedType, Type } from "../../model/types.js";
 import type { Cursor } from "../cursor.js";
 import { anyValue } from "../kubernetes/schema.js";
 import { inheritedTag } from "./discriminator.js";
-import { tooManySchemas } from "./linker.js";
+import { Linker } from "../linking/linker.js";
 import { mergeAllOf, type Merged } from "../linking/merge.js";
 import { type Node, restrictingKeywords, type Target, type Targets } from "../linking/node.js";
 import { readStructure } from "./structure.js";
 import { readTypeList, readUnion } from "./unions.js";
 
-const MERGED = "#/merged/";
 /** Merging a schema takes a small part of the work that reading it does. */
 const MERGES_PER_SCHEMA = 10;
 
 /** Decides what type each node has. */
 export class TypeReader {
-  readonly named: Map<string, NamedType> = new Map();
+  readonly linker: Linker;
   readonly targets: Targets;
   readonly isOpenApi: boolean;
   private readonly document: Cursor;
-  private readonly pending = new Map<string, Target>();
-  /** The merges that are being read, by their content, with the name that each would take. */
-  private readonly underWay = new Map<string, string[]>();
   /** The names of the fields that lead to the node being read. */
   private readonly trail: string[] = [];
   private readonly borrowed = new Set<Node>();
   private depth = 0;
-  private cost = 0;
 
   constructor(targets: Targets, isOpenApi: boolean, document: Cursor) {
     this.targets = targets;
     this.isOpenApi = isOpenApi;
     this.document = document;
+    this.linker = new Linker(document);
   }
 
-  /** A type that stands for a target. The target itself is read later, so long chains use no stack. */
   refer(id: string): Type {
-    const target = this.targets.get(id);
-    if (target) this.pending.set(id, target);
-    return { type: "named", id };
+    return this.linker.refer(id, () => this.readTarget(this.targets.get(id) as Target));
   }
 
-  /** Reads every target referred to so far, and those that they refer to. */
-  finish(): void {
-    for (const { id, names, node, standing } of this.pending.values()) {
-      if (this.named.has(id)) continue;
-      const [name = ""] = names;
-      this.trail.splice(0, Infinity, name);
-      const isAlias = this.soleReference(node) !== undefined;
-      const tag = standing === "own" || standing === "shared" ? inheritedTag(id, node, isAlias, this) : undefined;
-      const whole = tag ? { ...node, allOf: [...(node.allOf ?? []), tag] } : node;
-      this.named.set(id, { name, type: id.startsWith(MERGED) ? this.readMerged(node) : this.read(whole, id) });
-    }
+  private readTarget({ id, names: [name = ""], node, standing }: Target): NamedType {
+    this.trail.splice(0, Infinity, name);
+    const isAlias = this.soleReference(node) !== undefined;
+    const tag = standing === "own" || standing === "shared" ? inheritedTag(id, node, isAlias, this) : undefined;
+    return { name, type: this.read(tag ? { ...node, allOf: [...(node.allOf ?? []), tag] } : node, id) };
   }
 
   merge(node: Node, ownId?: string): Merged {
     const merged = mergeAllOf(node, this.targets, ownId);
-    this.spend(merged.cost / MERGES_PER_SCHEMA);
+    this.linker.spend(merged.cost / MERGES_PER_SCHEMA);
     return merged;
   }
 
@@ -71,7 +56,7 @@ export class TypeReader {
       const target = part.$ref === undefined ? undefined : this.targets.get(part.$ref);
       for (const inner of [...(part.allOf ?? []), ...(target ? [target.node] : [])]) parts.add(inner);
     }
-    this.spend(parts.size / MERGES_PER_SCHEMA ** 2);
+    this.linker.spend(parts.size / MERGES_PER_SCHEMA ** 2);
     return false;
   }
 
@@ -100,7 +85,7 @@ export class TypeReader {
 
   /** Reads a node that has neither a `$ref` nor an `allOf` that could be merged. */
   readMerged(node: Node, ownId?: string): Type {
-    this.spend(1);
+    this.linker.spend(1);
     if (node.never || node.enum?.length === 0 || node.type?.length === 0) return { type: "unknown", never: true };
     const type = readTypeList(node, this) ?? readUnion(node, this, ownId) ?? readStructure(node, this);
     return annotate(type, node);
@@ -111,23 +96,16 @@ export class TypeReader {
     const reference = this.soleReference(node);
     if (reference !== undefined) return [...(node.allOf ?? []), node].reduce(annotate, this.refer(reference));
     const merged = this.merge(node, ownId).node;
-    return ownId === undefined ? this.readUnlessRecursive(merged) : this.readMerged(merged, ownId);
+    return ownId === undefined ? this.readInPlace(merged) : this.readMerged(merged, ownId);
   }
 
-  /** Merging copies a target in place, which never ends when the target holds the merge. Such a merge is named. */
-  private readUnlessRecursive(node: Node): Type {
-    const id = MERGED + hash("sha256", fingerprint(node));
-    const outer = this.underWay.get(id);
-    if (outer && !this.targets.has(id)) {
-      this.targets.set(id, { id, names: [outer.map(pascalCase).join("")], standing: "inner", node });
-    }
-    let type = anyValue();
-    if (!this.targets.has(id)) {
-      this.underWay.set(id, [...this.trail]);
-      type = this.readMerged(node);
-      this.underWay.delete(id);
-    }
-    return this.targets.has(id) ? this.refer(id) : type;
+  private readInPlace(merged: Node): Type {
+    const name = this.trail.map(pascalCase).join("");
+    const read = (): Type => this.readMerged(merged);
+    return this.linker.readMerge(merged, read, () => {
+      this.trail.splice(0, Infinity, name);
+      return { name, type: read() };
+    });
   }
 
   /** The `$ref` of a schema that adds nothing to it but annotations, with or without an `allOf` around it. */
@@ -143,10 +121,6 @@ export class TypeReader {
       }),
     );
     return addsNothing && !parts.some(({ rules }) => rules) ? referrer.$ref : undefined;
-  }
-
-  private spend(cost: number): void {
-    if ((this.cost += cost) > LIMITS.expandedSchemas) tooManySchemas(this.document);
   }
 }
 

@@ -3,10 +3,11 @@ import type { Definition, Origin } from "../../model/types.js";
 import type { SourceFile } from "../../sources/types.js";
 import type { Document } from "../../documents/index.js";
 import { inlineDocument } from "../../documents/whole.js";
+import { Cursor } from "../cursor.js";
 import { assignKinds, definitionOf, definitionsOf, type Family, readTypes } from "./definitions.js";
 import { guessedDialect } from "../linking/dialect.js";
-import { Linker } from "./linker.js";
-import { documentOf, type Neighbourhood, neighbourhoodOf } from "./loader.js";
+import { NodeReader } from "./node-reader.js";
+import { documentOf, type Neighbourhood, neighbourhoodOf } from "../linking/loader.js";
 import { KindNames, slug } from "./names.js";
 import { Resources } from "../linking/resources.js";
 
@@ -30,9 +31,9 @@ export function looksLikeSchema(value: unknown, fileName: string): boolean {
   );
 }
 
-export function linkJsonSchema(document: Document, { address, load }: Neighbourhood): Linker {
-  const resources = new Resources(document, address, guessedDialect(document.value), load);
-  const linker = new Linker(resources);
+export function linkJsonSchema(document: Document, { address, load }: Neighbourhood): NodeReader {
+  const resources = new Resources(new Cursor(document), address, guessedDialect(document.value), load);
+  const nodes = new NodeReader(resources);
   const root = { cursor: resources.main.root, resource: resources.main };
   const own = new Map([[ROOT, root]]);
   for (const key of ["$defs", "definitions"]) {
@@ -41,36 +42,33 @@ export function linkJsonSchema(document: Document, { address, load }: Neighbourh
       own.set(own.has(name) ? `${key} ${name}` : name, resources.at(root, key, name));
     }
   }
-  linker.addOwn([...own]);
-  linker.finish();
-  return linker;
+  nodes.addOwn([...own]);
+  nodes.finish();
+  return nodes;
 }
 
 /** A definition named for the file, and one beside it for each of its `$defs`. */
 export function readJsonSchemaFile(document: Document, file: SourceFile, origin: Origin): Definition[] {
-  const linker = linkJsonSchema(document, neighbourhoodOf(file));
-  const own = [...linker.targets.values()].filter(({ standing }) => standing === "own").map(({ id }) => id);
-  const named = readTypes(linker, own);
+  const nodes = linkJsonSchema(document, neighbourhoodOf(file));
+  const own = [...nodes.targets.values()].filter(({ standing }) => standing === "own").map(({ id }) => id);
+  const named = readTypes(nodes, own);
   const stem = stemOf(file.name, document);
   const names = new KindNames();
   const kind = names.claim([stem]);
   Object.assign(named.get(ROOT) ?? {}, { name: kind, definedBy: kind });
-  assignKinds(named, linker, names);
+  assignKinds(named, nodes, names);
   return definitionsOf(named, { group: slug(stem) || "schema", version: "", origin });
 }
 
 /**
- * One JSON Schema as one definition, which declares every type that it uses. `schema` is a file, whose references may
- * lead to the files beside it, or a value. `name` becomes its kind. Throws `InputError`.
+ * One JSON Schema as one definition, which declares every type that it uses. `schema` is a file with its links,
+ * or a value. `name` becomes its kind. Throws `InputError`.
  */
 export function readJsonSchema(schema: SourceFile | { value: unknown }, name: string): Definition {
   const isFile = "content" in schema;
   const document = isFile ? documentOf(schema) : inlineDocument(schema.value, name);
-  const linker = linkJsonSchema(
-    document,
-    isFile ? neighbourhoodOf(schema) : { address: "input:/", load: () => undefined },
-  );
-  const named = readTypes(linker, [ROOT]);
+  const nodes = linkJsonSchema(document, neighbourhoodOf(isFile ? schema : {}));
+  const named = readTypes(nodes, [ROOT]);
   const kind = new KindNames().claim([name]);
   const root = named.get(ROOT) ?? { name: kind, type: { type: "unknown" } };
   root.name = `${kind}Root`;

@@ -4,20 +4,19 @@ import { getOwn, isObject, type PlainObject, without } from "../../../runtime/ob
 import type { Definition, ObjectType, Origin, Type } from "../../model/types.js";
 import type { CatalogEntry } from "../../sources/types.js";
 import type { Cursor } from "../cursor.js";
-import { openApiContext } from "./composition.js";
-import { References } from "./references.js";
+import { Composition } from "./composition.js";
 import { guessedResource, readResourceRoot } from "./resource.js";
-import { readType } from "./schema.js";
 
 export function readCatalogFile(file: Cursor, entry: CatalogEntry, origin: Origin): Definition {
   if (!["properties", "type"].some((keyword) => file.at(keyword).exists)) {
     file.fail("is not the schema of a kind", "A catalog holds a JSON Schema for each version of each kind.");
   }
   const document = file.holding(asInCrd(file.value));
-  const references = new References(document);
-  const refer = (id: string, cursor: Cursor): Type => references.refer(id, id.replace(/^.*[./]/, ""), cursor);
+  const composition = new Composition(document);
   const isBuiltin = !entry.group.includes(".");
-  const context = openApiContext(isBuiltin ? "builtin" : "pruning", references, refer);
+  const context = composition.context(isBuiltin ? "builtin" : "pruning", (id, target): Type =>
+    composition.refer(id, target, context),
+  );
   const root = readResourceRoot(document, context);
   // Some catalogs spell out all of ObjectMeta for editors. A CRD can constrain only the names in it.
   for (const { type } of root.fields) {
@@ -25,7 +24,7 @@ export function readCatalogFile(file: Cursor, entry: CatalogEntry, origin: Origi
     type.fields = type.fields.filter(({ name }) => name === "name" || name === "generateName");
     for (const field of type.fields) delete field.type.nullable;
   }
-  references.readAll((cursor) => readType(cursor, context));
+  composition.finish();
 
   const spelling = entry.isSpelt ? entry.kind : spellingOf(entry.kind, file);
   const kind = spelling ?? entry.kind.charAt(0).toUpperCase() + entry.kind.slice(1);
@@ -44,7 +43,7 @@ export function readCatalogFile(file: Cursor, entry: CatalogEntry, origin: Origi
     flavor: isBuiltin ? "builtin" : "custom",
     resource,
     root,
-    named: references.named,
+    named: composition.linker.named,
     origin,
   };
 }

@@ -2,8 +2,7 @@ import type { Definition, Origin, Resource, Type } from "../../model/types.js";
 import type { Cursor } from "../cursor.js";
 import { guessedResource, readGroup, readKindName, readResourceRoot, readVersion } from "./resource.js";
 import { readType } from "./schema.js";
-import { openApiContext } from "./composition.js";
-import { References } from "./references.js";
+import { Composition } from "./composition.js";
 import { readRoutes, type Route, routeKey } from "./routes.js";
 
 const IDENTITIES = "x-kubernetes-group-version-kind";
@@ -15,12 +14,12 @@ export function declaresKinds(schemas: Cursor): boolean {
 
 /** The kinds of an OpenAPI document as a Kubernetes API server publishes it. */
 export function readKubernetesDocument(document: Cursor, schemas: Cursor, origin: Origin): Definition[] {
-  const references = new References(document);
+  const composition = new Composition(document);
   const refer = (id: string, cursor: Cursor): Type =>
     wellKnownType(id) ??
-    (isScalar(cursor) ? undescribed(readType(cursor, builtin)) : references.refer(id, shortName(id), cursor));
-  const builtin = openApiContext("builtin", references, refer);
-  const custom = openApiContext("pruning", references, refer);
+    (isScalar(cursor) ? undescribed(readType(cursor, builtin)) : composition.refer(id, cursor, builtin));
+  const builtin = composition.context("builtin", refer);
+  const custom = composition.context("pruning", refer);
   const routes = readRoutes(document);
   const kubernetesVersion = kubernetesVersionOf(origin);
 
@@ -40,12 +39,12 @@ export function readKubernetesDocument(document: Cursor, schemas: Cursor, origin
           ...(kubernetesVersion && BUILTIN_PACKAGE.test(id) && { kubernetesVersion }),
           resource: resourceOf(kind, routes.get(routeKey(identity))),
           root: readResourceRoot(hasFields ? schema : schema.holding(null), isBuiltin ? builtin : custom),
-          named: references.named,
+          named: composition.linker.named,
           origin,
         };
       }),
   );
-  references.readAll((cursor) => readType(cursor, builtin));
+  composition.finish();
 
   for (const { group, kind, resource } of definitions) {
     const versions = definitions.filter((other) => other.group === group && other.kind === kind);
@@ -114,8 +113,4 @@ function isScalar(schema: Cursor): boolean {
 function undescribed(type: Type): Type {
   delete type.description;
   return type;
-}
-
-function shortName(id: string): string {
-  return id.slice(Math.max(id.lastIndexOf("."), id.lastIndexOf("/")) + 1);
 }

@@ -1,7 +1,10 @@
 // The common reasons for which a server would not install a CRD that crd-gen can read. `validate` knows them all.
-import { isDeepStrictEqual } from "node:util";
+import { ALL_PARTS } from "../../../runtime/all-parts.js";
+import { Compiler } from "../../../runtime/validate/reader.js";
+import { Run } from "../../../runtime/validate/run.js";
 import { fieldOf } from "../../model/query.js";
 import type { Type } from "../../model/types.js";
+import { SchemaBuilder } from "../../tables/schema-builder.js";
 import type { Cursor } from "../cursor.js";
 
 /** What is wrong with a CRD as a whole, as clauses. */
@@ -56,8 +59,9 @@ function faultOf(type: Type): string | undefined {
   return key === undefined ? undefined : `is keyed by ${key}, which is neither required nor has a default`;
 }
 
-function fitsDefault({ default: value, constraints = {} }: Type): boolean {
-  const { enum: members, minimum = -Infinity, maximum = Infinity } = constraints;
-  const isInRange = typeof value !== "number" || (value >= minimum && value <= maximum);
-  return isInRange && (!members?.length || members.some((member) => isDeepStrictEqual(member, value)));
+function fitsDefault(type: Type): boolean {
+  const schema = new SchemaBuilder({ flavor: "custom", named: new Map() }, ALL_PARTS).of(type);
+  const run = new Run("ignore", true);
+  new Compiler("custom", ALL_PARTS, "pruned").readerOf(schema).read(type.default, run);
+  return run.findings.every(({ stage }) => stage !== "schema");
 }

@@ -4,7 +4,7 @@ import { compareText } from "../../model/query.js";
 import type { Branch, Field, ListType, MapType, ObjectType, Type } from "../../model/types.js";
 import { choiceOf } from "../choice.js";
 import { type ConstraintContext, readConstraints, readRule, toJson } from "./constraints.js";
-import { refuseMisspeltKeywords } from "../keywords.js";
+import { refuseMisspeltKeywords } from "./keywords.js";
 import type { Cursor } from "../cursor.js";
 
 /**

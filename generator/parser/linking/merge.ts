@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { fingerprint } from "../../../runtime/objects.js";
 import { matchesEcmaPattern } from "../../tables/ecma-pattern.js";
-import { type Entries, isAnnotation, keywordsOf, type Node, picked, type Targets, type TypeName } from "./node.js";
+import { type Entries, isAnnotation, keywordsOf, type Node, picked, type TypeName } from "./node.js";
 
 export interface Merged {
   /** It has no `$ref`. What could not be combined without changing its meaning is left in its `allOf`. */
@@ -16,7 +16,11 @@ const LOWER_BOUNDS = new Set(["minimum", "exclusiveMinimum", "minLength", "minIt
 const UPPER_BOUNDS = new Set(["maximum", "exclusiveMaximum", "maxLength", "maxItems", "maxProperties"]);
 
 /** One schema that says what a schema, its `$ref` and its `allOf` say together. `ownId` is set when it is a target. */
-export function mergeAllOf(top: Node, targets: Targets, ownId?: string): Merged {
+export function mergeAllOf(
+  top: Node,
+  targets: { get(id: string): { node: Node } | undefined },
+  ownId?: string,
+): Merged {
   const included = new Set<string>();
   const parts: Node[] = [];
   const own: Node[] = [];

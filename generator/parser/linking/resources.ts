@@ -8,17 +8,17 @@ import { fastUri } from "../../base/on-demand.js";
 import { Cursor } from "../cursor.js";
 import type { Document } from "../../documents/index.js";
 import { inlineDocument } from "../../documents/whole.js";
-import { type Dialect, draftNamed, statedDialect } from "./dialect.js";
+import { type SchemaDialect, draftNamed, statedDialect } from "./dialect.js";
 
 /** A file, or a schema in one that has an `$id`: what the references inside it are relative to. */
-export interface Resource {
+export interface SchemaResource {
   /** Its `$id` made absolute, or else its file's address. */
   uri: string;
   /** The same, as it would be if no `$id` were a URL. */
   beside: string;
   /** The address that its file was read from. */
   file: string;
-  dialect: Dialect;
+  dialect: SchemaDialect;
   root: Cursor;
   anchors: Map<string, Site>;
   /** Its `$dynamicAnchor`s. `$recursiveAnchor` is the one with no name. */
@@ -28,7 +28,7 @@ export interface Resource {
 /** A place in a resource. */
 export interface Site {
   cursor: Cursor;
-  resource: Resource;
+  resource: SchemaResource;
 }
 
 /** The document at an address. `pending` is one that has to be fetched first, and nothing is one that is not there. */
@@ -46,17 +46,15 @@ const META_SCHEMA =
 
 /** The documents that one description is spread over, each read when a reference first leads to it. */
 export class Resources {
-  readonly main: Resource;
-  /** Whether a reference has led to a document that is still to be fetched. */
-  isIncomplete = false;
+  readonly main: SchemaResource;
   private readonly load: Loader;
-  private readonly byUri = new Map<string, Resource>();
-  private readonly byRoot = new WeakMap<object, Resource>();
-  private readonly resolved = new Map<Resource, Map<string, Site | undefined>>();
+  private readonly byUri = new Map<string, SchemaResource>();
+  private readonly byRoot = new WeakMap<object, SchemaResource>();
+  private readonly resolved = new Map<SchemaResource, Map<string, Site | undefined>>();
 
-  constructor(document: Document, address: string, dialect: Dialect, load: Loader) {
+  constructor(root: Cursor, address: string, dialect: SchemaDialect, load: Loader) {
     this.load = load;
-    this.main = this.add(document, address, dialect);
+    this.main = this.add(root, address, dialect);
   }
 
   /** The child of a site, which may be a resource of its own. */
@@ -69,7 +67,7 @@ export class Resources {
   }
 
   /** Where a reference leads. Nothing when its file has no such place. Throws when there is no such file. */
-  resolve(reference: Cursor, from: Resource): Site | undefined {
+  resolve(reference: Cursor, from: SchemaResource): Site | undefined {
     const text = reference.text();
     let known = this.resolved.get(from);
     if (!known) this.resolved.set(from, (known = new Map<string, Site | undefined>()));
@@ -81,13 +79,13 @@ export class Resources {
     return known.get(text);
   }
 
-  private find(fragment: string, resource: Resource): Site | undefined {
+  private find(fragment: string, resource: SchemaResource): Site | undefined {
     if (fragment !== "" && !fragment.startsWith("/")) return resource.anchors.get(fragment);
     const site = this.at({ cursor: resource.root, resource }, ...pointerSegments(fragment));
     return site.cursor.exists ? site : undefined;
   }
 
-  private resourceAt(address: string, from: Resource, reference: Cursor): Resource | undefined {
+  private resourceAt(address: string, from: SchemaResource, reference: Cursor): SchemaResource | undefined {
     const uri = absolute(address, from.uri);
     const known = this.byUri.get(uri);
     if (known) return known;
@@ -95,10 +93,10 @@ export class Resources {
       const refusal = refusalOf(candidate, from.file);
       if (refusal) reference.fail(`${redact(address)} ${refusal}`, "Keep a copy of both, and name the copy.");
       const found = this.byUri.get(candidate) ?? metaSchema(candidate) ?? this.load(candidate);
-      if (found === "pending") return void (this.isIncomplete = true);
+      if (found === "pending") return undefined;
       if (found && "value" in found && found.value === null)
         reference.fail(`${redact(address)} is empty`, "Restore it.");
-      if (found) return "anchors" in found ? found : this.add(found, candidate, from.dialect);
+      if (found) return "anchors" in found ? found : this.add(new Cursor(found), candidate, from.dialect);
     }
     return reference.fail(
       `${redact(address)} cannot be found`,
@@ -106,9 +104,8 @@ export class Resources {
     );
   }
 
-  private add(document: Document, address: string, inherited: Dialect): Resource {
-    const root = new Cursor(document);
-    const dialect = statedDialect(document.value) ?? inherited;
+  private add(root: Cursor, address: string, inherited: SchemaDialect): SchemaResource {
+    const dialect = statedDialect(root.value) ?? inherited;
     const file = newResource({ uri: address, beside: address, file: address, dialect, root });
     const resource = this.index(root, file, false);
     this.byUri.set(address, resource);
@@ -116,7 +113,7 @@ export class Resources {
   }
 
   /** Notes the ids and anchors at and below a place, and gives the resource that it belongs to. */
-  private index(cursor: Cursor, outer: Resource, holdsNames: boolean): Resource {
+  private index(cursor: Cursor, outer: SchemaResource, holdsNames: boolean): SchemaResource {
     const { value } = cursor;
     const resource = isObject(value) && !holdsNames ? this.identify(cursor, outer) : outer;
     if (Array.isArray(value)) for (const item of cursor.items()) this.index(item, resource, false);
@@ -128,7 +125,7 @@ export class Resources {
     return resource;
   }
 
-  private identify(cursor: Cursor, outer: Resource): Resource {
+  private identify(cursor: Cursor, outer: SchemaResource): SchemaResource {
     const schema = cursor.mapping();
     const isTop = cursor === outer.root;
     const dialect = draftNamed(schema["$schema"]) ?? outer.dialect;
@@ -153,7 +150,7 @@ export class Resources {
   }
 }
 
-function newResource(facts: Omit<Resource, "anchors" | "dynamicAnchors">): Resource {
+function newResource(facts: Omit<SchemaResource, "anchors" | "dynamicAnchors">): SchemaResource {
   return { ...facts, anchors: new Map(), dynamicAnchors: new Map() };
 }
 

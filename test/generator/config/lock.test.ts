@@ -135,7 +135,9 @@ describe("version 1 of the formats", () => {
     const before = readTree(cwd);
     const { outputs } = await resolveOutputs({ cwd, offline: true });
     expect(readTree(cwd)).toEqual(before);
-    expect(printLock(readLock(join(cwd, "crd-gen.yaml")).pins)).toBe(before["crd-gen.lock"]);
+    expect(printLock(readLock(join(cwd, "crd-gen.yaml")).pins)).toBe(
+      before["crd-gen.lock"].replace("version: 1", "version: 2"),
+    );
     expect(outputs[0].files.map(({ source }) => source)).toEqual([
       { name: "github.com/acme/widgets", version: "v1.2.0", license: "Apache-2.0" },
       { name: "https://example.com/gadgets/v3/chart.tgz", version: "v3", license: "MIT" },
@@ -151,7 +153,7 @@ describe("version 1 of the formats", () => {
   });
 
   test.each([
-    [(lock) => lock.replace("version: 1", "version: 3\nmirrors: {}"), /crd-gen.lock:2:1: version: is 3.*Upgrade/s],
+    [(lock) => lock.replace(/version: \d/, "version: 3\nmirrors: {}"), /crd-gen.lock:2:1: version: is 3.*Upgrade/s],
     [(lock) => lock.replace(/digest: .*/, "digest: sha256:0"), /digest: is not in the right form\n.*Restore the lock/],
     [(lock) => lock.replace(/commit: .*/, "commit: --upload-pack=x"), /commit: is not in the right form/],
     [(lock) => lock.replace("sources:", "<<<<<<< HEAD\nsources:"), /:3:1: has an unresolved merge conflict/],
@@ -175,14 +177,6 @@ test("editing a packaged source by hand warns that the version stays, if the sch
     await resolveOutputs({ cwd, log: (line) => line.includes("need new versions") && warnings.push(release) });
   }
   expect(warnings).toEqual([3]);
-});
-
-test("a lock takes version 2 only when a pin holds something that version 1 lacks", () => {
-  const digest = `sha256:${"0".repeat(64)}`;
-  const versionWith = (keys) => /^version: (.*)/m.exec(printLock(new Map([["a", { from: "x", digest, ...keys }]])))[1];
-  expect(versionWith({ commit: "0".repeat(40), version: "v1", license: "MIT", values: digest })).toBe("1");
-  const newer = [{ urls: { "https://example.com/a": digest } }, { manifest: digest }, { digestOf: "meaning" }];
-  expect(newer.map(versionWith)).toEqual(["2", "2", "2"]);
 });
 
 test("a pin from before ManagedResourceDefinitions were read still verifies, and leaves them out", async () => {

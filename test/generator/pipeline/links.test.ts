@@ -53,7 +53,7 @@ test("a folder, an archive and a URL give the same schemas", async () => {
     expect(withoutOrigin(await load([input], { cwd }))).toEqual(withoutOrigin(local));
   }
   expect(rootsOf(await load([`${url}/v1/api.json`], { offline: true }))).toEqual(ROOTS);
-  expect(rootsOf(loadFiles(await resolveSources(["v1/api.json"], { cwd })))).toEqual(ROOTS);
+  expect(rootsOf(loadFiles(await resolveSchemas(["v1/api.json"], { cwd })))).toEqual(ROOTS);
 });
 
 test("a reference is looked for beside the file, and only then at its $id", async () => {

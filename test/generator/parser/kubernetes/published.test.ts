@@ -1,6 +1,8 @@
 import { describe, expect, test } from "@jest/globals";
 import { loadFiles } from "../../../../generator/pipeline/load.js";
 import { definitionId } from "../../../../generator/model/query.js";
+import { liveTable } from "../../../../generator/tables/index.js";
+import { validateKind } from "../../../../runtime/validate/index.js";
 import { compileAndRun, generatedProject } from "../../../support/program.js";
 import { integer, list, map, object, sourceFile, string } from "../../../support/schemas.js";
 
@@ -71,6 +73,21 @@ describe("as Kubernetes serves it", () => {
       const { issues } = Policy.validate(Policy.create({ metadata: { name: "a" }, spec: { weight: 1, rules: [{}] } }));
       same(issues.map(({ field }) => field), ["spec.rules[0].weight"]);`;
     expect(compileAndRun(folder, program)).toBe("");
+  });
+
+  test("an allOf that adds fields is merged, and named where it holds itself", () => {
+    const child = { allOf: [ref("Base"), object({ size: { maximum: 5 }, note: string }, { required: ["note"] })] };
+    const Base = object({ size: { ...integer, minimum: 0, exclusiveMinimum: true }, child });
+    const text = document({ Base, Zone: kind("Zone", { spec: child, base: ref("Base") }) });
+    const table = liveTable(loadFiles([sourceFile(text)]).definitions[0]);
+    const zone = (spec) => ({ apiVersion: "net.example.com/v1", kind: "Zone", metadata: { name: "a" }, spec });
+    const faultsOf = (spec) => validateKind(table, zone(spec)).issues.map(({ field }) => field);
+    expect(faultsOf({ note: "", size: 5, child: { note: "", child: { note: "", size: 1 } } })).toEqual([]);
+    expect(faultsOf({ note: "", size: 0, child: { size: 6 } })).toEqual([
+      "spec.size",
+      "spec.child.size",
+      "spec.child.note",
+    ]);
   });
 
   test("version 3 is preferred where both are given", () => {

@@ -1,5 +1,5 @@
-import { nearest } from "../../runtime/suggest.js";
-import type { Cursor } from "./cursor.js";
+import { nearest } from "../../../runtime/suggest.js";
+import type { Cursor } from "../cursor.js";
 
 /** Keywords that say what a value is made of. */
 const STRUCTURE_KEYWORDS: string[] = ["type", "properties", "additionalProperties", "items", "$ref"];

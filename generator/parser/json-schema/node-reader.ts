@@ -5,9 +5,10 @@ import { getOwn, isObject } from "../../../runtime/objects.js";
 import { LIMITS } from "../../base/limits.js";
 import { redact } from "../../sources/location.js";
 import type { Cursor } from "../cursor.js";
+import { tooManySchemas } from "../linking/linker.js";
 import { readKeywords, type Surroundings } from "./keywords.js";
 import type { Node, Target, Targets } from "../linking/node.js";
-import type { Resource, Resources, Site } from "../linking/resources.js";
+import type { SchemaResource, Resources, Site } from "../linking/resources.js";
 
 /** For each dynamic anchor, the outermost schema that has it among those that led here. */
 type Scope = Map<string, Site>;
@@ -19,7 +20,7 @@ const DOCUMENT_ENDING = /(\.schema)?\.(json|ya?ml)$/i;
  * Reads schemas into nodes, and whatever they refer to into targets. A schema whose dynamic references lead to
  * different places on different routes becomes a target for each, so that nothing is left to resolve at run time.
  */
-export class Linker {
+export class NodeReader {
   readonly targets: Targets = new Map();
   readonly resources: Resources;
   private readonly pending: { target: Target; site: Site; scope: Scope }[] = [];
@@ -75,7 +76,7 @@ export class Linker {
     return [...file.split("/"), ...path.slice(-1)].filter((name) => /[a-z\d]/i.test(name)).reverse();
   }
 
-  private fileOf({ file }: Resource): string {
+  private fileOf({ file }: SchemaResource): string {
     if (!this.files.has(file)) this.files.set(file, relativeAddress(file, this.resources.main.file));
     return this.files.get(file) ?? file;
   }
@@ -128,17 +129,12 @@ export class Linker {
   }
 }
 
-export function tooManySchemas(cursor: Cursor): never {
-  const problem = `expands to more than the limit of ${LIMITS.expandedSchemas} schemas`;
-  return cursor.fail(problem, "Use plain $refs in place of nested allOf.");
-}
-
 function isFragmentName({ cursor }: Site): boolean {
   const [key, ...below] = cursor.path();
   return below.length === 0 && !["items", "additionalProperties", "not", "if", "then", "else"].includes(String(key));
 }
 
-function entered(scope: Scope, { dynamicAnchors }: Resource): Scope {
+function entered(scope: Scope, { dynamicAnchors }: SchemaResource): Scope {
   const isKnown = dynamicAnchors.size === 0 || [...dynamicAnchors.keys()].every((name) => scope.has(name));
   return isKnown ? scope : new Map([...dynamicAnchors, ...scope]);
 }
