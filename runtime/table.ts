@@ -32,4 +32,6 @@ export interface KindBody extends Table {
   scale?: { specReplicasPath: string; statusReplicasPath: string; labelSelectorPath?: string };
   /** The warning that the server gives for a deprecated version. */
   deprecated?: string;
+  /** What serving the kind takes besides judging it. Only with this does the schema say how values merge. */
+  serving?: { verbs?: string[]; subresources?: string[]; selectableFields?: string[] };
 }

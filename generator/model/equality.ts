@@ -12,11 +12,10 @@ export function sameDefinition(a: Definition, b: Definition): boolean {
 
 /** Documents differ in whether they say how a list or a map is patched, which changes neither a type nor a verdict. */
 function withoutPatching(meaning: unknown): unknown {
-  const isPatching = (key: string): boolean => key === "patchStrategy" || key === "patchMergeKey";
+  const isPatching = (key: string): boolean => ["atomic", "patchStrategy", "patchMergeKey"].includes(key);
   return JSON.parse(
     JSON.stringify(meaning, function (this: { type?: unknown }, key, value: unknown) {
-      const isMapType = key === "atomic" && (this.type === "object" || this.type === "map");
-      return isMapType || (this.type === "list" && isPatching(key)) ? undefined : value;
+      return isPatching(key) && ["object", "map", "list", "named"].includes(this.type as string) ? undefined : value;
     }),
   );
 }

@@ -138,6 +138,8 @@ export interface ListType extends TypeBase, ListFacts {
   patchStrategy?: string[];
   /** The field by which such a patch pairs items. */
   patchMergeKey?: string;
+  /** Server-side apply replaces it whole, though such a patch merges it. */
+  atomic?: true;
   preserveUnknown?: true;
 }
 
@@ -184,6 +186,10 @@ export interface UnionType extends TypeBase {
 export interface NamedRef extends TypeBase {
   type: "named";
   id: string;
+  /** Overrides the target's `x-kubernetes-map-type`. */
+  atomic?: boolean;
+  /** A strategic merge patch replaces it whole. */
+  patchStrategy?: string[];
 }
 
 export interface Field extends FieldFacts {

@@ -4,7 +4,7 @@ import type { Part } from "../../runtime/validate/part.js";
 import type { Definition } from "../model/types.js";
 import { releaseOf } from "./builtin.js";
 import { patternCompiler } from "./cel/patterns.js";
-import { SchemaBuilder, tableSettings } from "./schema-builder.js";
+import { SchemaBuilder, servingOf, tableSettings } from "./schema-builder.js";
 
 /** As `liveTable`, for a caller that loads the checks of a built-in kind only when it meets one. */
 export function tableWith(definition: Definition, builtinChecks: Part | undefined): KindTable {
@@ -12,7 +12,7 @@ export function tableWith(definition: Definition, builtinChecks: Part | undefine
   if (!resource) throw new Error(`${kind} is not a Kubernetes kind`);
   const names = { group, version, kind, plural: resource.plural, scope: resource.scope };
   const listKind = resource.listKind === `${kind}List` ? {} : { listKind: resource.listKind };
-  const settings = { ...tableSettings(definition), ...releaseOf(definition) };
+  const settings = { ...tableSettings(definition), ...releaseOf(definition), ...servingOf(definition) };
   const parts = [...ALL_PARTS, patternCompiler, ...(builtinChecks ? [builtinChecks] : [])];
   const schema = new SchemaBuilder(definition, parts).of(definition.root);
   return { ...names, ...listKind, ...settings, schema, parts };

@@ -22,10 +22,25 @@ export function tableSettings({ flavor, keepsUnknownFields, resource }: Definiti
   };
 }
 
-/** What a `$ref` says over its target. */
-export function overridesOf({ nullable, default: fallback }: NamedRef): SchemaNode | undefined {
-  if (!nullable && fallback === undefined) return undefined;
-  return { ...(nullable && { nullable }), ...(fallback !== undefined && { default: fallback }) };
+/** For a table whose schemas are built with `merges`. */
+export function servingOf({ resource }: Definition): Pick<KindTable, "serving"> {
+  if (!resource) return {};
+  const { verbs, subresources, selectableFields } = resource;
+  return {
+    serving: {
+      ...(verbs && { verbs }),
+      ...(subresources && { subresources }),
+      ...(selectableFields && { selectableFields }),
+    },
+  };
+}
+
+function mergingOf(type: Type): SchemaNode {
+  const node: SchemaNode = {};
+  if ("atomic" in type) node.atomic = type.atomic;
+  if ("patchStrategy" in type) node.patchStrategy = type.patchStrategy.includes("merge") ? "merge" : "replace";
+  if ("patchMergeKey" in type) node.patchMergeKey = type.patchMergeKey;
+  return node;
 }
 
 /** Turns model types into the engine's schemas. Equal schemas come out as one object, so that they print once. */
@@ -36,12 +51,17 @@ export class SchemaBuilder {
   readonly describedTables: Map<object, Definition> = new Map();
   private readonly definition: Pick<Definition, "named" | "flavor">;
   private readonly liveParts: Part[] | undefined;
+  private readonly merges: boolean;
   private readonly byType = new Map<Type, Schema>();
   private readonly byKey = new Map<string, Schema>();
   private readonly numbers = new Map<Schema, number>();
 
-  /** `liveParts` are given where the schemas will be run and not printed. `patternCompiler` is then among them. */
-  constructor(definition: Pick<Definition, "named" | "flavor">, liveParts?: Part[]) {
+  /**
+   * `liveParts` are given where the schemas will be run and not printed. `patternCompiler` is then among them.
+   * `merges` adds what patches need to know.
+   */
+  constructor(definition: Pick<Definition, "named" | "flavor">, liveParts?: Part[], merges = liveParts !== undefined) {
+    this.merges = merges;
     this.definition = definition;
     this.liveParts = liveParts;
   }
@@ -51,6 +71,14 @@ export class SchemaBuilder {
     let schema = this.byType.get(type);
     if (!schema) this.byType.set(type, (schema = this.build(type)));
     return schema;
+  }
+
+  /** What a `$ref` says over its target. */
+  overridesOf(type: NamedRef): SchemaNode | undefined {
+    const node = this.merges ? mergingOf(type) : {};
+    if (type.nullable) node.nullable = true;
+    if (type.default !== undefined) node.default = type.default;
+    return Object.keys(node).length > 0 ? node : undefined;
   }
 
   private build(type: Type): Schema {
@@ -73,6 +101,7 @@ export class SchemaBuilder {
       if (type.mapKeys) node.mapKeys = type.mapKeys;
       if (type.block) node.block = true;
     }
+    if (this.merges) Object.assign(node, mergingOf(type));
 
     const isLeaf = !type.rules && !type.conditions && !["object", "list", "map", "union"].includes(type.type);
     if (isLeaf && node.type && Object.keys(node).length === 1) return node.type;
@@ -134,7 +163,7 @@ export class SchemaBuilder {
   }
 
   private reference(type: NamedRef): Schema {
-    const overrides = overridesOf(type);
+    const overrides = this.overridesOf(type);
     let resolved: Schema | undefined;
     const lazy = (): Schema => {
       const target = this.of(this.definition.named.get(type.id)?.type ?? { type: "unknown" });

@@ -71,6 +71,13 @@ export interface SchemaNode {
   conditional?: string[];
   conditions?: Conditions;
 
+  // Only tables for merging have these, so that they add nothing to a validator's bundle.
+  /** Server-side apply sets it whole, though it is an object, or a list that a strategic merge patch merges. */
+  atomic?: boolean;
+  /** What a strategic merge patch does with it. By default it merges an object and replaces a list. */
+  patchStrategy?: "merge" | "replace";
+  patchMergeKey?: string;
+
   rules?: CelRule[];
   /** What the server checks here and this table cannot. Each becomes a warning. */
   unchecked?: string[];

@@ -1,11 +1,16 @@
 import { InputError } from "../../base/errors.js";
 
-export const PRODUCTS = ["types", "builders", "validators", "json-schema"] as const;
+export const PRODUCTS = ["types", "builders", "validators", "controller", "testing", "json-schema"] as const;
 
 export type Product = (typeof PRODUCTS)[number];
 
+const DEFAULT_PRODUCTS: Product[] = ["types", "builders", "validators"];
+
+/** The products that are entries of the runtime, beside the client. */
+export const OPERATOR_ENTRIES: Product[] = ["controller", "testing"];
+
 export interface GenerateOptions {
-  /** What to generate. The default is `types`, `builders` and `validators`, and each of the last two brings the first. */
+  /** What to generate. The default is `types`, `builders` and `validators`. Each brings those that it needs. */
   emit?: Product[] | undefined;
   /** How relative imports end in loose output. The default is `js`. */
   importExtension?: "js" | "ts" | "none" | undefined;
@@ -26,9 +31,10 @@ export function checkProducts({ emit = ["types"], ...options }: GenerateOptions)
 }
 
 export function emits({ emit }: GenerateOptions, product: Product): boolean {
-  return emit ? emit.includes(product) : product !== "json-schema";
+  if (!emit) return DEFAULT_PRODUCTS.includes(product);
+  return emit.includes(product) || (product === "validators" && emit.includes("testing"));
 }
 
 export function emitsTypeScript(options: GenerateOptions): boolean {
-  return emits(options, "types") || emits(options, "builders") || emits(options, "validators");
+  return PRODUCTS.some((product) => product !== "json-schema" && emits(options, product));
 }

@@ -3,7 +3,7 @@ import { DEPENDENCIES, readTemplate } from "../../base/installation.js";
 import { compareText, groupName, sourceOf } from "../../model/query.js";
 import type { SourceInfo } from "../../model/types.js";
 import type { GeneratedFile } from "../../base/files.js";
-import type { GenerateOptions } from "../kit/options.js";
+import { emits, type GenerateOptions, OPERATOR_ENTRIES } from "../kit/options.js";
 import type { Heading } from "../../model/selection.js";
 import type { Emitter } from "../kit/emitter.js";
 import { RUNTIME_FOLDER, SHARED_FOLDER } from "../kit/module-format.js";
@@ -18,7 +18,10 @@ export const DEFAULT_PACKAGE_VERSION = "0.1.0";
 export const packageEmitter: Emitter = {
   name: "package",
   check: (_kinds, options) => options.package && checkPackageOptions(options.package),
-  finish: (kinds, { options }) => (options.package ? emitPackage(kinds, options.package) : []),
+  finish(kinds, { options }) {
+    const asked = OPERATOR_ENTRIES.filter((entry) => emits(options, entry));
+    return options.package ? emitPackage(kinds, options.package, asked) : [];
+  },
 };
 
 function checkPackageOptions({ name, version = DEFAULT_PACKAGE_VERSION }: PackageOptions): void {
@@ -32,20 +35,21 @@ function checkPackageOptions({ name, version = DEFAULT_PACKAGE_VERSION }: Packag
   }
 }
 
-function emitPackage(modules: Heading[], options: PackageOptions): GeneratedFile[] {
+function emitPackage(modules: Heading[], options: PackageOptions, asked: string[]): GeneratedFile[] {
   const sources = sourcesOf(modules);
   const kinds = modules.filter(({ isOperations }) => !isOperations);
   return [
-    { path: "package.json", content: `${JSON.stringify(manifestOf(modules, sources, options), null, 2)}\n` },
+    { path: "package.json", content: `${JSON.stringify(manifestOf(modules, sources, options, asked), null, 2)}\n` },
     { path: "README.md", content: readmeOf(kinds, sources, options.name) },
   ];
 }
 
-function manifestOf(modules: Heading[], sources: SourceInfo[], options: PackageOptions): object {
+function manifestOf(modules: Heading[], sources: SourceInfo[], options: PackageOptions, asked: string[]): object {
   const kinds = modules.filter(({ isOperations }) => !isOperations);
   const entries = [
     "yaml",
     ...(kinds.some(({ flavor }) => flavor !== "plain") ? ["client"] : []),
+    ...asked,
     ...(modules.length - kinds.length === 1 ? ["operations"] : []),
   ];
   const targets = (module: string): object => ({ require: `./${module}.cjs`, default: `./${module}.js` });

@@ -18,6 +18,8 @@ export class ModuleContext {
   readonly file: ModuleFile;
   readonly builds: boolean;
   readonly validates: boolean;
+  /** Tables say what the cluster in memory needs to know. */
+  readonly merges: boolean;
   /** The type parameter of builder interfaces. */
   readonly rootParameter: string;
   private readonly siblingNames = new Map<string, ModuleNames>();
@@ -27,6 +29,7 @@ export class ModuleContext {
     this.shared = new Map(shared.flatMap((module) => module.ids.map((id) => [id, module])));
     this.builds = emits(options, "builders");
     this.validates = emits(options, "validators");
+    this.merges = emits(options, "testing") && definition.flavor !== "plain";
     this.names = this.exportedNames = own ? this.namesOfShared(own) : new ModuleNames(definition);
     if (!own && shared.length > 0) {
       const ids = this.names.namedIds.filter((id) => !this.shared.has(id));

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join, posix } from "node:path";
 import { PACKAGE_ROOT } from "../../base/installation.js";
 import type { GeneratedFile } from "../../base/files.js";
-import type { GenerateOptions } from "../kit/options.js";
+import { emits, type GenerateOptions, OPERATOR_ENTRIES } from "../kit/options.js";
 import {
   declarationsForImport,
   type Form,
@@ -19,6 +19,8 @@ const RELATIVE_IMPORT = /(?<=\bfrom "|\b(?:require|import)\(")(\.\.?\/[^"]+)\.js
 const ENTRIES: Record<string, string> = {
   "runtime/index": "index",
   "runtime/client/index": "client",
+  "runtime/controller/index": "controller",
+  "runtime/testing/index": "testing",
   "runtime/yaml/index": "yaml",
 };
 
@@ -30,6 +32,7 @@ export function emitRuntime(modules: Set<string>, options: GenerateOptions): Gen
   const used = [...modules].filter((module) => module.startsWith(`${RUNTIME_FOLDER}/`));
   const sources = new Set(["runtime/index", ...used.map((path) => path.replace(RUNTIME_FOLDER, "runtime"))]);
   if (sources.has("runtime/served")) sources.add("runtime/client/index");
+  for (const entry of OPERATOR_ENTRIES) if (emits(options, entry)) sources.add(`runtime/${entry}/index`);
   if (options.package) sources.add("runtime/yaml/index");
   const files: GeneratedFile[] = [];
   for (const module of sources) {

@@ -4,7 +4,7 @@ import { nodeOf, type Schema, type SchemaNode } from "../../../runtime/schema.js
 import { schemasIn } from "../../model/plain.js";
 import type { NamedRef, Type } from "../../model/types.js";
 import { confusesPointers, outlineOf } from "../../tables/outline.js";
-import { overridesOf, SchemaBuilder } from "../../tables/schema-builder.js";
+import { SchemaBuilder } from "../../tables/schema-builder.js";
 import { kindSymbol } from "../kit/symbols.js";
 import { isInheritedName, printInPlace, printValue } from "../kit/text.js";
 import type { ModuleContext } from "./context.js";
@@ -27,7 +27,7 @@ export class SchemaPrinter {
 
   constructor(root: Type, label: string, context: ModuleContext) {
     this.context = context;
-    this.builder = new SchemaBuilder(context.definition);
+    this.builder = new SchemaBuilder(context.definition, undefined, context.merges);
     this.root = this.schemaOf(root);
     this.labels.set(this.root, label);
     for (const [schema, label] of this.labels) this.survey(schema, label);
@@ -106,7 +106,7 @@ export class SchemaPrinter {
   private printReference(reference: NamedRef): string {
     const { context } = this;
     const target = this.printTarget(reference);
-    const overrides = overridesOf(reference);
+    const overrides = this.builder.overridesOf(reference);
     return overrides
       ? `${context.runtimeValue("schema", "extended")}(${target}, ${printValue(overrides, "    ")})`
       : target;

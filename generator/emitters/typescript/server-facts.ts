@@ -5,15 +5,17 @@ import { runtimeSymbol } from "../kit/symbols.js";
 import { LINE_WIDTH, memberName, quote } from "../kit/text.js";
 import type { ModuleContext } from "./context.js";
 
-const CLIENT_VERBS: Verb[] = ["create", "delete", "get", "list", "patch", "update", "watch"];
+const CLIENT_VERBS: Verb[] = ["create", "delete", "deletecollection", "get", "list", "patch", "update", "watch"];
 
 const HOLDERS = new Set(["object", "list", "map", "named"]);
 
 /** Declares a kind's facts under `name`, and registers them. */
 export function addServerFacts(name: string, resource: Resource, context: ModuleContext): void {
   const { definition, file } = context;
-  const { verbs = CLIENT_VERBS, statusSubresource, scope } = resource;
-  const lacks = [...CLIENT_VERBS.filter((verb) => !verbs.includes(verb)), ...(statusSubresource ? [] : ["status"])];
+  const { verbs = CLIENT_VERBS, statusSubresource, subresources, scope } = resource;
+  const lacks: string[] = CLIENT_VERBS.filter((verb) => !verbs.includes(verb));
+  if (!statusSubresource) lacks.push("status");
+  if (subresources && !subresources.includes("scale")) lacks.push("scale");
   const members = [
     ["scope", quote(scope)],
     ["lacks", unionOf(lacks)],

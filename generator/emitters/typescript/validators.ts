@@ -4,7 +4,7 @@ import type { Definition, NamedType, Type } from "../../model/types.js";
 import type { ModuleContext } from "./context.js";
 import { builtinPartOf, releaseOf } from "../../tables/builtin.js";
 import { type PartRef, partsOf, SCALE_PART } from "../../tables/parts.js";
-import { SchemaBuilder, tableSettings } from "../../tables/schema-builder.js";
+import { SchemaBuilder, servingOf, tableSettings } from "../../tables/schema-builder.js";
 import { printInPlace, printValue } from "../kit/text.js";
 import { childrenOf, SchemaPrinter } from "./schema-printer.js";
 
@@ -12,7 +12,8 @@ import { childrenOf, SchemaPrinter } from "./schema-printer.js";
 export function printTable(name: string, context: ModuleContext): string {
   const { definition, file, validates } = context;
   const printer = new SchemaPrinter(definition.root, definition.kind, context);
-  const stated = validates ? { ...tableSettings(definition), ...releaseOf(definition) } : {};
+  const serving = context.merges ? servingOf(definition) : {};
+  const stated = validates ? { ...tableSettings(definition), ...releaseOf(definition), ...serving } : {};
   const settings = Object.entries(stated).map(
     ([key, value]) => `${key}: ${printValue(value, "    ", undefined, key.length + 2)}`,
   );

@@ -63,6 +63,11 @@ export function annotate<Annotated extends Type>(type: Annotated, cursor: Cursor
   if (fallback !== undefined && fallback !== null && !(context.style === "builtin" && isGoZeroValue(fallback))) {
     type.default = toJson(fallback);
   }
+  if (type.type === "named") {
+    const { "x-kubernetes-map-type": mapType, "x-kubernetes-patch-strategy": strategy } = cursor.mapping();
+    if (mapType) type.atomic = mapType === "atomic";
+    if (strategy === "replace") type.patchStrategy = [strategy];
+  }
   return type;
 }
 
@@ -133,6 +138,7 @@ function readList(cursor: Cursor, context: SchemaContext): ListType {
   const { "x-kubernetes-patch-strategy": strategy, "x-kubernetes-patch-merge-key": mergeKey } = cursor.mapping();
   if (typeof strategy === "string") list.patchStrategy = strategy.split(/[,|]/);
   if (typeof mergeKey === "string") list.patchMergeKey = mergeKey;
+  if (list.patchStrategy && listType.value === "atomic") list.atomic = true;
   return list;
 }
 

@@ -514,6 +514,7 @@ export interface Ec2FleetBuilder_Status_State<Root> extends Builder<Ec2Fleet_Sta
 /** What the server does with this kind, for `Stored`, `Apply` and the client. */
 export interface Ec2FleetServerFacts extends ServerFacts {
   scope: "Namespaced";
+  lacks: "scale";
 }
 
 declare module "../../_runtime/served.js" {

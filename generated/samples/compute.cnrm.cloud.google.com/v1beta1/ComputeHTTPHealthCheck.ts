@@ -131,6 +131,7 @@ export interface ComputeHTTPHealthCheckBuilder_Status<Root> extends Builder<Comp
 /** What the server does with this kind, for `Stored`, `Apply` and the client. */
 export interface ComputeHTTPHealthCheckServerFacts extends ServerFacts {
   scope: "Namespaced";
+  lacks: "scale";
 }
 
 declare module "../../_runtime/served.js" {

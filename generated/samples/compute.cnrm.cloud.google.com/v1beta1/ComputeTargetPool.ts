@@ -311,6 +311,7 @@ export interface ComputeTargetPoolBuilder_Status_Conditions<Root>
 /** What the server does with this kind, for `Stored`, `Apply` and the client. */
 export interface ComputeTargetPoolServerFacts extends ServerFacts {
   scope: "Namespaced";
+  lacks: "scale";
 }
 
 declare module "../../_runtime/served.js" {

@@ -2334,6 +2334,7 @@ export interface InstanceFromTemplateBuilder_Status_Conditions<Root>
 /** What the server does with this kind, for `Stored`, `Apply` and the client. */
 export interface InstanceFromTemplateServerFacts extends ServerFacts {
   scope: "Namespaced";
+  lacks: "scale";
   fields: {
     spec: {
       "~defaults": "managementPolicies" | "providerConfigRef";

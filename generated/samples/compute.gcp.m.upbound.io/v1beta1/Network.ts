@@ -93,6 +93,7 @@ export interface NetworkBuilder_Spec_ForProvider<Root> extends Builder<Network_S
 /** What the server does with this kind, for `Stored`, `Apply` and the client. */
 export interface NetworkServerFacts extends ServerFacts {
   scope: "Namespaced";
+  lacks: "scale";
 }
 
 declare module "../../_runtime/served.js" {

@@ -96,6 +96,7 @@ export interface SubnetBuilder_Spec_ForProvider<Root> extends Builder<Subnet_Spe
 /** What the server does with this kind, for `Stored`, `Apply` and the client. */
 export interface SubnetServerFacts extends ServerFacts {
   scope: "Cluster";
+  lacks: "scale";
 }
 
 declare module "../../_runtime/served.js" {

@@ -1073,6 +1073,7 @@ export interface NodeGroupBuilder_Status_Conditions<Root> extends Builder<NodeGr
 /** What the server does with this kind, for `Stored`, `Apply` and the client. */
 export interface NodeGroupServerFacts extends ServerFacts {
   scope: "Cluster";
+  lacks: "scale";
   fields: {
     spec: {
       "~defaults": "deletionPolicy" | "providerConfigRef";

@@ -88,6 +88,7 @@ export interface RoleBuilder_Spec_ForProvider<Root> extends Builder<Role_Spec_Fo
 /** What the server does with this kind, for `Stored`, `Apply` and the client. */
 export interface RoleServerFacts extends ServerFacts {
   scope: "Cluster";
+  lacks: "scale";
 }
 
 declare module "../../_runtime/served.js" {

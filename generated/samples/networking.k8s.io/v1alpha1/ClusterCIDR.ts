@@ -129,7 +129,7 @@ export interface NodeSelectorRequirementBuilder<Root> extends Builder<NodeSelect
 /** What the server does with this kind, for `Stored`, `Apply` and the client. */
 export interface ClusterCIDRServerFacts extends ServerFacts {
   scope: "Cluster";
-  lacks: "delete" | "patch" | "update" | "watch" | "status";
+  lacks: "delete" | "deletecollection" | "patch" | "update" | "watch" | "status" | "scale";
 }
 
 declare module "../../_runtime/served.js" {
