@@ -2,8 +2,8 @@ import { InputError } from "../base/errors.js";
 import { readText } from "../sources/text.js";
 import type { SourceFile } from "../sources/types.js";
 
-/** The value of a `kind` key outside a default, or the first character of the alias, tag or block that hides it. */
-const KIND = /kind(?<!default:\s+kind)["']?[ \t]*:\s*["']?([A-Z][\w-]*|[*&!|>])/g;
+/** The value of a `kind` key outside a default, or the first character of the comment, alias, tag or block that hides it. */
+const KIND = /kind(?<!^[ \t]*default:\s+kind)["']?[ \t]*:\s*["']?([A-Z][\w-]*(?![\w\\-])|[A-Z\\#*&!|>])/gm;
 const ENVELOPE = /^(?:List|(?:Custom|Composite|Managed)ResourceDefinition(?:List)?)$/;
 
 /** Which schema files may define which kinds, going by their text. Searching is many times faster than parsing. */
@@ -16,7 +16,7 @@ export class KindSearch {
     for (const file of files) {
       if (file.template !== undefined) continue;
       const kinds = file.catalog ? [file.catalog.kind.toLowerCase()] : kindsIn(file);
-      if (kinds.length === 0 || kinds.some((kind) => !/^\w/.test(kind))) this.unclear.push(file);
+      if (kinds.length === 0 || kinds.some((kind) => !/^\w\w/.test(kind))) this.unclear.push(file);
       for (const kind of kinds.filter((word) => /^\w/.test(word))) {
         if (!this.filesByKind.get(kind)?.push(file)) this.filesByKind.set(kind, [file]);
       }

@@ -1,4 +1,4 @@
-import type { Issue, Warning } from "../result.js";
+import type { Path, Warning } from "../result.js";
 import type { Pattern, SchemaNode } from "../schema.js";
 import type { Part } from "../validate/part.js";
 
@@ -42,6 +42,11 @@ export interface CelRule {
   optionalOldSelf?: true;
 }
 
+/** The rule that raised a finding, and the path of its `self`. */
+export type RuleSource = [rule: CelRule, self: Path];
+
+export type RuleFinding = Warning & { source?: RuleSource };
+
 export interface RuleRun {
   schema: SchemaNode;
   /** Pruned and defaulted. */
@@ -58,4 +63,4 @@ export interface RuleRun {
 export type RuleSubject = Omit<RuleRun, "unchanged">;
 
 /** Evaluates every rule of one object. */
-export type RuleChecker = (run: RuleRun) => { issues: Issue[]; warnings: Warning[] };
+export type RuleChecker = (run: RuleRun) => { issues: RuleFinding[]; warnings: RuleFinding[] };

@@ -1,5 +1,5 @@
 import { fieldName, getOwn, isObject } from "../objects.js";
-import type { Issue, Path, Warning } from "../result.js";
+import type { Path } from "../result.js";
 import { nodeOf, type Schema, type SchemaNode } from "../schema.js";
 import { utf8Length } from "../validate/metadata.js";
 import type { Part } from "../validate/part.js";
@@ -10,7 +10,7 @@ import { createCompiler } from "./compiler.js";
 import { CORE } from "./core.js";
 import { fromData, fromResource } from "./data.js";
 import type { CelLibrary, CelPart, Evaluate, Frame } from "./library.js";
-import type { CelRule, Expression, RuleRun } from "./rule.js";
+import type { CelRule, Expression, RuleFinding, RuleRun } from "./rule.js";
 import { trimSpace } from "./text.js";
 import { CelError, optional, type Slot } from "./values.js";
 
@@ -29,8 +29,8 @@ interface Place {
 
 interface Step {
   run: RuleRun;
-  issues: Issue[];
-  warnings: Warning[];
+  issues: RuleFinding[];
+  warnings: RuleFinding[];
   evaluate(expression: Expression, self: Slot, oldSelf: Slot): Slot;
   /** The latest rule, which is the one to blame for a spent budget. */
   current?: { rule: CelRule; place: Place };
@@ -44,7 +44,7 @@ export const celRules: CelPart = {
   celLibrary: CORE,
 };
 
-export function checkRules(run: RuleRun): { issues: Issue[]; warnings: Warning[] } {
+export function checkRules(run: RuleRun): { issues: RuleFinding[]; warnings: RuleFinding[] } {
   const step: Step = { issues: [], warnings: [], evaluate: evaluatorFor(run.parts), run };
   startObject();
   try {
@@ -141,13 +141,18 @@ function checkRule(rule: CelRule, place: Place, step: Step, self: Slot, oldSelf:
   const result = step.evaluate(rule.test, self, isWrapped ? optional(oldSelf) : bareOldSelf);
   if (result instanceof CelError) {
     const message = `${result.message} evaluating rule: ${nameOf(rule)}`;
-    step.issues.push({ ...locate(place), reason: "Invalid", message });
+    step.issues.push({ ...locate(place), reason: "Invalid", message, source: [rule, locate(place).path] });
   } else if (result !== true) {
     const computed = rule.messageExpression && step.evaluate(rule.messageExpression, self, bareOldSelf);
     const message = usableMessage(computed) ?? rule.message ?? `failed rule: ${nameOf(rule)}`;
     const isForgiven = !rule.transition && isRatcheted(place, step);
     const findings = isForgiven ? step.warnings : step.issues;
-    findings.push({ ...locate(place, rule.fieldPath), reason: rule.reason ?? "Invalid", message });
+    findings.push({
+      ...locate(place, rule.fieldPath),
+      reason: rule.reason ?? "Invalid",
+      message,
+      source: [rule, locate(place).path],
+    });
   }
 }
 

@@ -14,11 +14,16 @@ const LIST: SchemaNode = {
 const kindValidators = /* @__PURE__ */ new WeakMap<KindTable, KindValidator>();
 
 /** The API server's verdict on creating an object, or on updating `options.old` to it. Never throws. */
-export function validateKind(table: KindTable, value: unknown, options?: ValidateOptions): ValidationResult<unknown> {
+export function validateKind(
+  table: KindTable,
+  value: unknown,
+  options?: ValidateOptions,
+  run = new Run(options?.unknownFields, table.kind === "Secret", options?.["~typed"]),
+): ValidationResult<unknown> {
   try {
     let validator = kindValidators.get(table);
     if (!validator) kindValidators.set(table, (validator = new KindValidator(table)));
-    return validator.validate(value, options);
+    return validator.validate(value, options, run);
   } catch (error) {
     return unreadable(error);
   }

@@ -66,8 +66,7 @@ export class KindValidator {
     this.#deprecation = deprecated;
   }
 
-  validate(input: unknown, options: ValidateOptions | undefined): ValidationResult<unknown> {
-    const run = new Run(options?.unknownFields, this.#kind === "Secret", options?.["~typed"]);
+  validate(input: unknown, options: ValidateOptions | undefined, run: Run): ValidationResult<unknown> {
     const source = serialized(input);
     const stored = serialized(options?.old ?? undefined);
     if (!isObject(source) || (stored !== undefined && !isObject(stored))) {

@@ -1,5 +1,4 @@
-import type { RuleChecker, RuleSubject } from "../cel/rule.js";
-import type { Issue, Warning } from "../result.js";
+import type { RuleChecker, RuleFinding, RuleSubject } from "../cel/rule.js";
 import type { Run, Stage } from "./run.js";
 import { isUnchanged } from "./updates.js";
 
@@ -10,10 +9,10 @@ const BLOCKS_RULES = ["Required", "NotSupported", "TooLong", "TooMany", "TypeInv
 export function applyRules(checkRules: RuleChecker, subject: RuleSubject, run: Run): void {
   const found = checkRules({ unchanged: (...pair) => isUnchanged(pair), ...subject });
   const broken = run.findings.filter(({ stage, reason }) => stage !== "warning" && BLOCKS_RULES.includes(reason));
-  const isAboveBroken = ({ path }: Issue): boolean =>
+  const isAboveBroken = ({ path }: RuleFinding): boolean =>
     broken.some((finding) => path.every((step, index) => step === finding.path[index]));
-  const record = (stage: Stage, { reason, message, path }: Warning): false =>
-    run.report(stage, reason, message, ...path);
+  const record = (stage: Stage, { reason, message, path, source }: RuleFinding): number =>
+    run.findings.push({ stage, reason, message, path, below: path.length, source });
   for (const issue of found.issues) if (!isAboveBroken(issue)) record("object", issue);
   for (const warning of found.warnings) record("warning", warning);
   if (found.issues.some(isAboveBroken)) {

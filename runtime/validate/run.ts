@@ -1,3 +1,4 @@
+import type { RuleSource } from "../cel/rule.js";
 import { fieldName } from "../objects.js";
 import type { Issue, Path, ValidateOptions, ValidationResult, Warning } from "../result.js";
 import { nearest } from "../suggest.js";
@@ -21,6 +22,9 @@ export interface Finding {
   unnamedStep?: number;
   /** The fault is in which fields go together. */
   isChoice?: true;
+  /** Set by `allOf`, `anyOf`, `oneOf` and `not`: whether their branches look only at which fields are there. */
+  isByPresence?: boolean;
+  source?: RuleSource | undefined;
 }
 
 export const TYPE_FAULTS: string[] = ["TypeInvalid", "Required", "NotSupported"];
@@ -36,6 +40,8 @@ export class Run {
   readonly hidesValues: boolean;
   /** The caller is `parse`, whose value must have its type. */
   readonly isTyped: boolean;
+  /** Set by a caller that wants to know which word each typo was taken for. */
+  declare suggestions?: Map<unknown, string | undefined>;
 
   constructor(unknownFields: ValidateOptions["unknownFields"], hidesValues: boolean, isTyped = false) {
     this.unknownFields = unknownFields;
@@ -73,12 +79,17 @@ export class Run {
   result(value: unknown): ValidationResult<unknown> {
     const issues: Issue[] = [];
     const warnings: Warning[] = [];
-    for (const { stage, reason, message, path, unnamedStep } of this.findings) {
-      const field = fieldName(unnamedStep ? path.filter((_, index) => index !== path.length - unnamedStep) : path);
-      const list: Warning[] = stage === "warning" ? warnings : issues;
-      list.push({ field, path, reason, message });
+    for (const finding of this.findings) {
+      const list: Warning[] = finding.stage === "warning" ? warnings : issues;
+      list.push(this.publish(finding));
     }
     return issues.length > 0 ? { valid: false, issues, warnings } : { valid: true, value, issues: [], warnings };
+  }
+
+  /** What callers see of a finding. */
+  publish({ reason, message, path, unnamedStep }: Finding): Warning {
+    const field = fieldName(unnamedStep ? path.filter((_, index) => index !== path.length - unnamedStep) : path);
+    return { field, path, reason, message };
   }
 }
 
@@ -95,6 +106,7 @@ export function quote(text: string): string {
 export function suggestion(word: unknown, candidates: Iterable<string>, run?: Run): string {
   const meant =
     typeof word === "string" && (run?.findings.length ?? 0) < MOST_SUGGESTIONS ? nearest(word, candidates) : undefined;
+  run?.suggestions?.set(word, meant);
   return meant === undefined ? "" : `; did you mean ${quote(meant)}?`;
 }
 

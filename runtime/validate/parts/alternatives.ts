@@ -9,7 +9,6 @@ import { stepsOf } from "../updates.js";
 import { describeChoice, describeRefusal, presenceKeys } from "./alternatives-wording.js";
 
 const MAX_REMEMBERED_KEYS = 12;
-const CLOSEST = " (for the closest alternative)";
 
 export const alternatives: Part = { check: alternativesCheck };
 
@@ -32,7 +31,10 @@ function alternativesCheck(node: SchemaNode, compiler: Compiler): Check | undefi
     const start = run.findings.length;
     passes(value, run);
     // An update is forgiven these faults only where this whole node is unchanged.
-    for (const finding of run.findings.slice(start)) finding.below = finding.path.length;
+    for (const finding of run.findings.slice(start)) {
+      finding.below = finding.path.length;
+      finding.isByPresence = Boolean(keys);
+    }
     return false;
   };
 }
@@ -121,7 +123,9 @@ function choiceCheck(branches: Schema[], isExclusive: boolean, compiler: Compile
     (checks[closestBranch(branches, value, compiler)] as Check)(value, closest);
     for (const finding of closest.findings) {
       if (finding.path.length === 0 && finding.reason === "Invalid" && isObject(value)) continue;
-      run.findings.push({ ...finding, message: finding.message.replace(CLOSEST, "") + CLOSEST });
+      // A choice inside this one has said so already.
+      const note = finding.isByPresence === undefined ? " (for the closest alternative)" : "";
+      run.findings.push({ ...finding, message: finding.message + note });
     }
     return false;
   };
