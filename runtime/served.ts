@@ -12,7 +12,7 @@ export interface ServedKinds {
 
 export interface ServerFacts {
   scope: "Namespaced" | "Cluster";
-  /** The verbs that the kind does not have, and `status` if it has no such subresource. */
+  /** The verbs that the kind does not have, and `status` or `scale` if it has no such subresource. */
   lacks?: string;
   /**
    * A tree with a step for each field and `~values` for a map. `~defaults` names the fields of an object that have
@@ -29,34 +29,59 @@ export type Stored<K extends Typed> = StoredWith<K, FactsOf<K>>;
 /** An object for server-side apply: everything is optional but its name and the keys of list items. */
 export type Apply<K extends Typed> = ApplyWith<K, FactsOf<K>>;
 
-export type StoredWith<K, Facts> = Defaulted<K, Member<Facts, "fields">> & {
-  metadata: { name: string; uid: string; resourceVersion: string } & (Facts extends { scope: "Namespaced" }
-    ? { namespace: string }
-    : unknown);
+export type StoredWith<K, Facts> = Defaulted<K, FactsAt<Facts, "fields">> & {
+  metadata: Facts extends { scope: "Namespaced" } ? NamespacedMetadata : StoredMetadata;
 };
 
-export type ApplyWith<K, Facts> = Applied<K, Member<Facts, "fields">> & {
+/** What the server adds to the metadata of every object. */
+export interface StoredMetadata {
+  name: string;
+  uid: string;
+  resourceVersion: string;
+  creationTimestamp: Timestamp;
+  /** Set once deletion has begun. Finalizers keep the object until they are removed. */
+  deletionTimestamp?: Timestamp;
+}
+
+export interface NamespacedMetadata extends StoredMetadata {
+  namespace: string;
+}
+
+/** A time in RFC 3339. It is a string, and also fits where client-node's types expect a Date. */
+export type Timestamp = string & NotADate;
+
+type NotADate = { readonly [Method in Exclude<keyof Date, "toString" | "toLocaleString">]: never };
+
+export type ApplyWith<K, Facts> = Applied<K, FactsAt<Facts, "fields">> & {
   readonly metadata: { readonly name: string };
 };
 
-type Member<Node, Key> = Key extends keyof Node ? Node[Key] : string extends Key ? Member<Node, "~values"> : unknown;
+export type FactsAt<Node, Key> = Key extends keyof Node
+  ? Node[Key]
+  : string extends Key
+    ? FactsAt<Node, "~values">
+    : unknown;
 
-type Named<Node, List extends string, T> = List extends keyof Node ? Node[List] & keyof T : never;
+export type NamedIn<Node, List extends string, T> = List extends keyof Node ? Node[List] & keyof T : never;
 
 type Defaulted<T, Node> = unknown extends Node
   ? T
   : T extends (infer Item)[]
     ? Defaulted<Item, Node>[]
     : T extends object
-      ? "~defaults" extends keyof Node
-        ? WithDefaults<T, Node>
-        : DefaultedFields<T, Node>
+      ? WithDefaults<T, Node> extends infer Fields
+        ? // Written out, so that an editor shows the fields and not how they were worked out.
+          { [Key in keyof Fields]: Fields[Key] }
+        : never
       : T;
 
-type DefaultedFields<T, Node> = { [Key in keyof T]: Defaulted<T[Key], Member<Node, Key>> };
-
-type WithDefaults<T, Node> = DefaultedFields<T, Node> & {
-  [Key in Named<Node, "~defaults", T>]: Defaulted<Exclude<T[Key], undefined>, Member<Node, Key>>;
+type WithDefaults<T, Node> = {
+  [Key in keyof T as Exclude<Key, NamedIn<Node, "~defaults", T>>]: Defaulted<T[Key], FactsAt<Node, Key>>;
+} & {
+  [Key in keyof T as Extract<Key, NamedIn<Node, "~defaults", T>>]-?: Defaulted<
+    Exclude<T[Key], undefined>,
+    FactsAt<Node, Key>
+  >;
 };
 
 type Applied<T, Node> = T extends readonly (infer Item)[]
@@ -65,6 +90,6 @@ type Applied<T, Node> = T extends readonly (infer Item)[]
     ? AppliedFields<T, Node>
     : T;
 
-type AppliedFields<T, Node> = { readonly [Key in keyof T]?: Applied<T[Key], Member<Node, Key>> | undefined } & {
-  readonly [Key in Named<Node, "~keys", T>]: Input<Exclude<T[Key], undefined>>;
+type AppliedFields<T, Node> = { readonly [Key in keyof T]?: Applied<T[Key], FactsAt<Node, Key>> | undefined } & {
+  readonly [Key in NamedIn<Node, "~keys", T>]: Input<Exclude<T[Key], undefined>>;
 };

@@ -1,11 +1,14 @@
-// The two ways to reach a server. Credentials are the job of the `fetch` or the `KubeConfig` that is given.
+// How a server is reached. Credentials are the job of the `fetch` or the `KubeConfig` that is given.
 import { host, type Signal } from "./host.js";
+
+const MOST_REDIRECTS = 10;
 
 export interface Request {
   method: string;
   headers: { [name: string]: string };
   body?: string;
   signal?: Signal;
+  redirect?: "manual";
 }
 
 export interface FetchConfig {
@@ -20,15 +23,7 @@ export interface FetchConfig {
 type Fetch = (
   url: string,
   request: Request,
-) => Promise<{ status: number; headers: { get(name: string): string | null }; body: unknown }>;
-
-/** What is used of `KubeConfig` from `@kubernetes/client-node`. */
-export interface KubeConfigLike {
-  getCurrentCluster(): { server: string } | null;
-  getCurrentContext(): string;
-  getContextObject(name: string): { namespace?: string | undefined } | null;
-  applyToHTTPSOptions(options: object): Promise<void>;
-}
+) => Promise<{ status: number; headers: { get(name: string): string | null }; body: unknown; redirected?: boolean }>;
 
 export interface Response {
   status: number;
@@ -38,21 +33,32 @@ export interface Response {
 
 export interface Connection {
   namespace: string | undefined;
+  onWarning?: (message: string) => void;
   send(path: string, request: Request): Promise<Response>;
 }
 
-export function connect(config: FetchConfig | KubeConfigLike): Connection {
-  return "baseUrl" in config ? overFetch(config) : overKubeConfig(config);
-}
-
-function overFetch({ baseUrl, fetch = host.fetch as Fetch, namespace }: FetchConfig): Connection {
-  return {
-    namespace,
-    async send(path, request) {
-      const { status, headers, body } = await fetch(baseUrl.replace(/\/$/, "") + path, request);
-      return { status, header: (name) => headers.get(name) ?? undefined, chunks: chunksOf(body as Body) };
-    },
+export function overFetch({ baseUrl, fetch = host.fetch as Fetch, namespace }: FetchConfig): Connection {
+  const send = async (url: string, request: Request, redirects: number): Promise<Response> => {
+    // A `fetch` that follows a 301, 302 or 303 turns a write into a read, which then succeeds.
+    const isWrite = request.method !== "GET";
+    const { status, headers, body, redirected } = await fetch(
+      url,
+      isWrite ? { ...request, redirect: "manual" } : request,
+    );
+    const response = {
+      status,
+      header: (name: string) => headers.get(name) ?? undefined,
+      chunks: chunksOf(body as Body),
+    };
+    if (isWrite && redirected) return { ...response, status: 302 };
+    const location = (status === 307 || status === 308) && headers.get("location");
+    const next = location && redirects < MOST_REDIRECTS ? new host.URL(location, url) : undefined;
+    if (!next || next.origin !== new host.URL(url).origin) return response;
+    await response.chunks.next();
+    await response.chunks.return(undefined);
+    return send(next.href, request, redirects + 1);
   };
+  return { namespace, send: (path, request) => send(baseUrl.replace(/\/$/, "") + path, request, 0) };
 }
 
 type Reader = { read(): Promise<{ value?: Uint8Array }>; cancel(): Promise<void> };
@@ -70,36 +76,4 @@ async function* chunksOf(body: Body): AsyncGenerator<Uint8Array> {
   } finally {
     await reader.cancel().catch((): void => undefined);
   }
-}
-
-interface NodeHttp {
-  request(
-    url: string,
-    options: object,
-    onResponse: (response: AsyncIterable<Uint8Array> & { statusCode: number; headers: Request["headers"] }) => void,
-  ): { on(event: "error", listener: (error: Error) => void): { end(body?: string): void } };
-}
-
-/** A `KubeConfig` hands over its certificates and proxy as an agent, which Node's `https` takes and `fetch` does not. */
-function overKubeConfig(config: KubeConfigLike): Connection {
-  const server = config.getCurrentCluster()?.server.replace(/\/$/, "");
-  if (!server) throw new TypeError("The KubeConfig has no current cluster. Load one, as with loadFromDefault().");
-  const http = host.process?.getBuiltinModule?.(/^http:/i.test(server) ? "node:http" : "node:https") as
-    NodeHttp | undefined;
-  if (!http) throw new TypeError("A KubeConfig needs Node 20.16 or later. Elsewhere, give { baseUrl, fetch }.");
-  return {
-    namespace: config.getContextObject(config.getCurrentContext())?.namespace,
-    async send(path, { body, ...request }) {
-      // Node would send the body of a DELETE with no length, and the server would not read it.
-      const options = { ...request, headers: { ...request.headers, ...(body && { "transfer-encoding": "chunked" }) } };
-      // It is asked each time, so that it can renew a token.
-      await config.applyToHTTPSOptions(options);
-      return new Promise((resolve, reject) => {
-        const outgoing = http.request(server + path, options, (response) => {
-          resolve({ status: response.statusCode, header: (name) => response.headers[name], chunks: response });
-        });
-        outgoing.on("error", reject).end(body);
-      });
-    },
-  };
 }

@@ -10,27 +10,51 @@ interface BareSignal {
 /** The platform's `AbortSignal`. */
 export type Signal = typeof globalThis extends { AbortSignal: { prototype: infer Own } } ? Own : BareSignal;
 
+export interface Url {
+  href: string;
+  origin: string;
+  pathname: string;
+  searchParams: { get(name: string): string | null; getAll(name: string): string[] };
+}
+
 interface Host {
-  AbortController: new () => { signal: Signal; abort(): void };
+  AbortController: new () => { signal: Signal; abort(reason?: unknown): void };
   TextDecoder: new () => { decode(bytes?: Uint8Array, options?: { stream: boolean }): string };
   setTimeout(callback: () => void, milliseconds: number): unknown;
   clearTimeout(timer: unknown): void;
+  URL: new (url: string, base?: string) => Url;
   fetch: unknown;
+  console: { warn(...parts: unknown[]): void; error(...parts: unknown[]): void };
   process?: { getBuiltinModule?(name: string): unknown };
 }
 
 export const host = globalThis as unknown as Host;
 
+/** Calls `listener` when the signal aborts, or at once if it has. The function that it gives stops listening. */
+export function onAbort(signal: Signal | undefined, listener: () => void): () => void {
+  if (signal?.aborted) listener();
+  else signal?.addEventListener("abort", listener);
+  return () => signal?.removeEventListener("abort", listener);
+}
+
+/** A promise's outcome, or the signal's reason if that comes first. Not all that is waited for takes a signal. */
+export async function untilAborted<T>(promise: Promise<T>, signal: Signal | undefined): Promise<T> {
+  if (!signal) return promise;
+  let release = (): void => undefined;
+  const aborted = new Promise<void>((resolve) => (release = onAbort(signal, resolve)));
+  try {
+    return (await Promise.race([promise, aborted])) as T;
+  } finally {
+    release();
+    signal.throwIfAborted();
+  }
+}
+
 export async function pause(milliseconds: number, signal: Signal | undefined): Promise<void> {
-  signal?.throwIfAborted();
-  await new Promise<void>((resolve) => {
-    const end = (): void => {
-      host.clearTimeout(timer);
-      signal?.removeEventListener("abort", end);
-      resolve();
-    };
-    const timer = host.setTimeout(end, milliseconds);
-    signal?.addEventListener("abort", end);
-  });
-  signal?.throwIfAborted();
+  let timer: unknown;
+  try {
+    await untilAborted(new Promise<void>((resolve) => (timer = host.setTimeout(resolve, milliseconds))), signal);
+  } finally {
+    host.clearTimeout(timer);
+  }
 }

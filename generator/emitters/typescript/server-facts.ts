@@ -18,7 +18,7 @@ export function addServerFacts(name: string, resource: Resource, context: Module
   if (subresources && !subresources.includes("scale")) lacks.push("scale");
   const members = [
     ["scope", quote(scope)],
-    ["lacks", unionOf(lacks)],
+    ["lacks", unionOf(lacks) || "never"],
     ["fields", treeOf(definition.root, "  ", context)],
   ].flatMap(([key, type]) => (type ? `  ${key}: ${type};\n` : []));
   const doc = "/** What the server does with this kind, for `Stored`, `Apply` and the client. */\n";

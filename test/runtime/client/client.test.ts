@@ -21,11 +21,11 @@ async function clientOf(...answers) {
 
 test("a name stays one segment of a path that keeps its prefix", async () => {
   const { k8s, requests } = await clientOf(json({}));
-  await k8s.get(Worker, { name: "a/b?c#d%", namespace: "shop" });
-  for (const name of ["", "..", "."])
+  await k8s.get(Worker, { name: "a b?c#d", namespace: "shop" });
+  for (const name of ["", "..", ".", "a/scale", "a%2Fscale"])
     await expect(k8s.delete(Worker, { name, namespace: "shop" })).rejects.toThrow("is not a name");
   await expect(k8s.get(Worker, { name: "a" })).rejects.toThrow("needs a namespace");
-  expect(requests.map(({ url }) => url)).toEqual([`/k8s/clusters/c-1${WORKERS}/a%2Fb%3Fc%23d%25`]);
+  expect(requests.map(({ url }) => url)).toEqual([`/k8s/clusters/c-1${WORKERS}/a%20b%3Fc%23d`]);
 });
 
 test("429 is sent again after Retry-After, which a signal can cut short", async () => {

@@ -14,12 +14,14 @@ export class ApiError extends Error {
   readonly reason: string;
   /** The fields that the server blames, in the form that `validate` gives. */
   readonly issues: Issue[];
+  /** The server's `Status` object, or the text that came in its place, as from a proxy. */
+  readonly status: unknown;
 
-  /** `status` is the server's `Status` object, or the text that came in its place, as from a proxy. */
   constructor(code: number, status: unknown) {
     const message = textAt(status, "message") || (typeof status === "string" ? status.trim().slice(0, 500) : "");
     super(message || `The server answered with status ${String(code)}.`);
     this.code = code;
+    this.status = status;
     this.reason = textAt(status, "reason") || "Unknown";
     const causes = getOwn(getOwn(status, "details"), "causes");
     this.issues = Array.isArray(causes) ? causes.map(issueOf) : unknownFieldsIn(message);
@@ -29,6 +31,12 @@ export class ApiError extends Error {
   static override [Symbol.hasInstance](value: unknown): boolean {
     return value instanceof Error && value.name === "ApiError" && "issues" in value;
   }
+}
+
+/** For `catch`: a `NotFound` becomes `undefined`, and any other error is thrown on. */
+export function ignoreNotFound(error: unknown): undefined {
+  if (error instanceof ApiError && error.code === 404) return undefined;
+  throw error;
 }
 
 function issueOf(cause: unknown): Issue {

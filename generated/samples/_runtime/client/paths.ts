@@ -47,8 +47,8 @@ function versionPath(apiVersion: string): string {
   return `/${parts.length > 1 ? "apis" : "api"}/${parts.join("/")}`;
 }
 
-/** An empty name would address the whole collection, and a URL takes `..` as a step up however it is escaped. */
+/** An empty name would address the whole collection. However they are escaped, `..` steps up and `/` steps down. */
 function segment(text: string | undefined, what: string): string {
-  if (text && text !== "." && text !== "..") return encodeURIComponent(text);
+  if (text && text !== "." && text !== ".." && !/[/%]/.test(text)) return encodeURIComponent(text);
   throw new TypeError(text === undefined ? `The ${what} is missing.` : `${JSON.stringify(text)} is not a ${what}.`);
 }
