@@ -4,24 +4,15 @@ export { build, type BuildOptions, type BuildResult } from "./pipeline/index.js"
 export { type ConfigOptions, type ResolvedOutput, resolveOutputs } from "./config/index.js";
 export { init, type InitOptions } from "./commands/init/index.js";
 export { type MovedPin, update, type UpdateResult } from "./commands/update/index.js";
-export { reportUpdate } from "./commands/update/report.js";
+export { reportUpdate } from "./reports/update.js";
 export { convert, type ConvertNote, type ConvertOptions, type ConvertResult } from "./commands/convert/index.js";
 export { render, type RenderOptions, type RenderResult } from "./commands/render/index.js";
-export { type AffectedOptions, findAffected } from "./commands/diff/affected.js";
-export {
-  type Affected,
-  type Audience,
-  type Bump,
-  bumpVersion,
-  type Change,
-  type ChangeDetail,
-  diff,
-  type DiffReporter,
-  type DiffResult,
-  type Doubt,
-  type Impact,
-  reportDiff,
-} from "./commands/diff/index.js";
+export { type AffectedOptions, findAffected } from "./validation/affected.js";
+export type { ChangeDetail, Doubt } from "./diff/details.js";
+export { diff } from "./diff/index.js";
+export type { Affected, Audience, Bump, Change, DiffResult, Impact } from "./diff/types.js";
+export { bumpVersion } from "./diff/version.js";
+export { type DiffReporter, reportDiff } from "./reports/changes/index.js";
 export { type DocsOptions, generateDocs } from "./pipeline/docs.js";
 export { generate } from "./pipeline/generate.js";
 export type * from "./emitters/kit/emitter.js";
@@ -41,9 +32,22 @@ export type { OutputOptions } from "./pipeline/options.js";
 export { write, type WriteResult } from "./output/index.js";
 export { resolveSchemas as resolveSources } from "./pipeline/links.js";
 export type { SourceFile, SourceOptions } from "./sources/index.js";
-export {
-  type Finding,
-  type ManifestResult,
-  validateManifests,
-  type ValidateManifestsOptions,
-} from "./commands/validate/index.js";
+export { validateManifests, validateObjects, type ValidateObjectsOptions } from "./commands/validate/index.js";
+export type { Account } from "./judge/account.js";
+export type {
+  Acceptance,
+  CheckName,
+  Excerpt,
+  Finding,
+  FindingReason,
+  JudgeOptions,
+  ManifestResult,
+} from "./judge/types.js";
+export type { DeployOptions } from "./manifests/deployed.js";
+export { reportValidation, type ValidationReporter } from "./reports/findings/index.js";
+export { summarize } from "./reports/findings/summary.js";
+export type { Validation } from "./validation/run.js";
+export type { ValidationOptions } from "./validation/settings.js";
+export type { ModuleOptions } from "./commands/convert/types.js";
+export type { Pin } from "./config/lock.js";
+export type { Path } from "../runtime/result.js";

@@ -2,6 +2,7 @@
 import { readdirSync } from "node:fs";
 
 const BELOW_PIPELINE = ["base", "model", "tables", "sources", "documents", "parser", "dialects", "emitters", "output"];
+const SCHEMA_SET = ["pipeline/schema-set.ts", "pipeline/builtin-kinds.ts"];
 
 /** Each folder of `generator/`, and what it may import there besides itself. All of them may import `runtime/`. */
 const LAYERS = {
@@ -12,16 +13,39 @@ const LAYERS = {
   documents: ["base", "model", "sources"],
   parser: ["base", "model", "sources", "documents", "tables"],
   dialects: ["base", "model", "sources/kubernetes/data.ts"],
-  emitters: ["base", "model", "tables"],
+  emitters: ["base", "model", "tables", "judge/engine.ts", "judge/types.ts"],
   output: ["base"],
   pipeline: BELOW_PIPELINE,
-  config: [...BELOW_PIPELINE, "pipeline"],
+  config: [...BELOW_PIPELINE, "pipeline", "judge/types.ts"],
   manifests: [...BELOW_PIPELINE, "pipeline"],
-  judge: [...BELOW_PIPELINE, "pipeline", "manifests"],
-  diff: [...BELOW_PIPELINE, "judge"],
-  reports: ["base", "model", "diff", "judge", "manifests"],
-  commands: [...BELOW_PIPELINE, "pipeline", "config", "manifests", "judge", "diff", "reports"],
-  cli: ["base", "model", "sources", "output/index.ts", "pipeline", "config", "commands", "reports"],
+  judge: [
+    "base",
+    "model",
+    "tables",
+    "documents",
+    "parser",
+    "dialects",
+    "sources/kubernetes",
+    "manifests",
+    ...SCHEMA_SET,
+  ],
+  diff: ["base", "model", "tables", "parser", "sources/kubernetes", "emitters/kit", "judge"],
+  reports: ["base", "model", "diff", "judge", "commands/update/index.ts", "config/lock.ts"],
+  validation: [...BELOW_PIPELINE, "pipeline", "config", "manifests", "judge", "diff"],
+  commands: [...BELOW_PIPELINE, "pipeline", "config", "manifests", "judge", "diff", "validation"],
+  cli: [
+    "base",
+    "model",
+    "sources",
+    "output/index.ts",
+    "pipeline",
+    "config",
+    "diff",
+    "judge/faults.ts",
+    "validation",
+    "commands",
+    "reports",
+  ],
 };
 
 /** The zones of the rule `import-x/no-restricted-paths`. */
@@ -40,6 +64,7 @@ export function layerZones() {
     ...foldersIn("generator/emitters").map((name) =>
       zone(`generator/emitters/${name}`, "generator/emitters", [name, "kit"]),
     ),
+    ...foldersIn("generator/commands").map((name) => zone(`generator/commands/${name}`, "generator/commands", [name])),
   ];
 }
 

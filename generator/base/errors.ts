@@ -7,6 +7,8 @@ export interface InputErrorDetails {
   column?: number | undefined;
   /** The place in the document, such as `spec.names.kind`. */
   path?: string | undefined;
+  /** The same place, step by step. */
+  steps?: (string | number)[] | undefined;
   hint?: string | undefined;
 }
 

@@ -1,14 +1,15 @@
 import { Command, Option } from "commander";
 import { printableLines } from "../base/printable.js";
-import { diff, reportDiff, type DiffReporter } from "../commands/diff/index.js";
+import { diff } from "../diff/index.js";
+import { reportDiff, type DiffReporter } from "../reports/changes/index.js";
 import { InputError } from "../base/errors.js";
 import { loadFiles } from "../pipeline/load.js";
 import type { Model } from "../model/types.js";
 import type { LoadOptions } from "../model/selection.js";
 import { resolveSchemas } from "../pipeline/load.js";
 import type { SourceFile } from "../sources/index.js";
-import type { AffectedOptions } from "../commands/diff/affected.js";
-import { addManifestOptions } from "./manifest-options.js";
+import type { AffectedOptions } from "../validation/affected.js";
+import { addManifestOptions } from "./judging-options.js";
 import { addFilterOptions, repeatable } from "./options.js";
 import { addInputOptions } from "./source-options.js";
 
@@ -61,7 +62,7 @@ async function run(oldInput: string, newInput: string, flags: DiffFlags): Promis
   const impact =
     flags.manifests &&
     (await (
-      await import("../commands/diff/affected.js")
+      await import("../validation/affected.js")
     ).findAffected(before, after, flags.manifests, { ...flags, schemaFiles: newFiles }));
   const result = { ...diff(before, after), ...impact };
 

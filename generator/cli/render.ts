@@ -1,34 +1,29 @@
 import { join } from "node:path";
 import { Command } from "commander";
 import { count } from "../base/wording.js";
-import { renderWith, type RenderOptions } from "../commands/render/index.js";
-import { isAboutWholeKind } from "../judge/caveats.js";
+import { render, type RenderOptions } from "../commands/render/index.js";
+import { isAboutWholeKind } from "../judge/faults.js";
 import { describeWrites, reportCheck } from "./build-report.js";
-import { configuredValidation, withSettings } from "./manifest-options.js";
-import { addFilterOptions, repeatable } from "./options.js";
-import { printable } from "../reports/findings/reporter.js";
+import { addSchemaOptions, addVariableOption, withNearestConfig } from "./judging-options.js";
+import { printable } from "../base/printable.js";
 import { textReporter } from "../reports/findings/text.js";
-import { addConfigOptions, addReleaseOption, judgingSchemas, type SourceFlags } from "./source-options.js";
+import { addConfigOptions } from "./source-options.js";
 import { say, sayAside } from "./terminal.js";
 
 export function command(): Command {
-  const render = new Command("render")
+  const rendering = new Command("render")
     .description("run a TypeScript module, validate the objects that it exports, and write them as YAML")
     .argument("<module>", "a module whose default export is an object or a list of them")
     .requiredOption("-o, --out <dir>", "the folder for the YAML files and their kustomization.yaml")
     .option("--check", "write nothing, and exit 1 if the folder is out of date")
-    .option("--schema <input>", "CRDs or OpenAPI (repeatable; default: the sources of crd-gen.yaml)", repeatable)
     .option("--skip-unknown-kinds", "write kinds that have no schema without validating them")
     .option("--strict", "fail on warnings too");
-  return addConfigOptions(addFilterOptions(addReleaseOption(render))).action(run);
+  return addConfigOptions(addSchemaOptions(addVariableOption(rendering))).action(run);
 }
 
-async function run(module: string, given: SourceFlags & RenderOptions): Promise<void> {
-  const { skip, skipUnknownKinds, unknownFields } = (await configuredValidation(given.config)) ?? {};
-  const flags = withSettings(given, { skip, skipUnknownKinds, unknownFields });
-  const { files: schemas, ...settings } = await judgingSchemas(flags.schema ?? [], flags);
-  const skipped = new Set<string>();
-  const result = await renderWith(module, schemas, { ...flags, ...settings, onSkip: (kind) => skipped.add(kind) });
+async function run(module: string, flags: RenderOptions): Promise<void> {
+  const result = await render(module, withNearestConfig(flags));
+  const { skipped } = result.account;
   const reporter = textReporter();
   for (const each of result.results) {
     process.stderr.write(
@@ -40,7 +35,7 @@ async function run(module: string, given: SourceFlags & RenderOptions): Promise<
   );
   if (partly.size > 0)
     sayAside(`note: the server has checks that cannot run offline for ${printable([...partly].join(", "))}`);
-  if (skipped.size > 0) sayAside(`note: not validated: ${printable([...skipped].join(", "))}`);
+  if (skipped.size > 0) sayAside(`note: not validated: ${printable([...skipped.keys()].join(", "))}`);
 
   if (!result.valid) {
     sayAside(

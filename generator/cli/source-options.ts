@@ -1,6 +1,5 @@
 import type { Command } from "commander";
 import { InputError } from "../base/errors.js";
-import { configIn, findUpwards } from "../config/find.js";
 import type { FieldSchema, ReferenceFact } from "../model/facts.js";
 import type { SourceFile, SourceOptions } from "../sources/index.js";
 import { repeatable } from "./options.js";
@@ -55,16 +54,6 @@ function addFetchOptions(command: Command): Command {
 export async function schemaFiles(inputs: string[], flags: SourceFlags): Promise<JudgingSchemas> {
   if (inputs.length === 0) return (await import("../config/index.js")).configuredSchemas(flags);
   return { files: await inputFiles(inputs, flags), references: [] };
-}
-
-/** The schemas that judge manifests: those of `--schema`, or else of the config. Built-in kinds need neither. */
-export async function judgingSchemas(inputs: string[], flags: SourceFlags & ReleaseFlags): Promise<JudgingSchemas> {
-  const { kubernetesVersion } = flags;
-  if (inputs.length === 0 && !flags.config && !flags.override && !findUpwards(".", configIn)) {
-    return { files: [], references: [], kubernetesVersion };
-  }
-  const schemas = await schemaFiles(inputs, flags);
-  return { ...schemas, kubernetesVersion: kubernetesVersion ?? schemas.kubernetesVersion };
 }
 
 export function addReleaseOption(command: Command): Command {

@@ -8,3 +8,8 @@ export function say(message: string): void {
 export function sayAside(message: string): void {
   console.error(printableLines(message));
 }
+
+/** Writes a report, and waits for a slow reader. One that has gone away changes nothing: the exit code needs every result. */
+export function print(report: string): Promise<void> {
+  return new Promise((resolve) => process.stdout.write(report, () => resolve()));
+}

@@ -14,6 +14,6 @@ export function tuneForBuild(schemas: SourceFile[]): void {
 }
 
 /** A long run makes much garbage and keeps little, yet V8 lets the heap grow fourfold between collections. */
-export function tuneForValidation(manifests: SourceFile[]): void {
-  if (totalSize(manifests) > 4 * MEBIBYTE) setFlagsFromString("--heap-growing-percent=20");
+export function tuneForValidation(manifestBytes: number): void {
+  if (manifestBytes > 4 * MEBIBYTE) setFlagsFromString("--heap-growing-percent=20");
 }

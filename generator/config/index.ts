@@ -6,6 +6,7 @@ import { openProject, readSourceOf, type Project } from "./project.js";
 import { saveFiles } from "../output/save.js";
 import type { ConfigOptions } from "./types.js";
 
+export { readConfig } from "./config.js";
 export type { ResolvedOutput } from "./outputs.js";
 export type { ConfigOptions } from "./types.js";
 

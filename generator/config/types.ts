@@ -1,4 +1,5 @@
 import type { Path } from "../../runtime/result.js";
+import type { Acceptance } from "../judge/types.js";
 import type { OutputOptions } from "../pipeline/options.js";
 import type { Location } from "../sources/location.js";
 import type { SourceOptions } from "../sources/types.js";
@@ -28,7 +29,11 @@ export interface ValidateSettings extends Pick<SourceOptions, "values" | "set"> 
   skip?: string[] | undefined;
   ignore?: string[] | undefined;
   ignoreFrom?: string | undefined;
-  var?: Record<string, string> | undefined;
+  var?: Record<string, string | null> | undefined;
+  accept?: Acceptance[] | undefined;
+  /** Where the config has each of those. */
+  acceptPlaces?: Map<Acceptance, { file: string; line: number; column: number }> | undefined;
+  reporter?: "text" | "json" | "junit" | "sarif" | "github" | undefined;
   kubernetesVersion?: string | undefined;
   strict?: boolean | undefined;
   skipUnknownKinds?: boolean | undefined;

@@ -7,8 +7,8 @@ import type { YamlFile } from "./yaml-file.js";
 
 export interface ValidateData extends Omit<ValidateSettings, "var" | "ignoreFrom"> {
   schemas?: (string | { source: string; files?: string[] })[];
-  var?: Record<string, string | number | boolean>;
-  vars?: Record<string, string | number | boolean>;
+  var?: Record<string, string | number | boolean | null>;
+  vars?: ValidateData["var"];
 }
 
 /** The section's options, with its paths starting from the working folder. Its schemas are sources like any other. */
@@ -25,7 +25,15 @@ export function validateSettings(file: YamlFile, data: ValidateData): ValidateSe
     ...(manifests && { manifests: manifests.map(fromHere) }),
     ...(old && { old: old.map(fromHere) }),
     ...(values && { values: values.map(fromHere) }),
-    var: Object.fromEntries(Object.entries({ ...vars, ...variables }).map(([name, value]) => [name, String(value)])),
+    var: Object.fromEntries(
+      Object.entries({ ...vars, ...variables }).map(([name, value]) => [name, value === null ? null : String(value)]),
+    ),
     ignoreFrom: folder,
+    acceptPlaces: new Map(
+      options.accept?.map((entry, index) => {
+        const { line = 1, column = 1 } = file.error(["validate", "accept", index], "").details;
+        return [entry, { file: file.name, line, column }];
+      }),
+    ),
   };
 }

@@ -2,14 +2,21 @@
 
 import { fieldName, getOwn, isObject } from "../../runtime/objects.js";
 import type { Path } from "../../runtime/result.js";
-import { groupOf, listAt, pathsMatching, textAt, valueAt, withObject, type Manifest } from "../manifests/index.js";
-import type { Problem, Verdict } from "./types.js";
+import { listAt, pathsMatching, startsWith, textAt, valueAt } from "../base/values.js";
+import { groupOf, withObject } from "../manifests/read.js";
+import type { Manifest } from "../manifests/types.js";
+import { isIssue } from "./faults.js";
+import { lackedFields, readsValue } from "./rule-reads.js";
+import type { Fault, Subject } from "./types.js";
 import { PathSet } from "./unknowns.js";
 
 const LISTS = ["spec.resources.*", "spec.pipeline.*.input.resources.*"];
 
-/** The verdict on each `base` of a Composition. `judge` gives nothing for a kind with no schema. */
-export function judgeBases(manifest: Manifest, judge: (base: Manifest) => Verdict | undefined): Verdict[] {
+/** The faults of each `base` of a Composition. `judge` gives nothing for a kind that is skipped. */
+export function compositionFaults(
+  { manifest, leaveUnchecked }: Subject,
+  judge: (base: Manifest) => Fault[] | undefined,
+): Fault[] {
   const { apiVersion, kind, object, unknowns = [] } = manifest;
   if (kind !== "Composition" || groupOf(apiVersion) !== "apiextensions.crossplane.io") return [];
   return LISTS.flatMap((pattern) => pathsMatching(object, pattern)).flatMap((entry) => {
@@ -18,38 +25,34 @@ export function judgeBases(manifest: Manifest, judge: (base: Manifest) => Verdic
     if (!isObject(base)) return [];
     // Crossplane names the object.
     const metadata = base["metadata"] ?? {};
-    const named = withObject(manifest, {
-      ...base,
-      metadata: isObject(metadata) ? { name: "composed", ...metadata } : metadata,
+    const faults = judge({
+      ...withObject(manifest, { ...base, metadata: isObject(metadata) ? { name: "composed", ...metadata } : metadata }),
+      unknowns: unknowns
+        .filter(({ path }) => startsWith(path, at))
+        .map((unknown) => ({ ...unknown, path: unknown.path.slice(at.length) })),
     });
-    const inside = unknowns.filter(({ path }) => at.every((step, index) => path[index] === step));
-    const verdict = judge({
-      ...named,
-      unknowns: inside.map((unknown) => ({ ...unknown, path: unknown.path.slice(at.length) })),
-    });
-    if (!verdict) return [];
+    if (!faults) leaveUnchecked("object in a Composition whose kind is skipped");
 
-    const patched = new PathSet(patchedPaths(object, entry));
-    const isSettled = ({ path, reason }: Problem): boolean =>
-      reason === "UnknownField" || !(patched.covers(path) || (patched.leadsTo(path) && reason !== "TypeInvalid"));
-    const moved = (problem: Problem): Problem => ({
-      ...problem,
-      path: [...at, ...problem.path],
-      field: fieldName([...at, ...problem.path]),
-    });
+    const paths = patchedPaths(object, entry);
+    const patched = new PathSet(paths);
+    const isPatched = ({ path, reason, source }: Fault): boolean => {
+      if (reason === "UnknownField") return false;
+      if (!source) return patched.covers(path) || (patched.leadsTo(path) && reason !== "TypeInvalid");
+      return (
+        paths.some((each) => readsValue(source, each)) ||
+        lackedFields(source, base).some((each) => patched.leadsTo(each))
+      );
+    };
     // A later function of the pipeline may supply what is lacking.
-    const isLack = ({ reason, message }: Problem): boolean =>
-      reason === "Required" || reason === "UnknownKind" || message.includes("required parameter");
-    const issues = verdict.issues.filter((problem) => isSettled(problem) && !isPatchedParameter(problem, patched));
-    const warnings = [...issues.filter(isLack), ...verdict.warnings.filter(({ field }) => field)];
-    return { issues: issues.filter((issue) => !isLack(issue)).map(moved), warnings: warnings.map(moved) };
+    const isLack = ({ reason, source }: Fault): boolean =>
+      source ? lackedFields(source, base).length > 0 : reason === "Required" || reason === "UnknownKind";
+    return (faults ?? [])
+      .filter((fault) => (isIssue(fault) ? !isPatched(fault) : fault.field))
+      .map((fault): Fault => {
+        const path = [...at, ...fault.path];
+        return { ...fault, path, field: fieldName(path), ...(isLack(fault) && { severity: "warning" }) };
+      });
   });
-}
-
-/** Upjet's rules demand a field from further up, as "spec.forProvider.region is a required parameter". */
-function isPatchedParameter({ message }: Problem, patched: PathSet): boolean {
-  const [, field] = /(\S+) is a required parameter/.exec(message) ?? [];
-  return field !== undefined && patched.leadsTo(field.split("."));
 }
 
 /** The fields of a base that its patches write, those of the patch sets that it names included. */

@@ -1,8 +1,10 @@
-import { fieldName } from "../../runtime/objects.js";
-import type { Path } from "../../runtime/result.js";
-import { groupOf, listAt, textAt, type Manifest } from "../manifests/index.js";
-import { containersOf } from "./pods.js";
-import type { Problem, Verdict } from "./types.js";
+import { addIfNew } from "../base/lists.js";
+import { listAt, textAt } from "../base/values.js";
+import { repeatedKeys } from "../documents/repeats.js";
+import { groupOf } from "../manifests/read.js";
+import { issueAt, warningAt } from "./faults.js";
+import type { Fault, Subject } from "./types.js";
+import { containersOf } from "./workloads.js";
 
 /** Notices an object that comes twice, of which only the last would be left in the cluster. */
 export class SeenObjects {
@@ -10,36 +12,37 @@ export class SeenObjects {
   private readonly files = new Map<string, string>();
 
   /** Takes manifests in order. Twice in a build is an issue. A file may be meant as a list of examples, so there it is a warning. */
-  check({ build, document, apiVersion, kind, namespace, name }: Manifest): Verdict {
+  check({ manifest }: Subject): Fault[] {
+    const { build, document, apiVersion, kind, namespace, name, object } = manifest;
     if (this.group !== (build ?? document.file)) this.files.clear();
     this.group = build ?? document.file;
-    // A substring keeps its whole text in memory, and a copy does not.
-    const key = structuredClone(`${groupOf(apiVersion)}/${kind}/${namespace}/${name}`);
+    // Hooks are never applied together with the other objects, nor with the hooks of another event.
+    const hook = ["helm.sh/hook", "argocd.argoproj.io/hook"].map((key) =>
+      textAt(object, "metadata", "annotations", key),
+    );
+    const key = JSON.stringify([groupOf(apiVersion), kind, namespace, name, hook]);
     const first = name ? this.files.get(key) : undefined;
     this.files.set(key, first ?? document.file);
-    if (first === undefined) return { issues: [], warnings: [] };
+    if (first === undefined) return [];
     const where = build ? `the build of ${build.name}, first from ${first}` : "this file";
-    const problems = [
-      duplicate(["metadata", "name"], `the same object is twice in ${where}; only the last would be kept`),
-    ];
-    return build ? { issues: problems, warnings: [] } : { issues: [], warnings: problems };
+    const message = `the same object is twice in ${where}; only the last would be kept`;
+    return [(build ? issueAt : warningAt)("duplicate", "Duplicate", ["metadata", "name"], message)];
   }
 }
 
+export function repeatedKeyFaults({ manifest }: Subject): Fault[] {
+  return repeatedKeys(manifest.document).map(({ path, message }) => warningAt("yaml", "Duplicate", path, message));
+}
+
 /** The server accepts an environment variable that is set twice. The last wins, and server-side apply refuses it. */
-export function repeatedVariables(manifest: Manifest): Problem[] {
+export function repeatedVariables({ manifest }: Subject): Fault[] {
   return containersOf(manifest).flatMap((container) => {
     const names = new Set<string>();
     return listAt(manifest.object, ...container, "env").flatMap((variable, index) => {
       const name = textAt(variable, "name");
-      const isRepeat = name !== "" && names.size === names.add(name).size;
-      return isRepeat
-        ? duplicate([...container, "env", index, "name"], `${JSON.stringify(name)} is set twice, and the last wins`)
-        : [];
+      if (name === "" || addIfNew(names, name)) return [];
+      const message = `${JSON.stringify(name)} is set twice, and the last wins`;
+      return warningAt("duplicate", "Duplicate", [...container, "env", index, "name"], message);
     });
   });
-}
-
-function duplicate(path: Path, message: string): Problem {
-  return { field: fieldName(path), path, reason: "Duplicate", message };
 }

@@ -4,34 +4,42 @@ import { NEWEST_RELEASE } from "../../runtime/builtin/kind.js";
 import { container } from "../../runtime/builtin/pod/container.js";
 import { podSpec } from "../../runtime/builtin/pod/spec.js";
 import { annotations, labels } from "../../runtime/builtin/selectors.js";
-import { fieldName, getOwn, isObject, toPlain } from "../../runtime/objects.js";
+import { getOwn, isObject, toPlain } from "../../runtime/objects.js";
 import type { Path } from "../../runtime/result.js";
 import { Run } from "../../runtime/validate/run.js";
+import { cached } from "../base/lists.js";
 import { childTypes, fieldOf } from "../model/query.js";
-import type { Type } from "../model/types.js";
-import type { Problem } from "./types.js";
+import type { Definition, Type } from "../model/types.js";
+import { warningAt } from "./faults.js";
+import type { Fault } from "./types.js";
 
 const CORE = "io.k8s.api.core.v1.";
 
 /** What the built-in checks find in the fields that are there. A controller may well supply those that are not. */
-export function podProblems(
-  root: Type,
+export function podTemplateFaults(
+  { flavor, root }: Definition,
   object: unknown,
-  holdsPodPart: (type: Type) => boolean,
   release: number = NEWEST_RELEASE,
-): Problem[] {
-  const problems: Problem[] = [];
+): Fault[] {
+  if (flavor !== "custom" || !holdsPodPart(root)) return [];
+  const faults: Fault[] = [];
   const visit = (type: Type | undefined, value: unknown, path: Path): void => {
     if (!type || typeof value !== "object" || !value || !holdsPodPart(type)) return;
     const rule = ruleFor(type, path);
-    if (rule) return void problems.push(...faultsIn(value, rule, path, release));
+    if (rule) return void faults.push(...faultsIn(value, rule, path, release));
     for (const [key, inner] of Object.entries(value)) {
       const innerType = type.type === "object" ? fieldOf(type, key)?.type : childTypes(type)[0];
       visit(innerType, inner, [...path, Array.isArray(value) ? Number(key) : key]);
     }
   };
   if (isObject(object)) visit(root, { ...object, status: undefined }, []);
-  return problems;
+  return faults;
+}
+
+const holding = new WeakMap<Type, boolean>();
+
+function holdsPodPart(type: Type): boolean {
+  return cached(holding, type, () => ruleFor(type, []) !== undefined || childTypes(type).some(holdsPodPart));
 }
 
 function ruleFor(type: Type, path: Path): Rule | undefined {
@@ -45,17 +53,16 @@ function ruleFor(type: Type, path: Path): Rule | undefined {
     field.check(container(undefined, /init/i.test(String(path.at(-2))) || field.at("restartPolicy").isSet));
 }
 
-function faultsIn(value: object, rule: Rule, base: Path, release: number): Problem[] {
+function faultsIn(value: object, rule: Rule, base: Path, release: number): Fault[] {
   return new Field({ value: toPlain(value), run: new Run("ignore", false), release })
     .findings(rule)
     .filter(({ reason, path }) => reason !== "Required" && path.reduce<unknown>(getOwn, value) !== undefined)
-    .map(({ reason, path, message }) => {
-      const whole = [...base, ...path];
-      return {
-        field: fieldName(whole),
-        path: whole,
+    .map(({ reason, path, message }) =>
+      warningAt(
+        "pod-template",
         reason,
-        message: `${message} (the server accepts this here, but not in a Pod)`,
-      };
-    });
+        [...base, ...path],
+        `${message} (the server accepts this here, but not in a Pod)`,
+      ),
+    );
 }

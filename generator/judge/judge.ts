@@ -1,162 +1,119 @@
 import { fieldName } from "../../runtime/objects.js";
-import type { KindTable } from "../../runtime/table.js";
-import { validateKind } from "../../runtime/validate/index.js";
-import { InputError } from "../base/errors.js";
-import { SchemaSet } from "../pipeline/schema-set.js";
-import {
-  definitionsAmong,
-  explainMissing,
-  headerProblems,
-  isDefinitionKind,
-  objectsOf,
-  readManifests,
-  repeatedKeys,
-  readDefinitions,
-  type Manifest,
-  whyUnserved,
-} from "../manifests/index.js";
-import { minorOf } from "../model/releases.js";
-import type { Definition } from "../model/types.js";
-import { allowingFeatureGates, isAboutWholeKind } from "./caveats.js";
-import { judgeBases } from "./composition.js";
-import { checkedTable, embeddedProblems, loadAllChecks, loadChecksOf } from "./checks.js";
-import { repeatedVariables, SeenObjects } from "./duplicates.js";
-import { findingOf, resultOf } from "./findings.js";
+import { distinctBy } from "../base/lists.js";
+import type { Deployed } from "../manifests/deployed.js";
+import { isDefinitionKind } from "../manifests/definitions.js";
+import type { Manifest, Unchecked } from "../manifests/types.js";
+import { Acceptances } from "./accept.js";
+import { compositionFaults } from "./composition.js";
+import { deployerFaults } from "./deployer.js";
+import { repeatedKeyFaults, repeatedVariables, SeenObjects } from "./duplicates.js";
+import { identityOf, isAboutWholeKind, isIssue } from "./faults.js";
+import { definitionFaults, type KindRegistry } from "./kinds.js";
 import { ReferenceChecker } from "./references/index.js";
+import { ResultWriter } from "./results.js";
+import { schemaFaults } from "./schema.js";
 import { holdsSecret, shownName } from "./secrets.js";
 import { kindSkipper } from "./skips.js";
-import { StoredObjects } from "./stored.js";
-import type { CheckOptions, ManifestResult, ValidationFiles, Verdict } from "./types.js";
-import { judgeKnown } from "./unknowns.js";
+import type { StoredObjects } from "./stored.js";
+import type { Fault, Judgement, JudgeOptions, JudgeStep, Subject } from "./types.js";
 
-/** Holds what the manifests of one run are judged against. */
+/** What the manifests of one run are judged against. */
+export interface Surroundings {
+  kinds: KindRegistry;
+  /** Everything that is deployed beside them. */
+  deployed: Deployed;
+  stored: StoredObjects;
+}
+
+/** Gives the verdict on each manifest of a run, in their order. Every command that judges an object asks it. */
 export class Judge {
-  /** Whether any manifest so far had a stored object. */
-  hasMetUpdate = false;
-  private readonly options: CheckOptions;
-  private readonly schemas: SchemaSet;
-  private readonly stored: StoredObjects;
-  private readonly references: ReferenceChecker | undefined;
-  private readonly tables = new Map<Definition, KindTable>();
-  private readonly release: number | undefined;
-  private readonly seen = new SeenObjects();
+  readonly kinds: KindRegistry;
+  readonly stored: StoredObjects;
+  readonly acceptances: Acceptances;
+  private readonly options: JudgeOptions;
   private readonly isSkipped: (manifest: Manifest) => boolean;
+  /** What is checked after the schema. A kind without one goes through these too. */
+  private readonly steps: JudgeStep[];
+  private readonly seen = new SeenObjects();
+  readonly results = new ResultWriter();
 
-  constructor({ deployed, schemas, old }: ValidationFiles, options: CheckOptions) {
-    const overrides = definitionsAmong(deployed.files, deployed.built);
-    this.options = options;
+  constructor({ kinds, deployed, stored }: Surroundings, options: JudgeOptions) {
+    this.kinds = kinds;
+    this.stored = stored;
+    this.options = { ...options, kubernetesVersion: options.kubernetesVersion && kinds.schemas.release() };
+    this.acceptances = new Acceptances(options.accept ?? []);
     this.isSkipped = kindSkipper(options.skip ?? []);
-    this.schemas = new SchemaSet(schemas, { ...options, overrides });
-    // A reference has a target only among the kinds that have been read.
-    if (options.checkReferences) this.schemas.known();
-    this.schemas.prepareToFind();
-    this.release = options.kubernetesVersion === undefined ? undefined : minorOf(this.schemas.release());
-    this.stored = new StoredObjects(old);
-    const isPartial = deployed.failures.length + deployed.unbuilt.length > 0;
-    this.references = options.checkReferences
-      ? new ReferenceChecker(everyObject(deployed, old), isPartial, options.onUnchecked)
-      : undefined;
+    const references = options.checkReferences ? new ReferenceChecker(deployed, stored.manifests) : undefined;
+    this.steps = [
+      (subject) => compositionFaults(subject, (base) => this.faultsOfPart(base, subject)),
+      ...(references ? [(subject: Subject) => references.check(subject)] : []),
+      deployerFaults,
+    ];
   }
 
-  /** Starts to load what judging a manifest takes. Nothing when that is at hand. */
-  prepare(manifest: Manifest): Promise<unknown> | undefined {
-    const { apiVersion, kind } = manifest;
-    // A Composition holds objects of any kind.
-    if (kind === "Composition") return loadAllChecks();
-    const definition =
-      apiVersion && kind && !this.isSkipped(manifest) ? this.schemas.find(apiVersion, kind) : undefined;
-    return definition && !this.tables.has(definition) ? loadChecksOf(definition) : undefined;
-  }
-
-  /** Nothing for a manifest that is skipped, or whose kind is not known until it is deployed. */
-  judge(manifest: Manifest): ManifestResult | undefined {
-    const { unknowns = [] } = manifest;
+  judge(given: Manifest): Judgement {
+    const unchecked: Unchecked[] = [];
+    const leaveUnchecked = (cause: string): void => void unchecked.push({ status: "unknowable", cause });
+    const { unknowns = [] } = given;
     if (unknowns.some(({ path }) => path[0] === "apiVersion" || path[0] === "kind")) {
-      return void this.options.onUnchecked?.("object whose kind is encrypted or a variable");
+      leaveUnchecked("object whose kind is encrypted or a variable");
+      return { unchecked };
     }
-    const verdict = this.isSkipped(manifest) ? undefined : this.verdictInContext(manifest);
-    if (!verdict) return void this.options.onSkip?.(shownName(manifest, manifest.kind));
-    const { issues, warnings } = joined(verdict, this.seen.check(manifest));
-    warnings.push(...repeatedKeys(manifest.document), ...repeatedVariables(manifest));
-    const located = resultOf(manifest, { issues, warnings });
-    const result = isDefinitionKind(manifest) && located.valid ? withDefinitionFaults(manifest, located) : located;
-    if (this.options.strict && !result.warnings.every(isAboutWholeKind)) result.valid = false;
-    for (const { variable } of unknowns) {
-      this.options.onUnchecked?.(variable ? "value with an unknown variable" : "encrypted value");
+    const skipped = (): Judgement => ({ unchecked: [{ status: "skipped", cause: shownName(given, given.kind) }] });
+    if (this.isSkipped(given)) return skipped();
+
+    const [definition] = this.kinds.definitionsOf(given);
+    const manifest = this.placed(given);
+    const subject = { manifest, definition, old: this.stored.objectFor(manifest, definition), leaveUnchecked };
+    const own = this.ownFaults(subject);
+    const others = this.steps.flatMap((step) => step(subject));
+    if (!own && others.length === 0) return { unchecked: [...unchecked, ...skipped().unchecked] };
+    const faults = [
+      ...(own ?? []),
+      ...others,
+      ...[(each: Subject) => this.seen.check(each), repeatedKeyFaults, repeatedVariables].flatMap((step) =>
+        step(subject),
+      ),
+    ];
+    if (isDefinitionKind(manifest) && !faults.some(isIssue)) faults.push(...definitionFaults(subject));
+
+    const standing = faults.filter((fault) => !this.acceptances.accepts(manifest, fault));
+    const result = this.results.resultOf(manifest, standing);
+    if (this.options.strict && !standing.every(isAboutWholeKind)) result.valid = false;
+    if (standing.length < faults.length) result.accepted = faults.length - standing.length;
+    for (const { variable } of unknowns)
+      leaveUnchecked(variable ? "value with an unknown variable" : "encrypted value");
+    if (unknowns.length > 0) {
+      const depth = holdsSecret(manifest) ? 1 : undefined;
+      result.unchecked = [...new Set(unknowns.map(({ path }) => shownName(manifest, fieldName(path.slice(0, depth)))))];
     }
-    const depth = unknowns.length > 0 && holdsSecret(manifest) ? 1 : undefined;
-    const unchecked = unknowns.map(({ path }) => fieldName(path.slice(0, depth)));
-    return unchecked.length > 0 ? { ...result, unchecked: [...new Set(unchecked)] } : result;
+    return { result, unchecked };
   }
 
-  /** What needs no schema of the kind is checked without one too, and then only a finding makes a verdict. */
-  private verdictInContext(manifest: Manifest): Verdict | undefined {
-    const own = this.verdictOn(manifest);
-    const definition =
-      own && manifest.apiVersion && manifest.kind ? this.schemas.find(manifest.apiVersion, manifest.kind) : undefined;
-    const bases = judgeBases(manifest, (base) => {
-      const verdict = this.isSkipped(base) ? undefined : this.verdictOn(base);
-      if (!verdict) this.options.onUnchecked?.("object in a Composition whose kind is skipped");
-      return verdict;
-    });
-    const all = joined(own, ...bases, this.references?.check(manifest, definition));
-    return own || bases.length + all.issues.length + all.warnings.length > 0 ? all : undefined;
+  /** A manifest without the namespace that its deployer gives to objects, where its kind has none. */
+  placed(manifest: Manifest): Manifest {
+    const isOutside = manifest.build && this.kinds.definitionsOf(manifest)[0]?.resource?.scope === "Cluster";
+    return isOutside ? { ...manifest, namespace: "" } : manifest;
   }
 
-  /** Nothing for a kind with no schema, when those are skipped. */
-  private verdictOn(manifest: Manifest): Verdict | undefined {
-    const { apiVersion, kind } = manifest;
-    if (!apiVersion && !kind && this.schemas.known().some(({ flavor }) => flavor === "plain")) {
-      const message =
-        "is required, as `validate` judges only Kubernetes objects; for other data, generate a validator from the schema";
-      return { issues: headerProblems(manifest.object).map((issue) => ({ ...issue, message })), warnings: [] };
-    }
-    if (!apiVersion || !kind) return { issues: headerProblems(manifest.object), warnings: [] };
-    const definition = this.schemas.find(apiVersion, kind);
-    if (definition?.resource) return allowingFeatureGates(manifest, this.validate(manifest, definition));
-    const isRemoved = whyUnserved(this.schemas, apiVersion, kind) !== undefined;
-    if (isDefinitionKind(manifest) && !isRemoved) return { issues: [], warnings: [] };
-    if (this.options.skipUnknownKinds && !isRemoved) return undefined;
-    const { field, message } = explainMissing(this.schemas, apiVersion, kind);
-    return { issues: [{ field, path: [field], reason: "UnknownKind", message }], warnings: [] };
+  /** What the server finds in the object itself. Nothing for a kind with no schema, when those are skipped. */
+  private ownFaults(subject: Subject): Fault[] | undefined {
+    const definitions = this.kinds.definitionsOf(subject.manifest);
+    if (definitions.length === 0) return this.kinds.faultsOfUnknown(subject.manifest, !!this.options.skipUnknownKinds);
+    if (definitions.length === 1) return schemaFaults(subject, this.options);
+    const faults = definitions.flatMap((definition) =>
+      schemaFaults({ ...subject, definition }, this.options).map((fault) => ({
+        ...fault,
+        message: `${fault.message} (by the CRD in ${definition.origin.file}, one of ${definitions.length} that differ)`,
+      })),
+    );
+    return distinctBy(faults, identityOf);
   }
 
-  private validate(manifest: Manifest, definition: Definition): Verdict {
-    const table = this.tables.get(definition) ?? checkedTable(definition);
-    this.tables.set(definition, table);
-    const old = this.stored.find(manifest, definition);
-    if (old) this.hasMetUpdate = true;
-    const { unknownFields } = this.options;
-    return judgeKnown(manifest, (object) => {
-      const { issues, warnings } = validateKind(table, object, { old, unknownFields });
-      return { issues, warnings: [...warnings, ...embeddedProblems(definition, object, this.release)] };
-    });
-  }
-}
-
-function joined(...verdicts: (Verdict | undefined)[]): Verdict {
-  return {
-    issues: verdicts.flatMap((verdict) => verdict?.issues ?? []),
-    warnings: verdicts.flatMap((verdict) => verdict?.warnings ?? []),
-  };
-}
-
-function* everyObject(deployed: ValidationFiles["deployed"], old: ValidationFiles["old"]): Generator<Manifest, void> {
-  for (const objects of [objectsOf(deployed), readManifests(old)]) {
-    for (const manifest of objects) if ("object" in manifest) yield manifest;
-  }
-}
-
-/** An XRD has no schema here, so it is held to what crd-gen demands of any definition that it reads. */
-function withDefinitionFaults(manifest: Manifest, result: ManifestResult): ManifestResult {
-  try {
-    readDefinitions(manifest);
-    return result;
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    if (manifest.kind !== "CustomResourceDefinition")
-      return { ...result, valid: false, issues: [findingOf(error, "Invalid")] };
-    // The server installs this CRD, but crd-gen cannot judge its objects by it.
-    return { ...result, warnings: [...result.warnings, findingOf(error, "Unchecked")] };
+  /** For an object that is held inside another. */
+  private faultsOfPart(manifest: Manifest, { leaveUnchecked }: Subject): Fault[] | undefined {
+    if (this.isSkipped(manifest)) return undefined;
+    const [definition] = this.kinds.definitionsOf(manifest);
+    return this.ownFaults({ manifest, definition, old: undefined, leaveUnchecked });
   }
 }

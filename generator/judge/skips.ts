@@ -1,5 +1,6 @@
 import { selected } from "../model/selection.js";
-import { groupOf, type Manifest } from "../manifests/index.js";
+import { groupOf } from "../manifests/read.js";
+import type { Manifest } from "../manifests/types.js";
 
 /** Tells the manifests whose kind matches one of some globs, which are written as for `--exclude`. */
 export function kindSkipper(globs: string[]): (manifest: Manifest) => boolean {

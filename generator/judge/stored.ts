@@ -1,42 +1,63 @@
 import { isObject } from "../../runtime/objects.js";
-import { InputError } from "../base/errors.js";
-import { groupOf, readManifests, type Manifest } from "../manifests/index.js";
+import { groupBy, highestBy } from "../base/lists.js";
+import { mayShareCluster } from "../manifests/clusters.js";
+import { groupOf } from "../manifests/read.js";
+import type { Manifest } from "../manifests/types.js";
 import type { Definition } from "../model/types.js";
-import type { SourceFile } from "../sources/types.js";
-
-type Resource = Record<string, unknown>;
 
 /** The objects that are already in the cluster, which turn manifests into updates. */
 export class StoredObjects {
-  /** By group, kind and name, and then by namespace. */
-  private readonly objects = new Map<string, Map<string, Resource>>();
+  readonly manifests: Manifest[];
+  /** Those that some manifest has been paired with. */
+  readonly paired = new Set<Manifest>();
+  private readonly byName: Map<string, Manifest[]>;
 
-  /** Throws `InputError` for an unreadable file: to go on would judge its updates as creates. */
-  constructor(files: SourceFile[]) {
-    for (const manifest of readManifests(files)) {
-      if (manifest instanceof InputError) throw manifest;
-      if (!manifest.name) continue;
-      const namesakes = this.objects.get(keyOf(manifest)) ?? new Map<string, Resource>();
-      this.objects.set(keyOf(manifest), namesakes.set(manifest.namespace, manifest.object));
-    }
+  constructor(manifests: Manifest[]) {
+    this.manifests = manifests;
+    this.byName = groupBy(
+      manifests.filter(({ name }) => name),
+      keyOf,
+    );
   }
 
-  /** The object that a manifest would replace, in the manifest's own version and namespace. */
-  find(manifest: Manifest, definition: Definition): Resource | undefined {
-    const namesakes = this.objects.get(keyOf(manifest));
-    if (!namesakes) return undefined;
-    const { namespace, apiVersion } = manifest;
-    const [first] = namesakes.values();
+  /** What a manifest would replace. Where several overlays have such an object, it is that of the same overlay. */
+  find(manifest: Manifest, definition: Definition | undefined): Manifest | undefined {
+    if (this.byName.size === 0) return undefined;
+    const namesakes = (this.byName.get(keyOf(manifest)) ?? []).filter((old) => mayShareCluster(old, manifest));
+    const within = (namespace: string): Manifest[] => namesakes.filter((old) => old.namespace === namespace);
+    const isAnywhere = definition?.resource?.scope === "Cluster";
     // Where the namespace is left out, kubectl supplies one, so it pairs with the only candidate.
-    const withoutNamespace = namesakes.size === 1 ? first : namesakes.get("default");
-    const isClusterScoped = definition.resource?.scope === "Cluster";
-    const old =
-      namesakes.get(namespace) ?? (isClusterScoped ? first : namespace ? namesakes.get("") : withoutNamespace);
+    const isAlone = new Set(namesakes.map(({ namespace }) => namespace)).size === 1;
+    const fallback = manifest.namespace ? within("") : isAlone ? namesakes : within("default");
+    const candidates = isAnywhere
+      ? namesakes
+      : within(manifest.namespace).length > 0
+        ? within(manifest.namespace)
+        : fallback;
+    const old = highestBy(candidates, (each) => likeness(each, manifest)).at(-1);
+    if (old) this.paired.add(old);
+    return old;
+  }
+
+  /** The same object, in the manifest's own version and namespace. */
+  objectFor(manifest: Manifest, definition: Definition | undefined): Record<string, unknown> | undefined {
+    const old = this.find(manifest, definition)?.object;
+    const { metadata } = manifest.object;
     if (!old || !isObject(old["metadata"])) return old;
-    return { ...old, apiVersion, metadata: { ...old["metadata"], namespace: namespace || undefined } };
+    const namespace = isObject(metadata) ? metadata["namespace"] : undefined;
+    return { ...old, apiVersion: manifest.apiVersion, metadata: { ...old["metadata"], namespace } };
   }
 }
 
 function keyOf({ apiVersion, kind, name }: Manifest): string {
   return `${groupOf(apiVersion)}/${kind}/${name}`;
+}
+
+/** The two sides may lie in different folders, so it is the ends of their paths that are compared. */
+function likeness(a: Manifest, b: Manifest): number {
+  const [first = [], second = []] = [a, b].map(({ build, document }) =>
+    (build?.name ?? document.file).split(/[/\\:]/).reverse(),
+  );
+  const shared = first.findIndex((step, index) => step !== second[index]);
+  return (a.cluster?.name === b.cluster?.name ? 1000 : 0) + (shared === -1 ? first.length : shared);
 }

@@ -12,15 +12,16 @@ import { buildAll, findKustomize, type Kustomize, type Outcome } from "./kustomi
 import { filesOf, identityOf, mayFetch, targetOf, type Target } from "./kustomize/target.js";
 import { mentions, readManifests } from "./read.js";
 import type { Repository } from "./repository.js";
-import { failureAt, spotOf, textAt } from "./spots.js";
-import type { Failure, Manifest, Unbuilt } from "./types.js";
+import { failureAt, originOf } from "./origins.js";
+import { textAt } from "../base/values.js";
+import type { Failure, Manifest, Unchecked } from "./types.js";
 import { asApplied } from "./unknowns.js";
 
 export interface BuildOptions {
   cwd?: string | undefined;
   offline?: boolean | undefined;
   /** Values of Flux's variables. They win over the repository's. */
-  var?: Record<string, string> | undefined;
+  var?: Record<string, string | null> | undefined;
 }
 
 const NEEDS_PLUGIN = /--enable-helm|external plugins disabled|unable to (find|load) plugin|--enable-alpha-plugins/;
@@ -33,7 +34,7 @@ export class Builds {
   private readonly repository: Repository;
   private readonly options: BuildOptions;
   private readonly outputs = new Map<Target, Manifest[]>();
-  private readonly problems: (Failure | Unbuilt)[] = [];
+  private readonly problems: (Failure | Unchecked)[] = [];
   private readonly sources: VariableSources = new Map();
   private readonly paths: FluxPaths;
   /** The Flux Kustomizations as the inputs have them, with the path of each one's file. */
@@ -68,7 +69,7 @@ export class Builds {
     this.paths = new FluxPaths(repository, flux, options.cwd);
   }
 
-  async run(): Promise<(Manifest | Failure | Unbuilt)[]> {
+  async run(): Promise<(Manifest | Failure | Unchecked)[]> {
     if (this.roots.length + this.written.size === 0) return [];
     this.kustomize = findKustomize();
     const used = new Set(this.roots.flatMap((target) => filesOf(target).filter((path) => path !== target.root?.file)));
@@ -186,7 +187,7 @@ export class Builds {
 
   private giveUp({ root, flux }: Target, why: string): void {
     const file = root ? this.repository.nameOf(root.file) : (flux?.document.file ?? "");
-    this.problems.push({ file, what: root ? "kustomization" : "Flux Kustomization", why });
+    this.problems.push({ file, status: "unsupported", cause: `kustomization that ${why}` });
   }
 
   /** The target of a Flux Kustomization. `isDeployed` is false for one that a build may yet change. */
@@ -203,17 +204,17 @@ export class Builds {
   }
 
   /** A path that is not found is a mistake only when others of the same source were. */
-  private explainLost(flux: Manifest): Failure | Unbuilt {
+  private explainLost(flux: Manifest): Failure | Unchecked {
     const path = textAt(flux.object, "spec", "path");
     const found = this.paths.sourceOf(flux);
     if (path.includes("${") || !found || found.path === "/" || !this.sourcesFound.has(found.source)) {
       const why = path.includes("${")
         ? "has an unknown variable in its path"
         : "has a path that is not in this repository";
-      return { file: flux.document.file, what: "Flux Kustomization", why };
+      return { file: flux.document.file, status: "unsupported", cause: `Flux Kustomization that ${why}` };
     }
     return failureAt(
-      spotOf(flux, ["spec", "path"]),
+      originOf(flux, ["spec", "path"]),
       `Kustomization ${flux.name} applies ${JSON.stringify(path)}, which is not a folder of this repository`,
     );
   }

@@ -14,7 +14,7 @@ import { definitionsAmong } from "./definitions.js";
 import { inParallel } from "./parallel.js";
 import { readManifests } from "./read.js";
 import { sortOf, type Repository } from "./repository.js";
-import type { Failure, Manifest, Spot, Unbuilt } from "./types.js";
+import type { Failure, Manifest, FieldOrigin, Unchecked } from "./types.js";
 
 const RENDERED = " (rendered)";
 
@@ -24,13 +24,15 @@ export async function renderCharts(
   repository: Repository,
   { files, built, schemas }: { files: SourceFile[]; built: Manifest[]; schemas: SourceFile[] },
   options: SourceOptions & Pick<SchemaSetOptions, "kubernetesVersion">,
-): Promise<(Manifest | Failure | Unbuilt)[]> {
+): Promise<(Manifest | Failure | Unchecked)[]> {
   // Helm installs a chart's crds/ before it renders the templates.
   const crds = paths.map((path) => join(dirname(path), "crds")).filter((path) => sortOf(path) === "folder");
   const own = await Promise.all(
     crds.map((path) => readFolder({ path, name: path }, { name: path }, { unbuilt: true })),
   );
-  const overrides = definitionsAmong([...files, ...own.flat()], built);
+  const overrides = definitionsAmong(
+    [...readManifests([...files, ...own.flat()]), ...built].filter((each) => "object" in each),
+  ).map(({ definition }) => definition);
   const capabilities = capabilitiesOf(
     new SchemaSet(schemas, { kubernetesVersion: options.kubernetesVersion, overrides, allowEmpty: true }),
   );
@@ -47,7 +49,7 @@ async function renderChart(
   path: string,
   repository: Repository,
   options: SourceOptions,
-): Promise<(Manifest | Failure | Unbuilt)[]> {
+): Promise<(Manifest | Failure | Unchecked)[]> {
   const file = repository.nameOf(path);
   const chart = { path: dirname(path), name: dirname(file) };
   let files: SourceFile[];
@@ -55,9 +57,10 @@ async function renderChart(
     files = await readChart(chart, { name: chart.name }, options, readFolder);
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    if (error.problem.startsWith("needs helm")) return [{ file, what: "chart", why: "needs helm" }];
+    if (error.problem.startsWith("needs helm"))
+      return [{ file, status: "unsupported", cause: "chart that needs helm" }];
     if (error.problem.endsWith("renders nothing"))
-      return [{ file, what: "chart", why: "renders nothing with these values" }];
+      return [{ file, status: "unsupported", cause: "chart that renders nothing with these values" }];
     return [{ reason: "BuildFailed", error: placedFailure(error, chart) }];
   }
   const build = { name: chart.name };
@@ -76,7 +79,7 @@ async function renderChart(
         };
       }
       if (read === rendered) return { ...manifest, build };
-      const trace = (field: Path): Spot => ({
+      const trace = (field: Path): FieldOrigin => ({
         document: manifest.document,
         path: field,
         position: placeInTemplate(manifest.document, field, lines()),

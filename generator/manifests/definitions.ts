@@ -3,8 +3,7 @@ import type { Definition } from "../model/types.js";
 import { readCrd } from "../parser/kubernetes/crd.js";
 import { Cursor } from "../parser/cursor.js";
 import { readMrd, readXrd } from "../parser/kubernetes/xrd.js";
-import type { SourceFile } from "../sources/types.js";
-import { groupOf, mentions, readManifests } from "./read.js";
+import { groupOf } from "./read.js";
 import type { Manifest } from "./types.js";
 
 const READERS = new Map([
@@ -12,7 +11,8 @@ const READERS = new Map([
   ["apiextensions.crossplane.io/CompositeResourceDefinition", readXrd],
   ["apiextensions.crossplane.io/ManagedResourceDefinition", readMrd],
 ]);
-const KIND_SUFFIX = "ResourceDefinition";
+
+export const DEFINITION_KINDS = [...READERS.keys()].map((id) => id.replace(/.*\//, ""));
 
 export function isDefinitionKind({ apiVersion, kind }: Manifest): boolean {
   return READERS.has(`${groupOf(apiVersion)}/${kind}`);
@@ -26,15 +26,20 @@ export function readDefinitions({ apiVersion, kind, document, object }: Manifest
   );
 }
 
-/** The kinds that some manifests define themselves, as a rendered chart does. Faulty definitions are passed over. */
-export function definitionsAmong(files: SourceFile[], built: Manifest[] = []): Definition[] {
-  const definitions: Definition[] = [];
-  for (const manifest of [...readManifests(files.filter((file) => mentions(file, KIND_SUFFIX))), ...built]) {
+/** A kind, and the manifest that defines it. */
+export interface Defined {
+  definition: Definition;
+  manifest: Manifest;
+}
+
+/** The kinds that some manifests define. A faulty definition is passed over, as the judge reports it. */
+export function definitionsAmong(manifests: Manifest[]): Defined[] {
+  return manifests.flatMap((manifest) => {
     try {
-      if (!(manifest instanceof InputError)) definitions.push(...readDefinitions(manifest));
+      return readDefinitions(manifest).map((definition) => ({ definition, manifest }));
     } catch (error) {
-      if (!(error instanceof InputError)) throw error;
+      if (error instanceof InputError) return [];
+      throw error;
     }
-  }
-  return definitions;
+  });
 }

@@ -1,35 +1,90 @@
 import { basename, dirname } from "node:path";
 import { InputError } from "../base/errors.js";
 import type { SchemaSetOptions } from "../pipeline/schema-set.js";
+import { distinctBy } from "../base/lists.js";
+import { resolveSources } from "../sources/index.js";
 import type { SourceFile } from "../sources/types.js";
 import { Builds, type BuildOptions } from "./builds.js";
 import { scopeOf } from "./flux/variables.js";
 import { openInputs, pathOf, upwards, type InputOptions } from "./inputs.js";
-import { KUSTOMIZATION_FILE } from "./kustomize/files.js";
-import { readManifests } from "./read.js";
+import { mentions, readManifests } from "./read.js";
 import { Repository } from "./repository.js";
-import type { Failure, Manifest, Unbuilt } from "./types.js";
+import { isManifest, type Failure, type Manifest, type Outcome } from "./types.js";
 import { asApplied } from "./unknowns.js";
 
-export interface DeployOptions extends InputOptions, BuildOptions, Pick<SchemaSetOptions, "kubernetesVersion"> {}
-
-/** What some inputs would put in a cluster. */
-export interface Deployed {
-  /** The files that no build reads. They may be large, so they are read only as they are iterated. */
-  files: SourceFile[];
-  /** What kustomize and Helm made. */
-  built: Manifest[];
-  failures: Failure[];
-  unbuilt: Unbuilt[];
-  /** What was passed over, an entry for each. */
-  skipped: string[];
-  /** How many kustomizations and charts were built. */
-  builds: number;
-  variables: Record<string, string>;
+export interface DeployOptions extends InputOptions, BuildOptions, Pick<SchemaSetOptions, "kubernetesVersion"> {
+  /** Files of schemas, so that Helm can be told of their kinds. */
+  schemaFiles?: SourceFile[] | undefined;
 }
 
-/** Opens the inputs, builds their kustomizations and renders their charts. Helm is told of the kinds in `schemas`. */
-export async function openDeployed(inputs: string[], options: DeployOptions, schemas: SourceFile[]): Promise<Deployed> {
+/** What some inputs would put in a cluster. */
+export class Deployed {
+  /** The files that no build reads. They may be large, so they are read only as they are iterated. */
+  readonly files: SourceFile[];
+  /** How many kustomizations and charts were built. */
+  readonly builds: number;
+  /** Whether some objects are lacking, as when a build has failed. */
+  readonly isPartial: boolean;
+  private readonly others: Outcome[];
+  private readonly apply: (manifest: Manifest) => Outcome;
+
+  /** `apply` turns what a file says into what is sent. `others` is what became of all other files. */
+  constructor(files: SourceFile[], apply: (manifest: Manifest) => Outcome, others: Outcome[] = []) {
+    this.files = files;
+    this.apply = apply;
+    this.others = others;
+    this.builds = new Set(others.filter(isManifest).map(({ build }) => build)).size;
+    this.isPartial = others.some((each) => "error" in each || ("status" in each && each.status === "unsupported"));
+  }
+
+  /** Every object, one at a time, and what became of each document that is none. */
+  *outcomes(): Generator<Outcome, void> {
+    yield* this.others.filter((outcome) => !isManifest(outcome));
+    for (const outcome of outcomesIn(this.files)) yield isManifest(outcome) ? this.apply(outcome) : outcome;
+    yield* this.others.filter(isManifest);
+  }
+
+  /** The objects of some kinds. Only the files that mention one are parsed. */
+  ofKinds(...kinds: string[]): Manifest[] {
+    const loose = [...outcomesIn(this.files.filter((file) => mentions(file, ...kinds)))].filter(isManifest);
+    return [...loose.map(this.apply), ...this.others].filter(isManifest).filter(({ kind }) => kinds.includes(kind));
+  }
+
+  /** The objects of the files, with their variables still in them. Throws `InputError` for one that cannot be read. */
+  written(): Manifest[] {
+    return [...outcomesIn(this.files)].flatMap((outcome) => {
+      if ("error" in outcome) throw outcome.error;
+      return isManifest(outcome) ? outcome : [];
+    });
+  }
+}
+
+function* outcomesIn(files: SourceFile[]): Generator<Outcome, void> {
+  const skipped: Outcome[] = [];
+  for (const each of readManifests(files, (cause) => skipped.push({ status: "skipped", cause }))) {
+    yield* skipped.splice(0);
+    yield each instanceof InputError ? { reason: "Unreadable", error: each } : each;
+  }
+  yield* skipped;
+}
+
+/** Some files, of which nothing is built. */
+export function asWritten(files: SourceFile[], options: DeployOptions, others?: Outcome[]): Deployed {
+  const scope = scopeOf(undefined, new Map(), options.var ?? {});
+  return new Deployed(files, (manifest) => asApplied(manifest, scope), others);
+}
+
+export async function openAsWritten(inputs: string[] | SourceFile[], options: DeployOptions): Promise<Deployed> {
+  const named = await resolveSources(
+    inputs.filter((input) => typeof input === "string"),
+    options,
+  );
+  return asWritten([...named, ...inputs.filter((input) => typeof input !== "string")], options);
+}
+
+/** Opens the inputs, builds their kustomizations and renders their charts. */
+export async function openDeployed(inputs: string[], options: DeployOptions): Promise<Deployed> {
+  const schemas = options.schemaFiles ?? [];
   const opened = await openInputs(inputs, options);
   const paths = new Map(opened.files.map((file) => [file, pathOf(file) ?? ""]));
   const chartFolders = new Set([...paths.values()].filter((path) => basename(path) === "Chart.yaml").map(dirname));
@@ -57,42 +112,14 @@ export async function openDeployed(inputs: string[], options: DeployOptions, sch
   const failures = found
     .filter((item) => "error" in item)
     .filter(({ reason, error }) => reason !== "Unreadable" || !loose.has(error.details.file ?? ""));
-  const unpacked = files.filter((file) => !paths.get(file) && KUSTOMIZATION_FILE.test(file.name));
-  return {
-    files,
-    built,
-    failures: distinct(
+  return asWritten(files, options, [
+    ...opened.ignored.map(({ name }): Outcome => ({ status: "skipped", cause: "ignored file", file: name })),
+    ...builds.unusedComponents.map((): Outcome => ({ status: "skipped", cause: "unused component" })),
+    ...distinctBy(
       [...opened.unopened.map((error): Failure => ({ reason: "Unreadable", error })), ...failures],
-      ({ error }) => error.message,
+      ({ error }) => JSON.stringify([error.problem, error.details]),
     ),
-    unbuilt: distinct(
-      [
-        ...found.filter((item) => "why" in item),
-        ...unpacked.map(({ name }): Unbuilt => ({
-          file: name,
-          what: "kustomization",
-          why: "is not in a local folder",
-        })),
-      ],
-      ({ file, why }) => `${file}: ${why}`,
-    ),
-    skipped: [...opened.ignored.map(() => "ignored file"), ...builds.unusedComponents.map(() => "unused component")],
-    builds: new Set(built.map(({ build }) => build)).size,
-    variables: options.var ?? {},
-  };
-}
-
-/** Every object, one at a time, with a failure in the place of whatever cannot be read or built. */
-export function* objectsOf(deployed: Deployed, onSkip?: (what: string) => void): Generator<Manifest | Failure, void> {
-  deployed.skipped.forEach((what) => onSkip?.(what));
-  yield* deployed.failures;
-  const scope = scopeOf(undefined, new Map(), deployed.variables);
-  for (const manifest of readManifests(deployed.files, onSkip)) {
-    yield manifest instanceof InputError ? { reason: "Unreadable", error: manifest } : asApplied(manifest, scope);
-  }
-  yield* deployed.built;
-}
-
-function distinct<Item>(items: Item[], keyOf: (item: Item) => string): Item[] {
-  return [...new Map(items.map((item) => [keyOf(item), item])).values()];
+    ...found.filter((item) => "status" in item),
+    ...built,
+  ]);
 }

@@ -3,7 +3,7 @@ import { getOwn } from "../../runtime/objects.js";
 import type { Issue } from "../../runtime/result.js";
 
 /** What is wrong with the `apiVersion` and `kind` of an object, without which it has no schema. */
-export function headerProblems(object: unknown): Issue[] {
+export function headerIssues(object: unknown): Issue[] {
   return ["apiVersion", "kind"].flatMap((field): Issue[] => {
     const value = getOwn(object, field) ?? "";
     if (typeof value !== "string")

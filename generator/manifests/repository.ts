@@ -6,8 +6,9 @@ import { streamDocuments, type Document } from "../documents/index.js";
 import { readText } from "../sources/text.js";
 import type { SourceFile } from "../sources/types.js";
 import { pathOf, realPath, type Inputs } from "./inputs.js";
-import { pathsMatching, readable, textAt, valueAt } from "./spots.js";
-import type { Spot } from "./types.js";
+import { pathsMatching, textAt, valueAt } from "../base/values.js";
+import { readable } from "../documents/text.js";
+import type { FieldOrigin } from "./types.js";
 
 /** A folder with a kustomization file. */
 export interface Kustomization {
@@ -26,7 +27,7 @@ export interface Entry {
   text: string;
   path: string;
   found: "file" | "folder" | "remote" | "nothing";
-  spot: Spot;
+  spot: FieldOrigin;
 }
 
 const KUSTOMIZATION_NAMES = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
@@ -126,7 +127,7 @@ export function sortOf(path: string): "file" | "folder" | "nothing" {
   }
 }
 
-export function entryOf(role: Entry["role"], text: string, folder: string, spot: Spot): Entry {
+export function entryOf(role: Entry["role"], text: string, folder: string, spot: FieldOrigin): Entry {
   const path = realPath(resolve(folder, text));
   const sort = sortOf(path);
   // kustomize tries a URL before it looks at the disk.
@@ -135,7 +136,7 @@ export function entryOf(role: Entry["role"], text: string, folder: string, spot:
 }
 
 /** The path that a field names. A generator's file may be given a key, as in `key=path`. */
-export function pathWrittenAt({ document, path }: Spot): string {
+export function pathWrittenAt({ document, path }: FieldOrigin): string {
   const text = textAt(document.value, ...path);
   return path.at(-2) === "files" ? text.replace(/^[^=]*=/, "") : text;
 }

@@ -2,6 +2,9 @@ import type { Path } from "../../runtime/result.js";
 import type { InputError } from "../base/errors.js";
 import type { Document } from "../documents/index.js";
 
+/** Each document of each input ends as one of these, or as part of a build that gives them. */
+export type Outcome = Manifest | Failure | Unchecked;
+
 /** A document that is meant as a Kubernetes object. What it lacks, or gives as other than a string, is empty. */
 export interface Manifest {
   /** For a built object, this is the program's output, under the name of the file that the object came from. */
@@ -10,31 +13,47 @@ export interface Manifest {
   apiVersion: string;
   kind: string;
   name: string;
+  /** The object's own, or else the one that its deployer gives it. */
   namespace: string;
   /** Absent for an object that is taken as it is written. */
-  build?: Build;
-  /** Where a built object's field was set. `message` says what is wrong there, which may quote the value. */
-  trace?: (path: Path, message?: string) => Spot;
+  build?: Build | undefined;
+  /** Absent where nothing ties it to one cluster. */
+  cluster?: Cluster | undefined;
+  /** Where a built object's field was set. `isKey` says that the field's name is at fault, and not its value. */
+  trace?: ((path: Path, isKey: boolean) => FieldOrigin) | undefined;
   /** The values that are not known until the object is deployed. */
-  unknowns?: UnknownValue[];
-  /** What variables brought in from Secrets, each with the expression that stood there. */
-  secretTexts?: Map<string, string>;
+  unknowns?: UnknownValue[] | undefined;
+  /** Set when any of its values may have come from a Secret. */
+  secrets?: Secrets | undefined;
 }
 
-/** One run of kustomize or Helm. Its objects are applied together. */
+/** The texts that came from Secrets, each with what is printed in its place. */
+export type Secrets = ReadonlyMap<string, string>;
+
+/** One run of kustomize or Helm, or one folder that a controller reads. Its objects are applied together. */
 export interface Build {
-  /** The folder, or the Flux Kustomization, as messages name it. */
+  /** The folder, or the object that installs it, as messages name it. */
   name: string;
+  /** Whether its deployer uses server-side apply. */
+  appliesOnServer?: boolean;
+  /** What its deployer gives an object that has no namespace. It is empty where the deployer refuses such an object. */
+  namespace?: string | undefined;
+}
+
+export interface Cluster {
+  name: string;
+  /** The names of the clusters that it is known to differ from, and its own. */
+  siblings: ReadonlySet<string>;
 }
 
 /** A place in a file of the user's. */
-export interface Spot {
+export interface FieldOrigin {
   document: Document;
   path: Path;
   /** Set where the text is no YAML, as in a Helm template. */
   position?: { line: number; column: number };
   /** What a message should add, such as the variable that the value came through. */
-  aside?: string;
+  note?: string | undefined;
 }
 
 export interface UnknownValue {
@@ -43,20 +62,30 @@ export interface UnknownValue {
   variable?: string;
   /** The variable is in a key. */
   inKey?: true;
-  /** Every source of variables was seen, and none defines this one. */
-  isUndefined?: true;
 }
 
-/** What stands in the place of the objects of a file or a build. */
+/** What stands in the place of the objects of a file or a build, and fails the run. */
 export interface Failure {
-  reason: "Unreadable" | "BuildFailed" | "Duplicate";
+  /** `Unavailable` needs a program that is missing, or a download that failed. */
+  reason: "Unreadable" | "BuildFailed" | "Duplicate" | "Unavailable";
   error: InputError;
 }
 
-/** A kustomization or chart that could not be built here, through no fault of its own. */
-export interface Unbuilt {
-  file: string;
-  what: "kustomization" | "Flux Kustomization" | "chart";
-  /** Such as "needs kustomize". */
-  why: string;
+/** Something that gets no verdict, through no fault of its own. */
+export interface Unchecked {
+  /**
+   * `skipped` was passed over on request, or is no manifest. `unknowable` cannot be known here, or the user ruled out
+   * what it takes. `unsupported` is beyond crd-gen, and counts as a warning.
+   */
+  status: "skipped" | "unknowable" | "unsupported";
+  /** What it is, in a few words by which the summary counts it, such as "encrypted value". */
+  cause: string;
+  /** Set when it stands for objects that were never seen. */
+  file?: string;
+  /** The details, and the way out. */
+  advice?: string | undefined;
+}
+
+export function isManifest(outcome: Outcome): outcome is Manifest {
+  return "object" in outcome;
 }

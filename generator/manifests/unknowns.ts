@@ -6,8 +6,10 @@ import { toYaml } from "../../runtime/yaml/write.js";
 import { InputError } from "../base/errors.js";
 import { isMalformed, substitute, variablesIn, withoutVariables, type Scope } from "./flux/substitution.js";
 import { withObject } from "./read.js";
-import { documentsIn, failureAt, leavesOf, spotOf, textAt, valueAt } from "./spots.js";
-import type { Failure, Manifest, Spot, UnknownValue } from "./types.js";
+import { documentsIn } from "../documents/text.js";
+import { failureAt, originOf } from "./origins.js";
+import { leavesOf, textAt, valueAt } from "../base/values.js";
+import type { Failure, Manifest, FieldOrigin, UnknownValue } from "./types.js";
 
 const NO_VARIABLES: Scope = { variables: new Map(), hasUnseenSource: false, isComplete: false };
 const SWITCH = "kustomize.toolkit.fluxcd.io/substitute";
@@ -37,21 +39,20 @@ export function asApplied(manifest: Manifest, scope: Scope = NO_VARIABLES): Mani
     const [document] = documentsIn(text, manifest.document.file);
     if (document instanceof InputError || !isObject(document?.value)) {
       return failureAt(
-        spotOf(manifest, []),
+        originOf(manifest, []),
         `${manifest.kind} ${manifest.name} is no longer valid YAML once its variables are filled in`,
       );
     }
     applied = withObject(manifest, withoutOrigin(isEncrypted ? without(document.value, "sops") : document.value));
-    applied.secretTexts = secretTexts;
-    applied.trace = (path, message) => throughVariable(manifest, scope, path, message);
+    if (secretTexts.size > 0) applied.secrets = secretTexts;
+    applied.trace = (path, isKey) => throughVariable(manifest, scope, path, isKey);
     isUnknown = (name) => unknown.has(name);
   }
 
   const unknowns: UnknownValue[] = [];
   const note = (path: Path, text: unknown, rest?: { inKey: true }): void => {
     const variable = typeof text === "string" ? variablesIn(text).find(isUnknown) : undefined;
-    const isUndefined = variable !== undefined && scope.isComplete && !scope.variables.has(variable);
-    if (variable) unknowns.push({ path, variable, ...rest, ...(isUndefined && { isUndefined }) });
+    if (variable) unknowns.push({ path, variable, ...rest });
   };
   for (const [path, value] of leavesOf(applied.object)) {
     const key = path.findIndex((step) => typeof step === "string" && variablesIn(step).some(isUnknown));
@@ -68,7 +69,7 @@ function findMalformed(manifest: Manifest): Failure | undefined {
   for (const [path, value] of leavesOf(manifest.object)) {
     if (![...path, value].some((text) => typeof text === "string" && isMalformed(text))) continue;
     return failureAt(
-      spotOf(manifest, path),
+      originOf(manifest, path),
       `Flux cannot fill in the variables of ${manifest.kind} ${manifest.name}: a "\${" needs a name of letters, digits and "_", and a closing brace; write "$\${" to keep the text`,
     );
   }
@@ -88,16 +89,16 @@ export function withoutOrigin(object: Record<string, unknown>): Record<string, u
 }
 
 /** A value that is wrong and came from a variable is wrong where the variable is set, unless the text around it is odd. */
-function throughVariable(manifest: Manifest, scope: Scope, path: Path, message = ""): Spot {
-  const used = spotOf(manifest, path, message);
+function throughVariable(manifest: Manifest, scope: Scope, path: Path, isKey: boolean): FieldOrigin {
+  const used = originOf(manifest, path, isKey);
   const written = valueAt(manifest.object, path);
-  const names = typeof written === "string" && !message.startsWith("unknown field") ? variablesIn(written) : [];
+  const names = typeof written === "string" && !isKey ? variablesIn(written) : [];
   const name = names.find((each) => scope.variables.has(each));
   if (typeof written !== "string" || name === undefined) return used;
   const set = scope.variables.get(name)?.spot?.();
-  const placeOf = ({ document, path: at }: Spot): string => `${document.file}:${document.locate(at).line}`;
-  if (!set) return { ...used, aside: `the value of \${${name}} comes from --var` };
+  const placeOf = ({ document, path: at }: FieldOrigin): string => `${document.file}:${document.locate(at).line}`;
+  if (!set) return { ...used, note: `the value of \${${name}} comes from --var` };
   if (names.length > 1 || /[^a-z\d./:-]/.test(withoutVariables(written)))
-    return { ...used, aside: `\${${name}} is set at ${placeOf(set)}` };
-  return { ...set, aside: `through \${${name}} at ${placeOf(used)}` };
+    return { ...used, note: `\${${name}} is set at ${placeOf(set)}` };
+  return { ...set, note: `through \${${name}} at ${placeOf(used)}` };
 }

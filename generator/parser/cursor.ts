@@ -37,7 +37,14 @@ export class Cursor {
   fail(problem: string, hint?: string): never {
     const path = this.path();
     const { line, column } = this.document.locate(path);
-    throw new InputError(problem, { file: this.document.file, line, column, path: shorten(fieldName(path)), hint });
+    throw new InputError(problem, {
+      file: this.document.file,
+      line,
+      column,
+      path: shorten(fieldName(path)),
+      steps: path,
+      hint,
+    });
   }
 
   mapping(): Mapping {

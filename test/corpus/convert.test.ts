@@ -1,7 +1,7 @@
 import { dirname, join } from "node:path";
 import { beforeAll, describe, expect, test } from "@jest/globals";
-import { readSchemas, convertFiles } from "../../generator/commands/convert/index.js";
-import { readManifests } from "../../generator/manifests/index.js";
+import { convert } from "../../generator/commands/convert/index.js";
+import { readManifests } from "../../generator/manifests/read.js";
 import { resolveSources } from "../../generator/sources/index.js";
 import { fingerprint } from "../../runtime/objects.js";
 import { fileOf } from "../generator/diff/support.js";
@@ -54,10 +54,10 @@ describe.each([
   beforeAll(async () => {
     batches = batchesOf(await acceptedExamples(set));
     folder = generatedProject([crds]);
-    const catalog = readSchemas(await resolveSources([crds]));
     for (const examples of batches) {
       const files = examples.map(({ text }, index) => fileOf(`${index}.yaml`, text));
-      const { code, failures } = await convertFiles(files, catalog, {
+      const { code, failures } = await convert(files, {
+        schema: [crds],
         importFrom: "./generated",
         out: join(folder, "a.ts"),
       });

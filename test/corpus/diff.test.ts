@@ -1,7 +1,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "@jest/globals";
-import { diff, reportDiff } from "../../generator/commands/diff/index.js";
+import { diff } from "../../generator/diff/index.js";
+import { reportDiff } from "../../generator/reports/changes/index.js";
 import { load } from "../../generator/pipeline/load.js";
 import { fromYaml } from "../../runtime/yaml/index.js";
 import { corpusSet } from "../support/corpus.js";

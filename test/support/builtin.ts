@@ -1,8 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { withSchemaChecks } from "../../generator/judge/crd/index.js";
+import { tableOf } from "../../generator/judge/engine.js";
 import { SchemaSet } from "../../generator/pipeline/schema-set.js";
-import { liveTable } from "../../generator/tables/index.js";
 import { validateKind } from "../../runtime/validate/index.js";
 import { fromYaml } from "../../runtime/yaml/index.js";
 import { FIXTURES } from "./project.js";
@@ -13,18 +12,10 @@ export function examplesOf(set) {
   return readdirSync(folder).flatMap((name) => fromYaml(readFileSync(join(folder, name), "utf8")));
 }
 
-/** Judges objects as `crd-gen validate` does, by a shipped release or by the schemas in some files. */
+/** The engine with the tables that the judge gives it, by a shipped release or by the schemas in some files. */
 export function judgeOf({ release, files = [] } = {}) {
   const schemas = new SchemaSet(files, { overrides: [], kubernetesVersion: release });
-  const tables = new Map();
-  return (object, old) => {
-    const definition = schemas.find(object.apiVersion, object.kind);
-    if (!tables.has(definition)) {
-      const table = liveTable(definition);
-      tables.set(definition, object.kind === "CustomResourceDefinition" ? withSchemaChecks(table) : table);
-    }
-    return validateKind(tables.get(definition), object, { old });
-  };
+  return (object, old) => validateKind(tableOf(schemas.find(object.apiVersion, object.kind)), object, { old });
 }
 
 /** A copy with values put at dotted paths. `undefined` removes one. */

@@ -1,4 +1,5 @@
 import { validateManifests } from "../../generator/commands/validate/index.js";
+import { summarize } from "../../generator/reports/findings/summary.js";
 import { relative, resolve } from "node:path";
 import { toYaml } from "../../runtime/yaml/index.js";
 import { scratch } from "./project.js";
@@ -34,11 +35,11 @@ export const asFiles = (files) =>
 export async function check(given, { inputs = ["."], ...options } = {}) {
   const files = asFiles(given);
   const cwd = scratch(files);
-  const [skipped, unchecked] = [[], []];
-  const listeners = { onSkip: (what) => skipped.push(what), onUnchecked: (what) => unchecked.push(what) };
-  const results = [
-    ...(await validateManifests(inputs, { cwd, offline: true, skipUnknownKinds: true, ...listeners, ...options })),
-  ];
+  const validation = await validateManifests(inputs, { cwd, offline: true, skipUnknownKinds: true, ...options });
+  const results = [...validation];
+  const [skipped, unchecked] = ["skipped", "unchecked"].map((key) =>
+    [...validation.account[key]].flatMap(([cause, times]) => Array(times).fill(cause)),
+  );
   const findings = (key) =>
     results.flatMap((result) =>
       result[key]
@@ -51,5 +52,13 @@ export async function check(given, { inputs = ["."], ...options } = {}) {
   const messages = results
     .flatMap(({ issues, warnings }) => [...issues, ...warnings].map(({ message }) => message))
     .join("\n");
-  return { results, issues: findings("issues"), warnings: findings("warnings"), messages, skipped, unchecked };
+  return {
+    results,
+    issues: findings("issues"),
+    warnings: findings("warnings"),
+    messages,
+    skipped,
+    unchecked,
+    ...summarize(validation.account),
+  };
 }

@@ -1,20 +1,16 @@
-import type { KindTable } from "../../../runtime/table.js";
-import { validateKind } from "../../../runtime/validate/index.js";
-import { liveTable } from "../../tables/index.js";
+import { join } from "node:path";
+import type { GeneratedFile } from "../../base/files.js";
 import { InputError } from "../../base/errors.js";
-import { SchemaSet, type SchemaSetOptions } from "../../pipeline/schema-set.js";
-import { asApplied, explainMissing, headerProblems, readManifests, type Manifest } from "../../manifests/index.js";
-import type { Definition } from "../../model/types.js";
-import type { LoadOptions } from "../../model/selection.js";
-import { withCatalogs } from "../../manifests/catalogs.js";
-import { resolveSchemas } from "../../pipeline/links.js";
-import { resolveSources, type SourceFile, type SourceOptions } from "../../sources/index.js";
-import { resultOf } from "../../judge/findings.js";
-import { judgeKnown } from "../../judge/unknowns.js";
-import type { ManifestResult, Problem } from "../../judge/types.js";
+import type { ManifestResult } from "../../judge/types.js";
+import { openAsWritten } from "../../manifests/deployed.js";
+import type { Manifest } from "../../manifests/types.js";
+import type { SourceFile } from "../../sources/types.js";
+import { ValidationRun } from "../../validation/run.js";
+import { resolveSettings, type ValidationOptions } from "../../validation/settings.js";
 import { addLoneComments, constantsOf, droppedNote, type Constant } from "./constants.js";
 import { printModule, printModules } from "./module.js";
 import { namesOf } from "./names.js";
+import { saveModules } from "./save.js";
 import { planReferences } from "./references.js";
 import { withoutServerFields } from "./server-set.js";
 import { dropCircularLinks } from "./split.js";
@@ -22,109 +18,106 @@ import type { ConvertNote, ConvertResult, Item, ModuleOptions } from "./types.js
 
 export type { ConvertNote, ConvertResult } from "./types.js";
 
-export interface ConvertOptions extends ModuleOptions, LoadOptions, SourceOptions {
-  /** Inputs that hold the CRDs or OpenAPI documents that the imported code was generated from. */
-  schema: string[];
-  /** The release, such as `1.31`, of the built-in kinds that those inputs lack. The default is the newest. */
-  kubernetesVersion?: string | undefined;
+export interface ConvertOptions
+  extends
+    ModuleOptions,
+    Omit<
+      ValidationOptions,
+      "old" | "skip" | "ignore" | "strict" | "skipUnknownKinds" | "checkReferences" | "unknownFields"
+    > {
+  /** Writes the module to `out`. With `"force"`, it replaces files that exist. */
+  save?: boolean | "force" | undefined;
 }
 
-/** Turns manifests into a TypeScript module. It writes nothing. Unreadable input throws `InputError`. */
-export async function convert(inputs: string[], options: ConvertOptions): Promise<ConvertResult> {
-  const files = await resolveSources(inputs, options);
-  const schemas = await withCatalogs(await resolveSchemas(options.schema, options), { files, built: [] }, options);
-  return convertFiles(files, readSchemas(schemas, options), options);
-}
+/** Each manifest becomes typed code, so none may be passed over or keep an unknown field. */
+const EVERY_FIELD = {
+  skip: [],
+  skipUnknownKinds: false,
+  unknownFields: "error" as const,
+  strict: false,
+  checkReferences: false,
+};
 
-/** Reads every schema, as `generate` does, so that references have the targets that the generated types have. */
-export function readSchemas(files: SourceFile[], options: SchemaSetOptions = {}): SchemaSet {
-  const schemas = new SchemaSet(files, { ...options, overrides: [] });
-  schemas.entries();
-  return schemas;
-}
-
-export async function convertFiles(
-  files: SourceFile[],
-  schemas: SchemaSet,
-  options: ModuleOptions,
-): Promise<ConvertResult> {
+/** Turns manifests into a TypeScript module. Unreadable input throws `InputError`. */
+export async function convert(inputs: string[] | SourceFile[], options: ConvertOptions): Promise<ConvertResult> {
   if (!/^[^\p{Cc}"']+$/u.test(options.importFrom.trim())) {
     throw new InputError(`cannot import from ${JSON.stringify(options.importFrom)}`, {
       hint: "Give the generated folder, such as ./generated, or the name of a generated package.",
     });
   }
+  const settings = {
+    ...(await resolveSettings(
+      options,
+      inputs.filter((input) => typeof input === "string"),
+    )),
+    ...EVERY_FIELD,
+  };
+  const deployed = await openAsWritten(inputs, settings);
+  const run = await ValidationRun.open(deployed, settings);
+  // As in `generate`, so that references have the targets that the generated types have.
+  run.judge.kinds.schemas.known();
   const notes: ConvertNote[] = [];
-  const skipped: string[] = [];
-  const manifests = manifestsOf(files, skipped);
-  const { items, failures } = check(manifests, schemas, notes);
+  const { items, failures } = judgeAll(run, deployed.written(), notes);
   if (failures.length > 0) return { valid: false, failures };
 
   const names = namesOf(items);
   const { order, links } = planReferences(items);
   if (options.split) dropCircularLinks(links, order);
   const constants = constantsOf(items, names, links, notes);
-  addLoneComments(files, constants);
+  addLoneComments(deployed.files, constants);
   const declared = new Map(order.map((item) => [item, constants.get(item) as Constant]));
   const conversion = { names, links: [...links.values()], constants: declared };
-  const done = { valid: true, objects: items.length, notes, skipped } as const;
-  if (!options.split) return { ...done, code: await printModule(conversion, options) };
-  const modules = await printModules(conversion, options);
-  return { ...done, code: modules.at(-1)?.content ?? "", files: modules };
+  const files = options.split ? await printModules(conversion, options) : undefined;
+  const code = files ? (files.at(-1)?.content ?? "") : await printModule(conversion, options);
+  if (options.save) save({ code, files }, options, [...deployed.files, ...settings.schemaFiles]);
+  const skipped = [...run.account.skipped].flatMap(([cause, times]) => Array<string>(times).fill(cause));
+  return { valid: true, objects: items.length, notes, skipped, code, ...(files && { files }) };
 }
 
-function manifestsOf(files: SourceFile[], skipped: string[]): Manifest[] {
-  const manifests = Array.from(
-    readManifests(files, (what) => skipped.push(what)),
-    (manifest) => {
-      if (manifest instanceof InputError) throw manifest;
-      return manifest;
-    },
-  );
-  if (manifests.length > 0) return manifests;
-  throw new InputError("found no manifests", {
-    file: files.length > 1 ? `${files[0]?.name} and ${files.length - 1} more` : files[0]?.name,
-    hint: "A manifest has apiVersion, kind and metadata. For a kustomization, pipe `kustomize build` to `crd-gen convert -`.",
-  });
+function save(
+  { code, files }: { code: string; files: GeneratedFile[] | undefined },
+  { out, save }: ConvertOptions,
+  inputs: SourceFile[],
+): void {
+  if (out === undefined) throw new InputError("save needs `out`, the path to write to");
+  const modules = files?.map(({ path, content }) => ({ path: join(out, path), content }));
+  saveModules(modules ?? [{ path: out, content: code }], { force: save === "force", inputs });
 }
 
-/** Judges each manifest as it will be written, so a stale `status` is no obstacle. */
-function check(
-  manifests: Manifest[],
-  schemas: SchemaSet,
+/** Judges each manifest as it will be written, so a stale `status` is no obstacle. Its variables stay in the code. */
+function judgeAll(
+  run: ValidationRun,
+  written: Manifest[],
   notes: ConvertNote[],
 ): { items: Item[]; failures: ManifestResult[] } {
-  const items: Item[] = [];
-  const failures: ManifestResult[] = [];
-  const tables = new Map<Definition, KindTable>();
-  let hasMetBuiltin = false;
+  const { kinds } = run.judge;
+  const withoutServerSet = (manifest: Manifest): Manifest => {
+    const [definition] = kinds.definitionsOf(manifest);
+    return definition ? { ...manifest, object: withoutServerFields(manifest.object, definition).object } : manifest;
+  };
+  const failures = [...run.judged(withoutServerSet)].flatMap(({ result }) =>
+    result && !result.valid ? { ...result, warnings: [] } : [],
+  );
+  if (failures.length > 0) return { items: [], failures };
 
-  const problemsOf = (manifest: Manifest): Problem[] => {
-    const { apiVersion, kind } = manifest;
-    if (!apiVersion || !kind) return headerProblems(manifest.object);
-    const definition = schemas.find(apiVersion, kind);
-    if (!definition?.resource) {
-      const { field, message } = explainMissing(schemas, apiVersion, kind);
-      return [{ field, path: [field], reason: "UnknownKind", message }];
-    }
+  let hasMetBuiltin = false;
+  const items = written.map((manifest): Item => {
+    const { kind, document } = manifest;
+    const [definition] = kinds.definitionsOf(manifest);
+    const place = (): { file: string; line: number } => ({ file: document.file, line: document.locate([]).line });
+    if (!definition)
+      throw new InputError(`no schema gives a type to ${kind}`, { ...place(), hint: "Give its CRD with --schema." });
     const { object, dropped } = withoutServerFields(manifest.object, definition);
     const item = { manifest, definition, object };
-    items.push(item);
-    if (!hasMetBuiltin && !schemas.supplies(definition)) {
+    if (!hasMetBuiltin && definition.flavor === "builtin" && !kinds.schemas.supplies(definition)) {
       hasMetBuiltin = true;
-      const message = `${kind} is built in, so the generated code needs the input kubernetes:${schemas.release()}`;
-      notes.push({ file: manifest.document.file, line: manifest.document.locate([]).line, message });
+      notes.push({
+        ...place(),
+        message: `${kind} is built in, so the generated code needs the input kubernetes:${kinds.schemas.release()}`,
+      });
     }
     if (dropped.length > 0) notes.push(droppedNote(item, dropped));
-    const table = tables.get(definition) ?? liveTable(definition);
-    tables.set(definition, table);
-    // Variables and encrypted values are kept as they are written, and judged as `validate` does.
-    const known = asApplied({ ...manifest, object });
-    return "error" in known ? [] : judgeKnown(known, (value) => validateKind(table, value)).issues;
-  };
-
-  for (const manifest of manifests) {
-    const issues = problemsOf(manifest);
-    if (issues.length > 0) failures.push(resultOf(manifest, { issues, warnings: [] }));
-  }
+    return item;
+  });
   return { items, failures };
 }

@@ -1,8 +1,8 @@
 import type { GeneratedFile } from "../../base/files.js";
-import type { Manifest } from "../../manifests/index.js";
+import type { Manifest } from "../../manifests/types.js";
 import type { Definition } from "../../model/types.js";
 import type { GenerateOptions } from "../../emitters/kit/options.js";
-import type { ManifestResult } from "../validate/index.js";
+import type { ManifestResult } from "../../judge/types.js";
 
 export interface ModuleOptions {
   /** What the module imports generated code from: a folder, relative to the module, or a package's name. */

@@ -2,7 +2,8 @@ import { toYaml } from "../../../runtime/yaml/write.js";
 import { digestOf } from "../../base/digest.js";
 import { InputError } from "../../base/errors.js";
 import type { GeneratedFile } from "../../base/files.js";
-import { groupOf, textAt } from "../../manifests/index.js";
+import { groupOf } from "../../manifests/read.js";
+import { textAt } from "../../base/values.js";
 
 const HEADER = "# Written by `crd-gen render`. Edit the module that it comes from.\n";
 const LONGEST_STEM = 200;

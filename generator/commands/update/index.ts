@@ -1,5 +1,8 @@
 import { fingerprint, toPlain } from "../../../runtime/objects.js";
-import { bumpVersion, diff, type Bump, type Change, type DiffResult, type Impact } from "../diff/index.js";
+import { bumpVersion } from "../../diff/version.js";
+import { diff } from "../../diff/index.js";
+import type { Impact } from "../../diff/types.js";
+import type { Bump, Change, DiffResult } from "../../diff/types.js";
 import { describeChange } from "../../diff/wording.js";
 import { InputError } from "../../base/errors.js";
 import { loadFiles } from "../../pipeline/load.js";
@@ -218,7 +221,7 @@ async function impactOn(
     loadFiles(filesIn(before), { allowEmpty: true }),
     loadFiles(filesIn(after), { allowEmpty: true }),
   ];
-  const { findAffected } = await import("../diff/affected.js");
+  const { findAffected } = await import("../../validation/affected.js");
   const settings = { ...validate.settings, offline: options.offline, kubernetesVersion, schemaFiles: filesIn(after) };
   return findAffected(earlier, later, validate.settings.manifests, settings);
 }

@@ -1,15 +1,16 @@
 import { referencesIn, type HeldReference } from "../../dialects/references.js";
 import type { GroupKind } from "../../model/facts.js";
 import type { Definition } from "../../model/types.js";
-import type { Manifest } from "../../manifests/index.js";
+import type { Manifest } from "../../manifests/types.js";
 import { describeMissing, isUnknown, namespaceOf, type ObjectIndex } from "./objects.js";
-import { dangling, type Dangling } from "./dangling.js";
+import { dangling } from "./dangling.js";
+import type { Fault } from "../types.js";
 
 /** The references that a kind's schema declares, to objects that are not among the manifests. */
-export function checkDeclared(manifest: Manifest, definition: Definition, index: ObjectIndex): Dangling[] {
+export function checkDeclared(manifest: Manifest, definition: Definition, index: ObjectIndex): Fault[] {
   return referencesIn(definition, manifest.object).flatMap((held) => {
     const { reference, kind, name, namespace = namespaceOf(manifest) } = held;
-    const candidates = [...index.populations.values()].filter((population) => mayPointAt(held, population));
+    const candidates = [...index.byKind.values()].filter((ofKind) => mayPointAt(held, ofKind));
     const isFound = candidates.some(
       ({ byName, hasUnknownName }) =>
         hasUnknownName || index.inReach(byName.get(name) ?? [], manifest, namespace).length > 0,
@@ -27,9 +28,9 @@ function isCredential({ reference, kind, path }: HeldReference): boolean {
 }
 
 /** A reference whose target is not known may point at any kind. */
-function mayPointAt({ reference, kind, group }: HeldReference, population: GroupKind): boolean {
-  if (reference.by === "secret") return population.group === "" && population.kind === "Secret";
-  if ((kind && kind !== population.kind) || (group !== undefined && group !== population.group)) return false;
+function mayPointAt({ reference, kind, group }: HeldReference, ofKind: GroupKind): boolean {
+  if (reference.by === "secret") return ofKind.group === "" && ofKind.kind === "Secret";
+  if ((kind && kind !== ofKind.kind) || (group !== undefined && group !== ofKind.group)) return false;
   const targets = reference.targets.filter((target) => !kind || target.kind === kind);
-  return targets.length === 0 || targets.some((to) => to.group === population.group && to.kind === population.kind);
+  return targets.length === 0 || targets.some((to) => to.group === ofKind.group && to.kind === ofKind.kind);
 }

@@ -1,11 +1,12 @@
 import { nearest } from "../../../runtime/suggest.js";
-import type { Definition } from "../../model/types.js";
-import { textAt, valueAt, type Manifest } from "../../manifests/index.js";
-import type { Verdict } from "../types.js";
-import { dangling, listPorts, type Dangling } from "./dangling.js";
+import type { Deployed } from "../../manifests/deployed.js";
+import { textAt, valueAt } from "../../base/values.js";
+import type { Manifest } from "../../manifests/types.js";
+import { dangling, listPorts } from "./dangling.js";
+import type { Fault, Subject } from "../types.js";
 import { checkDeclared } from "./declared.js";
-import { linksOf, type Link } from "./links.js";
-import { describeMissing, isUnknown, namespaceOf, ObjectIndex, type Known } from "./objects.js";
+import { linksOf, type WellKnownReference } from "./well-known.js";
+import { describeMissing, isUnknown, namespaceOf, ObjectIndex, type Referent } from "./objects.js";
 import { checkService } from "./services.js";
 
 /** What Kubernetes or `flux bootstrap` makes in every cluster. */
@@ -17,29 +18,26 @@ const SELDOM_IN_REPOSITORY = ["/Secret", "rbac.authorization.k8s.io/ClusterRole"
 export class ReferenceChecker {
   private readonly index: ObjectIndex;
   private readonly isPartial: boolean;
-  private readonly onUnchecked: ((what: string) => void) | undefined;
 
-  /** `isPartial` says that some objects are lacking, as when a build has failed. */
-  constructor(manifests: Iterable<Manifest>, isPartial: boolean, onUnchecked?: (what: string) => void) {
-    this.index = new ObjectIndex(manifests);
-    this.isPartial = isPartial;
-    this.onUnchecked = onUnchecked;
+  constructor(deployed: Deployed, stored: Manifest[]) {
+    this.index = new ObjectIndex(deployed.outcomes(), stored);
+    this.isPartial = deployed.isPartial;
   }
 
   /** A kind without a definition is checked too, where it is one of the well-known. */
-  check(manifest: Manifest, definition: Definition | undefined): Verdict {
+  check(subject: Subject): Fault[] {
+    const { manifest, definition } = subject;
     const links = linksOf(manifest);
     const linked = new Set(links.map(({ path }) => JSON.stringify(path.slice(0, -1))));
     const declared = definition ? checkDeclared(manifest, definition, this.index) : [];
-    const all = [
+    return [
       ...declared.filter(({ path }) => !linked.has(JSON.stringify(path))),
-      ...links.flatMap((link) => this.follow(manifest, link)),
+      ...links.flatMap((link) => this.follow(subject, link)),
       ...checkService(manifest, this.index, this.isPartial),
     ];
-    return { issues: all.filter(({ isSure }) => isSure), warnings: all.filter(({ isSure }) => !isSure) };
   }
 
-  private follow(manifest: Manifest, link: Link): Dangling[] {
+  private follow({ manifest, leaveUnchecked }: Subject, link: WellKnownReference): Fault[] {
     const { index } = this;
     const name = textAt(manifest.object, ...link.path);
     // The load balancer controller of AWS takes this port to mean that an annotation has the backend.
@@ -47,20 +45,17 @@ export class ReferenceChecker {
     if (!name || isAction || link.target.endsWith("/") || [name, link.target, link.namespace].some(isUnknown))
       return [];
     const namespace = /\/Cluster/.test(link.target) ? "" : link.namespace || namespaceOf(manifest);
-    const population = index.populations.get(link.target);
-    const found = index.inReach(population?.byName.get(name) ?? [], manifest, namespace);
+    const ofKind = index.byKind.get(link.target);
+    const found = index.inReach(ofKind?.byName.get(name) ?? [], manifest, namespace);
     const kind = link.target.slice(link.target.indexOf("/") + 1);
     if (found.length > 0) return missingParts(manifest, link, found, `${kind} ${JSON.stringify(name)}`);
     if (ALWAYS_THERE.test(`${link.target}/${name}`)) return [];
 
-    const { message, isSlip } = describeMissing(kind, name, namespace, population ? [population] : []);
+    const { message, isSlip } = describeMissing(kind, name, namespace, ofKind ? [ofKind] : []);
     const installers = link.target.includes("fluxcd.io/") ? [] : [...(index.installers.get(namespace) ?? [])];
     // A chart names its objects after the release.
-    if (
-      population?.hasUnknownName ||
-      installers.some((release) => name === release || name.startsWith(`${release}-`))
-    ) {
-      this.onUnchecked?.("reference to what a Helm release or a variable may name");
+    if (ofKind?.hasUnknownName || installers.some((release) => name === release || name.startsWith(`${release}-`))) {
+      leaveUnchecked("reference to what a Helm release or a variable may name");
       return [];
     }
     const mayBeElsewhere =
@@ -70,17 +65,18 @@ export class ReferenceChecker {
 }
 
 /** The keys and ports that a link names and none of the objects that it may mean has. */
-function missingParts({ object }: Manifest, link: Link, found: Known[], subject: string): Dangling[] {
+function missingParts({ object }: Manifest, link: WellKnownReference, found: Referent[], subject: string): Fault[] {
   return (["keys", "ports"] as const).flatMap((part) => {
-    const have = found.flatMap((known): unknown[] => known[part] ?? []);
-    if (found.some((known) => !known[part]) || have.some(isUnknown)) return [];
+    const have = found.flatMap((referent): unknown[] => referent[part] ?? []);
+    if (found.some((referent) => !referent[part]) || have.some(isUnknown)) return [];
+    const shown = found.some(({ isSecret }) => isSecret) ? [] : have;
     return (link[part] ?? []).flatMap((path) => {
       const wanted = valueAt(object, path);
       if (have.includes(wanted) || isUnknown(wanted)) return [];
       if (part === "ports")
-        return dangling(path, `${subject} has no port ${JSON.stringify(wanted)}${listPorts(have)}`, true);
+        return dangling(path, `${subject} has no port ${JSON.stringify(wanted)}${listPorts(shown)}`, true);
       // A Secret's key may be a line of its value.
-      const guess = link.target === "/Secret" ? undefined : nearest(String(wanted), have.map(String));
+      const guess = link.target === "/Secret" ? undefined : nearest(String(wanted), shown.map(String));
       return dangling(
         path,
         `${subject} has no key ${JSON.stringify(wanted)}${guess ? `; did you mean ${JSON.stringify(guess)}?` : ""}`,

@@ -1,16 +1,24 @@
 import { dirname } from "node:path";
-import { isObject } from "../../../runtime/objects.js";
+import { isObject, without } from "../../../runtime/objects.js";
 import { nearest } from "../../../runtime/suggest.js";
 import type { GroupKind } from "../../model/facts.js";
-import { groupOf, listAt, pathsMatching, textAt, valueAt, type Manifest } from "../../manifests/index.js";
-import { containersOf, podOf } from "../pods.js";
+import { groupOf } from "../../manifests/read.js";
+import { listAt, pathsMatching, textAt, valueAt } from "../../base/values.js";
+import type { Manifest } from "../../manifests/types.js";
+import { append } from "../../base/lists.js";
+import { mayShareCluster } from "../../manifests/clusters.js";
+import { isManifest, type Outcome } from "../../manifests/types.js";
+import { containersOf, podOf } from "../workloads.js";
 
 /** What a reference can ask of an object. The object itself is not kept, as there may be very many. */
-export interface Known {
+export interface Referent {
   name: string;
   /** Empty when it is cluster-scoped, or will be given one, so that it goes with any. */
   namespace: string;
   build: Manifest["build"];
+  cluster: Manifest["cluster"];
+  /** Its name, keys and ports may have come from a Secret, so they are never suggested. */
+  isSecret: boolean;
   /** The folder of its file. */
   folder: string;
   /** A ConfigMap's or a Secret's. Absent where they are not known. */
@@ -21,8 +29,8 @@ export interface Known {
   labels?: Record<string, unknown>;
 }
 
-export interface Population extends GroupKind {
-  byName: Map<string, Known[]>;
+export interface ObjectsOfKind extends GroupKind {
+  byName: Map<string, Referent[]>;
   /** Some name holds a variable, so it may be any. */
   hasUnknownName: boolean;
 }
@@ -52,19 +60,19 @@ const MOST_CLAIMS = 100;
 
 /** Every object of a run, for references to be looked up in. */
 export class ObjectIndex {
-  readonly populations = new Map<string, Population>();
+  readonly byKind = new Map<string, ObjectsOfKind>();
   /** By namespace, the names of the Helm releases and the like that install into it. */
   readonly installers = new Map<string, Set<string>>();
   /** The namespaces with a custom resource, whose controller may start pods. */
   readonly operated = new Set<string>();
   readonly namespaces = new Set<string>();
   /** Workloads, by each `key=value` of their pods' labels. */
-  readonly podsByLabel = new Map<string, Known[]>();
+  readonly podsByLabel = new Map<string, Referent[]>();
   private readonly buildsByFile = new Map<string, Set<Manifest["build"]>>();
   private readonly builtFolders = new Set<string>();
 
-  constructor(manifests: Iterable<Manifest>) {
-    for (const manifest of manifests) if (manifest.name) this.add(manifest);
+  constructor(...lists: Iterable<Outcome>[]) {
+    for (const list of lists) for (const outcome of list) if (isManifest(outcome) && outcome.name) this.add(outcome);
   }
 
   /**
@@ -72,61 +80,68 @@ export class ObjectIndex {
    * build of the manifest's file is another variant, as staging is of production, so its objects do not count.
    * Nor does a file that the kustomization beside it fails to list.
    */
-  inReach(candidates: Known[], { build, document }: Manifest, namespace: string): Known[] {
+  inReach(candidates: Referent[], manifest: Manifest, namespace: string): Referent[] {
+    const { build, document } = manifest;
     const rivals = this.buildsByFile.get(document.file);
-    const near = candidates.filter((known) => !namespace || !known.namespace || known.namespace === namespace);
-    const own = near.filter((known) => known.build === build);
+    const near = candidates
+      .filter((referent) => mayShareCluster(referent, manifest))
+      .filter((referent) => !namespace || !referent.namespace || referent.namespace === namespace);
+    const own = near.filter((referent) => referent.build === build);
     if (own.length > 0) return own;
-    return near.filter((known) => (known.build ? !rivals?.has(known.build) : !this.builtFolders.has(known.folder)));
+    return near.filter((referent) =>
+      referent.build ? !rivals?.has(referent.build) : !this.builtFolders.has(referent.folder),
+    );
   }
 
   private add(manifest: Manifest): void {
     const { apiVersion, kind, object, build, document } = manifest;
     const id = `${groupOf(apiVersion)}/${kind}`;
     // A substring keeps its whole text in memory, and a copy does not.
-    const known = {
+    const referent = {
       ...structuredClone({ name: manifest.name, namespace: namespaceOf(manifest), ...factsOf(manifest, id) }),
       build,
+      cluster: manifest.cluster,
+      isSecret: manifest.secrets !== undefined,
       folder: dirname(document.file),
     };
-    this.register(id, known);
-    if (build) this.builtFolders.add(known.folder);
-    this.namespaces.add(known.namespace);
+    const madeBy = (name: string): Referent => ({ ...without(referent, "keys", "ports", "labels"), name });
+    this.register(id, referent);
+    if (build) this.builtFolders.add(referent.folder);
+    this.namespaces.add(referent.namespace);
     if (build) this.buildsByFile.set(document.file, (this.buildsByFile.get(document.file) ?? new Set()).add(build));
-    for (const [key, value] of Object.entries(known.labels ?? {}))
-      append(this.podsByLabel, `${key}=${String(value)}`, known);
+    for (const [key, value] of Object.entries(referent.labels ?? {}))
+      append(this.podsByLabel, `${key}=${String(value)}`, referent);
     if (/\./.test(groupOf(apiVersion)) && !/\.(k8s|fluxcd)\.io$/.test(groupOf(apiVersion)))
-      this.operated.add(known.namespace);
+      this.operated.add(referent.namespace);
 
     const [made, pattern] = MAKERS.get(id) ?? [];
     if (made && pattern) {
       const names = pathsMatching(object, pattern).map((path) => textAt(object, ...path));
-      for (const name of names.length > 0 ? names : [known.name])
-        this.register(made, { name, namespace: known.namespace, build, folder: known.folder });
+      for (const name of names.length > 0 ? names : [referent.name]) this.register(made, madeBy(name));
     }
     for (const name of id === "apps/StatefulSet" ? claimsOf(manifest) : [])
-      this.register("/PersistentVolumeClaim", { name, namespace: known.namespace, build, folder: known.folder });
+      this.register("/PersistentVolumeClaim", madeBy(name));
     const target = INSTALLERS.get(id);
     if (target) {
-      const namespace = textAt(object, ...target) || known.namespace;
+      const namespace = textAt(object, ...target) || referent.namespace;
       this.installers.set(
         namespace,
-        (this.installers.get(namespace) ?? new Set()).add(textAt(object, "spec", "releaseName") || known.name),
+        (this.installers.get(namespace) ?? new Set()).add(textAt(object, "spec", "releaseName") || referent.name),
       );
     }
   }
 
-  private register(id: string, known: Known): void {
+  private register(id: string, referent: Referent): void {
     const [group = "", kind = ""] = id.split("/");
-    const population = this.populations.get(id) ?? {
+    const ofKind = this.byKind.get(id) ?? {
       group,
       kind,
-      byName: new Map<string, Known[]>(),
+      byName: new Map<string, Referent[]>(),
       hasUnknownName: false,
     };
-    this.populations.set(id, population);
-    population.hasUnknownName ||= isUnknown(known.name);
-    append(population.byName, known.name, known);
+    this.byKind.set(id, ofKind);
+    ofKind.hasUnknownName ||= isUnknown(referent.name);
+    append(ofKind.byName, referent.name, referent);
   }
 }
 
@@ -143,12 +158,12 @@ export function describeMissing(
   what: string,
   name: string,
   namespace: string,
-  among: Population[],
+  among: ObjectsOfKind[],
 ): { message: string; isSlip: boolean } {
   const problem = `no ${what} named ${JSON.stringify(name)} is among the manifests`;
   if (among.some(({ byName }) => byName.has(name))) {
     const isElsewhere = among.every(({ byName }) =>
-      (byName.get(name) ?? []).every((known) => known.namespace && namespace && known.namespace !== namespace),
+      (byName.get(name) ?? []).every((referent) => referent.namespace && namespace && referent.namespace !== namespace),
     );
     return {
       message: isElsewhere
@@ -158,14 +173,24 @@ export function describeMissing(
     };
   }
   const areFew = among.reduce((count, { byName }) => count + byName.size, 0) <= MOST_CANDIDATES;
-  const guess = nearest(name, areFew ? among.flatMap(({ byName }) => [...byName.keys()]) : []);
+  const guess = nearest(
+    name,
+    areFew
+      ? among.flatMap(({ byName }) =>
+          [...byName.values()]
+            .flat()
+            .filter(({ isSecret }) => !isSecret)
+            .map(({ name }) => name),
+        )
+      : [],
+  );
   return {
     message: guess ? `${problem}; did you mean ${JSON.stringify(guess)}?` : problem,
     isSlip: guess !== undefined,
   };
 }
 
-function factsOf(manifest: Manifest, id: string): Pick<Known, "keys" | "ports" | "labels"> {
+function factsOf(manifest: Manifest, id: string): Pick<Referent, "keys" | "ports" | "labels"> {
   const { object } = manifest;
   const portsIn = (items: unknown[], field: string): unknown[] =>
     items.flatMap((port) => [valueAt(port, [field]), valueAt(port, ["name"])]).filter((port) => port !== undefined);
@@ -205,8 +230,4 @@ function claimsOf({ object, name }: Manifest): string[] {
   return listAt(object, "spec", "volumeClaimTemplates").flatMap((template) =>
     Array.from({ length }, (_, index) => `${textAt(template, "metadata", "name")}-${name}-${start + index}`),
   );
-}
-
-function append<Item>(lists: Map<string, Item[]>, key: string, item: Item): void {
-  if (!lists.get(key)?.push(item)) lists.set(key, [item]);
 }

@@ -1,6 +1,8 @@
 import { isObject } from "../../../runtime/objects.js";
-import { pathsMatching, textAt, valueAt, type Manifest } from "../../manifests/index.js";
-import { dangling, listPorts, type Dangling } from "./dangling.js";
+import { pathsMatching, textAt, valueAt } from "../../base/values.js";
+import type { Manifest } from "../../manifests/types.js";
+import { dangling, listPorts } from "./dangling.js";
+import type { Fault } from "../types.js";
 import { isUnknown, namespaceOf, type ObjectIndex } from "./objects.js";
 
 /** The labels that controllers add to each pod, with values that no manifest holds. */
@@ -8,7 +10,7 @@ const ADDED_LABEL =
   /^statefulset\.kubernetes\.io\/|^apps\.kubernetes\.io\/pod-index$|^batch\.kubernetes\.io\/job-completion-index$|^(pod-template|controller-revision)-hash$/;
 
 /** Whether a Service selects any pods, and whether those have its target ports. */
-export function checkService(manifest: Manifest, index: ObjectIndex, isPartial: boolean): Dangling[] {
+export function checkService(manifest: Manifest, index: ObjectIndex, isPartial: boolean): Fault[] {
   const { object, apiVersion, kind } = manifest;
   const selector = valueAt(object, ["spec", "selector"]);
   if (
@@ -50,7 +52,7 @@ export function checkService(manifest: Manifest, index: ObjectIndex, isPartial: 
     if (ports.includes(port) || [port, ...ports].some(isUnknown) || (!isNamed && ports.length === 0)) return [];
     return dangling(
       path,
-      `the pods that this selects have no port ${JSON.stringify(port)}${listPorts(ports)}`,
+      `the pods that this selects have no port ${JSON.stringify(port)}${listPorts(pods.some(({ isSecret }) => isSecret) ? [] : ports)}`,
       isNamed,
     );
   });

@@ -5,7 +5,7 @@ import { dirname, join, posix, resolve } from "node:path";
 import { isWithin, realPath, upwards } from "../inputs.js";
 import { groupOf } from "../read.js";
 import { sortOf, type Repository } from "../repository.js";
-import { listAt, textAt } from "../spots.js";
+import { listAt, textAt } from "../../base/values.js";
 import type { Manifest } from "../types.js";
 import { sharedDepth } from "./variables.js";
 

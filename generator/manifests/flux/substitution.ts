@@ -1,13 +1,13 @@
 // Flux's `${NAME}` substitution, which works on an object's YAML text: `replicas: ${N}` becomes a number.
 
-import type { Spot } from "../types.js";
+import type { FieldOrigin } from "../types.js";
 
 export interface Variable {
   /** Absent when it is encrypted, or itself unknown. */
   value: string | undefined;
   isSecret?: boolean;
   /** Where the repository sets it. */
-  spot?: () => Spot;
+  spot?: () => FieldOrigin;
 }
 
 export interface Scope {

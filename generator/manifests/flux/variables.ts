@@ -1,7 +1,8 @@
 import { sep } from "node:path";
 import { fingerprint, getOwn, isObject } from "../../../runtime/objects.js";
 import type { Path } from "../../../runtime/result.js";
-import { listAt, spotOf, startsWith, textAt, valueAt } from "../spots.js";
+import { listAt, startsWith, textAt, valueAt } from "../../base/values.js";
+import { originOf } from "../origins.js";
 import type { Manifest } from "../types.js";
 import type { Scope, Variable } from "./substitution.js";
 
@@ -17,7 +18,11 @@ export function addVariableSources(sources: VariableSources, manifests: Iterable
 }
 
 /** The variables of a Flux Kustomization: those of `substituteFrom` in order, then `substitute`, then the `given`. */
-export function scopeOf(flux: Manifest | undefined, sources: VariableSources, given: Record<string, string>): Scope {
+export function scopeOf(
+  flux: Manifest | undefined,
+  sources: VariableSources,
+  given: Record<string, string | null>,
+): Scope {
   const variables = new Map<string, Variable>();
   const take = (holder: Manifest, path: Path, decode = (text: string): string => text): void => {
     const entries = valueAt(holder.object, path);
@@ -25,11 +30,11 @@ export function scopeOf(flux: Manifest | undefined, sources: VariableSources, gi
       const value = decode(String(written)).replaceAll("\n", "");
       const isUnknown =
         value.startsWith("ENC[") || holder.unknowns?.some((unknown) => startsWith(unknown.path, [...path, name]));
-      const isSecret = holder.kind === "Secret" || Boolean(holder.secretTexts?.size);
+      const isSecret = holder.kind === "Secret" || Boolean(holder.secrets?.size);
       variables.set(name, {
         value: isUnknown ? undefined : value,
         isSecret,
-        spot: () => spotOf(holder, [...path, name]),
+        spot: () => originOf(holder, [...path, name]),
       });
     }
   };
@@ -51,7 +56,7 @@ export function scopeOf(flux: Manifest | undefined, sources: VariableSources, gi
   // With no variable at all, Flux leaves the text alone.
   const isAppliedByFlux = variables.size > 0 || needsUnseenSource;
   const isComplete = variables.size > 0 && !hasUnseenSource;
-  for (const [name, value] of Object.entries(given)) variables.set(name, { value });
+  for (const [name, value] of Object.entries(given)) variables.set(name, { value: value ?? undefined });
   return { variables, hasUnseenSource, isComplete, isAppliedByFlux };
 }
 

@@ -4,11 +4,13 @@ import { basename } from "node:path";
 import type { Path } from "../../../runtime/result.js";
 import { InputError } from "../../base/errors.js";
 import { mayHoldSecret, withoutQuotedInput } from "../complaints.js";
-import { headerProblems } from "../header.js";
-import { repeatedKeys } from "../repeats.js";
+import { headerIssues } from "../header.js";
+import { repeatedKeys } from "../../documents/repeats.js";
 import type { Entry, Repository } from "../repository.js";
-import { failureAt, leavesOf, readable, spotOf, textAt } from "../spots.js";
-import type { Failure, Spot } from "../types.js";
+import { failureAt, originOf } from "../origins.js";
+import { leavesOf, textAt } from "../../base/values.js";
+import { readable } from "../../documents/text.js";
+import type { Failure, FieldOrigin } from "../types.js";
 import { patchesOf } from "./patches.js";
 import { filesOf, spotOfTarget, type Target } from "./target.js";
 
@@ -33,7 +35,7 @@ export function explainFailure(target: Target, complaint: string, repository: Re
 
   const objects = files(({ role }) => role === "resource").flatMap((path) => readable(repository.documentsAt(path)));
   const headless = objects.flatMap((document) => {
-    const [problem] = headerProblems(document.value).filter(({ field }) => field === "kind");
+    const [problem] = headerIssues(document.value).filter(({ field }) => field === "kind");
     const fault = problem
       ? `kind ${problem.message}`
       : !textAt(document.value, "metadata", "name") && "metadata.name is required";
@@ -49,7 +51,7 @@ export function explainFailure(target: Target, complaint: string, repository: Re
   if (repeated.length > 0) return repeated;
 
   const [, kind, name] = /(?:already registered id: |ID conflict: \[?)(\w+)\.[^/\s]*\/(\S+)/.exec(complaint) ?? [];
-  const isTwin = ({ value }: Spot["document"]): boolean =>
+  const isTwin = ({ value }: FieldOrigin["document"]): boolean =>
     textAt(value, "kind") === kind && name?.startsWith(`${textAt(value, "metadata", "name")}.`) === true;
   const [first, second] = objects.filter(isTwin).slice(-2);
   if (first && second) {
@@ -85,7 +87,7 @@ function causeOf(target: Target, output: string, repository: Repository): string
 }
 
 /** The patch or file that the complaint is about, or else the innermost kustomization that it names. */
-function culpritOf(target: Target, complaint: string, repository: Repository): Spot | undefined {
+function culpritOf(target: Target, complaint: string, repository: Repository): FieldOrigin | undefined {
   const named = (text: string): boolean => text !== "" && complaint.includes(text);
   const patch = patchesOf(target, repository).findLast(({ document: { value }, selector }) => {
     if (textAt(value, "op")) return named(`${textAt(value, "path")}:`) || named(`: ${textAt(value, "path")}`);
@@ -112,5 +114,5 @@ function culpritOf(target: Target, complaint: string, repository: Repository): S
   if (layer?.document && layer !== target.root) return { document: layer.document, path: [] };
   const isFluxPatch =
     target.flux && /patch/i.test(complaint) && !patchesOf({ ...target, flux: undefined }, repository).length;
-  return target.flux && isFluxPatch ? spotOf(target.flux, ["spec", "patches"]) : spotOfTarget(target);
+  return target.flux && isFluxPatch ? originOf(target.flux, ["spec", "patches"]) : spotOfTarget(target);
 }

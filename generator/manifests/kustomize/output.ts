@@ -3,7 +3,8 @@ import { InputError } from "../../base/errors.js";
 import { realPath } from "../inputs.js";
 import { manifestOf } from "../read.js";
 import { sortOf, type Repository } from "../repository.js";
-import { documentsIn, textAt } from "../spots.js";
+import { documentsIn } from "../../documents/text.js";
+import { textAt } from "../../base/values.js";
 import type { Manifest } from "../types.js";
 import { ORIGIN, withoutOrigin } from "../unknowns.js";
 import { spotOfTarget, type Target } from "./target.js";
@@ -14,13 +15,13 @@ export function manifestsOf(target: Target, text: string, home: string, reposito
   const manifests = documentsIn(text, target.name).map((printed) => {
     const manifest = printed instanceof InputError ? printed : manifestOf(printed);
     if (manifest instanceof InputError) throw manifest;
-    const origin = originOf(textAt(manifest.object, "metadata", "annotations", ORIGIN), home, target, repository);
+    const origin = fileOfOrigin(textAt(manifest.object, "metadata", "annotations", ORIGIN), home, target, repository);
     withoutOrigin(manifest.object);
-    const trace: Manifest["trace"] & object = (path, message) =>
-      traceField({ document: manifest.document, origin }, target, repository, path, message);
+    const trace: Manifest["trace"] & object = (path, isKey) =>
+      traceField({ document: manifest.document, origin }, target, repository, path, isKey);
     const file = origin ? repository.nameOf(origin) : (spotOfTarget(target)?.document.file ?? target.name);
     const locate: Manifest["document"]["locate"] = (path) => {
-      const spot = trace(path);
+      const spot = trace(path, false);
       return spot.document.file === file ? spot.document.locate(spot.path) : { line: 1, column: 1 };
     };
     return { ...manifest, document: { ...manifest.document, file, locate }, build: target, trace };
@@ -31,7 +32,7 @@ export function manifestsOf(target: Target, text: string, home: string, reposito
 }
 
 /** The file that an object was read from, or the kustomization that generated it. Nothing for a remote one. */
-function originOf(annotation: string, home: string, target: Target, repository: Repository): string | undefined {
+function fileOfOrigin(annotation: string, home: string, target: Target, repository: Repository): string | undefined {
   // Nearly every note is one plain line, and there is one for each object.
   const plain = resolve(home, /^path: (.*)\n?$/.exec(annotation)?.[1] ?? "");
   if (repository.listed.has(plain)) return plain;

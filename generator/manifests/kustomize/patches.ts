@@ -2,8 +2,10 @@ import { getOwn } from "../../../runtime/objects.js";
 import type { Path } from "../../../runtime/result.js";
 import type { Document } from "../../documents/index.js";
 import type { Entry, Kustomization, Repository } from "../repository.js";
-import { documentsIn, pathsMatching, readable, spotOf, textAt, valueAt } from "../spots.js";
-import type { Spot } from "../types.js";
+import { documentsIn, readable } from "../../documents/text.js";
+import { pathsMatching, textAt, valueAt } from "../../base/values.js";
+import { originOf } from "../origins.js";
+import type { FieldOrigin } from "../types.js";
 import { pluginEntriesOf } from "./plugins.js";
 import type { Target } from "./target.js";
 
@@ -12,7 +14,7 @@ export interface Patch {
   document: Document;
   /** Its `target`, without which it is for the object of its own kind and name. */
   selector: unknown;
-  spotAt(path: Path): Spot;
+  spotAt(path: Path): FieldOrigin;
 }
 
 const PATCH_FIELDS = ["patchesStrategicMerge.*", "patches.*", "patchesJson6902.*"];
@@ -25,7 +27,7 @@ export function patchesOf(target: Target, repository: Repository): Patch[] {
     ...layers.flatMap((layer) => [...listedIn(layer, repository), ...ofTransformers(layer, repository)]),
     ...pathsMatching(flux?.object, "spec.patches.*").flatMap((path) => {
       const item = valueAt(flux?.object, path);
-      return flux ? inline(spotOf(flux, [...path, "patch"]), textAt(item, "patch"), getOwn(item, "target")) : [];
+      return flux ? inline(originOf(flux, [...path, "patch"]), textAt(item, "patch"), getOwn(item, "target")) : [];
     }),
   ];
   known.set(target, patches);
@@ -58,7 +60,7 @@ function written(document: Document, selector: unknown): Patch {
 }
 
 /** A patch in a block of text is read where it stands, so that its lines are the file's. */
-function inline(spot: Spot, text: string, selector: unknown): Patch[] {
+function inline(spot: FieldOrigin, text: string, selector: unknown): Patch[] {
   const outline = spot.document.outline();
   const { place, exact } = outline.find([...spot.document.prefix, ...spot.path]);
   const { start = 0, end = 0 } = (exact && place.scalar) || {};

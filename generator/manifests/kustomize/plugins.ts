@@ -1,7 +1,8 @@
 // The settings of a built-in generator or transformer may stand in a file of their own, and name further files.
 
 import { entryOf, pathWrittenAt, type Entry, type Kustomization, type Repository } from "../repository.js";
-import { pathsMatching, readable, textAt } from "../spots.js";
+import { pathsMatching, textAt } from "../../base/values.js";
+import { readable } from "../../documents/text.js";
 
 const PATH_FIELDS = ["path", "paths.*", "files.*", "envs.*", "env", "replacements.*.path"];
 

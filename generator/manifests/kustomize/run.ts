@@ -8,7 +8,7 @@ import { mayBeBuiltin } from "../../model/releases.js";
 import { runProgram } from "../../sources/program.js";
 import { inParallel } from "../parallel.js";
 import type { Repository } from "../repository.js";
-import { listAt, textAt, valueAt } from "../spots.js";
+import { listAt, textAt, valueAt } from "../../base/values.js";
 import { editedByFlux, filesOf, type Target } from "./target.js";
 
 /** A program and the arguments that make it build. */

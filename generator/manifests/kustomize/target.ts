@@ -4,8 +4,9 @@ import { fingerprint, getOwn, isObject } from "../../../runtime/objects.js";
 import { isSkipped } from "../../sources/folder.js";
 import { realPath } from "../inputs.js";
 import { entryOf, movedTo, sortOf, type Entry, type Kustomization, type Repository } from "../repository.js";
-import { listAt, spotOf, textAt, valueAt } from "../spots.js";
-import type { Build, Manifest, Spot } from "../types.js";
+import { listAt, textAt, valueAt } from "../../base/values.js";
+import { originOf } from "../origins.js";
+import type { Build, Manifest, FieldOrigin } from "../types.js";
 import { pluginEntriesOf } from "./plugins.js";
 
 /** A folder to build, as kustomize would or as a Flux Kustomization asks. */
@@ -56,8 +57,8 @@ export function mayFetch({ layers, entries }: Target, repository: Repository): b
 }
 
 /** Where to report what is about a build as a whole. */
-export function spotOfTarget({ root, flux }: Target): Spot | undefined {
-  return root?.document ? { document: root.document, path: [] } : flux && spotOf(flux, ["spec", "path"]);
+export function spotOfTarget({ root, flux }: Target): FieldOrigin | undefined {
+  return root?.document ? { document: root.document, path: [] } : flux && originOf(flux, ["spec", "path"]);
 }
 
 /** A text that two targets share when one build would repeat the other. */
@@ -106,13 +107,13 @@ export function editedByFlux({ root, flux, added }: Target, home: string): objec
 function componentsOf(flux: Manifest, folder: string): Entry[] {
   const mayBeMissing = valueAt(flux.object, ["spec", "ignoreMissingComponents"]) === true;
   return listAt(flux.object, "spec", "components")
-    .map((text, index) => entryOf("other", String(text), folder, spotOf(flux, ["spec", "components", index])))
+    .map((text, index) => entryOf("other", String(text), folder, originOf(flux, ["spec", "components", index])))
     .filter(({ found }) => !(mayBeMissing && found === "nothing"));
 }
 
 /** What Flux takes from a folder with no kustomization: its manifests, and the kustomizations in folders below. */
 function scanned(repository: Repository, top: string, flux: Manifest): Entry[] {
-  const spot = spotOf(flux, ["spec", "path"]);
+  const spot = originOf(flux, ["spec", "path"]);
   const seen = new Set<string>();
   const visit = (path: string): string[] => {
     if (seen.has(realPath(path)) || repository.isIgnored(path)) return [];

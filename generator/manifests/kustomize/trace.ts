@@ -6,8 +6,10 @@ import { getOwn, isObject } from "../../../runtime/objects.js";
 import type { Path } from "../../../runtime/result.js";
 import type { Document } from "../../documents/index.js";
 import type { Repository } from "../repository.js";
-import { leavesOf, pathsMatching, readable, spotOf, textAt, valueAt } from "../spots.js";
-import type { Spot } from "../types.js";
+import { leavesOf, pathsMatching, textAt, valueAt } from "../../base/values.js";
+import { readable } from "../../documents/text.js";
+import { originOf } from "../origins.js";
+import type { FieldOrigin } from "../types.js";
 import { patchesOf, type Patch } from "./patches.js";
 import { spotOfTarget, type Target } from "./target.js";
 
@@ -38,7 +40,13 @@ const SETTINGS: [RegExp, RegExp][] = [
   [/^commonAnnotations$/, /annotations/],
 ];
 
-export function traceField(built: Built, target: Target, repository: Repository, path: Path, message = ""): Spot {
+export function traceField(
+  built: Built,
+  target: Target,
+  repository: Repository,
+  path: Path,
+  isKey: boolean,
+): FieldOrigin {
   const object = built.document.value;
   const wanted = valueAt(object, path);
   const source = sourceOf(built, repository);
@@ -46,12 +54,12 @@ export function traceField(built: Built, target: Target, repository: Repository,
   const ownSpot = source && own && { document: source.document, path: [...source.path, ...own.path] };
   if (ownSpot && own.left === 0 && isDeepStrictEqual(own.value, wanted)) return ownSpot;
 
-  const setting = settingOf(target, path, wanted, own?.left === 0 ? own.value : undefined, message);
+  const setting = settingOf(target, path, wanted, own?.left === 0 ? own.value : undefined);
   if (setting) return setting;
   const names = [textAt(object, "metadata", "name"), textAt(source?.document.value, "metadata", "name")];
   const patches = patchesOf(target, repository).filter((patch) => isFor(patch, textAt(object, "kind"), names));
   for (const patch of patches.toReversed()) {
-    const found = reachInPatch(object, patch.document.value, path, message.startsWith("unknown field"));
+    const found = reachInPatch(object, patch.document.value, path, isKey);
     if (!found) continue;
     const sets =
       found.left === 0 &&
@@ -74,7 +82,7 @@ function mayComeFrom(built: unknown, written: unknown): boolean {
 }
 
 /** The document that an object was read from, or the entry of a generator that made it. */
-function sourceOf({ document: { value }, origin }: Built, repository: Repository): Spot | undefined {
+function sourceOf({ document: { value }, origin }: Built, repository: Repository): FieldOrigin | undefined {
   const [kind, name] = [textAt(value, "kind"), textAt(value, "metadata", "name")];
   const candidates = readable(origin ? repository.documentsAt(origin) : []).flatMap((document) => {
     const generated = pathsMatching(document.value, `${kind === "Secret" ? "secret" : "configMap"}Generator.*`);
@@ -145,21 +153,21 @@ function isFor({ document, selector }: Patch, kind: string, names: string[]): bo
 }
 
 /** The `namespace`, label, image or the like in a kustomization, or in the Flux one, that gave a field its value. */
-function settingOf(target: Target, path: Path, wanted: unknown, written: unknown, message: string): Spot | undefined {
+function settingOf(target: Target, path: Path, wanted: unknown, written: unknown): FieldOrigin | undefined {
   const { flux, layers } = target;
   const holders = [
     ...layers.map(({ document }) => ({
       value: document?.value,
       spotAt: (at: Path) => document && { document, path: at },
     })),
-    { value: getOwn(flux?.object, "spec"), spotAt: (at: Path) => flux && spotOf(flux, ["spec", ...at]) },
+    { value: getOwn(flux?.object, "spec"), spotAt: (at: Path) => flux && originOf(flux, ["spec", ...at]) },
   ];
   const gave = (at: Path, value: unknown): boolean => {
     const [field, key] = [String(at[0]), String(at.at(-1))];
     if (!SETTINGS.some(([name, reaches]) => name.test(field) && reaches.test(path.join(".")))) return false;
     if (isObject(wanted)) {
-      const isQuoted = [key, String(value)].some((text) => message.includes(`"${text}"`));
-      return isQuoted && wanted[key] === value && getOwn(written, key) !== value;
+      const isOdd = typeof value !== "string" || [key, value].some((text) => !/^(\w([\w./-]{0,61}\w)?)?$/.test(text));
+      return isOdd && wanted[key] === value && getOwn(written, key) !== value;
     }
     if (field === "images") return key !== "name" && mayComeFrom(wanted, value) && !mayComeFrom(written, value);
     // A well-formed prefix is seldom what is wrong with a name.

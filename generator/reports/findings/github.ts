@@ -1,9 +1,9 @@
-import { checkoutPath, findingsOf, printable, sentenceOf, subjectOf, type Reporter } from "./reporter.js";
+import { checkoutPath, findingsOf, sentenceOf, subjectOf, type Reporter } from "./reporter.js";
+import { printable } from "../../base/printable.js";
 
 /** Workflow commands, which GitHub Actions shows as annotations on the lines of a pull request. */
 export function githubReporter(): Reporter {
   return {
-    warnsOncePerKind: true,
     result(result) {
       const commands = findingsOf(result).map(([severity, finding]) => {
         const title = [subjectOf(result), finding.reason].filter(Boolean).join(": ");

@@ -1,4 +1,4 @@
-import type { Finding } from "../../commands/validate/index.js";
+import { briefly } from "../../judge/results.js";
 import { loggableJson, type Reporter } from "./reporter.js";
 
 /** One JSON object, with a line for each result. */
@@ -7,21 +7,19 @@ export function jsonReporter(): Reporter {
   return {
     start: () => '{\n  "results": [',
     result({ namespace, issues, warnings, ...result }) {
-      const findings = { issues: issues.map(published), warnings: warnings.map(published) };
+      const findings = { issues: issues.map(briefly), warnings: warnings.map(briefly) };
       const text = `${separator}\n    ${loggableJson({ ...result, ...(namespace && { namespace }), ...findings })}`;
       separator = ",";
       return text;
     },
-    end({ skipped, unchecked, ...counts }) {
-      const lists = {
+    end({ valid, invalid, unreadable, warnings, builds, failedBuilds, unavailable, accepted, skipped, unchecked }) {
+      const others = Object.entries({ builds, failedBuilds, unavailable, accepted }).filter(([, count]) => count > 0);
+      const summary = {
+        ...{ valid, invalid, unreadable, warnings, ...Object.fromEntries(others) },
         skipped: Object.fromEntries(skipped),
-        ...(unchecked?.size && { unchecked: Object.fromEntries(unchecked) }),
+        ...(unchecked.size > 0 && { unchecked: Object.fromEntries(unchecked) }),
       };
-      return `\n  ],\n  "summary": ${loggableJson({ ...counts, ...lists })}\n}\n`;
+      return `\n  ],\n  "summary": ${loggableJson(summary)}\n}\n`;
     },
   };
-}
-
-function published({ field, reason, message, file, line, column }: Finding): Omit<Finding, "path"> {
-  return { field, reason, message, ...(file && { file }), line, column };
 }

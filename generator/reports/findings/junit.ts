@@ -1,4 +1,4 @@
-import type { Finding, ManifestResult } from "../../commands/validate/index.js";
+import type { Finding, ManifestResult } from "../../judge/types.js";
 import { loggable, sentenceOf, subjectOf, type Reporter } from "./reporter.js";
 
 /** A suite states its counts before its cases, so they are held until it ends. A longer run gets several suites. */
@@ -23,7 +23,7 @@ export function junitReporter(): Reporter {
     start: () => '<?xml version="1.0" encoding="UTF-8"?>\n',
     result(result) {
       const fullSuite = suite.cases.length === CASES_PER_SUITE ? takeSuite(false) : "";
-      const outcome = result.issues[0]?.reason === "Unreadable" ? "error" : "failure";
+      const outcome = ["Unreadable", "Unavailable"].includes(result.issues[0]?.reason ?? "") ? "error" : "failure";
       if (!result.valid) suite[`${outcome}s`]++;
       suite.cases.push(testCase(result, outcome));
       return fullSuite;

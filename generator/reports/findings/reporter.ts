@@ -1,42 +1,26 @@
 import { printable, printableLines } from "../../base/printable.js";
-import { count } from "../../base/wording.js";
+import type { Account } from "../../judge/account.js";
 import { isAbsolute, relative, sep } from "node:path";
-import type { Finding, ManifestResult } from "../../commands/validate/index.js";
-
-export interface Summary {
-  valid: number;
-  invalid: number;
-  unreadable: number;
-  warnings: number;
-  /** How many documents got no result, by their kind or by what they are instead. */
-  skipped: Map<string, number>;
-  /** How many values, objects and builds could not be checked, by the reason. */
-  unchecked?: Map<string, number>;
-  /** How many kustomizations and charts were built. */
-  builds?: number;
-  /** How many findings say that a kustomization or a chart cannot be built. */
-  failedBuilds?: number;
-}
+import type { Finding, ManifestResult } from "../../judge/types.js";
 
 /** Turns results into text as they come, so that a long run holds none of them. */
 export interface Reporter {
-  /** Set where people read the findings as a list, so that one warning for a whole kind is enough, as is one finding for a base. */
-  warnsOncePerKind?: true;
   start?(): string;
   result(result: ManifestResult): string;
-  end(summary: Summary): string;
+  end(account: Account): string;
 }
 
 export type PlacedFinding = Finding & { file: string };
 
 export type Severity = "error" | "warning";
 
-/** A result's findings, each with its file. */
+/** A result's findings, each with its file, for a list that people read. That has no need of repeats. */
 export function findingsOf({ file, issues, warnings }: ManifestResult): [Severity, PlacedFinding][] {
-  return [
+  const all = [
     ...issues.map((issue): [Severity, PlacedFinding] => ["error", { file, ...issue }]),
     ...warnings.map((warning): [Severity, PlacedFinding] => ["warning", { file, ...warning }]),
   ];
+  return all.filter(([, { isRepeat }]) => !isRepeat);
 }
 
 /** Such as `Gateway shop/web`. It is empty for a document that cannot be read. */
@@ -47,42 +31,6 @@ export function subjectOf({ kind, namespace, name }: ManifestResult): string {
 export function sentenceOf({ field, message }: Finding): string {
   return field ? `${field}: ${message}` : message;
 }
-
-const SKIPS_NAMED = 8;
-
-export function describeSummary({
-  valid,
-  invalid,
-  unreadable,
-  warnings,
-  skipped,
-  unchecked,
-  builds,
-  failedBuilds,
-}: Summary): string {
-  const list = (counts: Map<string, number>): string[] =>
-    Array.from(counts, ([what, times]) => `${loggable(what)} (${times})`);
-  const skips = list(skipped);
-  const total = [...skipped.values()].reduce((sum, times) => sum + times, 0);
-  const more = skips.length > SKIPS_NAMED ? ` and ${skips.length - SKIPS_NAMED} more kinds, ${total} in all` : "";
-  const parts = [
-    `${count(valid + invalid, "manifest")}: ${valid} valid`,
-    invalid > 0 && `${invalid} invalid`,
-    warnings > 0 && count(warnings, "warning"),
-  ];
-  const sentences = [
-    parts.filter(Boolean).join(", "),
-    unreadable > 0 && `${count(unreadable, "document")} could not be read`,
-    builds && `${count(builds, "build")} ran`,
-    failedBuilds && `${count(failedBuilds, "build failure")}, whose objects are not checked`,
-    skips.length > 0 && `Skipped: ${skips.slice(0, SKIPS_NAMED).join(", ")}${more}`,
-    unchecked?.size && `Unchecked: ${list(unchecked).join(", ")}`,
-  ];
-  return `${sentences.filter(Boolean).join(". ")}.`;
-}
-
-/** Spells out the characters that would break a line, steer a terminal or reverse the text. */
-export { printable };
 
 /** As `printable`, for text that lands in a CI log, where a runner obeys `##[` anywhere and `::` at a line's start. */
 export function loggable(text: string): string {

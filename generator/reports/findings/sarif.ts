@@ -19,6 +19,8 @@ const RULES: Record<FindingReason, string> = {
   MissingReference: "A reference names an object that is not among the manifests.",
   Unreadable: "A document cannot be read as YAML or JSON.",
   BuildFailed: "A kustomization or a chart cannot be built.",
+  Unavailable: "A build needs a program that is missing, or a download that failed.",
+  UnusedAcceptance: "An entry of validate.accept matches no finding.",
   Unchecked: "Something that the schema demands cannot be checked offline.",
   Deprecated: "A version or field is deprecated.",
   Immutable: "An update changes a field that the controller holds immutable.",
@@ -29,7 +31,6 @@ export function sarifReporter(): Reporter {
   let separator = "";
   const occurrences = new Map<string, number>();
   return {
-    warnsOncePerKind: true,
     start() {
       const rules = Object.entries(RULES).map(([id, text]) => ({
         id,
@@ -71,7 +72,7 @@ function escapeMessage(text: string): string {
 }
 
 function uriOf(file: string): string {
-  if (isUrl(file)) return new URL(file).href;
-  const path = checkoutPath(file);
+  // GitHub refuses a whole upload for one URI whose scheme is not that of a file.
+  const path = isUrl(file) ? file.replace("://", "/") : checkoutPath(file);
   return isAbsolute(path) ? pathToFileURL(path).href : path.split("/").map(encodeURIComponent).join("/");
 }

@@ -1,6 +1,7 @@
 import { styleText } from "node:util";
-import type { Finding } from "../../commands/validate/index.js";
-import { describeSummary, findingsOf, loggable, sentenceOf, subjectOf, type Reporter } from "./reporter.js";
+import type { Finding } from "../../judge/types.js";
+import { summarize } from "./summary.js";
+import { findingsOf, loggable, sentenceOf, subjectOf, type Reporter } from "./reporter.js";
 
 type Style = "red" | "yellow" | "bold" | "dim";
 
@@ -19,7 +20,6 @@ export function textReporter(): Reporter {
   };
 
   return {
-    warnsOncePerKind: true,
     result(result) {
       const blocks = findingsOf(result).map(([severity, finding]) => {
         const color = severity === "error" ? "red" : "yellow";
@@ -29,6 +29,6 @@ export function textReporter(): Reporter {
       });
       return blocks.join("");
     },
-    end: (summary) => `${describeSummary(summary)}\n`,
+    end: (account) => `${summarize(account).summary}\n`,
   };
 }

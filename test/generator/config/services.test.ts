@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import { expect, test } from "@jest/globals";
 import { update } from "../../../generator/commands/update/index.js";
-import { reportUpdate } from "../../../generator/commands/update/report.js";
+import { reportUpdate } from "../../../generator/reports/update.js";
 import { resolveOutputs } from "../../../generator/config/index.js";
 import { loadFiles } from "../../../generator/pipeline/load.js";
 import { scratch } from "../../support/project.js";

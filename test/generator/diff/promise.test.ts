@@ -1,5 +1,5 @@
 import { beforeAll, expect, test } from "@jest/globals";
-import { diff } from "../../../generator/commands/diff/index.js";
+import { diff } from "../../../generator/diff/index.js";
 import { liveTable } from "../../../generator/tables/index.js";
 import { validateKind } from "../../../runtime/validate/index.js";
 import { chooser, EDITS, nodesOf, randomSchema, validLeaning } from "./random-schemas.js";

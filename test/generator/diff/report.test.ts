@@ -1,5 +1,6 @@
 import { describe, expect, test } from "@jest/globals";
-import { bumpVersion, reportDiff } from "../../../generator/commands/diff/index.js";
+import { bumpVersion } from "../../../generator/diff/version.js";
+import { reportDiff } from "../../../generator/reports/changes/index.js";
 import { crdGen, scratch } from "../../support/project.js";
 import { compare, crd, object } from "./support.js";
 

@@ -1,4 +1,4 @@
-import { diff } from "../../../generator/commands/diff/index.js";
+import { diff } from "../../../generator/diff/index.js";
 import { loadFiles } from "../../../generator/pipeline/load.js";
 
 export function fileOf(name, text) {

@@ -1,14 +1,14 @@
 import { ALL_PARTS } from "../../../../runtime/all-parts.js";
 import { fingerprint, getOwn } from "../../../../runtime/objects.js";
-import type { Issue, Path } from "../../../../runtime/result.js";
-import { validateKind } from "../../../../runtime/validate/index.js";
+import type { Path } from "../../../../runtime/result.js";
+import { serverFaults } from "../../../judge/engine.js";
 import { validatePlain } from "../../../../runtime/validate/plain/index.js";
-import { liveTable, schemaOf } from "../../../tables/index.js";
+import { schemaOf } from "../../../tables/index.js";
 import { apiVersionOf, fieldOf, resolve } from "../../../model/query.js";
 import type { Definition, Json } from "../../../model/types.js";
 import { BUILTIN_EXAMPLES } from "./builtin.js";
 import { gapsIn } from "./enrichment.js";
-import { repairsFor, withValueAt, type FilledSlot } from "./repairs.js";
+import { repairsFor, withValueAt, type FilledSlot, type Obstacle } from "./repairs.js";
 import { valueFor, type JsonObject } from "./values.js";
 
 /** A value that the definition's validator accepts, or what was wrong with the closest one. */
@@ -16,7 +16,7 @@ export type Example = { found: true; value: Json } | { found: false; obstacle: s
 
 interface Attempt {
   value: Json;
-  issues: Issue[];
+  issues: Obstacle[];
   /** How far it is from valid. */
   distance: number;
   /** The repairs not yet tried. */
@@ -50,7 +50,7 @@ export function findExample(definition: Definition): Example {
 }
 
 /** Fills the gaps of a valid example, and keeps only the additions that leave it valid. */
-function enriched(definition: Definition, start: Json, issuesOf: (value: Json) => Issue[]): Json {
+function enriched(definition: Definition, start: Json, issuesOf: (value: Json) => Obstacle[]): Json {
   let value = start;
   const add = (path: Path): boolean => {
     const fuller = withValueAt(rootSlot(definition, value), path);
@@ -80,11 +80,9 @@ function knownExample({ flavor, group, version, kind }: Definition): JsonObject 
   return keys.map((key) => getOwn(BUILTIN_EXAMPLES, key)).find(Boolean);
 }
 
-function validatorOf(definition: Definition): (value: Json) => Issue[] {
-  if (definition.resource) {
-    const table = liveTable(definition);
-    return (value) => validateKind(table, value).issues;
-  }
+function validatorOf(definition: Definition): (value: Json) => Obstacle[] {
+  if (definition.resource)
+    return (value) => serverFaults(definition, value).filter(({ severity }) => severity === "error");
   const table = { schema: schemaOf(definition), parts: ALL_PARTS, keepsUnknownFields: true as const };
   return (value) => validatePlain(table, value).issues;
 }
@@ -114,7 +112,7 @@ function startingPoints(definition: Definition): Json[] {
 function search(
   definition: Definition,
   start: Json,
-  issuesOf: (value: Json) => Issue[],
+  issuesOf: (value: Json) => Obstacle[],
   mostAttempts: number,
 ): Attempt {
   const attempt = (value: Json): Attempt => {

@@ -1,5 +1,7 @@
 import { getOwn, isObject, setOwn } from "../../../../runtime/objects.js";
-import type { Issue, Path } from "../../../../runtime/result.js";
+import type { Path } from "../../../../runtime/result.js";
+import type { Fault } from "../../../judge/types.js";
+import { compileRule } from "../../../tables/cel/index.js";
 import { resolve } from "../../../model/query.js";
 import type { Constraints, Json, Type } from "../../../model/types.js";
 import { suspectsOfBranches, suspectsOfRule, type Suspect } from "./suspects.js";
@@ -12,13 +14,15 @@ export interface FilledSlot {
   slot: Slot;
 }
 
+export type Obstacle = Pick<Fault, "field" | "path" | "reason" | "message" | "source">;
+
 /** What to put in a place instead. `undefined` empties it. */
 type Change = (place: FilledSlot) => Iterable<Json | undefined>;
 
-const MOST_VALUES_PER_WISH = 6;
+const MOST_VALUES_PER_CONSTRAINT = 6;
 
 /** Copies of an example, each with one change that might settle an issue, the likeliest first. */
-export function* repairsFor(root: FilledSlot, issue: Issue): Generator<Json> {
+export function* repairsFor(root: FilledSlot, issue: Obstacle): Generator<Json> {
   const { suspects, isRule } = suspectsFor(root, issue);
   const everywhere = function* (change: (suspect: Suspect) => Change): Generator<Json> {
     for (const suspect of suspects) {
@@ -50,7 +54,7 @@ function* piledAdditions(root: FilledSlot, suspects: Suspect[]): Generator<Json>
 }
 
 /** An issue may come from its own place, or from a rule or branch of anything around it. */
-function suspectsFor(root: FilledSlot, issue: Issue): { suspects: Suspect[]; isRule: boolean } {
+function suspectsFor(root: FilledSlot, issue: Obstacle): { suspects: Suspect[]; isRule: boolean } {
   const named: Suspect[] = [];
   const possible: Suspect[] = [];
   let place: FilledSlot | undefined = root;
@@ -60,8 +64,7 @@ function suspectsFor(root: FilledSlot, issue: Issue): { suspects: Suspect[]; isR
       suspects.map((suspect) => ({ ...suspect, path: [...base, ...suspect.path] }));
     const { rules = [], constraints = {} } = resolve(place.type, place.slot.definition);
     for (const rule of rules) {
-      // The text of a `messageExpression` is not known beforehand.
-      const isNamed = !!rule.messageExpression || issue.message.includes((rule.message ?? rule.rule).trim());
+      const isNamed = issue.source?.[0] === compileRule(rule);
       (isNamed ? named : possible).unshift(...placed(suspectsOfRule(rule)));
     }
     possible.unshift(...placed(suspectsOfBranches(constraints)));
@@ -87,7 +90,7 @@ function replacement(constraintsToTry: Constraints[]): Change {
       (candidate) => candidate.enum?.every((value) => isOfType(value, resolved)) ?? true,
     );
     for (const candidate of [...fitting, {}]) {
-      let remaining = resolved.constraints?.enum?.length ?? MOST_VALUES_PER_WISH;
+      let remaining = resolved.constraints?.enum?.length ?? MOST_VALUES_PER_CONSTRAINT;
       for (const value of valuesFor(type, slot, candidate)) {
         yield value;
         if (--remaining === 0) break;

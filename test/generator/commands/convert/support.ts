@@ -1,4 +1,5 @@
-import { readSchemas, convertFiles } from "../../../../generator/commands/convert/index.js";
+import { convert } from "../../../../generator/commands/convert/index.js";
+import { scratch } from "../../../support/project.js";
 import { crd, fileOf, object, PRESERVE } from "../../diff/support.js";
 
 const string = { type: "string" };
@@ -68,8 +69,8 @@ export const SCHEMAS = [
 ];
 
 export function convertText(yaml, options = {}) {
-  const catalog = readSchemas([fileOf("crds.json", JSON.stringify(SCHEMAS))]);
-  return convertFiles([fileOf("in.yaml", yaml)], catalog, { importFrom: "./generated", out: "/main.ts", ...options });
+  const schema = [scratch({ "crds.json": JSON.stringify(SCHEMAS) })];
+  return convert([fileOf("in.yaml", yaml)], { schema, importFrom: "./generated", out: "/main.ts", ...options });
 }
 
 /** A manifest whose fourth line starts `body`. */

@@ -2,7 +2,7 @@ import { expect, test } from "@jest/globals";
 import { resolveOutputs } from "../../../../generator/config/index.js";
 import { update } from "../../../../generator/commands/update/index.js";
 import { newestTag } from "../../../../generator/commands/update/refs.js";
-import { reportUpdate } from "../../../../generator/commands/update/report.js";
+import { reportUpdate } from "../../../../generator/reports/update.js";
 import { readTree, scratch, writeFiles } from "../../../support/project.js";
 import { crd, serve, tarball } from "../../../support/sources.js";
 

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { describe, expect, test } from "@jest/globals";
+import { Account } from "../../../../generator/judge/account.js";
 import { REPORTERS } from "../../../../generator/reports/findings/index.js";
 import { asFiles, check, deployment, named } from "../../../support/manifests.js";
 import { crdGen, scratch } from "../../../support/project.js";
@@ -84,7 +85,7 @@ describe("a config with only `validate`", () => {
     ["apps/drafts", "validate --strict", 0, summary],
     [".", "validate --var N=two", 1, /spec.replicas.*comes from --var/],
     [".", "validate apps/more.yaml --schema crds --skip Widget", 0, /0 manifests/],
-    [".", "validate --var N", 2, /NAME=VALUE/],
+    [".", "validate --var a.b", 2, /NAME=VALUE/],
     [".", "generate", 2, /has no `outputs`/],
     [".", "--check", 0, /^$/],
   ])("in %s, `%s` exits %i", (folder, args, status, output) => {
@@ -112,10 +113,7 @@ describe("no reporter prints a Secret's text that was indented into a key or a n
     expect(issues.length + warnings.length).toBeGreaterThan(0);
     const reports = Object.values(REPORTERS).map((create) => {
       const reporter = create();
-      return (
-        results.map((result) => reporter.result(result)).join("") +
-        reporter.end({ valid: 0, invalid: 1, skipped: new Map() })
-      );
+      return results.map((result) => reporter.result(result)).join("") + reporter.end(new Account());
     });
     expect(JSON.stringify([results, reports])).not.toContain("hunter2");
   });

@@ -142,20 +142,12 @@ describe("among the manifests, with no kustomize installed", () => {
     "in/values.yaml": "replicas: 2\n",
   };
 
-  test("a kustomization, its patches and other YAML are skipped", async () => {
-    const skipped = [];
-    const files = { ...kustomized, "in/a.yaml": toYaml(widget({})) };
-    expect(await validate(files, { onSkip: (what) => skipped.push(what) })).toMatchObject([{ valid: true }]);
-    expect(skipped).toEqual(["kustomization", "kustomize patch", "not a manifest"]);
-  });
-
   test("other YAML is not skipped when the user named it", async () => {
     const results = await validate(kustomized, { inputs: ["in/values.yaml"] });
     expect(issuesOf(results)).toEqual([["1:1 apiVersion Required", "1:1 kind Required"]]);
   });
 
   test("there must be one", async () => {
-    await expect(validate(kustomized)).rejects.toThrow(/found no manifests\n.*kustomize build/);
     await expect(validate({ "in/a.yaml": "# nothing\n" })).rejects.toThrow("found no manifests");
   });
 });

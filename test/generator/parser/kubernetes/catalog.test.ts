@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "@jest/globals";
-import { diff } from "../../../../generator/commands/diff/index.js";
+import { diff } from "../../../../generator/diff/index.js";
 import { validateManifests } from "../../../../generator/commands/validate/index.js";
 import { resolveOutputs } from "../../../../generator/config/index.js";
 import { load } from "../../../../generator/pipeline/load.js";

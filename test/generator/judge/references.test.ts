@@ -1,6 +1,6 @@
 import { describe, expect, test } from "@jest/globals";
-import { check, deployment, flux, named } from "../../../support/manifests.js";
-import { crdOf } from "../../../support/tables.js";
+import { check, deployment, flux, named } from "../../support/manifests.js";
+import { crdOf } from "../../support/tables.js";
 
 const service = (spec = {}) =>
   named("v1", "Service", "web", {
@@ -145,7 +145,7 @@ describe("a Composition's base", () => {
     expect(await judge({ patchSets: [{ name: "all", patches: [patch] }], resources })).toMatchObject({
       issues: [],
       warnings: [],
-      results: [{ valid: true }],
+      skipped: ["Composition"],
     });
   });
 

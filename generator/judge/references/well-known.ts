@@ -1,10 +1,12 @@
 // Where the kinds of Kubernetes, Gateway API and Flux name other objects. Their schemas do not say.
 
 import type { Path } from "../../../runtime/result.js";
-import { groupOf, listAt, pathsMatching, textAt, valueAt, type Manifest } from "../../manifests/index.js";
-import { containersOf, podOf } from "../pods.js";
+import { groupOf } from "../../manifests/read.js";
+import { listAt, pathsMatching, textAt, valueAt } from "../../base/values.js";
+import type { Manifest } from "../../manifests/types.js";
+import { containersOf, podOf } from "../workloads.js";
 
-export interface Link {
+export interface WellKnownReference {
   /** The field that holds the name. */
   path: Path;
   /** `<group>/<Kind>`. */
@@ -19,13 +21,13 @@ export interface Link {
 
 const FLUX_SOURCES = "source.toolkit.fluxcd.io";
 
-export function linksOf(manifest: Manifest): Link[] {
+export function linksOf(manifest: Manifest): WellKnownReference[] {
   const { object, kind } = manifest;
   const group = groupOf(manifest.apiVersion);
   const below = (start: Path, ...patterns: string[]): Path[] =>
     patterns.flatMap((pattern) => pathsMatching(valueAt(object, start), pattern)).map((path) => [...start, ...path]);
   const text = (path: Path, field: string): string => textAt(object, ...path, field);
-  const link = (path: Path, target: string, field = "name"): Link => ({
+  const link = (path: Path, target: string, field = "name"): WellKnownReference => ({
     path: [...path, field],
     target,
     namespace: text(path, "namespace"),
@@ -34,7 +36,7 @@ export function linksOf(manifest: Manifest): Link[] {
       group === "networking.k8s.io" ? below(port, "number", "name") : [port],
     ),
   });
-  const each = (paths: Path[], target: string | ((path: Path) => string), field?: string): Link[] =>
+  const each = (paths: Path[], target: string | ((path: Path) => string), field?: string): WellKnownReference[] =>
     paths
       .filter((path) => valueAt(object, [...path, "optional"]) !== true)
       .map((path) => link(path, typeof target === "string" ? target : target(path), field));

@@ -1,11 +1,11 @@
 import { join } from "node:path";
 import { expect, test } from "@jest/globals";
-import { validateManifests } from "../../../../generator/commands/validate/index.js";
-import { load } from "../../../../generator/pipeline/load.js";
-import { changed, examplesOf } from "../../../support/builtin.js";
-import { generatedProject, runProgram } from "../../../support/program.js";
-import { crdGen, ROOT, scratch } from "../../../support/project.js";
-import { integer, list, object, string, widgetCrd } from "../../../support/schemas.js";
+import { validateManifests } from "../../../generator/commands/validate/index.js";
+import { load } from "../../../generator/pipeline/load.js";
+import { changed, examplesOf } from "../../support/builtin.js";
+import { generatedProject, runProgram } from "../../support/program.js";
+import { crdGen, ROOT, scratch } from "../../support/project.js";
+import { integer, list, object, string, widgetCrd } from "../../support/schemas.js";
 
 const example = (kind) => examplesOf("builtin").find((object) => object.kind === kind);
 const named = (apiVersion, kind) => ({ apiVersion, kind, metadata: { name: "a" } });

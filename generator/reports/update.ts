@@ -1,9 +1,9 @@
-import { printable, printableLines } from "../../base/printable.js";
-import { reportDiff, type DiffReporter } from "../diff/index.js";
-import { PULL_REQUEST_LENGTH } from "../../reports/changes/markdown.js";
-import { code } from "../../diff/quoting.js";
-import type { Pin } from "../../config/lock.js";
-import type { UpdateResult } from "./index.js";
+import { printable, printableLines } from "../base/printable.js";
+import { reportDiff, type DiffReporter } from "./changes/index.js";
+import { PULL_REQUEST_LENGTH } from "./changes/markdown.js";
+import { code } from "../diff/quoting.js";
+import type { Pin } from "../config/lock.js";
+import type { UpdateResult } from "../commands/update/index.js";
 
 /** What moved, followed by the diff. The Markdown form fits the body of a pull request. */
 export function reportUpdate(result: UpdateResult, reporter: DiffReporter = "text"): string {

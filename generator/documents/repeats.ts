@@ -1,7 +1,7 @@
 import { fieldName, getOwn } from "../../runtime/objects.js";
 import type { Issue, Path } from "../../runtime/result.js";
-import type { Span } from "../documents/outline.js";
-import type { Document } from "../documents/index.js";
+import type { Span } from "./outline.js";
+import type { Document } from "./index.js";
 
 /** Keys that are written twice. kubectl keeps the last without a word, and the server never learns of the first. */
 export function repeatedKeys(document: Document): Issue[] {

@@ -1,5 +1,7 @@
 import type { Path } from "../../runtime/result.js";
-import { groupOf, pathsMatching, valueAt, type Manifest } from "../manifests/index.js";
+import { groupOf } from "../manifests/read.js";
+import { pathsMatching, valueAt } from "../base/values.js";
+import type { Manifest } from "../manifests/types.js";
 
 const TEMPLATE = ["spec", "template"];
 const POD_PATHS = new Map<string, Path>([

@@ -1,14 +1,9 @@
-import { compareText, definitionId } from "../../model/query.js";
-import type { Model } from "../../model/types.js";
-import { compareKinds } from "../../diff/kinds.js";
-import { compareSchemas } from "../../diff/schemas.js";
-import type { Bump, Change, DiffResult } from "../../diff/types.js";
-import { addedDefinition, removedDefinition, strandedVersions, Versions } from "../../diff/versions.js";
-
-export { reportDiff, type DiffReporter } from "../../reports/changes/index.js";
-export type { ChangeDetail, Doubt } from "../../diff/details.js";
-export type { Affected, Audience, Bump, Change, DiffResult, Impact } from "../../diff/types.js";
-export { bumpVersion } from "../../diff/version.js";
+import { compareText, definitionId } from "../model/query.js";
+import type { Model } from "../model/types.js";
+import { compareKinds } from "./kinds.js";
+import { compareSchemas } from "./schemas.js";
+import type { Bump, Change, DiffResult } from "./types.js";
+import { addedDefinition, removedDefinition, strandedVersions, Versions } from "./versions.js";
 
 const LARGEST_FIRST: Bump[] = ["major", "minor", "patch"];
 

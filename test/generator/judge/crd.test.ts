@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "@jest/globals";
-import { changed, examplesOf, judgeOf } from "../../../support/builtin.js";
-import { crdGen, FIXTURES, scratch } from "../../../support/project.js";
-import { integer, list, object, string } from "../../../support/schemas.js";
-import { crdOf } from "../../../support/tables.js";
+import { changed, examplesOf, judgeOf } from "../../support/builtin.js";
+import { crdGen, FIXTURES, scratch } from "../../support/project.js";
+import { integer, list, object, string } from "../../support/schemas.js";
+import { crdOf } from "../../support/tables.js";
 
 const judge = judgeOf();
 const SPEC = "spec.versions[0].schema.openAPIV3Schema.properties.spec";

@@ -1,0 +1,131 @@
+// Joins the judging half: from settings and what some inputs deploy, to results and an account of every document.
+import { InputError } from "../base/errors.js";
+import { Account } from "../judge/account.js";
+import { Judge } from "../judge/judge.js";
+import { KindRegistry } from "../judge/kinds.js";
+import { NO_OBJECT } from "../judge/results.js";
+import { StoredObjects } from "../judge/stored.js";
+import type { Acceptance, ManifestResult } from "../judge/types.js";
+import { DEFINITION_KINDS, definitionsAmong } from "../manifests/definitions.js";
+import type { Deployed } from "../manifests/deployed.js";
+import { isManifest, type Manifest, type Outcome, type Unchecked } from "../manifests/types.js";
+import { SchemaSet } from "../pipeline/schema-set.js";
+import { totalSize } from "../sources/read.js";
+import { withCatalogs } from "./catalogs.js";
+import type { Settings } from "./settings.js";
+
+/** The results of a run, which are worked out as they are iterated, once. */
+export interface Validation extends Iterable<ManifestResult> {
+  /** It is complete when the last result has been taken. */
+  readonly account: Account;
+  /** The reporter that the config names. */
+  readonly reporter: Settings["reporter"];
+  /** How many bytes the manifests' files hold. */
+  readonly size: number;
+}
+
+export class ValidationRun implements Validation {
+  readonly account = new Account();
+  readonly reporter: Settings["reporter"];
+  readonly size: number;
+  readonly judge: Judge;
+  private readonly deployed: Deployed;
+  private readonly settings: Settings;
+
+  /** `old` is what is deployed now. `schemas` takes the place of the settings' files. */
+  static async open(
+    deployed: Deployed,
+    settings: Settings,
+    old: Outcome[] = [],
+    schemas?: SchemaSet,
+  ): Promise<ValidationRun> {
+    const defined = definitionsAmong(deployed.ofKinds(...DEFINITION_KINDS));
+    const overrides = defined.map(({ definition }) => definition);
+    schemas ??= new SchemaSet(await withCatalogs(deployed, overrides, settings), { ...settings, overrides });
+    // A reference has a target only among the kinds that have been read.
+    if (settings.checkReferences) schemas.known();
+    schemas.prepareToFind();
+    const stored = new StoredObjects(old.filter(isManifest));
+    const judge = new Judge({ kinds: new KindRegistry(schemas, defined), deployed, stored }, settings);
+    const run = new ValidationRun(judge, deployed, settings);
+    for (const outcome of old) if ("status" in outcome) run.enter(outcome);
+    return run;
+  }
+
+  private constructor(judge: Judge, deployed: Deployed, settings: Settings) {
+    this.judge = judge;
+    this.deployed = deployed;
+    this.settings = settings;
+    this.reporter = settings.reporter;
+    this.size = totalSize(deployed.files);
+    this.account.builds = deployed.builds;
+  }
+
+  *[Symbol.iterator](): Generator<ManifestResult, void> {
+    for (const { result } of this.judged()) if (result) yield result;
+    const { stored, acceptances } = this.judge;
+    // A failed `kubectl get` leaves an empty file, and no transition rule would run.
+    if (this.settings.old?.length && stored.paired.size === 0) {
+      this.settings.log?.("warning: no manifest has a stored object in --old, so all were judged as creates");
+    }
+    for (const entry of acceptances.unused) yield this.counted(this.resultOfUnused(entry));
+  }
+
+  /** Each manifest, with its result unless it is skipped, and a result for each failure. `prepare` may change a manifest first. */
+  *judged(
+    prepare = (manifest: Manifest): Manifest => manifest,
+  ): Generator<{ manifest?: Manifest; result?: ManifestResult }, void> {
+    let isEmpty = true;
+    for (const outcome of this.deployed.outcomes()) {
+      if ("status" in outcome) {
+        isEmpty &&= outcome.file === undefined;
+        this.enter(outcome);
+        continue;
+      }
+      isEmpty = false;
+      if (!isManifest(outcome)) {
+        yield { result: this.counted(this.judge.results.resultOfFailure(outcome)) };
+        continue;
+      }
+      const manifest = prepare(outcome);
+      const { result, unchecked } = this.judge.judge(manifest);
+      for (const each of unchecked) this.enter(each);
+      yield { manifest, ...(result && { result: this.counted(result) }) };
+    }
+    if (isEmpty) throw noManifests(this.deployed);
+  }
+
+  private counted(result: ManifestResult): ManifestResult {
+    this.account.add(result);
+    return result;
+  }
+
+  private enter(unchecked: Unchecked): void {
+    this.account.addUnchecked(unchecked);
+    const { status, file, cause, advice } = unchecked;
+    if (status !== "unsupported") return;
+    this.account.failsStrictly ||= this.settings.strict === true;
+    this.settings.log?.(`warning: ${file}: not checked: ${cause}${advice ? `; ${advice}` : ""}`);
+  }
+
+  private resultOfUnused(entry: Acceptance): ManifestResult {
+    const { file, ...position } = this.settings.acceptPlaces?.get(entry) ?? { file: "accept", line: 1, column: 1 };
+    const message = `this entry of accept matches no finding, so it can go: ${JSON.stringify(entry.why)}`;
+    const warning = {
+      check: "accept" as const,
+      reason: "UnusedAcceptance" as const,
+      field: "",
+      path: [],
+      message,
+      ...position,
+    };
+    return { file, ...NO_OBJECT, valid: !this.settings.strict, issues: [], warnings: [warning] };
+  }
+}
+
+function noManifests({ files: [first, ...rest] }: Deployed): InputError {
+  return new InputError("found no manifests", {
+    file: first && rest.length > 0 ? `${first.name} and ${rest.length} more` : first?.name,
+    hint: "A manifest has apiVersion, kind and metadata. If they come through a pipe, check the command before it.",
+  });
+}

@@ -1,0 +1,53 @@
+// From options and a config to settings and schemas, for the command line and the library alike.
+import { InputError } from "../base/errors.js";
+import type { ConfigOptions, ValidateSettings } from "../config/types.js";
+import type { JudgeOptions } from "../judge/types.js";
+import type { DeployOptions } from "../manifests/deployed.js";
+import type { LoadOptions } from "../model/selection.js";
+import { resolveSchemas } from "../pipeline/links.js";
+import type { SourceFile } from "../sources/types.js";
+
+export interface ValidationOptions extends JudgeOptions, DeployOptions, LoadOptions, Pick<ConfigOptions, "override"> {
+  /** Inputs that hold CRDs or OpenAPI documents, in place of the config's sources. Built-in kinds need none. */
+  schema?: string[] | undefined;
+  /** Inputs that hold the stored objects. A manifest that has one is judged as an update. */
+  old?: string[] | undefined;
+  /** The path of a `crd-gen.yaml`, over whose settings these options are laid. Without it, no config is read. */
+  config?: string | undefined;
+}
+
+export interface Settings extends ValidationOptions, Pick<ValidateSettings, "manifests" | "reporter" | "acceptPlaces"> {
+  schemaFiles: SourceFile[];
+}
+
+/** What both the config and the options give of these adds up. */
+const LISTS = ["skip", "ignore", "values", "set", "accept"] as const;
+
+export async function resolveSettings(options: ValidationOptions, inputs: string[] = []): Promise<Settings> {
+  const { schema = [], override, old = [] } = options;
+  if ([inputs, schema, old].filter((list) => list.includes("-")).length > 1) {
+    throw new InputError("standard input can be read only once", { hint: "Give a file in the place of one `-`." });
+  }
+  if (override && (schema.length > 0 || options.config === undefined)) {
+    throw new InputError("--override applies only when the schemas come from crd-gen.yaml", {
+      hint: "Leave out either --override or --schema.",
+    });
+  }
+  if (options.config === undefined) return { ...options, schemaFiles: await resolveSchemas(schema, options) };
+
+  const { configuredSchemas, readConfig } = await import("../config/index.js");
+  const { validate, kubernetesVersion } = readConfig(options);
+  const configured: ValidateSettings = { ...validate?.settings, kubernetesVersion };
+  const given = Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined));
+  const lists = Object.fromEntries(LISTS.map((key) => [key, [...(configured[key] ?? []), ...(options[key] ?? [])]]));
+  const settings = { ...configured, ...given, ...lists, var: { ...configured.var, ...options.var } };
+  if (schema.length > 0) return { ...settings, schemaFiles: await resolveSchemas(schema, settings) };
+  // The config's sources have Helm values of their own.
+  const { files, references, fields } = await configuredSchemas({ ...options, values: undefined, set: undefined });
+  return { references, fields, ...settings, schemaFiles: files };
+}
+
+/** The manifests that are named, or else those of the config, less what `!GLOB` leaves out. */
+export function manifestInputs(named: string[], { manifests = [] }: Settings): string[] {
+  return named.every((input) => input.startsWith("!")) ? [...manifests, ...named] : named;
+}
