@@ -14,7 +14,7 @@ export type { Affected, Audience, Bump, Change, DiffResult, Impact } from "./dif
 export { bumpVersion } from "./diff/version.js";
 export { type DiffReporter, reportDiff } from "./reports/changes/index.js";
 export { type DocsOptions, generateDocs } from "./pipeline/docs.js";
-export { generate } from "./pipeline/generate.js";
+export { generate, type GeneratedFiles } from "./pipeline/generate.js";
 export type * from "./emitters/kit/emitter.js";
 export { type Constant, ModuleFile } from "./emitters/kit/module-file.js";
 export { type CodeSymbol, kindSymbol } from "./emitters/kit/symbols.js";

@@ -1,3 +1,6 @@
+/** The emitter of the API reference. */
+export const SITE_EMITTER = "site";
+
 /** A file in memory. Its path is relative to the output folder, with `/` between segments. */
 export interface GeneratedFile {
   path: string;

@@ -1,5 +1,5 @@
-import { existsSync } from "node:fs";
 import { Command, Option } from "commander";
+import { emitterPaths } from "../pipeline/emitter-file.js";
 import { build } from "../pipeline/index.js";
 import { InputError } from "../base/errors.js";
 import type { OutputOptions } from "../pipeline/options.js";
@@ -90,11 +90,7 @@ async function planInputs(inputs: string[], flags: Flags): Promise<Plan> {
   const files = await inputFiles(inputs, flags);
   return {
     outputs: [{ files, options }],
-    watched: [
-      ...watchPaths(inputs, flags),
-      ...linkedPaths(files),
-      ...(flags.emitter ?? []).filter((path) => existsSync(path)),
-    ],
+    watched: [...watchPaths(inputs, flags), ...linkedPaths(files), ...(flags.emitter ?? []).flatMap(emitterPaths)],
   };
 }
 

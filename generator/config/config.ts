@@ -6,6 +6,7 @@ import { InputError } from "../base/errors.js";
 import { PACKAGE_ROOT } from "../base/installation.js";
 import { emitterFile } from "../pipeline/emitter-file.js";
 import type { OutputOptions } from "../pipeline/options.js";
+import { ignorer, splitNegated } from "../sources/ignore.js";
 import { shippedRelease } from "../sources/kubernetes/data.js";
 import { isRemote, parseLocation, repositoryName, type Location } from "../sources/location.js";
 import { DIGEST } from "../sources/oci/reference.js";
@@ -59,7 +60,19 @@ export function interpretConfig(file: YamlFile): Config {
   );
   const inline = new Map<string, Source>();
 
-  function toUse(entry: UseData, path: Path): Use {
+  function toUses(entries: UseData[], path: Path): Use[] {
+    const folder = dirname(file.path);
+    const { globs } = splitNegated(
+      entries.filter((entry) => typeof entry === "string"),
+      folder,
+    );
+    const uses = entries.flatMap((entry, position) =>
+      globs.some((glob) => entry === `!${glob}`) ? [] : toUse(entry, [...path, position]),
+    );
+    return uses.map((use) => ({ ...use, isIgnored: ignorer(globs, folder, [use.source.input]) }));
+  }
+
+  function toUse(entry: UseData, path: Path): Omit<Use, "isIgnored"> {
     const { source: text, files } = typeof entry === "string" ? { source: entry, files: undefined } : entry;
     const textPath = typeof entry === "string" ? path : [...path, "source"];
     const known = declared.get(text) ?? inline.get(text);
@@ -76,7 +89,7 @@ export function interpretConfig(file: YamlFile): Config {
   const outputs = (data.outputs ?? []).map(
     ({ sources, out, docs, emitters, fields, serviceNames, ...options }, index): Output => ({
       ...(serviceNames && { serviceNames }),
-      uses: sources.map((entry, position) => toUse(entry, ["outputs", index, "sources", position])),
+      uses: toUses(sources, ["outputs", index, "sources"]),
       options: {
         ...options,
         out: fromHere(out),
@@ -95,7 +108,7 @@ export function interpretConfig(file: YamlFile): Config {
   for (const [index, output] of outputs.entries()) checkSplit(file, output, ["outputs", index]);
   const validate = data.validate && {
     settings: validateSettings(file, data.validate),
-    uses: (data.validate.schemas ?? []).map((entry, position) => toUse(entry, ["validate", "schemas", position])),
+    uses: toUses(data.validate.schemas ?? [], ["validate", "schemas"]),
   };
   const sources = [
     ...new Set([...outputs, ...(validate ? [validate] : [])].flatMap(({ uses }) => uses.map(({ source }) => source))),

@@ -1,8 +1,10 @@
 import picomatch from "picomatch";
 import type { GroupKind } from "../model/facts.js";
+import { emitterPaths } from "../pipeline/emitter-file.js";
 import type { OutputOptions } from "../pipeline/options.js";
 import { parseFile } from "../parser/index.js";
 import { linkedPaths, watchPaths } from "../sources/index.js";
+import { splitNegated } from "../sources/ignore.js";
 import { isRemote } from "../sources/location.js";
 import type { SourceFile } from "../sources/types.js";
 import { valuesFilesOf } from "./pins.js";
@@ -49,7 +51,11 @@ function resolveShare(output: Output, { files, options }: Share, read: FilesBySo
   });
   watch.push(...linkedPaths(files));
   watch.push(...(output.options.fields ?? []).flatMap(({ schema }) => (typeof schema === "string" ? schema : [])));
-  watch.push(...(output.options.emitters ?? []).filter((emitter) => typeof emitter === "string"));
+  watch.push(
+    ...(output.options.emitters ?? [])
+      .filter((emitter) => typeof emitter === "string")
+      .flatMap((path) => [path, ...emitterPaths(path)]),
+  );
   return { files, options: { ...options, ...(otherKinds.length > 0 && { otherKinds }) }, watch };
 }
 
@@ -64,10 +70,11 @@ export function filesOf(config: Config, output: Pick<Output, "uses">, read: File
   return [...new Set(files)];
 }
 
-export function chooseFiles({ files: globs }: Use, files: SourceFile[]): SourceFile[] {
-  if (!globs) return files;
-  const matches = picomatch(globs);
-  return files.filter((file) => file.template !== undefined || matches(fileName(file)));
+export function chooseFiles({ files: globs = [], isIgnored }: Use, files: SourceFile[]): SourceFile[] {
+  const { wanted, globs: unwanted } = splitNegated(globs);
+  const [isWanted, isUnwanted] = [picomatch(wanted), picomatch(unwanted)];
+  const matches = (name: string): boolean => (wanted.length === 0 || isWanted(name)) && !isUnwanted(name);
+  return files.filter((file) => file.template !== undefined || (matches(fileName(file)) && !isIgnored(file.name)));
 }
 
 function fileName({ name }: SourceFile): string {

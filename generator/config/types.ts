@@ -75,6 +75,8 @@ export interface Output {
 export interface Use {
   source: Source;
   files: string[] | undefined;
+  /** Whether a `!GLOB` in the same list leaves out the file of this name. */
+  isIgnored: (name: string) => boolean;
   /** Its place in the config. */
   path: Path;
 }

@@ -6,6 +6,8 @@ export type { Json };
 /** Everything that was loaded, sorted by `definitionId`. */
 export interface Model {
   definitions: Definition[];
+  /** What loading left out, or took for a mistake in the inputs. */
+  warnings?: string[];
 }
 
 /** One generated module: a served version of a kind, or a plain schema, of an OpenAPI document or JSON Schema file. */

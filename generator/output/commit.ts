@@ -1,6 +1,7 @@
 import { lstatSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, posix, resolve } from "node:path";
 import { InputError } from "../base/errors.js";
+import { SITE_EMITTER } from "../base/files.js";
 import { compareText } from "../base/order.js";
 import { digestOf } from "../base/digest.js";
 import type { WriteOptions } from "./options.js";
@@ -46,9 +47,15 @@ export function commit(
   const recordFile = join(out, recordName(contents));
   const recorded = readRecord(recordFile);
   const section = owner === undefined ? "emitters" : "owners";
-  const isOwn = (file: RecordedFile): boolean => file.section === section && file.writer === (owner ?? file.writer);
-  const before: FileRecord = new Map([...recorded].filter(([, file]) => isOwn(file)));
-  const others: FileRecord = new Map([...recorded].filter(([, file]) => !isOwn(file)));
+  // Code takes the place of code, and the reference that of the reference, even where they share a record.
+  const replacesSite = new Set(files.map(({ emitter }) => emitter === SITE_EMITTER));
+  const isReplaced = ({ writer }: RecordedFile): boolean =>
+    contents === "docs" || files.length === 0 || replacesSite.has(writer === SITE_EMITTER);
+  const paths = new Set(pathsOf(files));
+  const isOwn = ([path, file]: [string, RecordedFile]): boolean =>
+    file.section === section && (owner === undefined ? isReplaced(file) || paths.has(path) : file.writer === owner);
+  const before: FileRecord = new Map([...recorded].filter(isOwn));
+  const others: FileRecord = new Map([...recorded].filter((entry) => !isOwn(entry)));
   const entryOf = ({ path, emitter }: StagedFile, digest: string | null): [string, RecordedFile] => [
     path,
     { digest, section, writer: owner ?? emitter ?? UNNAMED_EMITTER },

@@ -1,6 +1,6 @@
 // Formats a module that crd-gen printed without sending most of it through Prettier. Such a module is thousands of
 // statements and members that differ only in their words, and Prettier's layout depends on no more than the lengths of
-// those. So each piece is reduced to its shape, and Prettier is asked about a shape only the first time it occurs.
+// those, which are ASCII. So each piece is reduced to its shape, and Prettier is asked about a shape only the first time it occurs.
 
 /** Formats TypeScript, with LF line endings. */
 export type Formatter = (code: string) => Promise<string>;
@@ -68,7 +68,8 @@ export class PiecewiseFormatter {
     // A table is data that no one reads, and unlike all else in a module, no two are alike.
     if (/^function table\d*\(/.test(block)) return [`// prettier-ignore\n${block}\n`];
     const { indent, indentWidth, lineWidth, quotesKeysTogether } = this.style;
-    const fits = (text: string, room = lineWidth): boolean => text.length <= room && !text.trimEnd().includes("\n");
+    // Beyond ASCII a character may take two columns or none, which is left to Prettier to measure.
+    const fits = (text: string, room = lineWidth): boolean => text.length <= room && !/[^ -~]/.test(text.trimEnd());
     // Where a piece fits on its line, not even the lengths matter, nor by how much a word is too long for any line.
     const longest = (isFitting: boolean): number => (isFitting ? 1 : lineWidth);
     const doc = DOC.exec(block)?.[0] ?? "";

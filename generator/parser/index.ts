@@ -1,9 +1,11 @@
+import { basename } from "node:path";
+import { InputError } from "../base/errors.js";
 import type { Definition, Origin } from "../model/types.js";
 import type { SourceFile } from "../sources/types.js";
 import { readCatalogFile } from "./kubernetes/catalog.js";
 import { readCrd } from "./kubernetes/crd.js";
 import { type Document, readDocuments, withWordsKept } from "../documents/index.js";
-import { declaresKinds, readKubernetesDocument } from "./kubernetes/published.js";
+import { declaresKinds, kubernetesVersionOf, readKubernetesDocument } from "./kubernetes/published.js";
 import { looksLikeSchema, readJsonSchemaFile } from "./json-schema/schema-file.js";
 import { neighbourhoodOf } from "./linking/loader.js";
 import { readPlainDocument } from "./json-schema/openapi.js";
@@ -17,10 +19,29 @@ export interface ParsedFile {
   definitions: Definition[];
   /** What the file holds that defines nothing, such as "Deployment". */
   skipped: string[];
+  /** Why a catalog's file cannot be used. That is an error only where its kind is asked for. */
+  fault?: Pick<InputError, "problem" | "details">;
+}
+
+/** All that a file's definitions depend on, besides its bytes and those of its links. Their origin is left aside. */
+export function circumstancesOf({ name, explicit, links, catalog, source }: SourceFile): unknown {
+  return [explicit, (explicit || links) && basename(name), links !== undefined, catalog, kubernetesVersionOf(source)];
 }
 
 /** The definitions in one file, before any dialect has seen them. */
 export function parseFile(file: SourceFile): ParsedFile {
+  if (!file.catalog || file.explicit) return parseDocuments(file);
+  try {
+    const parsed = parseDocuments(file);
+    if (parsed.definitions.length + parsed.skipped.length === 0) throw new InputError("is empty");
+    return parsed;
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return { definitions: [], skipped: [], fault: { problem: error.problem, details: error.details } };
+  }
+}
+
+function parseDocuments(file: SourceFile): ParsedFile {
   const parsed: ParsedFile = { definitions: [], skipped: [] };
   for (const document of readDocuments(file)) {
     const definitions = readDefinitions(document, file);

@@ -1,10 +1,8 @@
-import { createHash } from "node:crypto";
-import { mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { once } from "../../runtime/once.js";
-import { DEPENDENCIES, PACKAGE_ROOT, VERSION } from "../base/installation.js";
 import { digestOf } from "../base/digest.js";
 import { cacheFolder } from "../sources/cache.js";
+import { programDigest } from "./inputs.js";
 import type { Scan, ScannedPiece } from "./scan.js";
 import type { StepResult } from "./tasks.js";
 
@@ -41,17 +39,3 @@ export class BuildCache {
     }
   }
 }
-
-/** The version number alone would not do: an install from git can change the code and keep the number. */
-export const programDigest: () => string = once(() => {
-  const hash = createHash("sha256").update(JSON.stringify([VERSION, DEPENDENCIES]));
-  const filesIn = (folder: string): string[] =>
-    readdirSync(join(PACKAGE_ROOT, folder), { recursive: true, encoding: "utf8" })
-      .filter((name) => /\.\w+$/.test(name))
-      .map((name) => join(folder, name))
-      .sort();
-  const folders = ["runtime", "schemas/kubernetes", "templates/package"];
-  for (const path of ["dist/generator/bundle/main.cjs", ...folders.flatMap(filesIn)])
-    hash.update(readFileSync(join(PACKAGE_ROOT, path)));
-  return hash.digest("hex");
-});

@@ -7,5 +7,6 @@ export type { DocsOptions };
 
 /** The API reference of a model. Each page is made when it is asked for, so they are never all in memory. */
 export function generateDocs(model: Model, options: DocsOptions = {}): Iterable<GeneratedFile> {
-  return new EmitterRunner(siteEmitter(options)).emitModel(model, {});
+  // A spent iterator would give a second `write` no files, and so have it remove the first one's.
+  return { [Symbol.iterator]: () => new EmitterRunner(siteEmitter(options)).emitModel(model, {}) };
 }

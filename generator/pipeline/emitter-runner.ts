@@ -12,7 +12,8 @@ import { pathProblem } from "../output/paths.js";
 interface UserModule {
   /** As the user named it. */
   label: string;
-  digest: string;
+  /** Of the module and all that it imports. Absent where that cannot be known. */
+  digest: string | undefined;
   defaultName: string;
 }
 
@@ -38,7 +39,7 @@ export class EmitterRunner {
   /** Nothing when its results must not be reused. */
   cacheKeyFor({ origin }: Heading, options: GenerateOptions): string | undefined {
     const { cacheKey } = this.emitter;
-    if (cacheKey === undefined) return undefined;
+    if (cacheKey === undefined || (this.module && this.module.digest === undefined)) return undefined;
     // Our modules show neither a schema's origin nor a package's version, which every upgrade changes.
     const shown = this.module ? [this.module.digest, origin, options] : { ...options, package: !!options.package };
     return JSON.stringify([this.name, cacheKey, shown]);
@@ -70,14 +71,19 @@ export class EmitterRunner {
   }
 
   /** Every step in turn over a model in memory, for emitters that return no promises. Files are made as they are taken. */
-  *emitModel(model: Model, options: GenerateOptions): Generator<GeneratedFile> {
+  *emitModel(model: Model, options: GenerateOptions, warnings: string[] = []): Generator<GeneratedFile> {
     const kinds = model.definitions.map((definition): Summarized<unknown> => ({
       ...headingForEmitters(definition),
       summary: undefined,
     }));
     this.check(kinds, options);
     for (const [index, definition] of model.definitions.entries()) {
-      const { files, summary } = this.checkedResult(this.emitter.emitDefinition?.(definition, { options, kinds }));
+      const {
+        files,
+        summary,
+        warnings: own,
+      } = this.checkedResult(this.emitter.emitDefinition?.(definition, { options, kinds }));
+      warnings.push(...own.map((text) => `${definitionId(definition)}: ${text}`));
       (kinds[index] as Summarized<unknown>).summary = summary;
       yield* files;
     }

@@ -1,6 +1,8 @@
 import { readFileSync } from "node:fs";
+import { createRequire, register } from "node:module";
 import { basename } from "node:path";
 import { pathToFileURL } from "node:url";
+import { once } from "../../runtime/once.js";
 import { digestOf } from "../base/digest.js";
 import { InputError } from "../base/errors.js";
 import type { Emitter, EmitterFunction } from "../emitters/kit/emitter.js";
@@ -9,6 +11,7 @@ import { jsonSchemaEmitter } from "../emitters/json-schema/index.js";
 import { packageEmitter } from "../emitters/package/index.js";
 import { typescriptEmitter } from "../emitters/typescript/index.js";
 import { emitterFile } from "./emitter-file.js";
+import { modulesOf } from "./emitter-modules.js";
 import { EmitterRunner } from "./emitter-runner.js";
 
 /** A user's emitter, or the path or package name of a module whose default export is one. */
@@ -33,16 +36,35 @@ export async function loadEmitters(sources: EmitterSource[], options: GenerateOp
   return [...ownEmitters(options), ...theirs];
 }
 
+const loadedVersions = new Map<string, string>();
+
+/** Gives an ES module of the user's own the query of the one that imports it. */
+const PASS_QUERY_ON = `export async function resolve(specifier, context, next) {
+  const found = await next(specifier, context);
+  const query = /\\?[0-9a-f]{20}$/.exec(context.parentURL ?? "")?.[0];
+  return query && /^file:(?!.*node_modules)[^?]*$/.test(found.url) ? { ...found, url: found.url + query } : found;
+}`;
+const passQueriesOn = once(() => register(`data:text/javascript,${encodeURIComponent(PASS_QUERY_ON)}`) ?? true);
+
+/** Node keeps a module for good under its URL or its path, and `--watch` must see an edit. */
+function forgetModules(files: string[]): void {
+  passQueriesOn();
+  for (const file of files) delete createRequire(file).cache[file];
+}
+
 async function loadModule(specifier: string): Promise<EmitterRunner> {
   let loaded: { default?: unknown };
-  let digest: string;
+  let digest: string | undefined;
   try {
     const file = emitterFile(specifier);
-    digest = digestOf(readFileSync(file));
-    // Node keeps a module for good under its URL, and `--watch` must see an edit.
+    const { files, isComplete } = modulesOf(file);
+    const version = digestOf(files.map((each) => digestOf(readFileSync(each))).join());
+    if (isComplete) digest = version;
+    if ((loadedVersions.get(file) ?? version) !== version) forgetModules(files);
+    loadedVersions.set(file, version);
     loaded = /\.[cm]?ts$/.test(file)
       ? await (await import("jiti")).createJiti(file, { moduleCache: false, fsCache: false }).import(file)
-      : ((await import(`${pathToFileURL(file).href}?${digest}`)) as typeof loaded);
+      : ((await import(`${pathToFileURL(file).href}?${version}`)) as typeof loaded);
   } catch (error) {
     const cause = (error as NodeJS.ErrnoException).code === "ENOENT" ? "there is no such file" : firstLine(error);
     throw new InputError(`the emitter cannot be loaded: ${cause}`, { file: specifier });
@@ -50,7 +72,7 @@ async function loadModule(specifier: string): Promise<EmitterRunner> {
   return adopt(loaded.default, specifier, digest);
 }
 
-function adopt(exported: unknown, label: string, digest: string): EmitterRunner {
+function adopt(exported: unknown, label: string, digest: string | undefined): EmitterRunner {
   const emitter: Emitter<unknown> | undefined =
     typeof exported === "function"
       ? { finish: (_kinds, context) => (exported as EmitterFunction)(context.model()) }

@@ -3,7 +3,12 @@ import type { GenerateOptions } from "../emitters/kit/options.js";
 import type { Model } from "../model/types.js";
 import { ownEmitters } from "./emitters.js";
 
+/** `warnings` are those that a build would give, such as the rules that a validator does not check. */
+export type GeneratedFiles = GeneratedFile[] & { warnings: string[] };
+
 /** The interfaces, builders and validators of a model, in memory. */
-export function generate(model: Model, options: GenerateOptions = {}): GeneratedFile[] {
-  return ownEmitters(options).flatMap((emitter) => [...emitter.emitModel(model, options)]);
+export function generate(model: Model, options: GenerateOptions = {}): GeneratedFiles {
+  const warnings = [...(model.warnings ?? [])];
+  const files = ownEmitters(options).flatMap((emitter) => [...emitter.emitModel(model, options, warnings)]);
+  return Object.assign(files, { warnings });
 }

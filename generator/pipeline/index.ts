@@ -8,6 +8,7 @@ import type { SourceFile } from "../sources/types.js";
 import { BuildCache } from "./cache.js";
 import type { EmitterRunner } from "./emitter-runner.js";
 import { loadEmitters } from "./emitters.js";
+import { optionsDigest } from "./inputs.js";
 import type { OutputOptions } from "./options.js";
 import { type BuildReport, decodeReport, encodeReport, reportOf } from "./report.js";
 import type { Entry, ScannedPiece } from "./scan.js";
@@ -91,7 +92,16 @@ async function writeCode(
       destination,
     };
     const onShare = (share: number): void => onProgress?.(0.5 + share / 2);
-    steps = await runSteps(entries, { settings, emitters, cached: cache?.steps ?? {}, pool, report: onShare });
+    // Every upgrade changes a package's version, so it counts only for the emitters that show it.
+    const digest = optionsDigest({ ...buildOptions, package: undefined });
+    steps = await runSteps(entries, {
+      settings,
+      emitters,
+      optionsDigest: digest,
+      cached: cache?.steps ?? {},
+      pool,
+      report: onShare,
+    });
     const staged = [];
     for (const [index, emitter] of emitters.entries()) {
       const results = steps.filter((step) => step.emitter === index).map((step) => step.result);

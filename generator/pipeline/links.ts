@@ -4,8 +4,8 @@ import { join, relative, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { InputError } from "../base/errors.js";
 import { catalogEntryOf, catalogFiles, kindsNamedBy } from "../sources/catalog.js";
-import { openSource } from "../sources/index.js";
-import { type Location, parseLocation } from "../sources/location.js";
+import { openSource, resolveWith } from "../sources/index.js";
+import type { Location } from "../sources/location.js";
 import type { Neighbours } from "../sources/neighbours.js";
 import { readHead, readText } from "../sources/text.js";
 import type { Links, OpenOptions, Snapshot, SourceFile, SourceOptions } from "../sources/types.js";
@@ -24,10 +24,7 @@ const OUTWARD_REFERENCE =
 
 /** Like `resolveSources`, for inputs that hold schemas: it also reads or fetches the files that they refer to. */
 export async function resolveSchemas(inputs: string[], options: SourceOptions = {}): Promise<SourceFile[]> {
-  const locations = [...new Set(inputs)].map((input) => parseLocation(input, options.cwd));
-  const snapshots: Snapshot[] = [];
-  for (const location of locations) snapshots.push(await openSchemas(location, options));
-  return snapshots.flatMap(({ files }) => files);
+  return resolveWith(openSchemas, inputs, options);
 }
 
 export async function openSchemas(location: Location, options: OpenOptions): Promise<Snapshot> {
@@ -39,10 +36,12 @@ export async function openSchemas(location: Location, options: OpenOptions): Pro
     };
   }
   const named = kindsNamedBy(options.include);
-  const files = snapshot.files.map((file) => {
-    const catalog = file.catalog ?? catalogEntryOf(file.name, named);
-    return catalog ? { ...file, catalog } : file;
-  });
+  const files = snapshot.files
+    .filter(({ name }) => !options.isIgnored?.(name))
+    .map((file) => {
+      const catalog = file.catalog ?? catalogEntryOf(file.name, named);
+      return catalog ? { ...file, catalog } : file;
+    });
   const formats = files.map(formatOf);
   // A chart's values.schema.json or an editor's schema is not what a folder of CRDs is given for.
   const takesSchemas = !formats.some((format) => format === "complete" || format === "openapi");

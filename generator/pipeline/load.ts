@@ -11,6 +11,12 @@ export async function load(inputs: string[], options: LoadOptions & SourceOption
   return loadFiles(await resolveSchemas(inputs, options), options);
 }
 
-export function loadFiles(files: SourceFile[], options: LoadOptions & { allowEmpty?: boolean } = {}): Model {
-  return new SchemaSet(files, options).model();
+export function loadFiles(
+  files: SourceFile[],
+  options: LoadOptions & Pick<SourceOptions, "log"> & { allowEmpty?: boolean } = {},
+): Model {
+  const schemas = new SchemaSet(files, options);
+  for (const sentence of schemas.leftOut()) options.log?.(`warning: ${sentence}`);
+  const warnings = schemas.warnings();
+  return { ...schemas.model(), ...(warnings.length > 0 && { warnings }) };
 }

@@ -12,7 +12,7 @@ export interface Piece {
 }
 
 export function piecesOf(file: SourceFile): Piece[] {
-  if (file.size <= SPLIT_BYTES || file.links) return [{ file }];
+  if (file.size <= SPLIT_BYTES || file.links || file.catalog) return [{ file }];
   const content = readSource(file);
   const bytes = Buffer.from(content.buffer, content.byteOffset, content.length);
   const starts = [0];

@@ -1,17 +1,15 @@
-import { digestOf } from "../base/digest.js";
 import { InputError } from "../base/errors.js";
 import { type Heading, headingOf } from "../model/selection.js";
 import type { Definition } from "../model/types.js";
 import { parseFile, type ParsedFile } from "../parser/index.js";
-import { readSource } from "../sources/read.js";
 import type { SourceFile } from "../sources/types.js";
+import { fileDigest } from "./inputs.js";
 import { type Piece, readPiece } from "./pieces.js";
 import { readSpooled, type Spooled } from "./spool.js";
 
 /** What a piece defines, without the schemas. */
-export interface Scan {
+export interface Scan extends Omit<ParsedFile, "definitions"> {
   headings: Heading[];
-  skipped: string[];
 }
 
 export interface ScannedPiece extends Piece {
@@ -28,9 +26,9 @@ export interface Entry extends Heading {
   position: number;
 }
 
-export function scanOf({ definitions, skipped }: ParsedFile, toHeading = headingOf): Scan {
+export function scanOf({ definitions, ...rest }: ParsedFile, toHeading = headingOf): Scan {
   // A name cut from the file's text would keep all of that text in memory.
-  return structuredClone({ headings: definitions.map(toHeading), skipped });
+  return structuredClone({ headings: definitions.map(toHeading), ...rest });
 }
 
 /** Scans a file on this thread, and keeps its definitions in memory. */
@@ -54,14 +52,7 @@ export function parsedDefinitions(piece: ScannedPiece): Definition[] {
 /** A piece's bytes, which must be those that were scanned. */
 export function readUnchanged(piece: Omit<ScannedPiece, "scan">): { file: SourceFile; digest: string } {
   const file = readPiece(piece);
-  const digest = digestOf(file.content.bytes) + surroundingsOf(file);
+  const digest = fileDigest(file);
   if (piece.digest === undefined || piece.digest === digest) return { file, digest };
   throw new InputError("the file changed while it was being read", { file: file.name, hint: "Run again." });
-}
-
-/** What decides a schema's definitions besides its own bytes: its name, and the files that it refers to. */
-function surroundingsOf({ name, links, catalog }: SourceFile): string {
-  if (!links && !catalog) return "";
-  const linked = Object.entries(links?.files ?? {}).map(([address, file]) => [address, digestOf(readSource(file))]);
-  return digestOf(JSON.stringify([name, catalog, linked]));
 }

@@ -25,6 +25,7 @@ import type { SourceFile } from "../sources/types.js";
 import { builtinDefinition, builtinKinds, type KnownKind } from "./builtin-kinds.js";
 import { readFieldSchemas } from "./field-schemas.js";
 import { KindSearch } from "./kind-search.js";
+import { faultOf, otherLayouts, unusableFiles, withoutClashes } from "./left-out.js";
 import { type Entry, entriesOf, parsedDefinitions, scanHere, type ScannedPiece } from "./scan.js";
 
 export interface SchemaSetOptions extends LoadOptions {
@@ -50,6 +51,7 @@ export class SchemaSet {
   private readonly withFacts = new WeakMap<ScannedPiece, Definition[]>();
   private readonly found = new Map<string, Definition | undefined>();
   private chosen: Entry[] | undefined;
+  private omissions: string[] = [];
   private search: KindSearch | undefined;
   private index: KindIndex | undefined;
   private judgingRelease: string | undefined;
@@ -67,7 +69,10 @@ export class SchemaSet {
   entries(): Entry[] {
     if (this.chosen) return this.chosen;
     this.read(this.files);
-    const chosen = this.choose(this.scannedEntries());
+    const pieces = [...this.pieces.values()].flat();
+    const unusable = unusableFiles(pieces, this.options);
+    const { kept: chosen, leftOut } = withoutClashes(this.choose(this.scannedEntries()), this.options);
+    this.omissions = [...unusable, ...leftOut, ...otherLayouts(pieces, this.options)].sort(compareText);
     if (chosen.length === 0 && !this.mayBeEmpty()) throw this.emptyError();
     this.checkFacts(this.scannedEntries());
     return (this.chosen = chosen);
@@ -130,10 +135,15 @@ export class SchemaSet {
   /** A catalog cannot always say how a kind is capitalised, so a manifest's own spelling is taken. */
   private findInCatalog(apiVersion: string, kind: string): Definition | undefined {
     const listed = this.search?.filesOf(kind).filter(({ catalog }) => catalog) ?? [];
-    const entries = listed.flatMap((file) => this.piecesOf(file)).flatMap(entriesOf);
+    const pieces = listed.flatMap((file) => this.piecesOf(file));
+    const entries = pieces.flatMap(entriesOf);
     const [entry] = this.choose(
       entries.filter((each) => apiVersionOf(each) === apiVersion).map((each) => ({ ...each, kind })),
     );
+    const faulty = pieces.find(
+      ({ file, scan }) => scan.fault && file.catalog && apiVersionOf(file.catalog) === apiVersion,
+    );
+    if (!entry && faulty) throw faultOf(faulty) as InputError;
     return entry && /^[A-Z]/.test(kind) ? { ...this.definitionOf(entry), kind } : undefined;
   }
 
@@ -150,11 +160,17 @@ export class SchemaSet {
     return [...distinct].sort(([a], [b]) => compareText(a, b)).map(([, kind]) => kind);
   }
 
+  /** The files of catalogs that cannot be used, a sentence each. */
+  leftOut(): string[] {
+    this.entries();
+    return this.omissions;
+  }
+
   /** What is most likely a mistake in the inputs: a glob that matches nothing, or a named file that defines nothing. */
   warnings(): string[] {
-    this.entries();
     const isIdle = (file: SourceFile): boolean => this.piecesOf(file).every(({ scan }) => scan.headings.length === 0);
     return [
+      ...this.leftOut(),
       ...idleGlobs(this.scannedEntries(), this.options).map((glob) => `--include ${glob} matches no kind`),
       ...this.files
         .filter((file) => file.explicit && isIdle(file))
@@ -240,7 +256,10 @@ export class SchemaSet {
       const hint = "A template cannot be listed. Name each kind in full, as in --include example.com/v1/Widget.";
       return new InputError("gives no kind", { file: catalog.name, hint });
     }
-    const skipped = this.files.flatMap((file) => this.piecesOf(file)).flatMap(({ scan }) => scan.skipped);
+    const pieces = this.files.flatMap((file) => this.piecesOf(file));
+    const fault = this.scannedEntries().length === 0 && pieces.map(faultOf).find(Boolean);
+    if (fault) return fault;
+    const skipped = pieces.flatMap(({ scan }) => scan.skipped);
     return nothingSelected(this.scannedEntries(), [...new Set(this.files.map(({ name }) => name))], skipped);
   }
 

@@ -8,7 +8,7 @@ import { formattingOf } from "../output/prettier.js";
 import { readRecord, readSeal, recordName, type Seal } from "../output/record.js";
 import { digestOnDisk, type StagedFile } from "../output/staging.js";
 import type { SourceFile } from "../sources/types.js";
-import { programDigest } from "./cache.js";
+import { optionsDigest, programDigest } from "./inputs.js";
 import type { OutputOptions } from "./options.js";
 import { piecesOf } from "./pieces.js";
 import { readUnchanged, type ScannedPiece } from "./scan.js";
@@ -21,21 +21,12 @@ export function canSeal({ emitters = [], fields = [], docs }: OutputOptions): bo
 }
 
 export function sealDigest(pieces: Omit<ScannedPiece, "scan">[], files: SealedFile[], options: OutputOptions): string {
-  const { include, exclude, references, otherKinds, emit, importExtension, package: asPackage } = options;
-  const settings = [
-    include,
-    exclude,
-    references,
-    otherKinds,
-    emit,
-    importExtension,
-    asPackage?.name,
-    asPackage?.version,
-  ];
   // Only a package names its sources.
-  const inputs = pieces.map(({ digest, file }) => JSON.stringify([digest, file.explicit, asPackage && file.source]));
+  const inputs = pieces.map(({ digest, file }) => JSON.stringify([digest, options.package && file.source]));
   const outputs = files.map(({ path, digest, formatting }) => [path, digest, formatting].join());
-  return digestOf(JSON.stringify([programDigest(), settings, inputs.sort(compareText), outputs.sort(compareText)]));
+  return digestOf(
+    JSON.stringify([programDigest(), optionsDigest(options), inputs.sort(compareText), outputs.sort(compareText)]),
+  );
 }
 
 /** The result of a check, if the seal shows that the folder is up to date. */

@@ -15,6 +15,8 @@ const PRETTIER_WEIGHT = 8;
 export interface StepsJob {
   settings: EmitSettings;
   emitters: EmitterRunner[];
+  /** Of the options that every step depends on. */
+  optionsDigest: string;
   cached: Record<string, StepResult>;
   pool: ThreadPool;
   report: (share: number) => void;
@@ -61,11 +63,11 @@ export async function runSteps(entries: Entry[], job: StepsJob): Promise<DoneSte
   return steps;
 }
 
-function planSteps(entries: Entry[], { settings, emitters }: StepsJob): DoneStep[] {
-  const { referenceTargets, references, fields, context, destination } = settings;
+function planSteps(entries: Entry[], { settings, emitters, optionsDigest }: StepsJob): DoneStep[] {
+  const { referenceTargets, fields, context, destination } = settings;
   const described = fields.map(({ schema, ...field }) => [field, schema.root, [...schema.named]]);
   const shared = digestOf(
-    JSON.stringify([referenceTargets, references, described, context.kinds, destination.prettier]),
+    JSON.stringify([optionsDigest, referenceTargets, described, context.kinds, destination.prettier]),
   );
   const result = { files: [], summary: undefined, warnings: [] };
   return emitters.flatMap((runner, emitter) =>

@@ -18,14 +18,15 @@ export function catalogEntryOf(fileName: string, named: CatalogEntry[]): Catalog
   return spelt ? { ...entry, kind: spelt.kind, isSpelt: true } : entry;
 }
 
-/** kubeconform's variables. The schemas that it calls strict say no more than the server's rules do. */
-const VARIABLES: { [name: string]: (entry: CatalogEntry, release: string | undefined) => string } = {
+/** kubeconform's variables. */
+const VARIABLES: { [name: string]: (entry: CatalogEntry, release: string | undefined, isStrict: boolean) => string } = {
   Group: ({ group, version }) => group || version,
   ResourceKind: ({ kind }) => kind.toLowerCase(),
   ResourceAPIVersion: ({ version }) => version,
   KindSuffix: ({ group, version }) => `${group && `-${group.replace(/\..*/, "")}`}-${version}`,
-  NormalizedKubernetesVersion: (_, release) => (release ? `v${release}.0` : "master"),
-  StrictSuffix: () => "",
+  NormalizedKubernetesVersion: (_, release) =>
+    release ? release.replace(/^v?/, "v").replace(/^v\d+\.\d+$/, "$&.0") : "master",
+  StrictSuffix: (_entry, _release, isStrict) => (isStrict ? "-strict" : ""),
 };
 
 const VARIABLE = /\{\{([^{}]*)\}\}/g;
@@ -65,11 +66,16 @@ export async function catalogFiles(
     /^([a-z\d][a-z\d.-]*)?\/[a-z][a-z\d-]*\/[A-Za-z][\w-]*$/.test(`${group}/${version}/${kind}`);
   const found = await inBatches(kinds.filter(isNamed), async (catalog) => {
     for (const { template, source } of files) {
-      const address = template?.replace(VARIABLE, (_, variable: string) => {
-        return VARIABLES[variable.trim().slice(1)]?.(catalog, options.kubernetesVersion) ?? "";
-      });
-      const file = address && (await fileAt(address, options));
-      if (file) return { ...file, explicit: false, source, catalog: { ...catalog, isSpelt: true as const } };
+      // The server refuses unknown fields whichever of the two a catalog has.
+      const addresses = [true, false].map((isStrict) =>
+        template?.replace(VARIABLE, (_, variable: string) => {
+          return VARIABLES[variable.trim().slice(1)]?.(catalog, options.kubernetesVersion, isStrict) ?? "";
+        }),
+      );
+      for (const address of new Set(addresses)) {
+        const file = address && (await fileAt(address, options));
+        if (file) return { ...file, explicit: false, source, catalog: { ...catalog, isSpelt: true as const } };
+      }
     }
     return [];
   });

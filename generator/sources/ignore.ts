@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { isAbsolute, relative, resolve, sep } from "node:path";
-import picomatch from "picomatch";
+import { picomatch } from "../base/on-demand.js";
 
 /** An input such as `!drafts/*` leaves files out. `!(a|b)` is an ordinary glob, and a path that exists is that path. */
 export function splitNegated(inputs: string[], cwd = ""): { wanted: string[]; globs: string[] } {
@@ -23,8 +23,8 @@ export function ignorer(globs: string[], cwd: string, starts: string[]): (name: 
     const anchored = pattern.includes("/") ? pattern.replace(/^\.\//, "") : `**/${pattern}`;
     return [anchored, `${anchored}/**`];
   });
-  const matches = picomatch(patterns, { dot: true });
-  const matchesAbsolute = picomatch(patterns.filter(isAbsolute), { dot: true });
+  const matches = picomatch()(patterns, { dot: true });
+  const matchesAbsolute = picomatch()(patterns.filter(isAbsolute), { dot: true });
   const folders = starts.map((start) => resolve(cwd, start) + sep);
   return (name) => {
     const path = resolve(name);

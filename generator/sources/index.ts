@@ -1,5 +1,6 @@
 import { basename, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import { ignorer, splitNegated } from "./ignore.js";
 import { namedPathOf } from "./named-path.js";
 import { readArchive, readGlob, readPath, readPipe } from "./local.js";
 import { globBase, parseLocation, type Location } from "./location.js";
@@ -9,14 +10,21 @@ export type { SourceFile, SourceOptions } from "./types.js";
 
 /** The files that the inputs stand for, in the order of the inputs. An input `!GLOB` leaves files out. */
 export async function resolveSources(inputs: string[], options: SourceOptions = {}): Promise<SourceFile[]> {
-  // The glob matcher is loaded only for an input that needs it.
-  const negation = inputs.some((input) => input.startsWith("!")) ? await import("./ignore.js") : undefined;
-  const { wanted, globs } = negation?.splitNegated(inputs, options.cwd) ?? { wanted: inputs, globs: [] };
+  return resolveWith(openSource, inputs, options);
+}
+
+/** As `resolveSources`, with another way to open each input. */
+export async function resolveWith(
+  open: typeof openSource,
+  inputs: string[],
+  options: SourceOptions,
+): Promise<SourceFile[]> {
+  const { wanted, globs } = splitNegated(inputs, options.cwd);
   const locations = [...new Set(wanted)].map((input) => parseLocation(input, options.cwd));
+  const isIgnored = ignorer(globs, options.cwd ?? "", wanted);
   const snapshots: Snapshot[] = [];
-  for (const location of locations) snapshots.push(await openSource(location, options));
-  const isIgnored = negation?.ignorer(globs, options.cwd ?? "", wanted);
-  return snapshots.flatMap(({ files }) => files).filter(({ name }) => !isIgnored?.(name));
+  for (const location of locations) snapshots.push(await open(location, { ...options, isIgnored }));
+  return snapshots.flatMap(({ files }) => files).filter(({ name }) => !isIgnored(name));
 }
 
 /** Each kind of input loads its own code, so a run on local files loads none of the rest. */
@@ -57,7 +65,7 @@ export function linkedPaths(files: SourceFile[]): string[] {
 
 /** The local files and folders whose changes can change what the inputs hold. */
 export function watchPaths(inputs: string[], { cwd = "", values = [] }: SourceOptions = {}): string[] {
-  const paths = inputs.flatMap((input) => {
+  const paths = splitNegated(inputs, cwd).wanted.flatMap((input) => {
     const location = parseLocation(input, cwd);
     if (location.type === "path") return [location.path];
     if (location.type === "glob") return [globBase(location.pattern)];

@@ -65,6 +65,8 @@ export interface OpenOptions extends SourceOptions {
   manifest?: string | undefined;
   /** The releases to choose among, for an input in a registry that names no tag. */
   range?: string | undefined;
+  /** Whether a `!GLOB` leaves out the file of this name, so that what it refers to is not looked for. */
+  isIgnored?: ((name: string) => boolean) | undefined;
   /** Distrusts what the cache holds. */
   refresh?: boolean | undefined;
   /** With `false`, a Helm chart gives its files as they are. */

@@ -4,6 +4,7 @@ import { Document, stringify } from "yaml";
 import { InputError } from "../../base/errors.js";
 import { readTemplate } from "../../base/installation.js";
 import { saveFiles } from "../../output/save.js";
+import { splitNegated } from "../../sources/ignore.js";
 import { isRemote, parseLocation, redact } from "../../sources/location.js";
 import { CONFIG_NAME, configIn, findUpwards, interpretConfig, nameFor } from "../../config/config.js";
 import { FORMAT_VERSION } from "../../config/format.js";
@@ -54,7 +55,8 @@ function configText(
   { out = "generated", package: name, manifests }: InitOptions,
 ): string {
   const sources = new Map<string, string>();
-  for (const input of new Set(inputs)) {
+  const { wanted, globs } = splitNegated(inputs, folder);
+  for (const input of new Set(wanted)) {
     const location = parseLocation(input, folder);
     if (/^(git\+)?https?:\/\/[^/]*@/.test(input)) {
       throw new InputError("holds a credential, which does not belong in a config", {
@@ -73,7 +75,7 @@ function configText(
   const sourcesNode = document.createNode(sources);
   sourcesNode.commentBefore = SOURCE_EXAMPLES;
   document.set("sources", sourcesNode);
-  const names = document.createNode([...sources.keys()], { flow: true });
+  const names = document.createNode([...sources.keys(), ...globs.map((glob) => `!${glob}`)], { flow: true });
   document.set("outputs", [{ out, sources: names, ...(name && { package: { name, version: "1.0.0" } }) }]);
   if (manifests) document.set("validate", { manifests });
   const text = HEADER + document.toString({ lineWidth: 0, flowCollectionPadding: false });

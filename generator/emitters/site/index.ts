@@ -1,6 +1,6 @@
 import { InputError } from "../../base/errors.js";
 import type { Model } from "../../model/types.js";
-import type { GeneratedFile } from "../../base/files.js";
+import { type GeneratedFile, SITE_EMITTER } from "../../base/files.js";
 import type { Emitter } from "../kit/emitter.js";
 import { htmlFormat } from "./html.js";
 import { groupPage, HOME_PAGE, kindPage, linkerFrom, type Linker } from "./links.js";
@@ -17,7 +17,7 @@ export interface DocsOptions {
 
 /** The API reference. A page lists its neighbours and what refers to it, so all are made in the finishing step. */
 export function siteEmitter(options: DocsOptions): Emitter {
-  return { name: "site", finish: (_kinds, context) => emitPages(context.model(), options) };
+  return { name: SITE_EMITTER, finish: (_kinds, context) => emitPages(context.model(), options) };
 }
 
 function* emitPages(model: Model, options: DocsOptions): Iterable<GeneratedFile> {

@@ -8,7 +8,7 @@ import { Composition } from "./composition.js";
 import { guessedResource, readResourceRoot } from "./resource.js";
 
 export function readCatalogFile(file: Cursor, entry: CatalogEntry, origin: Origin): Definition {
-  if (!["properties", "type"].some((keyword) => file.at(keyword).exists)) {
+  if (!["properties", "type", "$ref", "allOf"].some((keyword) => file.at(keyword).exists)) {
     file.fail("is not the schema of a kind", "A catalog holds a JSON Schema for each version of each kind.");
   }
   const document = file.holding(asInCrd(file.value));
@@ -17,7 +17,8 @@ export function readCatalogFile(file: Cursor, entry: CatalogEntry, origin: Origi
   const context = composition.context(isBuiltin ? "builtin" : "pruning", (id, target): Type =>
     composition.refer(id, target, context),
   );
-  const root = readResourceRoot(document, context);
+  const isComposed = document.at("$ref").exists || !document.at("properties").exists;
+  const root = readResourceRoot(isComposed ? composition.merge(document) : document, context);
   // Some catalogs spell out all of ObjectMeta for editors. A CRD can constrain only the names in it.
   for (const { type } of root.fields) {
     if (type.type !== "object" || !type.metadata) continue;
@@ -62,12 +63,10 @@ function forgetIdentity(root: ObjectType, apiVersion: string, kind: string): voi
 function spellingOf(kind: string, file: Cursor): string | undefined {
   if (/^[A-Z]/.test(kind)) return kind;
   const stated = file.at("properties").at("kind").at("enum").value;
-  const text = JSON.stringify([
-    stated,
-    file.at("x-kubernetes-group-version-kind").value,
-    file.at("description").value,
-    file.value,
-  ]);
+  const text = JSON.stringify(
+    [stated, file.at("x-kubernetes-group-version-kind").value, file.at("description").value, file.value],
+    (_key, value: unknown) => (typeof value === "bigint" ? 0 : value),
+  );
   const spellings = Array.from(text.matchAll(new RegExp(`(?<![a-z])${kind}`, "gi")), ([word]) => word);
   return spellings.find((word) => /^[A-Z]/.test(word));
 }
@@ -81,6 +80,7 @@ function asInCrd(given: unknown, isBranch = false): unknown {
     if (Array.isArray(given[key])) schema[key] = given[key].map((branch) => asInCrd(branch, true));
   }
   if (given["not"]) schema["not"] = asInCrd(given["not"], true);
+  if (given["const"] !== undefined) schema["enum"] = [given["const"]];
   const { type, additionalProperties } = given;
   if (Array.isArray(type)) {
     const [only, ...others] = (type as unknown[]).filter((name) => name !== "null");
@@ -100,7 +100,7 @@ function asInCrd(given: unknown, isBranch = false): unknown {
 function withChildren(schema: PlainObject, rewrite: (child: unknown) => unknown): PlainObject {
   const copy = { ...schema };
   for (const key of ["items", "additionalProperties"]) if (isObject(schema[key])) copy[key] = rewrite(schema[key]);
-  for (const key of ["properties", "definitions"]) {
+  for (const key of ["properties", "definitions", "$defs"]) {
     const children = schema[key];
     if (!isObject(children)) continue;
     // The usual converter takes a mapping with a field called `properties` for a schema, and closes that too.

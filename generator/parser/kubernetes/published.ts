@@ -1,4 +1,4 @@
-import type { Definition, Origin, Resource, Type } from "../../model/types.js";
+import type { Definition, Origin, Resource, SourceInfo, Type } from "../../model/types.js";
 import type { Cursor } from "../cursor.js";
 import { guessedResource, readGroup, readKindName, readResourceRoot, readVersion } from "./resource.js";
 import { readType } from "./schema.js";
@@ -21,7 +21,7 @@ export function readKubernetesDocument(document: Cursor, schemas: Cursor, origin
   const builtin = composition.context("builtin", refer);
   const custom = composition.context("pruning", refer);
   const routes = readRoutes(document);
-  const kubernetesVersion = kubernetesVersionOf(origin);
+  const kubernetesVersion = kubernetesVersionOf(origin.source, origin.release);
 
   const definitions = schemas.entries().flatMap(([id, schema]) =>
     identitiesOf(schema)
@@ -54,7 +54,7 @@ export function readKubernetesDocument(document: Cursor, schemas: Cursor, origin
 }
 
 /** Many servers call their documents "unversioned", and then a cluster or the project's own repository still tells. */
-function kubernetesVersionOf({ release, source }: Origin): string | undefined {
+export function kubernetesVersionOf(source: SourceInfo, release?: string): string | undefined {
   const isKubernetes = source.name === "cluster" || source.name.endsWith("/kubernetes/kubernetes");
   return /^v?(1\.\d+)\b/.exec(release ?? (isKubernetes ? (source.version ?? "") : ""))?.[1];
 }

@@ -12,7 +12,13 @@ const AWKWARD = readdirSync(join(FIXTURES, "schemas"))
     `crds/${name}`,
     readFileSync(join(FIXTURES, "schemas", name), "utf8").replaceAll("example.com", `g${index}.io`),
   ]);
+// These take two columns, or none, for each character.
+const UNEVEN = ["東", "😀", "e\u0301"].flatMap((character) =>
+  Array.from({ length: 20 }, (_, length) => ({ enum: [character.repeat(2 * length + 1), "a"] })),
+);
+AWKWARD.push(["uneven.schema.json", JSON.stringify({ properties: { ...UNEVEN, ["東".repeat(30)]: UNEVEN[3] } })]);
 const INPUTS = [
+  "uneven.schema.json",
   "crds",
   join(ROOT, "schemas/samples/config-connector"),
   join(ROOT, "schemas/samples/upbound"),

@@ -74,6 +74,26 @@ test("a folder generates kinds, spelt as their schemas spell them", () => {
   expect(crdGen([".", "--include", "example.com/v1/HTTPProbe"], { cwd }).stdout).toContain("{ HTTPProbe }");
 });
 
+test.each([
+  ["an integer past 2^53", SCHEMA.replace('"port":{', '"port":{"maximum":9223372036854775000,')],
+  ["a $ref for its root", `{ "$ref": "#/definitions/Probe", "definitions": { "Probe": ${SCHEMA} } }`],
+  ["an allOf for its root", `{ "allOf": [{ "$ref": "#/$defs/Probe" }], "$defs": { "Probe": ${SCHEMA} } }`],
+])("a file may have %s", async (_feature, text) => {
+  const cwd = scratch({ [`catalog/${PATH}`]: text, "m.yaml": MANIFESTS });
+  expect(await reasons(cwd, { schema: ["catalog"] })).toEqual(REASONS);
+});
+
+test.each([
+  ["master-standalone-strict", undefined],
+  ["master-standalone", undefined],
+  ["v1.31.0-standalone-strict", "1.31"],
+  ["v1.31.4-standalone-strict", "1.31.4"],
+])("kubeconform's default template finds %s", async (folder, kubernetesVersion) => {
+  const cwd = scratch({ [`${folder}/httpprobe-example-v1.json`]: SCHEMA, "m.yaml": MANIFESTS });
+  const template = "{{.NormalizedKubernetesVersion}}-standalone{{.StrictSuffix}}/{{.ResourceKind}}{{.KindSuffix}}.json";
+  expect(await reasons(cwd, { schema: [template], kubernetesVersion })).toEqual(REASONS);
+});
+
 test("a template is fetched once for each kind that nothing else defines, and then works offline", async () => {
   const { url, requests } = await serve({ [`/${PATH}`]: SCHEMA });
   const others = [

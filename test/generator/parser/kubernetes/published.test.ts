@@ -78,7 +78,11 @@ describe("as Kubernetes serves it", () => {
   test("an allOf that adds fields is merged, and named where it holds itself", () => {
     const child = { allOf: [ref("Base"), object({ size: { maximum: 5 }, note: string }, { required: ["note"] })] };
     const Base = object({ size: { ...integer, minimum: 0, exclusiveMinimum: true }, child });
-    const text = document({ Base, Zone: kind("Zone", { spec: child, base: ref("Base") }) });
+    const text = document({
+      "io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta": {},
+      Base,
+      Zone: kind("Zone", { spec: child, base: ref("Base") }),
+    });
     const table = liveTable(loadFiles([sourceFile(text)]).definitions[0]);
     const zone = (spec) => ({ apiVersion: "net.example.com/v1", kind: "Zone", metadata: { name: "a" }, spec });
     const faultsOf = (spec) => validateKind(table, zone(spec)).issues.map(({ field }) => field);
