@@ -35,14 +35,38 @@ export function serialized(value: unknown): unknown {
   return typeof toJSON === "function" ? toJSON.call(value) : value;
 }
 
-/** A deep copy made of plain objects and arrays. It drops `undefined` fields and turns a Date into its ISO string. */
+/** The class of an object whose content JSON would lose, such as `Promise` or `Map`. Nothing for any other. */
+export function opaqueClassOf(object: object): string | undefined {
+  if (Object.getPrototypeOf(object) === Object.prototype) return undefined;
+  const name = Object.prototype.toString.call(object).slice("[object ".length, -1);
+  return name === "Object" || name === "Array" || name === "Module" ? undefined : name;
+}
+
+export function isBlob(value: unknown): boolean {
+  return isObject(value) && /^(Blob|File)$/.test(opaqueClassOf(value) ?? "");
+}
+
+/**
+ * A deep copy made of plain objects and arrays. It drops `undefined` fields, turns a Date into its ISO string, and keeps
+ * a Blob. What would become `{}`, such as a Promise or a Map, throws a TypeError.
+ */
 export function toPlain(value: unknown): unknown {
+  return copyOf(value, "");
+}
+
+function copyOf(value: unknown, field: string): unknown {
   const source = serialized(value);
-  if (Array.isArray(source)) return Array.from(source, (item) => toPlain(item) ?? null);
+  if (Array.isArray(source)) return Array.from(source, (item) => copyOf(item, field) ?? null);
   if (!isObject(source)) return source;
+  const className = opaqueClassOf(source);
+  if (className) {
+    if (isBlob(source)) return source;
+    const advice = className === "Promise" ? "; is an await missing?" : "";
+    throw new TypeError(`${field ? `the field ${field} holds` : "got"} a ${className}, which is not JSON${advice}`);
+  }
   const copy: PlainObject = {};
   for (const [key, child] of Object.entries(source)) {
-    if (child !== undefined) setOwn(copy, key, toPlain(child));
+    if (child !== undefined) setOwn(copy, key, copyOf(child, key));
   }
   return copy;
 }

@@ -50,6 +50,7 @@ export const SETS = {
     part("compose-spec/compose-spec", "170098ba", inPlace("schema/compose-spec.json"), "compose"),
     part("openai/openai-openapi", "f85dbe22", inPlace("openapi.yaml"), "openai"),
   ],
+  "crds-catalog": [part("datreeio/CRDs-catalog", "7b1e26ef", { ".": "." })],
   gitops: [
     part(
       "fluxcd/flux2-kustomize-helm-example",
@@ -62,4 +63,4 @@ export const SETS = {
 };
 
 /** The paths in a set that are left out: optional tests, and whatever is not YAML among CRDs and examples. */
-export const LEFT_OUT = [/^tests\/[^/]+\/optional\//, /^(crds|examples|invalid-examples)\/.*(?<!\.yaml)$/];
+export const LEFT_OUT = [/^\.git\//, /^tests\/[^/]+\/optional\//, /^(crds|examples|invalid-examples)\/.*(?<!\.yaml)$/];

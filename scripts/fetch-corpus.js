@@ -20,7 +20,7 @@ function checkOut({ repository, ref, paths }, folder) {
     });
   git("init", "--quiet");
   git("remote", "add", "origin", `https://github.com/${repository}.git`);
-  git("sparse-checkout", "set", "--no-cone", ...Object.keys(paths).map((path) => `/${path}`));
+  git("sparse-checkout", "set", "--no-cone", ...Object.keys(paths).map((path) => (path === "." ? "/*" : `/${path}`)));
   // A server does not take a shortened commit id, so that has to be looked up in the history.
   const isShortId = /^[0-9a-f]{7,39}$/.test(ref);
   git(

@@ -51,6 +51,7 @@ async function run(module: string, flags: RenderOptions): Promise<void> {
         : "is no longer rendered, so it is now yours";
       sayAside(`warning: ${join(flags.out, path)} had been edited, and ${outcome}`);
     }
+    for (const object of result.removedObjects) say(`Removed ${printable(object)}`);
     say(`Rendered ${count(result.objects, "object")} in ${flags.out} (${describeWrites(result)}).`);
   }
 }

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { Command, Option } from "commander";
+import type { ResolvedOutput } from "../config/index.js";
 import { build } from "../pipeline/index.js";
 import { update } from "../commands/update/index.js";
 import { reportUpdate } from "../reports/update.js";
@@ -21,7 +22,7 @@ async function run(targets: string[], flags: SourceFlags & { reporter: DiffRepor
   const result = await update(targets, flags);
   process.stdout.write(reportUpdate(result, flags.reporter));
   try {
-    for (const { files, options } of result.outputs) {
+    for (const { files, options } of [...result.outputs, ...(await staleAmong(result.unmoved))]) {
       // The report alone goes to stdout, as it may become a pull request.
       const built = await build(files, options);
       const edits = built.edited.map((path) => `${join(options.out, path)} had been edited by hand`);
@@ -32,4 +33,16 @@ async function run(targets: string[], flags: SourceFlags & { reporter: DiffRepor
     sayAside("The config and the lock are updated. Once the error below is fixed, run crd-gen to regenerate.");
     throw error;
   }
+}
+
+async function staleAmong(outputs: ResolvedOutput[]): Promise<ResolvedOutput[]> {
+  const found: ResolvedOutput[] = [];
+  for (const output of outputs) {
+    const result = await build(output.files, { ...output.options, check: true });
+    const isStale = [result, result.docs].some(
+      (each) => each && each.stale.length + each.missing.length + each.extra.length > 0,
+    );
+    if (isStale) found.push(output);
+  }
+  return found;
 }

@@ -1,9 +1,9 @@
 import type { FieldSchema, ReferenceFact } from "../model/facts.js";
 import type { SourceFile } from "../sources/types.js";
-import { changedLock, type Pin } from "./lock.js";
+import type { Pin } from "./lock.js";
 import { filesOf, resolveOutput, type FilesBySource, type ResolvedOutput } from "./outputs.js";
 import { openProject, readSourceOf, type Project } from "./project.js";
-import { saveFiles } from "../output/save.js";
+import { saveProject } from "./saving.js";
 import type { ConfigOptions } from "./types.js";
 
 export { readConfig } from "./config.js";
@@ -22,7 +22,7 @@ export async function resolveOutputs(
   const { read, pins } = await readAll(project);
   const outputs = config.outputs.flatMap((output) => resolveOutput(config, output, read));
   if (!options.frozen) {
-    saveFiles(changedLock(lock, pins));
+    saveProject(config.file, lock, pins);
     for (const [name, pin] of pins) if (pin !== lock.pins.get(name)) reportPin(project, name, pin);
   }
   return { configPath: config.file.path, outputs };

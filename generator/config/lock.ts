@@ -55,10 +55,13 @@ const SCHEMA = {
 /** The lock beside a config. It is empty when there is no file yet. */
 export function readLock(configPath: string): Lock {
   const path = `${configPath.replace(/\.(ya?ml|json)$/, "")}.lock`;
-  if (!existsSync(path)) return { path, pins: new Map() };
+  return { path, pins: existsSync(path) ? pinsIn(new YamlFile(path)) : new Map<string, Pin>() };
+}
+
+export function pinsIn(file: YamlFile): Map<string, Pin> {
   const advice = "Restore the lock from version control, or delete it to pin every source afresh.";
-  const { sources } = checkFormat<{ sources: Record<string, Pin> }>(new YamlFile(path), SCHEMA, advice, NEWEST_VERSION);
-  return { path, pins: new Map(Object.entries(sources)) };
+  const { sources } = checkFormat<{ sources: Record<string, Pin> }>(file, SCHEMA, advice, NEWEST_VERSION);
+  return new Map(Object.entries(sources));
 }
 
 export function printLock(pins: Map<string, Pin>): string {
@@ -71,10 +74,4 @@ export function printLock(pins: Map<string, Pin>): string {
       ]),
   );
   return HEADER + stringify({ version: NEWEST_VERSION, sources }, { lineWidth: 0 });
-}
-
-/** The lock's new text, unless the pins are the ones it has. */
-export function changedLock(lock: Lock, pins: Map<string, Pin>): { path: string; text: string }[] {
-  const text = printLock(pins);
-  return text === printLock(lock.pins) ? [] : [{ path: lock.path, text }];
 }

@@ -3,9 +3,10 @@ import { InputError } from "../base/errors.js";
 import { isRemote, redact } from "../sources/location.js";
 import type { SourceFile } from "../sources/types.js";
 import { readConfig } from "./config.js";
-import { readLock, type Lock, type Pin } from "./lock.js";
+import type { Lock, Pin } from "./lock.js";
 import { findOverrides } from "./overrides.js";
 import { isPinFor, readAfresh, readPinned } from "./pins.js";
+import { currentLock } from "./saving.js";
 import type { Config, ConfigOptions, Source } from "./types.js";
 import { readWithUrls } from "./url-pins.js";
 
@@ -24,7 +25,7 @@ export function openProject(options: Project["options"]): Project {
       hint: `In ${config.file.name}, give the source \`values\` or \`valuesFiles\`.`,
     });
   }
-  return { config, lock: readLock(config.file.path), overrides: findOverrides(config, options), options };
+  return { config, lock: currentLock(config.file), overrides: findOverrides(config, options), options };
 }
 
 /** Reads a source as it is pinned. One that is not pinned yet is read as it is now, and gets a new pin. */

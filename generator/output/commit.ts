@@ -41,7 +41,7 @@ export interface Staged {
 export function commit(
   { files, seal: ownSeal }: Staged,
   { out, workspace }: Destination,
-  { contents, owner }: WriteOptions,
+  { contents, owner, formerOwners = [] }: WriteOptions,
   layout?: Layout,
 ): WriteResult {
   const recordFile = join(out, recordName(contents));
@@ -53,7 +53,8 @@ export function commit(
     contents === "docs" || files.length === 0 || replacesSite.has(writer === SITE_EMITTER);
   const paths = new Set(pathsOf(files));
   const isOwn = ([path, file]: [string, RecordedFile]): boolean =>
-    file.section === section && (owner === undefined ? isReplaced(file) || paths.has(path) : file.writer === owner);
+    file.section === section &&
+    (owner === undefined ? isReplaced(file) || paths.has(path) : [owner, ...formerOwners].includes(file.writer));
   const before: FileRecord = new Map([...recorded].filter(isOwn));
   const others: FileRecord = new Map([...recorded].filter((entry) => !isOwn(entry)));
   const entryOf = ({ path, emitter }: StagedFile, digest: string | null): [string, RecordedFile] => [

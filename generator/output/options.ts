@@ -8,6 +8,8 @@ export interface WriteOptions {
    * folder with others. Without one, the files take the place of those of `crd-gen generate`.
    */
   owner?: string | undefined;
+  /** Other owners whose files become this one's. */
+  formerOwners?: string[] | undefined;
   /** Code and docs keep separate records, so that neither removes the other from a folder that they share. */
   contents?: "code" | "docs" | undefined;
 }

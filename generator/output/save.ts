@@ -34,3 +34,7 @@ export function saveFiles(files: { path: string; text: string }[]): void {
     throw explainDiskError(error, relative("", current));
   }
 }
+
+export function removeFile(path: string): void {
+  rmSync(path, { force: true });
+}

@@ -4,7 +4,8 @@ import type { WriteOptions } from "../output/options.js";
 import type { EmitterSource } from "./emitters.js";
 
 /** One output folder, from flags or from `crd-gen.yaml`. */
-export interface OutputOptions extends LoadOptions, GenerateOptions, Omit<WriteOptions, "contents" | "owner"> {
+export interface OutputOptions
+  extends LoadOptions, GenerateOptions, Omit<WriteOptions, "contents" | "owner" | "formerOwners"> {
   out: string;
   /** Emitters of your own, whose files join the output. */
   emitters?: EmitterSource[] | undefined;

@@ -11,15 +11,16 @@ export interface CacheEntry {
 const OWN_NAMES: Record<string, RegExp> = {
   "sources-v1": /^([\da-f]{64}|scratch-\w+)$/,
   builds: /^[\da-f]{20}\./,
+  compiled: /\.[\da-f]{8}\.[cm]?js$/,
   render: /\.[\da-f]{8}\.[cm]?js$/,
 };
 /** Another run may still be reading what was used this recently. */
 const IN_USE_MS = 60 * 60 * 1000;
 
-export function cacheEntries(cache: string): CacheEntry[] {
-  return Object.entries(OWN_NAMES).flatMap(([part, ownName]) => {
+export function cacheEntries(cache: string, parts = Object.keys(OWN_NAMES)): CacheEntry[] {
+  return parts.flatMap((part) => {
     const folder = join(cache, part);
-    const names = existsSync(folder) ? readdirSync(folder).filter((name) => ownName.test(name)) : [];
+    const names = existsSync(folder) ? readdirSync(folder).filter((name) => OWN_NAMES[part]?.test(name)) : [];
     return names.flatMap((name) => describe(join(folder, name)) ?? []);
   });
 }

@@ -41,6 +41,8 @@ export interface RevisionLocation {
 export const ARCHIVE_FILE = /\.(tar\.gz|tgz|tar|xpkg)$/i;
 export const GLOB_SYNTAX = /[*?[{]|[!+@]\(/;
 
+const PUBLIC_CATALOG =
+  "https://raw.githubusercontent.com/datreeio/CRDs-catalog/main/{{.Group}}/{{.ResourceKind}}_{{.ResourceAPIVersion}}.json";
 const INSIDE_ARCHIVE = /^(.+?\.(?:tar\.gz|tgz|tar))[:#](.*)$/i;
 const SCHEME = /^[a-z][a-z\d+.-]*:\/\//i;
 const GIT_URL =
@@ -53,6 +55,7 @@ export function parseLocation(input: string, cwd = ""): Location {
   if (input === "-") return { type: "stdin" };
   if (existsSync(resolve(cwd, input))) return { type: "path", path: input };
   if (/\{\{ *\.\w/.test(input)) return { type: "template", template: input };
+  if (input === "catalog:") return { type: "template", template: PUBLIC_CATALOG };
   if (input.startsWith("cluster:")) return { type: "cluster", context: input.slice("cluster:".length) || undefined };
   const [, release] = /^kubernetes:([^/]*)$/.exec(input) ?? [];
   if (release !== undefined) return { type: "kubernetes", release: release || undefined };

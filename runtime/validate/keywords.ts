@@ -1,5 +1,5 @@
 // The keywords that nearly every kind uses. The rest are in parts.
-import { getOwn, isObject } from "../objects.js";
+import { getOwn, isObject, opaqueClassOf } from "../objects.js";
 import type { SchemaNode, SchemaType } from "../schema.js";
 import type { Check } from "./part.js";
 import type { Compiler } from "./reader.js";
@@ -18,7 +18,8 @@ const INT64_LIMIT = 2 ** 63;
 /** The sort that Go reads a value's JSON as, or 0 when it has no JSON. */
 export function sortOf(value: unknown): number {
   if (typeof value === "string") return STRING;
-  if (typeof value === "object") return value === null ? NULL : Array.isArray(value) ? ARRAY : OBJECT;
+  if (value === null) return NULL;
+  if (typeof value === "object") return Array.isArray(value) ? ARRAY : opaqueClassOf(value) ? 0 : OBJECT;
   if (typeof value === "boolean") return BOOLEAN;
   if (typeof value === "bigint") return BigInt.asIntN(64, value) === value ? INTEGER : FLOAT;
   if (!Number.isFinite(value)) return 0;
@@ -88,6 +89,7 @@ export function typeCheck(node: SchemaNode, compiler: Compiler): Check {
 }
 
 function nameOf(notJson: unknown): string {
+  if (isObject(notJson)) return `a ${opaqueClassOf(notJson) ?? "object"}`;
   return typeof notJson === "number" || notJson === undefined ? String(notJson) : `a ${typeof notJson}`;
 }
 

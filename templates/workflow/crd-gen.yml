@@ -124,7 +124,13 @@ jobs:
                 *) tag=() ;;
               esac
               # Trusted publishing signs in `npm publish` alone, so `npm view` cannot see a private package.
-              if ! npm publish "./$folder" "${tag[@]}" 2>&1 | tee "$RUNNER_TEMP/publish.log"; then
+              publish() { npm publish "./$folder" "$@" 2>&1 | tee "$RUNNER_TEMP/publish.log"; }
+              # npm does not move `latest` back, so a fix to an older line gets a tag such as backport-1.4.
+              backport() {
+                grep --quiet 'Cannot implicitly apply' "$RUNNER_TEMP/publish.log" &&
+                  publish --tag "backport-$(cut -d . -f 1,2 <<< "${id##*@}")"
+              }
+              if ! publish "${tag[@]}" && ! backport; then
                 grep --quiet --ignore-case --extended-regexp \
                   'cannot publish over|EPUBLISHCONFLICT' "$RUNNER_TEMP/publish.log" || exit 1
                 echo "$id is already published."

@@ -1,5 +1,6 @@
-import { join, relative, resolve } from "node:path";
+import { join, relative, resolve, sep } from "node:path";
 import { InputError } from "../../base/errors.js";
+import { addIfNew } from "../../base/lists.js";
 import { write, type WriteResult } from "../../output/index.js";
 import { fileOfText } from "../../documents/text.js";
 import type { Account } from "../../judge/account.js";
@@ -8,8 +9,9 @@ import { asWritten } from "../../manifests/deployed.js";
 import type { Failure } from "../../manifests/types.js";
 import { ValidationRun } from "../../validation/run.js";
 import { resolveSettings, type ValidationOptions } from "../../validation/settings.js";
-import { kustomizationOf, objectFiles, type ObjectFile } from "./files.js";
-import { loadObjects } from "./load.js";
+import { identityOf, kustomizationOf, objectFiles, type ObjectFile } from "./files.js";
+import { namesOf, planReplacement, RENDER_OWNER } from "./folder.js";
+import { loadModule } from "./load.js";
 
 export interface RenderOptions extends Omit<ValidationOptions, "old" | "ignore" | "checkReferences"> {
   /** The folder to write to. */
@@ -20,34 +22,44 @@ export interface RenderOptions extends Omit<ValidationOptions, "old" | "ignore" 
 
 /** The verdict on each object, under the name of its file. Files are written only when all are valid. */
 export type RenderResult = { results: ManifestResult[]; account: Account } & (
-  ({ valid: true; objects: number } & WriteResult) | { valid: false }
+  | ({
+      valid: true;
+      objects: number;
+      /** The objects that the folder no longer deploys, such as `apps/Deployment shop/web`. */
+      removedObjects: string[];
+    } & WriteResult)
+  | { valid: false }
 );
 
 /** Runs a module whose default export is some objects, validates them, and writes a YAML file for each. */
 export async function render(module: string, options: RenderOptions): Promise<RenderResult> {
   const settings = { ...(await resolveSettings(options)), checkReferences: false };
   const out = options.cwd === undefined ? options.out : relative("", resolve(options.cwd, options.out)) || ".";
-  const files = objectFiles(await loadObjects(module, options.cwd), module);
+  const { objects, named } = await loadModule(module, options.cwd);
+  const files = objectFiles(objects, module);
   const manifests = files.map(({ path, content }) => fileOfText(content, join(out, path)));
   const run = await ValidationRun.open(asWritten(manifests, settings, clashes(files, module)), settings);
   const [results, { account }] = [[...run.judged()].flatMap(({ result }) => result ?? []), run];
   if (!results.every(({ valid }) => valid)) return { valid: false, results, account };
 
-  for (const { path } of files.filter(({ identity }) => !identity)) {
-    options.log?.(
-      `warning: ${join(out, path)} has no name, so kustomization.yaml cannot list it; apply it with \`kubectl create\``,
-    );
+  const owner = `${RENDER_OWNER} ${relative(out, resolve(options.cwd ?? "", module)).replaceAll(sep, "/")}`;
+  const { removedObjects, formerOwners, unlisted } = await planReplacement(out, files, owner);
+  if (unlisted.length > 0)
+    options.log?.(`warning: ${out} does not deploy ${namesOf(unlisted)}, which are not rendered`);
+  const rendered = new Set(files.map(({ identity }) => identity));
+  for (const [name] of named.filter(([, object]) => !rendered.has(identityOf(object)))) {
+    options.log?.(`warning: ${module} exports ${name}, which is not rendered, as the default export lacks it`);
   }
   const all = [...files.map(({ path, content }) => ({ path, content })), kustomizationOf(files)];
-  const written = await write(all, out, { owner: "crd-gen render", prettier: false, check: options.check });
-  return { valid: true, objects: files.length, results, account, ...written };
+  const written = await write(all, out, { owner, formerOwners, prettier: false, check: options.check });
+  return { valid: true, objects: files.length, removedObjects, results, account, ...written };
 }
 
 function clashes(files: ObjectFile[], module: string): Failure[] {
   const seen = new Set<string>();
   return files.flatMap(({ identity }) => {
-    if (!identity || seen.size < seen.add(identity).size) return [];
-    const error = new InputError(`exports ${identity.replace(/^\//, "")} twice, and the two differ`, { file: module });
+    if (addIfNew(seen, identity)) return [];
+    const error = new InputError(`exports ${identity} twice, and the two differ`, { file: module });
     return { reason: "Duplicate", error };
   });
 }

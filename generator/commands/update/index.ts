@@ -12,7 +12,7 @@ import { isRemote, parseLocation, redact } from "../../sources/location.js";
 import { TransientError } from "../../sources/retry.js";
 import type { SourceFile } from "../../sources/types.js";
 import { interpretConfig } from "../../config/config.js";
-import { changedLock, type Pin } from "../../config/lock.js";
+import type { Pin } from "../../config/lock.js";
 import {
   chooseFiles,
   filesOf,
@@ -24,10 +24,9 @@ import {
 import { readAfresh, readCached, readPinned, renderAsPinned } from "../../config/pins.js";
 import { openProject, readSourceOf, type Project } from "../../config/project.js";
 import type { Share } from "../../config/services.js";
-import { saveFiles } from "../../output/save.js";
+import { saveProject } from "../../config/saving.js";
 import type { Config, ConfigOptions, Output, Source } from "../../config/types.js";
 import { readWithUrls } from "../../config/url-pins.js";
-import type { Edit } from "../../config/yaml-file.js";
 import { chooseRefs, refEdits } from "./refs.js";
 
 export interface UpdateResult extends DiffResult {
@@ -39,6 +38,8 @@ export interface UpdateResult extends DiffResult {
   leftBehind?: string[];
   /** The outputs whose sources moved, ready to be built. */
   outputs: ResolvedOutput[];
+  /** The other outputs of pinned sources. They are stale if an earlier update was not followed by a build. */
+  unmoved: ResolvedOutput[];
 }
 
 export interface MovedPin {
@@ -66,20 +67,23 @@ const SMALLEST_FIRST: Bump[] = ["none", "patch", "minor", "major"];
 export async function update(targets: string[], options: ConfigOptions = {}): Promise<UpdateResult> {
   const project = openProject(options);
   const refs = await chooseRefs(project, targets);
-  const config = interpretConfig(
-    project.config.file.edited([...refs].flatMap(([source, ref]) => refEdits(source, ref))),
-  );
+  const edits = [...refs].flatMap(([source, ref]) => refEdits(source, ref));
+  const config = interpretConfig(project.config.file.edited(edits));
   // Moving a ref leaves the sources in their order.
   const chosen = config.sources.filter((_, index) => refs.has(project.config.sources[index] as Source));
   const readings = await readBothSides(project, config, new Set(chosen));
 
   const differences: DiffResult[] = [];
   const packages: UpdateResult["packages"] = [];
-  const versionEdits: Edit[] = [];
+  const unmoved: ResolvedOutput[] = [];
   const outputs: ResolvedOutput[] = [];
   const leftBehind: string[] = [];
   for (const [index, output] of config.outputs.entries()) {
-    if (!output.uses.some(({ source }) => readings.moved.has(source))) continue;
+    if (!output.uses.some(({ source }) => readings.moved.has(source))) {
+      const isPinned = output.uses.some(({ source }) => readings.pins.has(source.name));
+      if (isPinned) unmoved.push(...resolveOutput(config, output, readings.after));
+      continue;
+    }
     const difference = compareOutput(config, output, readings);
     const resolved = resolveOutput(config, output, readings.after);
     for (const folder of foldersLeftBehind(output, resolved, readings)) {
@@ -89,7 +93,7 @@ export async function update(targets: string[], options: ConfigOptions = {}): Pr
     const { version } = output.options.package ?? {};
     if (version && difference.bump !== "none") {
       const next = bumpVersion(version, difference.bump);
-      versionEdits.push({ path: ["outputs", index, "package", "version"], value: next });
+      edits.push({ path: ["outputs", index, "package", "version"], value: next });
       for (const { options: settings } of resolved) {
         const name = settings.package?.name ?? "";
         packages.push({ name, from: version, to: next });
@@ -106,12 +110,7 @@ export async function update(targets: string[], options: ConfigOptions = {}): Pr
   }
   const impact = differences.length > 0 ? await impactOn(config, readings, options) : undefined;
 
-  const { path, text } = config.file.edited(versionEdits);
-  // Killed between the two, the next update repeats a bump. In the other order it would miss one.
-  saveFiles([
-    ...(text === project.config.file.text ? [] : [{ path, text }]),
-    ...changedLock(project.lock, readings.pins),
-  ]);
+  saveProject(project.config.file, project.lock, readings.pins, edits);
   const sources = [...readings.moved.values()];
   return {
     ...combine(differences),
@@ -120,6 +119,7 @@ export async function update(targets: string[], options: ConfigOptions = {}): Pr
     packages,
     ...(leftBehind.length > 0 && { leftBehind }),
     outputs,
+    unmoved,
   };
 }
 

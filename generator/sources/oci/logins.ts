@@ -5,10 +5,13 @@ import { join } from "node:path";
 import { InputError } from "../../base/errors.js";
 import { runProgram } from "../program.js";
 
-export type Login = { username: string; password: string } | { identityToken: string };
+export type Login = { username: string; password: string } | { identityToken: string } | { registryToken: string };
 
 interface LoginFile {
-  auths?: Record<string, { auth?: string; username?: string; password?: string; identitytoken?: string }>;
+  auths?: Record<
+    string,
+    { auth?: string; username?: string; password?: string; identitytoken?: string; registrytoken?: string }
+  >;
   credHelpers?: Record<string, string>;
   credsStore?: string;
 }
@@ -17,14 +20,15 @@ export const DOCKER_HUB = /^((index|registry-1)\.)?docker\.io$/;
 
 export async function loginFor(host: string): Promise<Login | undefined> {
   const server = DOCKER_HUB.test(host) ? "https://index.docker.io/v1/" : host;
-  for (const path of loginFiles().filter((file) => existsSync(file))) {
-    const login = await loginIn(path, server);
-    if (login) return login;
-  }
-  return undefined;
+  const [helm, docker] = loginFiles();
+  const inFile = async (path: string): Promise<Login | undefined> =>
+    existsSync(path) ? loginIn(() => readFileSync(path, "utf8"), path, server) : undefined;
+  const inVariable = (): Promise<Login | undefined> =>
+    loginIn(() => process.env["DOCKER_AUTH_CONFIG"] ?? "", "DOCKER_AUTH_CONFIG", server);
+  return (await inFile(helm)) ?? (await inVariable()) ?? (await inFile(docker));
 }
 
-function loginFiles(): string[] {
+function loginFiles(): [helm: string, docker: string] {
   const { DOCKER_CONFIG, HELM_REGISTRY_CONFIG, HELM_CONFIG_HOME, XDG_CONFIG_HOME, APPDATA } = process.env;
   const platformConfig =
     process.platform === "darwin" ? join(homedir(), "Library", "Preferences") : (APPDATA ?? join(homedir(), ".config"));
@@ -35,12 +39,15 @@ function loginFiles(): string[] {
   ];
 }
 
-async function loginIn(path: string, server: string): Promise<Login | undefined> {
-  const { auths, credHelpers, credsStore } = parseSecretly<LoginFile>(() => readFileSync(path, "utf8"), path);
+async function loginIn(read: () => string, path: string, server: string): Promise<Login | undefined> {
+  const { auths, credHelpers, credsStore } = parseSecretly<LoginFile>(read, path);
   const helper = credHelpers?.[server] || credsStore;
   const fromHelper = helper ? await askHelper(helper, server, path) : undefined;
   if (fromHelper) return fromHelper;
-  const [, entry] = Object.entries(auths ?? {}).find(([key]) => hostOf(key) === hostOf(server)) ?? [];
+  // Older versions of Docker saved a login under a URL.
+  const saved = Object.entries(auths ?? {}).filter(([key]) => hostOf(key) === hostOf(server));
+  const [, entry] = saved.find(([key]) => key === server) ?? saved[0] ?? [];
+  if (entry?.registrytoken) return { registryToken: entry.registrytoken };
   if (entry?.identitytoken) return { identityToken: entry.identitytoken };
   const [username, ...password] = entry?.auth
     ? Buffer.from(String(entry.auth), "base64").toString().split(":")
@@ -64,7 +71,10 @@ async function askHelper(helper: string, server: string, path: string): Promise<
 }
 
 function hostOf(server: string): string {
-  return server.replace(/^https?:\/\//, "").replace(/\/.*/, "");
+  return server
+    .replace(/^https?:\/\//, "")
+    .replace(/\/.*/, "")
+    .replace(DOCKER_HUB, "docker.io");
 }
 
 /** The parser's own complaint would quote the text, and so perhaps a password. */

@@ -14,6 +14,9 @@ const MANIFEST_TYPES = [
   "application/vnd.docker.distribution.manifest.list.v2+json",
 ].join(", ");
 const MOST_TAG_PAGES = 1000;
+const NEXT_PAGE = /<[^>?]*(\?[^>]*)>[^,<]*;\s*rel\s*=\s*"?(?:[\w-]+ )*next\b/i;
+/** A scheme, or a parameter whose value may be in quotes (RFC 9110, 11.2). */
+const CHALLENGE_PART = /([\w-]+)(?:\s*=\s*(?:"((?:[^"\\]|\\.)*)"|([^\s,]*)))?/g;
 
 /** One repository of a registry. */
 export class Registry {
@@ -51,7 +54,7 @@ export class Registry {
       for (const tag of Array.isArray(listed) ? listed : [])
         tags.push(String(tag).replace(/(?<=\.\d[\w.-]{0,128})_/, "+"));
       // Only the query is taken, so that the login stays with this registry.
-      const query = /\?[^>]*/.exec(header("link") ?? "")?.[0];
+      const query = NEXT_PAGE.exec(header("link") ?? "")?.[1];
       next = query && `tags/list${query}`;
     }
     return tags;
@@ -92,9 +95,10 @@ export class Registry {
       login && "username" in login
         ? `Basic ${Buffer.from(`${login.username}:${login.password}`).toString("base64")}`
         : undefined;
-    const stated = (key: string): string | undefined => new RegExp(`\\b${key}="([^"]*)"`, "i").exec(challenge)?.[1];
-    const realm = stated("realm") ?? "";
-    if (!/^bearer /i.test(challenge) || !URL.canParse(realm)) return basic;
+    const stated = bearerParameters(challenge);
+    if (stated && login && "registryToken" in login) return `Bearer ${login.registryToken}`;
+    const realm = stated?.get("realm") ?? "";
+    if (!stated || !URL.canParse(realm)) return basic;
 
     const url = new URL(realm);
     if (url.protocol !== "https:" && !isLoopback(this.#base)) {
@@ -102,9 +106,9 @@ export class Registry {
     }
     const form = login && "identityToken" in login ? refreshForm(login.identityToken) : undefined;
     const parameters = form ?? url.searchParams;
-    const service = stated("service");
+    const service = stated.get("service");
     if (service) parameters.set("service", service);
-    parameters.set("scope", stated("scope") ?? `repository:${this.#base.pathname.slice("/v2/".length, -1)}:pull`);
+    parameters.set("scope", stated.get("scope") ?? `repository:${this.#base.pathname.slice("/v2/".length, -1)}:pull`);
     const { bytes } = this.#accepted(await ask(url, form ? { form } : { authorization: basic }, this.#options));
     const { token, access_token } = this.parse<{ token?: string; access_token?: string }>(bytes);
     return `Bearer ${token ?? access_token}`;
@@ -123,6 +127,18 @@ export class Registry {
   #error(problem: string, hint: string): InputError {
     return new InputError(problem, { file: formatOci(this.#location), hint });
   }
+}
+
+/** Nothing when none of a header's challenges asks for a token. */
+function bearerParameters(header: string): Map<string, string> | undefined {
+  const challenges = new Map<string, Map<string, string>>();
+  let parameters = new Map<string, string>();
+  for (const [, name = "", quoted, bare] of header.matchAll(CHALLENGE_PART)) {
+    const value = quoted?.replace(/\\(.)/g, "$1") ?? bare;
+    if (value === undefined) challenges.set(name.toLowerCase(), (parameters = new Map<string, string>()));
+    else parameters.set(name.toLowerCase(), value);
+  }
+  return challenges.get("bearer");
 }
 
 function refreshForm(token: string): URLSearchParams {

@@ -68,3 +68,10 @@ test.each([
 ])("%s is called %s", (input, name) => {
   expect(repositoryName(parseLocation(input))).toBe(name);
 });
+
+test("catalog: is the public catalog's template", () => {
+  expect(parseLocation("catalog:")).toEqual({
+    type: "template",
+    template: expect.stringMatching(/datreeio\/CRDs-catalog\/main\/\{\{\.Group\}\}\/.*\.json$/),
+  });
+});

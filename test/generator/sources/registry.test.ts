@@ -15,17 +15,21 @@ const read = async (input) => (await resolveSources([input])).map(textOf);
 let home;
 beforeEach(() => {
   home = scratch();
+  delete process.env.DOCKER_AUTH_CONFIG;
   Object.assign(process.env, { DOCKER_CONFIG: home, HELM_REGISTRY_CONFIG: join(home, "helm.json") });
 });
 
 /** A registry that hands out tokens, and keeps its blobs on another host, as the public ones do. */
-async function tokenRegistry(layer = LAYER) {
+async function tokenRegistry(layer = LAYER, challenge = (url) => `Bearer realm="${url}/token",service="hub"`) {
   const logins = [];
   const storage = await serve((_, response) => response.end(layer));
   const answers = {
     "/v2/a/b/tags/list": (response) =>
       response.setHeader("link", '</v2/a/b/tags/list?last=v1.9.0>; rel="next"').end('{"tags":["v1.9.0"]}'),
-    "/v2/a/b/tags/list?last=v1.9.0": (response) => response.end('{"tags":["v1.10.0","v2.0.0-rc.1","latest"]}'),
+    "/v2/a/b/tags/list?last=v1.9.0": (response) =>
+      response
+        .setHeader("link", '</v2/a/b/tags/list?n=1>; rel="prev"')
+        .end('{"tags":["v1.10.0","v2.0.0-rc.1","latest"]}'),
     "/v2/a/b/manifests/v1.10.0": (response) => response.end(JSON.stringify({ layers: [{ digest: DIGEST }] })),
     [`/v2/a/b/blobs/${DIGEST}`]: (response) => response.writeHead(307, { location: storage.url }).end(),
   };
@@ -36,7 +40,7 @@ async function tokenRegistry(layer = LAYER) {
       logins.push({ authorization, ...Object.fromEntries(parameters) });
       response.end('{"access_token":"granted"}');
     } else if (authorization !== "Bearer granted") {
-      response.writeHead(401, { "www-authenticate": `Bearer realm="${url}/token",service="hub"` }).end();
+      response.writeHead(401, { "www-authenticate": challenge(url) }).end();
     } else if (answers[request.url]) answers[request.url](response);
     else response.writeHead(404).end();
   });
@@ -80,4 +84,34 @@ test("another registry's login is not sent, and a damaged file of logins is name
 test("a layer that does not have its digest is refused", async () => {
   const { input } = await tokenRegistry(tarball({ "package.yaml": crd("Other") }));
   await expect(read(input)).rejects.toThrow(`does not have the digest ${DIGEST}`);
+});
+
+const authsOf = (auths) => JSON.stringify({ auths });
+const login = (password) => ({ auth: btoa(`me:${password}`) });
+
+test("the login under the exact host comes first, DOCKER_AUTH_CONFIG before it, and Helm's before both", async () => {
+  const { input, host, logins } = await tokenRegistry();
+  const used = async () => (await read(input)) && atob(logins.at(-1).authorization.replace("Basic ", ""));
+  writeFiles(home, { "config.json": authsOf({ [`https://${host}/v1/`]: login("old"), [host]: login("new") }) });
+  expect(await used()).toBe("me:new");
+  process.env.DOCKER_AUTH_CONFIG = authsOf({ [host]: login("variable") });
+  expect(await used()).toBe("me:variable");
+  writeFiles(home, { "helm.json": authsOf({ [host]: login("helm") }) });
+  expect(await used()).toBe("me:helm");
+});
+
+test("a registrytoken goes straight to the registry", async () => {
+  const { input, host, logins } = await tokenRegistry();
+  writeFiles(home, { "config.json": authsOf({ [host]: { registrytoken: "granted" } }) });
+  expect([await read(input), logins]).toEqual([[crd("Widget")], []]);
+});
+
+test.each([
+  (url) => `Bearer realm=${url}/token,service=hub`,
+  (url) => `bearer Service = "h\\ub" , Realm="${url}/token"`,
+  (url) => `Basic realm="service=other", Bearer realm="${url}/token",service="hub"`,
+])("a challenge is read as HTTP has it (%#)", async (challenge) => {
+  const { input, logins } = await tokenRegistry(LAYER, challenge);
+  await read(input);
+  expect(logins).toMatchObject([{ service: "hub" }]);
 });

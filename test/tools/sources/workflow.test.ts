@@ -106,6 +106,12 @@ test("the publish job passes over a published version that it cannot see, and st
   expect(runLastStep(workflow.jobs.publish, cwd, "npm", refusing("code ENEEDAUTH"), 1)).not.toContain("./new");
 });
 
+test("the publish job gives a version below the latest a tag of its own", () => {
+  const { cwd, workflow } = projectWithPackages();
+  const npm = `[ "$*" != "publish ./old" ] || { echo 'npm error Cannot implicitly apply the "latest" tag' >&2; exit 1; }`;
+  expect(runLastStep(workflow.jobs.publish, cwd, "npm", npm)).toContain("publish ./old --tag backport-1.0\n");
+});
+
 test.each([
   ["validate:\n  strict: true\n  # manifests: [deploy]\n", false],
   ["\uFEFFvalidate: { manifests: [deploy] }\r\n", true],

@@ -28,7 +28,7 @@ test("writes a file for each object, removes only its own stale ones, and checks
     stdout: expect.stringContaining("extra   out/configmap_b.yaml"),
   });
   expect(readTree(out)).toEqual(first);
-  render(cwd);
+  expect(render(cwd).stdout).toContain("Removed rbac.authorization.k8s.io/ClusterRole system:a\nRemoved ConfigMap b\n");
   expect(yamlIn(out)).toEqual(["configmap_a.yaml", "kustomization.yaml", "mine.yaml"]);
 });
 
@@ -37,6 +37,9 @@ test.each([
   [moduleOf(map("a"), map("a", { data: { a: "b" } })), 1, /app.ts.*exports ConfigMap a twice/],
   [moduleOf(named("example.com/v1", "Widget", "w")), 1, /no schema for Widget/],
   [moduleOf(), 2, /app.ts: exports no objects/],
+  [moduleOf({ apiVersion: "v1", kind: "List", items: [] }), 2, /app.ts: exports no objects/],
+  [moduleOf({ ...map("a"), metadata: { generateName: "a-" } }), 2, /ConfigMap a- with no name/],
+  ["export default [Promise.resolve({})];", 2, /cannot write a Promise/],
   ["export const a = {};", 2, /app.ts: has no default export/],
   ["export default [{}, undefined];", 2, /exports undefined as object 2/],
   ["export default { a: NaN };", 2, /object 1: cannot write NaN at a/],
@@ -45,6 +48,83 @@ test.each([
   const cwd = scratch({ "app.ts": text });
   expect(render(cwd)).toMatchObject({ status, stderr: expect.stringMatching(message) });
   expect(existsSync(join(cwd, "out"))).toBe(false);
+});
+
+test("a List is written as its items", () => {
+  const typed = { apiVersion: "v1", kind: "ConfigMapList", items: [{ metadata: { name: "b" } }] };
+  const cwd = scratch({ "app.ts": moduleOf({ apiVersion: "v1", kind: "List", items: [map("a"), typed] }) });
+  render(cwd);
+  const [{ resources }] = fromYaml(readTree(cwd)["out/kustomization.yaml"]);
+  expect(resources).toEqual(["configmap_a.yaml", "configmap_b.yaml"]);
+});
+
+test("an object that only a named export has is named", () => {
+  const cwd = scratch({ "app.ts": `export const b = ${JSON.stringify(map("b"))};\n${moduleOf(map("a"))}` });
+  expect(render(cwd).stderr).toContain("exports b, which is not rendered");
+});
+
+describe("what others put in the folder", () => {
+  const mine = JSON.stringify(map("mine"));
+  const rendered = scratch({ "app.ts": moduleOf(map("a")) });
+  render(rendered);
+  const FIRST = readTree(rendered);
+  const added = (path, text) => ({ ...FIRST, [path]: FIRST[path] + text });
+  const ofOwner = (owner) => FIRST["out/.crd-gen.json"].replace("crd-gen render ../app.ts", owner);
+
+  test.each([
+    ["a manifest", { "out/mine.yaml": mine }, /would stop mine.yaml from/],
+    ["a manifest below", { "out/more/mine.yml": mine }, /would stop more\/mine.yml from/],
+    ["a kustomization.yml", { "out/kustomization.yml": "resources: []" }, /kustomization.yml: kustomize refuses/],
+    ["a listed resource", added("out/kustomization.yaml", "  - ../mine\n"), /has been added to/],
+    ["a namespace", added("out/kustomization.yaml", "namespace: shop\n"), /has been added to/],
+    ["a second document", added("out/configmap_a.yaml", `---\n${mine}`), /edited.*ConfigMap mine/],
+    ["another module's", { ...FIRST, "out/.crd-gen.json": ofOwner("crd-gen render ../b.ts") }, /b.ts wrote this/],
+    ["an unknown module's", { ...FIRST, "out/.crd-gen.json": ofOwner("crd-gen render") }, /render wrote this/],
+  ])("%s is never dropped", (_what, files, message) => {
+    const cwd = scratch({ ...files, "app.ts": moduleOf(map("b")) });
+    const before = readTree(cwd);
+    expect(render(cwd)).toMatchObject({ status: 2, stderr: expect.stringMatching(message) });
+    expect(readTree(cwd)).toEqual(before);
+  });
+
+  test("a module that exports all of another's objects takes them over, and a comment is no loss", () => {
+    const cwd = scratch({
+      ...added("out/kustomization.yaml", "# Hi\n"),
+      "out/.crd-gen.json": ofOwner("crd-gen render"),
+    });
+    expect(render(cwd).status).toBe(0);
+    expect(readTree(cwd)).toEqual(FIRST);
+  });
+
+  test("a manifest that was never listed is named", () => {
+    const cwd = scratch({ ...FIRST, "out/mine.yaml": mine });
+    expect(render(cwd)).toMatchObject({ status: 0, stderr: expect.stringContaining("does not deploy mine.yaml") });
+  });
+});
+
+describe("with generated code", () => {
+  const cwd = scratch();
+  crdGen(["kubernetes:", "--include", "Secret", "--emit", "types,builders"], { cwd });
+  const env = { CRD_GEN_CACHE_DIR: scratch({ "render/app.0123abcd.mjs": "marzipan" }) };
+  const renderData = (data) => {
+    const code = `import { Secret } from "./generated/core/v1/Secret.js";
+      export default Secret.create({ metadata: { name: "a" }, stringData: ${data} });`;
+    writeFiles(cwd, { "app.ts": code });
+    return crdGen(["render", "app.ts", "-o", "out"], { cwd, env });
+  };
+
+  test("only that is cached", () => {
+    expect(renderData('{ a: "marzipan" }').status).toBe(0);
+    const cached = Object.values(readTree(env.CRD_GEN_CACHE_DIR)).join("");
+    expect([cached.includes("Generated by crd-gen"), cached.includes("marzipan")]).toEqual([true, false]);
+  });
+
+  test.each([
+    ["Promise.resolve({})", "stringData holds a Promise, which is not JSON; is an await missing?"],
+    ['new Map([["a", "b"]])', "stringData holds a Map"],
+  ])("%s does not become {}", (data, message) => {
+    expect(renderData(data)).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });
+  });
 });
 
 describe("convert --split", () => {
