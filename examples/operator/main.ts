@@ -1,34 +1,14 @@
-// Reconciles a Website whenever it or its Deployment changes.
 import { KubeConfig } from "@kubernetes/client-node";
-import { Deployment } from "./generated/apps/v1/Deployment.js";
-import { createClient, type WatchEvent } from "./generated/client.js";
-import { Website } from "./generated/example.com/v1/Website.js";
-import type { Stored } from "./generated/index.js";
-import { MANAGED_BY, OPERATOR, reconcile } from "./reconcile.js";
-
-const RETRY_MS = 5000;
+import { createClient } from "./generated/client.js";
+import { runOperator } from "./operator.js";
 
 const config = new KubeConfig();
 config.loadFromDefault();
-const k8s = createClient(config);
 
-// One at a time, so that two runs never race for one Website.
-let queue = Promise.resolve();
+const stop = new AbortController();
+for (const name of ["SIGINT", "SIGTERM"]) process.once(name, () => stop.abort());
 
-function enqueue(name: string, namespace: string): void {
-  queue = queue
-    .then(() => reconcile(k8s, { name, namespace }))
-    .catch((error: unknown) => {
-      console.error(`Will retry ${namespace}/${name}:`, error);
-      setTimeout(enqueue, RETRY_MS, name, namespace);
-    });
-}
-
-async function follow(events: AsyncIterable<WatchEvent<Stored<Website> | Stored<Deployment>>>): Promise<void> {
-  for await (const { object } of events) enqueue(object.metadata.name, object.metadata.namespace);
-}
-
-await Promise.all([
-  follow(k8s.watch(Website)),
-  follow(k8s.watch(Deployment, { labelSelector: `${MANAGED_BY}=${OPERATOR}` })),
-]);
+await runOperator(createClient(config), {
+  leaseNamespace: process.env["POD_NAMESPACE"] ?? "default",
+  signal: stop.signal,
+});

@@ -49,7 +49,8 @@ export function managersOf(object: unknown): Manager[] {
       return [];
     }
   }
-  return managers;
+  // Scaling can leave one manager with two entries, of which the server reads the later.
+  return managers.filter((manager, index) => !managers.slice(index + 1).some((other) => isSameManager(manager, other)));
 }
 
 /** A copy of an object that has these managers, less those that own nothing. */

@@ -3,7 +3,7 @@ import { getOwn, isObject, setOwn, type PlainObject } from "../objects.js";
 import type { Path } from "../result.js";
 import { printStep } from "./field-set.js";
 import type { Shape } from "./shape.js";
-import { goText, isNumeric } from "./values.js";
+import { goText, goTypeOf, isNumeric } from "./values.js";
 
 /** Neither value is changed, and the result shares parts with both. */
 export function merge(shape: Shape, live: unknown, config: unknown): unknown {
@@ -86,14 +86,27 @@ export function misfitsOf(shape: Shape, value: unknown, allowsRepeats: boolean =
   return misfits;
 }
 
+/** Where an apply leaves a null that a custom resource's schema refuses. Any other write would drop it. */
+export function strayNullsIn(shape: Shape, value: unknown, path: Path = []): Path[] {
+  const { type, nullable, default: fallback } = shape.node;
+  if (value === null) return type && !nullable && fallback === undefined ? [path] : [];
+  if (Array.isArray(value))
+    return value.flatMap((item, index) => (item === null ? [] : strayNullsIn(shape.item, item, [...path, index])));
+  const names = isObject(value) ? Object.keys(value) : [];
+  return names.flatMap((name) =>
+    name === "metadata" && shape.node.embeddedResource
+      ? []
+      : strayNullsIn(shape.field(name), getOwn(value, name), [...path, name]),
+  );
+}
+
 function typeMisfit({ node: { type, format } }: Shape, value: unknown): string | undefined {
   const isScalar = typeof value !== "object";
   if (type === "object") return isObject(value) ? undefined : `expected map, got &{${goText(value)}}`;
   if (type === "array") return Array.isArray(value) ? undefined : `expected list, got &{${goText(value)}}`;
   if (type === "boolean") return typeof value === "boolean" ? undefined : `expected boolean, got &{${goText(value)}}`;
   if (type === "integer" || type === "number") {
-    const goType = isObject(value) ? "map[string]interface {}" : isScalar ? typeof value : "[]interface {}";
-    return isNumeric(value) ? undefined : `expected numeric (int or float), got ${goType.replace("boolean", "bool")}`;
+    return isNumeric(value) ? undefined : `expected numeric (int or float), got ${goTypeOf(value)}`;
   }
   if (type === "string" && (!format || format === "byte")) {
     return typeof value === "string"

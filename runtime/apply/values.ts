@@ -33,6 +33,13 @@ export function goText(value: unknown): string {
   return `map[${keys.map((key) => `${key}:${goText(value[key])}`).join(" ")}]`;
 }
 
+/** The type that Go decodes a value to. */
+export function goTypeOf(value: unknown): string {
+  if (isNumeric(value)) return Number.isInteger(Number(value)) ? "int64" : "float64";
+  if (typeof value !== "object") return typeof value === "string" ? "string" : "bool";
+  return value === null ? "<nil>" : Array.isArray(value) ? "[]interface {}" : "map[string]interface {}";
+}
+
 export function ascending<T>(left: T, right: T): number {
   return left < right ? -1 : left > right ? 1 : 0;
 }

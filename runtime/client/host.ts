@@ -22,10 +22,12 @@ interface Host {
   TextDecoder: new () => { decode(bytes?: Uint8Array, options?: { stream: boolean }): string };
   setTimeout(callback: () => void, milliseconds: number): unknown;
   clearTimeout(timer: unknown): void;
+  TextEncoder: new () => { encode(text: string): Uint8Array };
   URL: new (url: string, base?: string) => Url;
   fetch: unknown;
   console: { warn(...parts: unknown[]): void; error(...parts: unknown[]): void };
-  process?: { getBuiltinModule?(name: string): unknown };
+  performance: { now(): number };
+  process?: { env?: { [name: string]: string | undefined }; getBuiltinModule?(name: string): unknown };
 }
 
 export const host = globalThis as unknown as Host;

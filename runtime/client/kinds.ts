@@ -9,7 +9,7 @@ export interface Named extends Typed {
 }
 
 /** Any kind that the client takes. Write `<K extends AnyKind>(kind: K)` for a function that takes several. */
-export interface AnyKind<T extends Named = Named> {
+export interface AnyKind<T extends Named = Typed & { metadata: ObjectMeta }> {
   readonly apiVersion: string;
   readonly kind: string;
   readonly plural: string;
@@ -28,7 +28,7 @@ export interface UntypedObject extends Typed {
 export type ObjectOf<K> = K extends AnyKind<infer T> ? T : never;
 
 /** A kind's objects as the server returns them. */
-export type StoredOf<K extends AnyKind> = K extends unknown ? StoredAs<ObjectOf<K>, FactsOfKind<K>> : never;
+export type StoredOf<K extends AnyKind<Named>> = K extends unknown ? StoredAs<ObjectOf<K>, FactsOfKind<K>> : never;
 
 export type FactsOfKind<K> = K extends { readonly "~server"?: infer Facts } ? Facts : unknown;
 

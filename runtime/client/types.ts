@@ -22,22 +22,22 @@ export interface Client {
   create<T extends Named>(object: ObjectFor<T, "create">, options?: WriteOptions): Promise<Stored<T>>;
   /** Replaces an object. One that carries a `resourceVersion` is refused with a `Conflict` if it has changed since. */
   replace<T extends Named>(object: ObjectFor<T, "update">, options?: UpdateOptions): Promise<Stored<T>>;
-  get<K extends AnyKind, Scope extends string, Lacks extends string>(
+  get<K extends AnyKind<Named>, Scope extends string, Lacks extends string>(
     kind: KindFor<K, Scope, Lacks, "get">,
     address: NoInfer<Address<Scope>>,
   ): Promise<StoredOf<K>>;
   /** Every matching object, in one namespace or in all. Pages are fetched as they are needed. */
-  list<K extends AnyKind, Scope extends string, Lacks extends string>(
+  list<K extends AnyKind<Named>, Scope extends string, Lacks extends string>(
     kind: KindFor<K, Scope, Lacks, "list">,
     selection?: Selection & NoInfer<OptionalNamespace<Scope>>,
   ): AsyncIterable<StoredOf<K>>;
   /** An `ADDED` event for each matching object, and then every change, until the loop is left or the signal aborts. */
-  watch<K extends AnyKind, Scope extends string, Lacks extends string>(
+  watch<K extends AnyKind<Named>, Scope extends string, Lacks extends string>(
     kind: KindFor<K, Scope, Lacks, "watch">,
     selection?: WatchOptions & NoInfer<OptionalNamespace<Scope>>,
   ): AsyncIterable<WatchEvent<StoredOf<K>>>;
   /** The object, once it exists and passes the test. Give a signal such as `AbortSignal.timeout(60_000)`. */
-  waitFor<K extends AnyKind, Scope extends string, Lacks extends string>(
+  waitFor<K extends AnyKind<Named>, Scope extends string, Lacks extends string>(
     kind: KindFor<K, Scope, Lacks, "watch">,
     address: NoInfer<Address<Scope>>,
     test: (object: NoInfer<StoredOf<K>>) => boolean,
@@ -47,36 +47,41 @@ export interface Client {
    * go to a built-in kind as a strategic merge patch, which keeps the items of a list such as `containers` that it
    * does not name. To a custom kind they go as a merge patch, which sets a list whole.
    */
-  patch<K extends AnyKind, Scope extends string, Lacks extends string, Type extends PatchType | undefined = undefined>(
+  patch<
+    K extends AnyKind<Named>,
+    Scope extends string,
+    Lacks extends string,
+    Type extends PatchType | undefined = undefined,
+  >(
     kind: KindFor<K, Scope, Lacks, "patch">,
     address: NoInfer<Address<Scope>>,
     patch: NoInfer<Patch<ObjectOf<K>, FactsOfKind<K>, Type> | MetadataPatch>,
     options?: UpdateOptions & { type?: Type },
   ): Promise<StoredOf<K>>;
   /** Server-side apply: sets the fields that are given, and removes those that this manager gave before. */
-  apply<K extends AnyKind, Scope extends string, Metadata, Lacks extends string>(
+  apply<K extends AnyKind<Named>, Scope extends string, Metadata, Lacks extends string>(
     kind: KindFor<K, Scope, Lacks, "patch">,
     object: Applying<K, Scope, Metadata>,
     options: ApplyOptions,
   ): Promise<StoredOf<K>>;
   /** As `apply`, for the status of a kind that has that subresource. */
-  applyStatus<K extends AnyKind, Scope extends string, Metadata, Lacks extends string>(
+  applyStatus<K extends AnyKind<Named>, Scope extends string, Metadata, Lacks extends string>(
     kind: KindFor<K, Scope, Lacks, "status">,
     object: Applying<K, Scope, Metadata>,
     options: ApplyOptions,
   ): Promise<StoredOf<K>>;
   /** Asks for an object to be deleted. Its finalizers may keep it for a while. */
-  delete<K extends AnyKind, Scope extends string, Lacks extends string>(
+  delete<K extends AnyKind<Named>, Scope extends string, Lacks extends string>(
     kind: KindFor<K, Scope, Lacks, "delete">,
     address: NoInfer<Address<Scope>> & DeleteOptions,
   ): Promise<void>;
   /** Deletes the objects that a selector matches. To delete every object, say `all: true`. */
-  deleteAll<K extends AnyKind, Scope extends string, Lacks extends string>(
+  deleteAll<K extends AnyKind<Named>, Scope extends string, Lacks extends string>(
     kind: KindFor<K, Scope, Lacks, "deletecollection">,
     selection: DeleteAllOptions & NoInfer<RequiredNamespace<Scope>>,
   ): Promise<void>;
   /** Sets how many replicas an object is to have. Without a number, it only reads them. */
-  scale<K extends AnyKind, Scope extends string, Lacks extends string>(
+  scale<K extends AnyKind<Named>, Scope extends string, Lacks extends string>(
     kind: KindFor<K, Scope, Lacks, "scale">,
     address: NoInfer<Address<Scope>>,
     replicas?: number,
