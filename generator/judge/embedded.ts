@@ -2,7 +2,7 @@
 import { Field, type Rule } from "../../runtime/builtin/field.js";
 import { NEWEST_RELEASE } from "../../runtime/builtin/kind.js";
 import { container } from "../../runtime/builtin/pod/container.js";
-import { podSpec } from "../../runtime/builtin/pod/spec.js";
+import { podSpec } from "../../runtime/builtin/pod/pod-spec.js";
 import { annotations, labels } from "../../runtime/builtin/selectors.js";
 import { getOwn, isObject, toPlain } from "../../runtime/objects.js";
 import type { Path } from "../../runtime/result.js";

@@ -2,7 +2,7 @@ import type { Part } from "../validate/part.js";
 import { asStored, filledByCluster, frozen, hasChanged, ifNew, isApplied, onCreate } from "./changes.js";
 import type { Field, Rule } from "./field.js";
 import { builtinKind } from "./kind.js";
-import { containersOf, podTemplate } from "./pod/spec.js";
+import { containersOf, podTemplate } from "./pod/pod-spec.js";
 import {
   always,
   choice,

@@ -3,7 +3,7 @@ import { asStored, frozenBut, hasChanged, isApplied, isSame, onCreate } from "./
 import type { Field } from "./field.js";
 import { builtinKind } from "./kind.js";
 import { podAnnotations } from "./pod/annotations.js";
-import { containersOf, podSpec, podTemplate, totalOf } from "./pod/spec.js";
+import { containersOf, podSpec, podTemplate, totalOf } from "./pod/pod-spec.js";
 import { always, each, ifUnset, unused, when } from "./rules.js";
 import { unpadded } from "./text.js";
 

@@ -4,7 +4,7 @@ import { frozen, frozenBut, onCreate } from "./changes.js";
 import { claimSpec } from "./claim-spec.js";
 import { Field, type Rule } from "./field.js";
 import { builtinKind } from "./kind.js";
-import { podTemplate, templateSpec } from "./pod/spec.js";
+import { podTemplate, templateSpec } from "./pod/pod-spec.js";
 import {
   advisory,
   always,

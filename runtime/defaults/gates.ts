@@ -1,5 +1,5 @@
 import type { Field } from "../builtin/field.js";
-import { containersOf } from "../builtin/pod/spec.js";
+import { containersOf } from "../builtin/pod/pod-spec.js";
 import { getOwn, type PlainObject } from "../objects.js";
 import { visitStructs } from "./encoding.js";
 

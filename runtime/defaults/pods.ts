@@ -1,7 +1,7 @@
 // The defaults of a pod, its containers and its volumes.
 import type { Field } from "../builtin/field.js";
 import { pullPolicyOf } from "../builtin/pod/container.js";
-import { containersOf, totalOf } from "../builtin/pod/spec.js";
+import { containersOf, totalOf } from "../builtin/pod/pod-spec.js";
 import { constants, fill, fillEntries, type Defaulters } from "./defaulter.js";
 import { canonicalQuantity } from "./quantity.js";
 

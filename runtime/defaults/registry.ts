@@ -1,6 +1,6 @@
 // What the server's registry of each kind does to an object between mutating and validating admission.
 import type { Field } from "../builtin/field.js";
-import { containersOf } from "../builtin/pod/spec.js";
+import { containersOf } from "../builtin/pod/pod-spec.js";
 import { amountOf } from "../builtin/quantity.js";
 import { fingerprint, toPlain } from "../objects.js";
 import { fill, type Defaulters } from "./defaulter.js";
