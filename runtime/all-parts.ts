@@ -18,6 +18,7 @@ import { expectations } from "./validate/parts/expectations.js";
 import { formatAdvice } from "./validate/parts/format-advice.js";
 import { listTypes } from "./validate/parts/list-types.js";
 import { nativePatterns } from "./validate/parts/native-patterns.js";
+import { floatRange, nameFormats } from "./validate/parts/newer-formats.js";
 import { patterns } from "./validate/parts/patterns.js";
 import { quantities } from "./validate/parts/quantities.js";
 import { scalePaths } from "./validate/parts/scale.js";
@@ -57,6 +58,8 @@ export const ALL_PARTS: Part[] = [
   deprecatedFields,
   immutableFields,
   int32Range,
+  floatRange,
+  nameFormats,
   expectations,
   describedFields,
   scalePaths,

@@ -1,39 +1,50 @@
-// Adds what real API servers publish of their built-in kinds to schemas/kubernetes, or refreshes it.
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+// Adds the built-in kinds of a release to schemas/kubernetes, or refreshes them, from its server or its OpenAPI.
+import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
 import { program } from "commander";
 import { deprecationIn } from "../dist/generator/dialects/deprecation.js";
+import { addLaterRelease } from "../dist/generator/sources/kubernetes/data.js";
+import { deriveRelease, factsOfKinds } from "../dist/generator/sources/kubernetes/upstream.js";
 import { groupPath } from "./record/kinds.js";
+import { printGoTypes } from "./release/go-types.js";
+import { readServer, resourcesOf } from "./release/server.js";
 import { startApiServer } from "./support/apiserver.js";
 
-const FOLDER = new URL("../schemas/kubernetes/", import.meta.url);
+const FOLDER = fileURLToPath(new URL("../schemas/kubernetes", import.meta.url));
+const GO_TYPES = new URL("../runtime/defaults/go-types.ts", import.meta.url);
 const EVERY_API = ["--runtime-config=api/all=true", "--feature-gates=AllAlpha=true,AllBeta=true"];
 
-/** The keywords that state facts. Descriptions are upstream's prose, and stay there. */
-const FACTS = `type format enum default required x-kubernetes-list-type x-kubernetes-list-map-keys
-  x-kubernetes-patch-strategy x-kubernetes-patch-merge-key x-kubernetes-preserve-unknown-fields`.split(/\s+/);
+const isDeprecated = (description, field) => Boolean(deprecationIn(description, field));
+const readJson = (path) => JSON.parse(readFileSync(path, "utf8"));
 
 program
   .name("npm run add-release --")
-  .description("Needs CRD_GEN_K8S_BIN, a folder that holds etcd.")
-  .argument("<kube-apiserver...>", "the server of each release")
-  .option("--folder <folder>", "where the data is", (folder) => new URL(`${folder}/`, `file://${process.cwd()}/`))
-  .action(async (programs, { folder = FOLDER }) => {
-    const read = (name) => existsSync(new URL(name, folder)) && readFileSync(new URL(name, folder), "utf8").trim();
-    const data = JSON.parse(read("releases.json")) || { version: 1, releases: [], kinds: [] };
-    const lifecycle = JSON.parse(read("lifecycle.json")) || { version: 1, kinds: [] };
+  .description("A server needs CRD_GEN_K8S_BIN, a folder that holds etcd.")
+  .argument(
+    "<release...>",
+    "oldest first: a kube-apiserver, or a folder named like kubernetes-1.36 with upstream's swagger.json and perhaps v3/",
+  )
+  .option("--folder <folder>", "where the data is", FOLDER)
+  .option("--go-types <kube-apiserver>", "also write runtime/defaults/go-types.ts, from this server")
+  .action(async (sources, { folder, goTypes }) => {
+    const read = (name) => (existsSync(join(folder, name)) ? readFileSync(join(folder, name), "utf8").trim() : "");
+    const data = JSON.parse(read("releases.json") || "null") ?? { version: 1, releases: [], kinds: [] };
+    const lifecycle = JSON.parse(read("lifecycle.json") || "null") ?? { version: 1, kinds: [] };
     data.types = read("types.jsonl")
-      ? read("types.jsonl")
-          .split("\n")
-          .map((line) => JSON.parse(line))
-      : [];
-    for (const program of programs) {
-      await withServer({ program }, (server) => addSchemas(data, server));
-      await withServer({ program, flags: EVERY_API }, (server) => addLifecycle(lifecycle, data, server));
-    }
+      .split("\n")
+      .filter(Boolean)
+      .map((line) => JSON.parse(line));
+    for (const source of sources)
+      await (statSync(source).isDirectory() ? addDocuments : addServer)(data, lifecycle, source);
     const { types, ...rest } = data;
-    writeFileSync(new URL("types.jsonl", folder), types.map((row) => `${JSON.stringify(row)}\n`).join(""));
-    writeFileSync(new URL("releases.json", folder), printRows(rest));
-    writeFileSync(new URL("lifecycle.json", folder), printRows(lifecycle));
+    writeFileSync(join(folder, "types.jsonl"), types.map((row) => `${JSON.stringify(row)}\n`).join(""));
+    writeFileSync(join(folder, "releases.json"), printRows(rest));
+    writeFileSync(join(folder, "lifecycle.json"), printRows(lifecycle));
+    if (goTypes) {
+      const options = { program: goTypes, admission: ["MutatingAdmissionWebhook"] };
+      writeFileSync(GO_TYPES, await withServer(options, (server) => printGoTypes(server, data)));
+    }
     console.log(`Releases: ${data.releases.join(", ")}`);
   });
 
@@ -41,60 +52,58 @@ await program.parseAsync().catch((error) => program.error(`error: ${error.messag
 
 async function withServer(options, use) {
   const server = await startApiServer(options);
-  await use(server).finally(server.stop);
+  return use(server).finally(server.stop);
 }
 
-async function resourcesOf(server) {
-  const { groups } = (await server.request("GET", "/apis")).body;
-  const found = [];
-  for (const apiVersion of ["v1", ...groups.flatMap(({ versions }) => versions.map((one) => one.groupVersion))]) {
-    const { resources } = (await server.request("GET", `/${groupPath(apiVersion)}`)).body;
-    for (const { kind, name: plural, namespaced, verbs } of resources.filter(({ name }) => !name.includes("/"))) {
-      const below = resources.filter(({ name }) => name.startsWith(`${plural}/`));
-      const subresources = below.map(({ name }) => name.slice(plural.length + 1));
-      found.push({ apiVersion, kind, plural, namespaced, verbs, subresources });
+async function addServer(data, lifecycle, program) {
+  await withServer({ program }, async (server) => {
+    const { resources, schemas } = await readServer(server);
+    addFacts(data, server.release, factsOfKinds(resources, schemas, isDeprecated));
+  });
+  // With every API switched on, a server shows which versions are optional, and warns of those that are on their way out.
+  await withServer({ program, flags: EVERY_API }, async (server) => {
+    const resources = await resourcesOf(server);
+    for (const resource of resources) {
+      const { headers } = await server.request("GET", `/${groupPath(resource.apiVersion)}/${resource.plural}?limit=1`);
+      resource.warning = headers.warning;
+    }
+    addLifecycle(lifecycle, data, server.release, resources);
+  });
+}
+
+function addDocuments(data, lifecycle, folder) {
+  const [release] = /1\.\d+/.exec(basename(resolve(folder))) ?? [];
+  const previous = release && data.releases.findLast((other) => minorOf(other) < minorOf(release));
+  if (!previous) throw new Error(`The name of ${folder} must hold a release, later than one that is already there`);
+  const swagger = readJson(join(folder, "swagger.json"));
+  // Only OpenAPI 3 has the defaults.
+  for (const name of existsSync(join(folder, "v3")) ? readdirSync(join(folder, "v3")) : []) {
+    for (const [id, { properties = {} }] of Object.entries(
+      readJson(join(folder, "v3", name)).components?.schemas ?? {},
+    )) {
+      for (const [key, field] of Object.entries(swagger.definitions[id]?.properties ?? {}))
+        field.default = properties[key]?.default;
     }
   }
-  return found;
-}
-
-async function addSchemas(data, server) {
-  const resources = await resourcesOf(server);
-  const schemas = {};
-  for (const apiVersion of new Set(resources.map((resource) => resource.apiVersion))) {
-    const { body } = await server.request("GET", `/openapi/v3/${groupPath(apiVersion)}`);
-    Object.assign(schemas, body.components.schemas);
-  }
-  const kinds = resources.map((resource) => {
-    const isOwn = ({ group, version, kind }) =>
-      kind === resource.kind && [group, version].filter(Boolean).join("/") === resource.apiVersion;
-    return {
-      id: Object.keys(schemas).find((id) => schemas[id]["x-kubernetes-group-version-kind"]?.some(isOwn)),
-      ...resource,
-    };
+  const isPrevious = ({ releases }) => releases.includes(previous);
+  addLaterRelease(previous, {
+    kinds: data.kinds.filter(isPrevious),
+    typeOf: (id) => data.types.find((row) => row.id === id && isPrevious(row))?.schema,
   });
-  const used = new Set(kinds.map(({ id }) => id));
-  const types = [];
-  for (const id of used) types.push({ id, schema: factsOf(schemas[id], used) });
-
-  data.releases = sortedReleases([...data.releases, server.release]);
-  data.kinds = merged(data.kinds, kinds, server.release);
-  data.types = merged(data.types, types, server.release);
+  const { kinds, optional, typeOf } = deriveRelease(swagger, previous, isDeprecated);
+  const types = Object.keys(swagger.definitions).map((id) => [id, typeOf(id)]);
+  addFacts(data, release, { kinds, types: types.filter(([, schema]) => schema) });
+  addLifecycle(lifecycle, data, release, [...kinds, ...optional]);
 }
 
-/** A `$ref` becomes the bare id of its target, which joins `used`. */
-function factsOf(schema, used, name = "") {
-  const facts = Object.fromEntries(FACTS.flatMap((key) => (key in schema ? [[key, schema[key]]] : [])));
-  // Go's zero values are published as defaults, and nothing applies them.
-  if (!facts.default || JSON.stringify(facts.default) === "{}") delete facts.default;
-  if (name && deprecationIn(schema.description, name)) facts.deprecated = true;
-  const target = (schema.$ref ?? schema.allOf?.[0].$ref)?.split("/").at(-1);
-  if (target) used.add((facts.$ref = target));
-  for (const key of ["items", "additionalProperties"]) if (schema[key]) facts[key] = factsOf(schema[key], used);
-  for (const [key, field] of Object.entries(schema.properties ?? {})) {
-    (facts.properties ??= {})[key] = factsOf(field, used, key);
-  }
-  return facts;
+function addFacts(data, release, { kinds, types }) {
+  data.releases = sortedReleases([...data.releases, release]);
+  data.kinds = merged(data.kinds, kinds, release);
+  data.types = merged(
+    data.types,
+    Array.from(types, ([id, schema]) => ({ id, schema })),
+    release,
+  );
 }
 
 /** Rows that several releases have alike are stored once. */
@@ -110,17 +119,14 @@ function merged(rows, added, release) {
     .sort((a, b) => `${a.id} ${a.releases}`.localeCompare(`${b.id} ${b.releases}`, "en"));
 }
 
-/** With every API switched on, a server shows which versions are optional, and warns of those that are on their way out. */
-async function addLifecycle(lifecycle, data, server) {
-  const { release } = server;
-  const resources = await resourcesOf(server);
+/** `resources` are all that the release can serve, each with the server's `warning`, if any. */
+function addLifecycle(lifecycle, data, release, resources) {
   const sameAs = (resource) => (row) => row.apiVersion === resource.apiVersion && row.kind === resource.kind;
   for (const resource of resources) {
-    const { apiVersion, kind, plural } = resource;
-    const { headers } = await server.request("GET", `/${groupPath(apiVersion)}/${plural}?limit=1`);
-    const fact = (pattern) => pattern.exec(headers.warning ?? "")?.[1];
+    const { apiVersion, kind, warning } = resource;
+    const fact = (pattern) => pattern.exec(warning ?? "")?.[1];
     const isOptional = !data.kinds.some((row) => sameAs(resource)(row) && row.releases.includes(release));
-    if (!isOptional && !headers.warning) continue;
+    if (!isOptional && !warning) continue;
     if (!lifecycle.kinds.some(sameAs(resource))) lifecycle.kinds.push({ apiVersion, kind });
     const row = lifecycle.kinds.find(sameAs(resource));
     if (isOptional) row.optional = sortedReleases([...(row.optional ?? []), release]);

@@ -37,6 +37,32 @@ export const SETS = {
   "gateway-api-previous": [part("kubernetes-sigs/gateway-api", "v1.2.1", { "config/crd/standard": "crds" })],
   "kubernetes-1.25": [kubernetes("v1.25.3")],
   "kubernetes-1.34": [kubernetes("v1.34.3")],
+  "kubernetes-1.35": [
+    part("kubernetes/kubernetes", "v1.35.0", {
+      "api/openapi-spec/swagger.json": "swagger.json",
+      "staging/src/k8s.io/api/testdata/HEAD": "round-trip",
+    }),
+  ],
+  "kubernetes-1.36": [
+    part("kubernetes/kubernetes", "v1.36.0", {
+      "api/openapi-spec/swagger.json": "swagger.json",
+      "staging/src/k8s.io/api/testdata/HEAD": "round-trip",
+    }),
+  ],
+  policies: [
+    part(
+      "kubernetes/pod-security-admission",
+      "8f84a87c",
+      { "test/testdata/baseline": "baseline", "test/testdata/restricted": "restricted" },
+      "pod-security",
+    ),
+    part(
+      "kubescape/cel-admission-library",
+      "fc2fb67",
+      inPlace("configuration", "controls", "test-resources"),
+      "kubescape",
+    ),
+  ],
   "json-schema-suite": [
     part(
       "json-schema-org/JSON-Schema-Test-Suite",

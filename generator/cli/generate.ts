@@ -7,11 +7,16 @@ import { type SourceFile, linkedPaths, watchPaths } from "../sources/index.js";
 import { reportBuild } from "./build-report.js";
 import { addFilterOptions, commaList, repeatable } from "./options.js";
 import { progressBar } from "./progress.js";
-import { addSourceOptions, inputFiles, type SourceFlags } from "./source-options.js";
+import { addReleaseOption, addSourceOptions, inputFiles, type SourceFlags } from "./source-options.js";
 import { tuneForBuild } from "./tuning.js";
 
 interface Flags
-  extends SourceFlags, Pick<OutputOptions, "include" | "exclude" | "importExtension" | "emit" | "prettier" | "check"> {
+  extends
+    SourceFlags,
+    Pick<
+      OutputOptions,
+      "include" | "exclude" | "importExtension" | "emit" | "prettier" | "check" | "kubernetesVersion"
+    > {
   out?: string;
   emitter?: string[];
   watch?: boolean;
@@ -33,7 +38,7 @@ export function command(): Command {
       "CRDs or OpenAPI: files, folders, globs, - for stdin, archives, URLs, git, charts, cluster:",
     )
     .option("-o, --out <dir>", "the output folder (default: generated)");
-  addFilterOptions(generate)
+  addFilterOptions(addReleaseOption(generate))
     .option("--check", "write nothing, list stale, missing and extra files, and exit 1 if there are any")
     .addOption(new Option("--watch", "generate again whenever an input changes").conflicts("check"))
     .option(
@@ -84,6 +89,7 @@ async function planInputs(inputs: string[], flags: Flags): Promise<Plan> {
     prettier,
     check,
     package: asPackage,
+    kubernetesVersion: flags.kubernetesVersion,
     emit: flags.emit,
     emitters: flags.emitter,
   };
@@ -122,7 +128,12 @@ async function planConfig(flags: Flags): Promise<Plan> {
   return {
     outputs: outputs.map(({ files, options }) => ({
       files,
-      options: { ...options, check, prettier: prettier ?? options.prettier },
+      options: {
+        ...options,
+        check,
+        prettier: prettier ?? options.prettier,
+        kubernetesVersion: flags.kubernetesVersion ?? options.kubernetesVersion,
+      },
     })),
     watched: [configPath, ...outputs.flatMap((output) => output.watch)],
   };

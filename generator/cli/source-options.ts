@@ -59,7 +59,7 @@ export async function schemaFiles(inputs: string[], flags: SourceFlags): Promise
 export function addReleaseOption(command: Command): Command {
   return command.option(
     "--kubernetes-version <release>",
-    "whose built-in kinds judge, such as 1.31 (default: the newest)",
+    "the release whose rules judge, such as 1.31 (default: the newest shipped)",
   );
 }
 

@@ -7,7 +7,7 @@ import { PACKAGE_ROOT } from "../base/installation.js";
 import { emitterFile } from "../pipeline/emitter-file.js";
 import type { OutputOptions } from "../pipeline/options.js";
 import { ignorer, splitNegated } from "../sources/ignore.js";
-import { shippedRelease } from "../sources/kubernetes/data.js";
+import { isShipped, releaseNamed } from "../sources/kubernetes/data.js";
 import { isRemote, parseLocation, repositoryName, type Location } from "../sources/location.js";
 import { DIGEST } from "../sources/oci/reference.js";
 import { CONFIG_NAME, configIn, findUpwards } from "./find.js";
@@ -85,6 +85,7 @@ export function interpretConfig(file: YamlFile): Config {
     return { source, files, path };
   }
 
+  const kubernetesVersion = releaseIn(file, data);
   const fromHere = (folder: string): string => relative("", resolve(dirname(file.path), folder)) || ".";
   const outputs = (data.outputs ?? []).map(
     ({ sources, out, docs, emitters, fields, serviceNames, ...options }, index): Output => ({
@@ -92,6 +93,7 @@ export function interpretConfig(file: YamlFile): Config {
       uses: toUses(sources, ["outputs", index, "sources"]),
       options: {
         ...options,
+        ...(kubernetesVersion && { kubernetesVersion }),
         out: fromHere(out),
         ...(docs && { docs: { ...docs, out: fromHere(docs.out) } }),
         ...(fields && {
@@ -113,13 +115,18 @@ export function interpretConfig(file: YamlFile): Config {
   const sources = [
     ...new Set([...outputs, ...(validate ? [validate] : [])].flatMap(({ uses }) => uses.map(({ source }) => source))),
   ];
-  return { file, outputs, validate, sources, kubernetesVersion: releaseIn(file, data) };
+  // A release that has to be downloaded is pinned like any source.
+  if (kubernetesVersion && !isShipped(kubernetesVersion)) {
+    const release = toSource(file, { from: `kubernetes:${kubernetesVersion}` }, ["kubernetesVersion"]);
+    if (!sources.some(({ input }) => input === release.input)) sources.push({ ...release, name: "kubernetesVersion" });
+  }
+  return { file, outputs, validate, sources, kubernetesVersion };
 }
 
 function releaseIn(file: YamlFile, { kubernetesVersion: given }: ConfigData): string | undefined {
   try {
     // YAML reads an unquoted 1.30 as the number 1.3.
-    return given === undefined ? undefined : shippedRelease(typeof given === "number" ? given.toFixed(2) : given);
+    return given === undefined ? undefined : releaseNamed(typeof given === "number" ? given.toFixed(2) : given);
   } catch (error) {
     throw error instanceof InputError ? file.error(["kubernetesVersion"], error.problem, error.details.hint) : error;
   }
@@ -164,9 +171,14 @@ export function nameFor(location: Location, input: string): string {
   }
   if (location.type === "oci") name = basename(location.repository);
   if (location.type === "template") name = "catalog";
-  if (location.type === "kubernetes") name = "kubernetes";
+  if (location.type === "kubernetes") name = isLater(location.release) ? input : "kubernetes";
   if (location.type === "cluster") name = location.context ? `cluster-${location.context}` : "cluster";
   return name.replace(/\.(ya?ml|json|tar\.gz|tgz|tar|xpkg)$/i, "").replace(/[^\w.-]+/g, "-");
+}
+
+/** Two later releases may be sources of one config, and each has a pin. */
+function isLater(version: string | undefined): boolean {
+  return !isShipped(releaseNamed(version));
 }
 
 function checkInline(file: YamlFile, source: Source, declared: Map<string, Source>, inline: Source[]): void {

@@ -64,6 +64,7 @@ function* compareFormats(
 }
 
 function isChecked(format: string | undefined, { after }: ComparedTypes): boolean {
+  if (format === "int32" || format === "float") return after.type === (format === "int32" ? "integer" : "number");
   const mayBeText = !["integer", "number", "boolean"].includes(after.type);
   return format !== undefined && mayBeText && partsOf({ type: "string", format }).length > 0;
 }

@@ -1,6 +1,6 @@
 // Pod templates and containers inside custom resources. The server accepts a broken one, and a controller fails later.
 import { Field, type Rule } from "../../runtime/builtin/field.js";
-import { NEWEST_RELEASE } from "../../runtime/builtin/kind.js";
+import { NEWEST_RELEASE } from "../../runtime/release.js";
 import { container } from "../../runtime/builtin/pod/container.js";
 import { podSpec } from "../../runtime/builtin/pod/pod-spec.js";
 import { annotations, labels } from "../../runtime/builtin/selectors.js";

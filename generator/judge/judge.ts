@@ -15,6 +15,7 @@ import { schemaFaults } from "./schema.js";
 import { holdsSecret, shownName } from "./secrets.js";
 import { kindSkipper } from "./skips.js";
 import type { StoredObjects } from "./stored.js";
+import { releaseNote } from "./unserved.js";
 import type { Fault, Judgement, JudgeOptions, JudgeStep, Subject } from "./types.js";
 
 /** What the manifests of one run are judged against. */
@@ -100,7 +101,14 @@ export class Judge {
   private ownFaults(subject: Subject): Fault[] | undefined {
     const definitions = this.kinds.definitionsOf(subject.manifest);
     if (definitions.length === 0) return this.kinds.faultsOfUnknown(subject.manifest, !!this.options.skipUnknownKinds);
-    if (definitions.length === 1) return schemaFaults(subject, this.options);
+    if (definitions.length === 1) {
+      const isShipped = subject.definition?.origin.source.name === "kubernetes";
+      return schemaFaults(subject, this.options).map((fault) =>
+        isShipped && fault.reason === "UnknownField"
+          ? { ...fault, message: fault.message + releaseNote(this.kinds.schemas) }
+          : fault,
+      );
+    }
     const faults = definitions.flatMap((definition) =>
       schemaFaults({ ...subject, definition }, this.options).map((fault) => ({
         ...fault,

@@ -8,7 +8,7 @@ import { groupOf } from "../manifests/read.js";
 import { lifecycleOf, shippedData } from "../sources/kubernetes/data.js";
 import { issueAt } from "./faults.js";
 import type { Fault } from "./types.js";
-import { isOptional, whyUnserved } from "./unserved.js";
+import { isOptional, releaseNote, whyUnserved } from "./unserved.js";
 
 /** Each takes as long as there are kinds, so a run with more unknown kinds than this suggests nothing for the rest. */
 const MOST_SUGGESTIONS = 50;
@@ -32,12 +32,22 @@ export function explainMissing(schemas: SchemaSet, apiVersion: string, kind: str
   if (unserved) return unknown("apiVersion", unserved);
   if (isOptional(schemas, apiVersion, kind)) {
     const problem = `Kubernetes ${schemas.release()} serves ${apiVersion} ${kind} only where it is switched on`;
-    return unknown("apiVersion", `${problem}; add --schema cluster:, or use --skip-unknown-kinds`);
+    return unknown(
+      "apiVersion",
+      `${problem}; add --schema cluster:, or use --skip-unknown-kinds${releaseNote(schemas)}`,
+    );
   }
   const known = cached(explanations, schemas, () => new Map<string, Fault>());
-  return cached(known, `${apiVersion} ${kind}`, () =>
-    explain(apiVersion, kind, known.size < MOST_SUGGESTIONS ? schemas.known() : []),
-  );
+  return cached(known, `${apiVersion} ${kind}`, () => {
+    const fault = explain(apiVersion, kind, known.size < MOST_SUGGESTIONS ? schemas.known() : []);
+    return mayBeOfAnotherRelease(apiVersion) ? { ...fault, message: fault.message + releaseNote(schemas) } : fault;
+  });
+}
+
+/** Kubernetes' own groups lie directly under `k8s.io`, with few exceptions. Deeper ones, such as the Gateway API's, are CRDs. */
+function mayBeOfAnotherRelease(apiVersion: string): boolean {
+  const group = groupOf(apiVersion);
+  return /^[^.]*(\.k8s\.io)?$/.test(group) || shippedData().kinds.some((row) => groupOf(row.apiVersion) === group);
 }
 
 function unknown(field: "apiVersion" | "kind", message: string): Fault {

@@ -1,3 +1,5 @@
+import type { Definition } from "./types.js";
+
 /** 31 for Kubernetes `1.31`. */
 export function minorOf(release: string): number {
   return Number(release.split(".")[1]);
@@ -6,4 +8,10 @@ export function minorOf(release: string): number {
 /** A CRD's group has a dot, and only Kubernetes' own end in `k8s.io`. This spares custom kinds a look at the shipped data. */
 export function mayBeBuiltin(apiVersion: string): boolean {
   return !apiVersion.includes(".") || apiVersion.includes(".k8s.io/");
+}
+
+/** Sets the release that the user asked for. A built-in kind that states its own keeps it, since its fields are that one's. */
+export function judgeBy(definition: Definition, release: string): void {
+  if (definition.flavor === "custom") definition.kubernetesVersion = release;
+  if (definition.flavor === "builtin") definition.kubernetesVersion ??= release;
 }

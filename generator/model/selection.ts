@@ -14,6 +14,8 @@ export interface LoadOptions {
   fields?: FieldSchema[] | undefined;
   /** Kinds that references may point at, though they are not among the files. */
   otherKinds?: GroupKind[] | undefined;
+  /** The release of Kubernetes, such as `1.31`, by whose rules objects are judged. The default is the newest shipped. */
+  kubernetesVersion?: string | undefined;
 }
 
 /** Enough of a definition to choose among many without holding their schemas. */

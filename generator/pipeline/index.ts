@@ -87,6 +87,7 @@ async function writeCode(
       referenceTargets,
       references,
       fields: schemas.fields,
+      release: rest.kubernetesVersion === undefined ? undefined : schemas.release(),
       emitters: rest.emitters ?? [],
       context,
       destination,

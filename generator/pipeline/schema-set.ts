@@ -10,7 +10,7 @@ import { InputError } from "../base/errors.js";
 import { sameDefinition } from "../model/equality.js";
 import type { FieldDescription, GroupKind } from "../model/facts.js";
 import { apiVersionOf, compareText, formatGroupKind } from "../model/query.js";
-import { mayBeBuiltin } from "../model/releases.js";
+import { judgeBy, mayBeBuiltin } from "../model/releases.js";
 import {
   idleGlobs,
   type LoadOptions,
@@ -20,7 +20,7 @@ import {
   withoutRepeats,
 } from "../model/selection.js";
 import type { Definition, Model } from "../model/types.js";
-import { shippedData, shippedRelease } from "../sources/kubernetes/data.js";
+import { releaseNamed } from "../sources/kubernetes/data.js";
 import type { SourceFile } from "../sources/types.js";
 import { builtinDefinition, builtinKinds, type KnownKind } from "./builtin-kinds.js";
 import { readFieldSchemas } from "./field-schemas.js";
@@ -33,8 +33,6 @@ export interface SchemaSetOptions extends LoadOptions {
   allowEmpty?: boolean | undefined;
   /** Definitions that `find` prefers to those of the files, such as the CRDs among some manifests. */
   overrides?: Definition[] | undefined;
-  /** The shipped release, such as `1.31`, whose built-in kinds `find` gives where the files lack them. */
-  kubernetesVersion?: string | undefined;
 }
 
 /**
@@ -61,7 +59,7 @@ export class SchemaSet {
     this.files = files;
     this.options = options;
     this.fields = readFieldSchemas(options.fields ?? []);
-    if (options.kubernetesVersion !== undefined) this.judgingRelease = shippedRelease(options.kubernetesVersion);
+    if (options.kubernetesVersion !== undefined) this.judgingRelease = releaseNamed(options.kubernetesVersion);
     for (const piece of scanned) this.add(piece);
   }
 
@@ -91,7 +89,19 @@ export class SchemaSet {
     const key = `${apiVersion} ${kind}`;
     if (!this.found.has(key))
       this.found.set(key, this.findInFiles(apiVersion, kind) ?? this.findShipped(apiVersion, kind));
-    return this.found.get(key);
+    const definition = this.found.get(key);
+    if (definition?.flavor === "custom" && this.holdsCoreKinds()) definition.kubernetesVersion ??= this.release();
+    return definition;
+  }
+
+  /** Whether nothing has named a release, so that the user's own may be another. */
+  usesDefaultRelease(): boolean {
+    return this.options.kubernetesVersion === undefined && !this.holdsCoreKinds();
+  }
+
+  /** It parses no file to find out. */
+  private holdsCoreKinds(): boolean {
+    return this.entriesByKind.has("PodTemplate") || Boolean(this.search?.filesOf("PodTemplate").length);
   }
 
   /** Whether a definition that `find` gave is from the files, rather than a shipped one. */
@@ -103,7 +113,7 @@ export class SchemaSet {
   release(): string {
     this.prepareToFind();
     return (this.judgingRelease ??=
-      this.findInFiles("v1", "PodTemplate")?.kubernetesVersion ?? shippedRelease(undefined));
+      this.findInFiles("v1", "PodTemplate")?.kubernetesVersion ?? releaseNamed(undefined));
   }
 
   private findShipped(apiVersion: string, kind: string): Definition | undefined {
@@ -115,8 +125,7 @@ export class SchemaSet {
 
   /** None when the files hold the kinds of a release that is not shipped. */
   private shippedKinds(): KnownKind[] {
-    const release = this.release();
-    return shippedData().releases.includes(release) ? selected(builtinKinds(release), this.options) : [];
+    return selected(builtinKinds(this.release()), this.options);
   }
 
   private findInFiles(apiVersion: string, kind: string): Definition | undefined {
@@ -190,8 +199,7 @@ export class SchemaSet {
   }
 
   private addFacts(definition: Definition): Definition {
-    const isAskedFor = definition.flavor === "builtin" && this.options.kubernetesVersion !== undefined;
-    if (isAskedFor) definition.kubernetesVersion ??= this.release();
+    if (this.options.kubernetesVersion !== undefined) judgeBy(definition, this.release());
     this.index ??= kindIndex(this.referenceTargets());
     applyDialects(definition, { kinds: this.index, references: this.options.references ?? [], fields: this.fields });
     return definition;

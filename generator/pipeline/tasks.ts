@@ -2,6 +2,7 @@ import { applyDialects, kindIndex, type KindIndex } from "../dialects/index.js";
 import type { EmitContext } from "../emitters/kit/emitter.js";
 import type { FieldDescription, GroupKind, ReferenceFact } from "../model/facts.js";
 import { headingForEmitters } from "../model/named-types.js";
+import { judgeBy } from "../model/releases.js";
 import type { Definition } from "../model/types.js";
 import { type Destination, stage, type StagedFile } from "../output/staging.js";
 import { parseFile } from "../parser/index.js";
@@ -15,6 +16,8 @@ export interface EmitSettings {
   referenceTargets: GroupKind[];
   references: ReferenceFact[];
   fields: FieldDescription[];
+  /** The release of Kubernetes that was asked for. */
+  release: string | undefined;
   emitters: EmitterSource[];
   context: EmitContext;
   destination: Destination;
@@ -60,6 +63,7 @@ export class Tasks {
     const definitions = readSpooled(parsed);
     // Definitions of one document share types, so all get their facts before any is printed.
     for (const position of new Set(steps.map((step) => step.position))) {
+      if (settings.release) judgeBy(definitions[position] as Definition, settings.release);
       applyDialects(definitions[position] as Definition, {
         kinds,
         references: settings.references,

@@ -53,6 +53,7 @@ export async function openSource(location: Location, options: OpenOptions): Prom
     case "cluster":
       return { files: await (await import("./cluster.js")).readCluster(location.context, options) };
     case "kubernetes":
+      await (await import("./kubernetes/data.js")).loadRelease(location.release, options);
       return { files: [(await import("./kubernetes/index.js")).releaseFile(location.release)] };
   }
 }

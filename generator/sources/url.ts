@@ -1,5 +1,6 @@
 import { readFileSync, statSync } from "node:fs";
 import { InputError } from "../base/errors.js";
+import { UPSTREAM } from "./kubernetes/data.js";
 import { readArchive } from "./local.js";
 import { ARCHIVE_FILE, redact } from "./location.js";
 import { bytesPath, hasBytes, NotCachedError, NotFoundError, recall, remember, storeBytes } from "./store.js";
@@ -49,8 +50,8 @@ export async function readUrlIfThere(address: string, options: OpenOptions): Pro
 async function currentCopy(url: URL, cached: Copy | undefined, options: OpenOptions): Promise<Copy> {
   const name = redact(url.href);
   if (!options.offline) {
-    options.log?.(`Fetching ${name}`);
-    const fresh = await (await import("./download.js")).download(url, cached?.etag, options);
+    options.log?.(`Fetching ${redact(copyOf(url).href)}`);
+    const fresh = await (await import("./download.js")).download(copyOf(url), cached?.etag, options);
     if (fresh) {
       const { bytes, etag } = fresh;
       refuseWebPage(bytes, name);
@@ -59,6 +60,15 @@ async function currentCopy(url: URL, cached: Copy | undefined, options: OpenOpti
   }
   if (cached) return cached;
   throw new NotCachedError(name);
+}
+
+/** The cache and the lock know Kubernetes' files by their upstream address, wherever they were read. */
+function copyOf(url: URL): URL {
+  const copy = process.env["CRD_GEN_KUBERNETES_URL"]?.replace(/\/$/, "");
+  if (!copy || !url.href.startsWith(`${UPSTREAM}/`)) return url;
+  if (!/^https?:/.test(copy) || !URL.canParse(copy))
+    throw new InputError("CRD_GEN_KUBERNETES_URL is not an http or https URL");
+  return new URL(copy + url.href.slice(UPSTREAM.length));
 }
 
 /** Ranks a copy: definitions of kinds or APIs, then other schemas and manifests, then anything else. */

@@ -1,3 +1,4 @@
+import { NEWEST_RELEASE } from "../../runtime/release.js";
 import { apiVersionOf } from "../model/query.js";
 import { minorOf } from "../model/releases.js";
 import type { Definition } from "../model/types.js";
@@ -26,7 +27,12 @@ const CHECKED: [apiVersions: string, kinds: Record<string, string>][] = [
   ],
   [
     "admissionregistration.k8s.io/v1 admissionregistration.k8s.io/v1beta1",
-    { ValidatingAdmissionPolicy: "admission", ValidatingAdmissionPolicyBinding: "admission" },
+    {
+      ValidatingAdmissionPolicy: "admission",
+      ValidatingAdmissionPolicyBinding: "admission",
+      MutatingAdmissionPolicy: "admission",
+      MutatingAdmissionPolicyBinding: "admission",
+    },
   ],
   [
     "admissionregistration.k8s.io/v1",
@@ -105,6 +111,10 @@ export function builtinPartOf(definition: Definition): PartRef | undefined {
 }
 
 /** The release that a table states, as the checks count releases. */
-export function releaseOf({ flavor, kubernetesVersion }: Definition): { release?: number } {
-  return flavor === "builtin" && kubernetesVersion ? { release: minorOf(kubernetesVersion) } : {};
+export function releaseOf({ flavor, kubernetesVersion, origin }: Definition): { release?: number } {
+  if (!kubernetesVersion) return {};
+  const release = minorOf(kubernetesVersion);
+  if (flavor !== "builtin") return release < NEWEST_RELEASE ? { release } : {};
+  // Beyond the newest release, the checks leave enums to the schema. Upstream's has none of its own.
+  return { release: origin.source.name === "kubernetes" ? Math.min(release, NEWEST_RELEASE) : release };
 }

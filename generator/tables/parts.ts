@@ -43,6 +43,8 @@ const NEEDS: Need[] = [
   ["validate/parts/advice", "deprecatedFields", has("deprecated")],
   ["validate/parts/advice", "immutableFields", has("immutable")],
   ["validate/parts/advice", "int32Range", (node) => node.format === "int32" || node.type === "intOrString"],
+  ["validate/parts/newer-formats", "floatRange", (node) => node.format === "float"],
+  ["validate/parts/newer-formats", "nameFormats", hasFormat("k8sshortname", "k8slongname")],
   ["validate/parts/expectations", "expectations", has("expects")],
   ["validate/parts/described-fields", "describedFields", has("described")],
 ];

@@ -5,6 +5,7 @@ import type { JudgeOptions } from "../judge/types.js";
 import type { DeployOptions } from "../manifests/deployed.js";
 import type { LoadOptions } from "../model/selection.js";
 import { resolveSchemas } from "../pipeline/links.js";
+import { loadRelease } from "../sources/kubernetes/data.js";
 import type { SourceFile } from "../sources/types.js";
 
 export interface ValidationOptions extends JudgeOptions, DeployOptions, LoadOptions, Pick<ConfigOptions, "override"> {
@@ -24,6 +25,12 @@ export interface Settings extends ValidationOptions, Pick<ValidateSettings, "man
 const LISTS = ["skip", "ignore", "values", "set", "accept"] as const;
 
 export async function resolveSettings(options: ValidationOptions, inputs: string[] = []): Promise<Settings> {
+  const settings = await settingsWithSchemas(options, inputs);
+  await loadRelease(settings.kubernetesVersion, settings);
+  return settings;
+}
+
+async function settingsWithSchemas(options: ValidationOptions, inputs: string[]): Promise<Settings> {
   const { schema = [], override, old = [] } = options;
   if ([inputs, schema, old].filter((list) => list.includes("-")).length > 1) {
     throw new InputError("standard input can be read only once", { hint: "Give a file in the place of one `-`." });

@@ -112,8 +112,8 @@ function paramKind(field: Field): void {
   });
 }
 
-export const validatingAdmissionPolicy: Part = /* @__PURE__ */ builtinKind((object) => {
-  const spec = object.at("spec");
+/** The rules that both sorts of policy share, and the variables that their expressions see with and without `authorizer`. */
+function policyParts(spec: Field): { common: Rule; all: string[]; unauthorized: string[] } {
   const given = [...REQUEST, ...(spec.at("paramKind").isSet ? ["params"] : [])];
   const declared = spec
     .at("variables")
@@ -127,9 +127,22 @@ export const validatingAdmissionPolicy: Part = /* @__PURE__ */ builtinKind((obje
     });
   };
   const all = [...given, "authorizer", ...declared];
+  const common = {
+    failurePolicy: oneOf("Ignore", "Fail"),
+    paramKind,
+    matchConstraints: [required, matchResources, { resourceRules: required }],
+    matchConditions: matchConditions([...all, "variables"]),
+    variables: each(variable),
+  };
+  return { common, all, unauthorized: [...given, ...declared] };
+}
+
+export const validatingAdmissionPolicy: Part = /* @__PURE__ */ builtinKind((object) => {
+  const spec = object.at("spec");
+  const { common, all, unauthorized } = policyParts(spec);
   const validation = {
     expression: expression("bool", all),
-    messageExpression: ifGiven(expression("string", [...given, ...declared])),
+    messageExpression: ifGiven(expression("string", unauthorized)),
     message: oneLine,
     reason: oneOf("Unauthorized", "Forbidden", "Invalid", "RequestEntityTooLarge"),
   };
@@ -139,12 +152,7 @@ export const validatingAdmissionPolicy: Part = /* @__PURE__ */ builtinKind((obje
   };
   const hasRules = spec.at("validations").isGiven || spec.at("auditAnnotations").isGiven;
   return {
-    spec: always({
-      failurePolicy: oneOf("Ignore", "Fail"),
-      paramKind,
-      matchConstraints: [required, matchResources, { resourceRules: required }],
-      matchConditions: matchConditions([...all, "variables"]),
-      variables: each(variable),
+    spec: always(common, {
       validations: [when(!hasRules, needed("unless there are auditAnnotations")), each(validation)],
       auditAnnotations: [
         when(!hasRules, needed("unless there are validations")),
@@ -156,21 +164,54 @@ export const validatingAdmissionPolicy: Part = /* @__PURE__ */ builtinKind((obje
   };
 }, ANY_FINALIZER);
 
-export const validatingAdmissionPolicyBinding: Part = /* @__PURE__ */ builtinKind((object) => {
-  const notBoth = (field: Field): void => {
-    if (field.texts().includes("Deny") && field.texts().includes("Warn")) field.fail("cannot hold both Deny and Warn");
-  };
-  const reference = {
-    name: [pathSegment, ifGiven(when(object.at("spec.paramRef.selector").isSet, forbidden("together with selector")))],
-    selector: [labelSelector, when(object.at("spec.paramRef.name").isGiven, forbidden("together with name"))],
-    parameterNotFoundAction: choice("Allow", "Deny"),
+/** Nothing can be mutated as it is deleted. */
+function mutatedResources(field: Field): void {
+  for (const rule of field.at("resourceRules").items)
+    rule.at("operations").check(each(oneOf("CREATE", "UPDATE", "CONNECT", "*")));
+}
+
+export const mutatingAdmissionPolicy: Part = /* @__PURE__ */ builtinKind((object) => {
+  const { common, all } = policyParts(object.at("spec"));
+  const mutation = (field: Field): void => {
+    const type = field.at("patchType");
+    const patch = (name: string): Rule =>
+      type.is(name)
+        ? [needed(`when the patchType is ${name}`), { expression: expression("collection", [...all, "jsonpatch"]) }]
+        : forbidden(`unless the patchType is ${name}`, "Invalid");
+    field.check({
+      patchType: choice("ApplyConfiguration", "JSONPatch"),
+      applyConfiguration: patch("ApplyConfiguration"),
+      jsonPatch: patch("JSONPatch"),
+    });
   };
   return {
-    spec: always({
-      policyName: [required, subdomain],
-      paramRef: [someOf("name", "selector"), reference],
-      matchResources,
-      validationActions: [required, each(oneOf("Deny", "Warn", "Audit")), unique(), notBoth],
+    spec: always(common, {
+      matchConstraints: mutatedResources,
+      mutations: [required, each(mutation)],
+      reinvocationPolicy: choice("Never", "IfNeeded"),
     }),
   };
 }, ANY_FINALIZER);
+
+function binding(spec: Field): void {
+  const reference = {
+    name: [pathSegment, ifGiven(when(spec.at("paramRef.selector").isSet, forbidden("together with selector")))],
+    selector: [labelSelector, when(spec.at("paramRef.name").isGiven, forbidden("together with name"))],
+    parameterNotFoundAction: choice("Allow", "Deny"),
+  };
+  spec.check({ policyName: [required, subdomain], paramRef: [someOf("name", "selector"), reference], matchResources });
+}
+
+export const validatingAdmissionPolicyBinding: Part = /* @__PURE__ */ builtinKind(() => {
+  const notBoth = (field: Field): void => {
+    if (field.texts().includes("Deny") && field.texts().includes("Warn")) field.fail("cannot hold both Deny and Warn");
+  };
+  return {
+    spec: always(binding, { validationActions: [required, each(oneOf("Deny", "Warn", "Audit")), unique(), notBoth] }),
+  };
+}, ANY_FINALIZER);
+
+export const mutatingAdmissionPolicyBinding: Part = /* @__PURE__ */ builtinKind(
+  () => ({ spec: always(binding, { matchResources: mutatedResources }) }),
+  ANY_FINALIZER,
+);

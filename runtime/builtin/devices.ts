@@ -1,6 +1,6 @@
 // Dynamic resource allocation: the classes of devices, and claims on them.
 import { isObject } from "../objects.js";
-import { isSubdomain } from "../validate/metadata.js";
+import { isQualifiedName, isSubdomain } from "../validate/metadata.js";
 import type { Part } from "../validate/part.js";
 import { frozen } from "./changes.js";
 import { expression } from "./expressions.js";
@@ -11,14 +11,15 @@ import {
   defaulted,
   each,
   exclusive,
-  gated,
   ifGiven,
   ifZero,
   maxBytes,
   maxItems,
+  notEmpty,
   oneOf,
   range,
   required,
+  since,
   someOf,
   unique,
   uniqueBy,
@@ -48,7 +49,7 @@ function toleration(field: Field): void {
     key: qualifiedName,
     operator: defaulted("Equal", "Exists"),
     value: when(field.at("operator").is("Exists"), unused("with the operator Exists", "Invalid"), labelValue),
-    effect: ifGiven(oneOf("NoSchedule", "NoExecute")),
+    effect: ifGiven(oneOf("NoSchedule", "NoExecute", ...(field.release >= 35 ? ["None"] : []))),
   });
 }
 
@@ -62,7 +63,7 @@ function devicesWanted(field: Field): void {
       range(1),
     ]),
     tolerations: [maxItems(16), each(toleration)],
-    capacity: gated,
+    capacity: since(36),
   });
 }
 
@@ -109,8 +110,19 @@ function claimSpec(field: Field): void {
   });
 }
 
+function extendedResourceName(field: Field): void {
+  const test = (text: string): boolean =>
+    /^(?!requests\.|.*kubernetes\.io\/).*\//.test(text) && isQualifiedName(`requests.${text}`);
+  field.check(notEmpty);
+  expect(field, { test, description: "a name in a domain of your own, such as example.com/gpu" });
+}
+
 export const deviceClass: Part = /* @__PURE__ */ builtinKind(() => ({
-  spec: { selectors, config: [maxItems(32), each(configuration)], extendedResourceName: gated },
+  spec: {
+    selectors,
+    config: [maxItems(32), each(configuration)],
+    extendedResourceName: since(36, extendedResourceName),
+  },
 }));
 
 export const resourceClaim: Part = /* @__PURE__ */ builtinKind(() => ({ spec: always(claimSpec, frozen) }));

@@ -4,7 +4,7 @@ import type { Expression } from "../cel/rule.js";
 import { isName, TYPE_NAMES } from "../cel/syntax.js";
 import type { Field, Rule } from "./field.js";
 
-type Result = "bool" | "string" | "any";
+type Result = "bool" | "string" | "collection" | "any";
 
 /** The namespaces of the functions that Kubernetes adds, as in `sets.contains(a, b)`. */
 const NAMESPACES = ["sets", "strings", "optional", "format", "ip", "lists", "math", "cel"];

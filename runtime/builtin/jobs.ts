@@ -184,8 +184,14 @@ function jobUpdate(spec: Field): void {
   if (!isElastic) frozen(completions);
   else if (hasChanged(completions) && !completions.is(spec.at("parallelism").value))
     completions.fail("can be changed only together with parallelism, to the same value");
-  // A Job that has never started may still be steered to other nodes.
-  if (old.at("suspend").isGiven && !old.root.at("status.startTime").isSet) {
+  // A suspended Job that has never started may still be steered to other nodes. From 1.36 it may also have been halted, and be resized.
+  const status = old.root.at("status");
+  const isHalted = status
+    .at("conditions")
+    .items.some((one) => one.at("type").is("Suspended") && one.at("status").is("True"));
+  const isIdle = !status.at("startTime").isSet || (spec.release >= 36 && isHalted && !status.at("active").isGiven);
+  if (old.at("suspend").isGiven && isIdle) {
+    if (spec.release >= 36) for (const one of containersOf(spec.at("template.spec"))) asStored(one.at("resources"));
     const steering = {
       nodeSelector: asStored,
       tolerations: asStored,

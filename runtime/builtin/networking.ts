@@ -57,7 +57,7 @@ function backend(field: Field): void {
   };
   field.check(someOf("service", "resource"), exclusive("service", "resource"), {
     resource: typedReference,
-    service: { name: [required, letterLabel], port },
+    service: { name: [required, when(field.release >= 36, dnsLabel, letterLabel)], port },
   });
 }
 

@@ -3,22 +3,9 @@ import { pathSegmentRule } from "../validate/metadata.js";
 import type { Part } from "../validate/part.js";
 import type { Field, Rule } from "./field.js";
 import { builtinKind } from "./kind.js";
-import { positiveAmount } from "./quantity.js";
+import { nonNegativeAmount, positiveAmount } from "./quantity.js";
 import { CONTAINER_RESOURCE } from "./resources.js";
-import {
-  always,
-  choice,
-  each,
-  forbidden,
-  gated,
-  ifUnset,
-  needed,
-  oneOf,
-  range,
-  required,
-  since,
-  when,
-} from "./rules.js";
+import { always, choice, each, forbidden, ifUnset, needed, oneOf, range, required, since, when } from "./rules.js";
 import { labelSelector } from "./selectors.js";
 import { atMostWhole, countOrPercent, dnsLabel, expect, pathSegment, shaped } from "./text.js";
 
@@ -86,7 +73,7 @@ function scalingRules(field: Field): void {
     stabilizationWindowSeconds: range(0, 3600),
     selectPolicy: oneOf("Max", "Min", "Disabled"),
     policies: [when(field.at("policies").isSet, required), each(policy)],
-    tolerance: gated,
+    tolerance: since(35, nonNegativeAmount),
   });
 }
 

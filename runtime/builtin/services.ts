@@ -1,7 +1,7 @@
 // Services, and the endpoints behind them.
 import { isSubdomain } from "../validate/metadata.js";
 import type { Part } from "../validate/part.js";
-import { bitsOf, ipAddress, networkOf, onePerFamily, routableAddress } from "./addresses.js";
+import { bitsOf, ipAddress, networkOf, onePerFamily, routableAddress, unambiguous } from "./addresses.js";
 import { frozen, hasChanged } from "./changes.js";
 import type { Field, Rule } from "./field.js";
 import { builtinKind } from "./kind.js";
@@ -35,8 +35,8 @@ import { labels } from "./selectors.js";
 import {
   dnsLabel,
   expect,
+  labelName,
   labelValue,
-  letterLabelName,
   portNumber,
   portNumberOrName,
   qualifiedName,
@@ -158,6 +158,7 @@ function outsideTraffic(spec: Field): void {
   const sourceRange = (field: Field): void => {
     const ranges = field.step === SOURCE_RANGES ? field.text.trim().split(",") : [field.text];
     if (!ranges.every((text) => networkOf(text.trim()))) field.reject("must be a CIDR range such as 10.0.0.0/16");
+    else for (const text of ranges) unambiguous(field, text.trim());
   };
   spec.check({
     externalIPs: each(routableAddress),
@@ -181,6 +182,10 @@ function outsideTraffic(spec: Field): void {
     annotation.check(when(isBalanced, ifGiven(sourceRange), forbidden(balancedOnly)));
 }
 
+function startsWithLetter(name: Field): void {
+  if (/^\d/.test(name.text)) name.reject("must start with a letter before Kubernetes 1.36");
+}
+
 export const service: Part = /* @__PURE__ */ builtinKind(
   (object) => {
     const isAlias = object.at("spec.type").is("ExternalName");
@@ -198,9 +203,12 @@ export const service: Part = /* @__PURE__ */ builtinKind(
       trafficDistribution: since(31, oneOf(...distributions)),
     };
     const type = defaulted("ClusterIP", "NodePort", "LoadBalancer", "ExternalName");
-    return { spec: always({ type }, clearOnTypeChange, clusterAddresses, servicePorts, outsideTraffic, fields) };
+    return {
+      metadata: when(object.release < 36, { name: startsWithLetter, generateName: startsWithLetter }),
+      spec: always({ type }, clearOnTypeChange, clusterAddresses, servicePorts, outsideTraffic, fields),
+    };
   },
-  { name: letterLabelName },
+  { name: labelName },
 );
 
 export const endpoints: Part = /* @__PURE__ */ builtinKind(() => {

@@ -12,6 +12,7 @@ import {
   each,
   eachWithin,
   exclusive,
+  forbidden,
   gated,
   ifUnset,
   ifZero,
@@ -203,7 +204,12 @@ export const csiDriver: Part = /* @__PURE__ */ builtinKind((object) => {
       ],
       volumeLifecycleModes: [ifZero(["Persistent"]), eachWithin(oneOf("Persistent", "Ephemeral")), frozen],
       tokenRequests: [each({ expirationSeconds: range(600, 2 ** 32) }), distinctAudiences],
-      nodeAllocatableUpdatePeriodSeconds: gated,
+      nodeAllocatableUpdatePeriodSeconds: since(35, range(10)),
+      serviceAccountTokenInSecrets: when(
+        !object.at("spec.tokenRequests").isGiven,
+        forbidden("without tokenRequests", "Invalid"),
+      ),
+      preventPodSchedulingIfMissing: gated,
     }),
   };
 });
@@ -217,8 +223,11 @@ export const csiNode: Part = /* @__PURE__ */ builtinKind(() => {
   };
   const kept = (drivers: Field): void => {
     const stored = new Map(drivers.old?.items.map((one) => [one.at("name").text, one]));
-    for (const one of drivers.items)
-      if (!isSame(one, stored.get(one.at("name").text) ?? one)) one.within.fail("cannot be changed");
+    for (const one of drivers.items) {
+      const before = stored.get(one.at("name").text) ?? one;
+      if (one.release >= 35) one.at("allocatable").set(before.at("allocatable").value);
+      if (!isSame(one, before)) one.within.fail("cannot be changed");
+    }
   };
   return { spec: { drivers: [each(driver), uniqueBy("name"), kept] } };
 });

@@ -11,7 +11,14 @@ const CONTAINER = { resizePolicy: 33, restartPolicyRules: 35 };
 
 /** By type, the fields that the server drops until the release in which their feature gate is on by default. */
 const GATED_FIELDS: { [type: string]: { [field: string]: number } } = {
-  "core.v1.PodSpec": { hostUsers: 33, resourceClaims: 34, resources: 34, hostnameOverride: 35 },
+  "core.v1.PodSpec": {
+    hostUsers: 33,
+    resourceClaims: 34,
+    resources: 34,
+    hostnameOverride: 35,
+    workloadRef: OFF,
+    schedulingGroup: OFF,
+  },
   "core.v1.Container": CONTAINER,
   "core.v1.EphemeralContainer": CONTAINER,
   "core.v1.ResourceRequirements": { claims: 34 },
@@ -29,13 +36,13 @@ const GATED_FIELDS: { [type: string]: { [field: string]: number } } = {
   "autoscaling.v2.HPAScalingRules": { tolerance: 35 },
   "batch.v1.JobSpec": { successPolicy: 31, managedBy: 32 },
   "discovery.v1.EndpointHints": { forNodes: 34 },
-  "resource.v1.DeviceClassSpec": { extendedResourceName: OFF },
+  "resource.v1.DeviceClassSpec": { extendedResourceName: 36 },
   "coordination.v1.LeaseSpec": { strategy: OFF, preferredHolder: OFF },
   "resource.v1.ExactDeviceRequest": { capacity: 36 },
   "resource.v1.DeviceSubRequest": { capacity: 36 },
   "core.v1.NodeSpec": { configSource: OFF },
   "discovery.v1.Endpoint": { deprecatedTopology: OFF },
-  "storage.v1.CSIDriverSpec": { nodeAllocatableUpdatePeriodSeconds: 35 },
+  "storage.v1.CSIDriverSpec": { nodeAllocatableUpdatePeriodSeconds: 35, preventPodSchedulingIfMissing: OFF },
 };
 
 /** Drops what the server would. A field that the stored object has shows that its gate is on. */

@@ -1,7 +1,7 @@
 // A built-in object as the API server holds it. No validator imports this folder.
 import { Field } from "../builtin/field.js";
-import { NEWEST_RELEASE } from "../builtin/kind.js";
 import { getOwn, toPlain, type PlainObject } from "../objects.js";
+import { NEWEST_RELEASE } from "../release.js";
 import { Run } from "../validate/run.js";
 import type { Defaulters } from "./defaulter.js";
 import { encoded, visitStructs } from "./encoding.js";
@@ -24,6 +24,13 @@ function fieldOf(value: unknown, release: number, old?: PlainObject): Field {
   return new Field({ value, release, run: new Run("ignore", true), old: old && fieldOf(old, release) });
 }
 
+/** A copy of an object as Go would write it after reading it, with no defaults. */
+export function asGoEncodes(object: PlainObject): PlainObject {
+  const type = typeOf(object);
+  const copy = toPlain(object) as PlainObject;
+  return type ? (encoded(copy, type) as PlainObject) : { ...copy, metadata: encoded(copy["metadata"] ?? {}, METADATA) };
+}
+
 /**
  * A copy of an object as the server has it after decoding, and hands it to mutating admission: with every default,
  * without the zeros that Go omits, and with canonical quantities. Of a custom resource, only the metadata changes.
@@ -31,10 +38,9 @@ function fieldOf(value: unknown, release: number, old?: PlainObject): Field {
  */
 export function withDefaults(object: PlainObject, release: number = NEWEST_RELEASE): PlainObject {
   const type = typeOf(object);
-  const copy = toPlain(object) as PlainObject;
-  if (!type) return { ...copy, metadata: encoded(copy["metadata"] ?? {}, METADATA) };
+  const decoded = asGoEncodes(object);
+  if (!type) return decoded;
   const all = (defaulters ??= { ...podDefaults(), ...workloadDefaults(), ...otherDefaults() });
-  const decoded = encoded(copy, type);
   // A beta version has the defaults of the stable one.
   visitStructs(decoded, type, (struct, name) =>
     getOwn(all, name.replace(/beta\d+\./, "."))?.(fieldOf(struct, release)),

@@ -27,7 +27,7 @@ function secret(object: Field): void {
 /** Of the text's UTF-8. Generated code cannot count on `Buffer` or `btoa`. */
 function toBase64(text: string): string {
   const alphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  const bytes = encodeURIComponent(text.replace(/\p{Surrogate}/gu, "\ufffd")).replace(/%(..)/g, (_, hex: string) =>
+  const bytes = encodeURIComponent(text.replace(/[\ud800-\udfff]/gu, "\ufffd")).replace(/%(..)/g, (_, hex: string) =>
     String.fromCharCode(parseInt(hex, 16)),
   );
   return bytes.replace(/[^]{1,3}/g, (group) => {

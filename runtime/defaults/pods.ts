@@ -46,10 +46,10 @@ function podResources(spec: Field): void {
       for (const { step, text } of one.at("resources").child(list.step).entries) {
         if (!names.test(String(step)) || list.child(step).isSet) continue;
         const total = totalOf(spec, String(list.step), String(step));
-        const inKibibytes = text.endsWith("i") && total % 1_024_000_000_000n === 0n;
+        const inKibibytes = text.endsWith("i") && total % BigInt(1_024_000_000_000) === BigInt(0);
         list
           .child(step)
-          .set(canonicalQuantity(inKibibytes ? `${String(total / 1_024_000_000_000n)}Ki` : `${String(total)}n`));
+          .set(canonicalQuantity(inKibibytes ? `${String(total / BigInt(1_024_000_000_000))}Ki` : `${String(total)}n`));
       }
     }
   };
@@ -79,6 +79,7 @@ export function podDefaults(): Defaulters {
     "core.v1.Probe": constants({ timeoutSeconds: 1, periodSeconds: 10, successThreshold: 1, failureThreshold: 3 }),
     "core.v1.HTTPGetAction": constants({ path: "/", scheme: "HTTP" }),
     "core.v1.ObjectFieldSelector": constants({ apiVersion: "v1" }),
+    "core.v1.FileKeySelector": constants({ optional: false }),
     "core.v1.Volume": volume,
     "core.v1.SecretVolumeSource": files,
     "core.v1.ConfigMapVolumeSource": files,

@@ -1,8 +1,8 @@
 import { amountOf, ONE } from "../builtin/quantity.js";
 
 const SHAPE = /^[+-]?(?=\.?\d)0*(\d*)(?:\.(\d*))?(?:([KMGTPE])i|([numkMGTPE])|[eE]([+-]?\d+))?$/;
-const MILLI = 1_000_000n;
-const LARGEST_BINARY = 9_223_372_036_854_775_807_000_000_000n;
+const MILLI = BigInt(1e6);
+const LARGEST_BINARY = BigInt("9223372036854775807000000000");
 
 /**
  * A quantity as the server writes it: `0.5` is `500m`, and `1024Mi` is `1Gi`. With `isResource` it is first rounded up to
@@ -14,10 +14,10 @@ export function canonicalQuantity(value: unknown, isResource: boolean = false): 
   const [isQuantity, whole = "", fraction = "", binary, , power] = SHAPE.exec(text) ?? [];
   if (!isQuantity) return value;
   const exact = amountOf(text);
-  const sign = exact < 0n ? "-" : "";
+  const sign = exact < BigInt(0) ? "-" : "";
   const magnitude = sign ? -exact : exact;
-  const amount = isResource ? ((magnitude + MILLI - 1n) / MILLI) * MILLI : magnitude;
-  if (amount === 0n) return "0";
+  const amount = isResource ? ((magnitude + MILLI - BigInt(1)) / MILLI) * MILLI : magnitude;
+  if (amount === BigInt(0)) return "0";
   if (binary) {
     const isKept = !fraction && whole.length + 3 * "KMGTPE".indexOf(binary) <= 11 && Number(whole) % 8 !== 0;
     return isKept ? text : sign + binaryForm(amount > LARGEST_BINARY ? LARGEST_BINARY : amount);
@@ -30,15 +30,15 @@ export function canonicalQuantity(value: unknown, isResource: boolean = false): 
 }
 
 function binaryForm(billionths: bigint): string {
-  if (billionths % ONE !== 0n || billionths < 1024n * ONE) return decimalForm(billionths, false);
+  if (billionths % ONE !== BigInt(0) || billionths < BigInt(1024) * ONE) return decimalForm(billionths, false);
   let [mantissa, steps] = [billionths / ONE, 0];
-  for (; mantissa % 1024n === 0n; steps++) mantissa /= 1024n;
+  for (; mantissa % BigInt(1024) === BigInt(0); steps++) mantissa /= BigInt(1024);
   return String(mantissa) + (steps ? `${"KMGTPE".charAt(steps - 1)}i` : "");
 }
 
 function decimalForm(billionths: bigint, hasExponent: boolean): string {
   let [mantissa, steps] = [billionths, 0];
-  for (; mantissa % 1000n === 0n; steps++) mantissa /= 1000n;
+  for (; mantissa % BigInt(1000) === BigInt(0); steps++) mantissa /= BigInt(1000);
   if (steps === 3) return String(mantissa);
   return String(mantissa) + (hasExponent ? `e${String(3 * steps - 9)}` : "num kMGTPE".charAt(steps));
 }

@@ -38,7 +38,7 @@ function qualityOfService(spec: Field): string {
   const pairs = holders.flatMap((resources) =>
     ["cpu", "memory"].map((name) => ["requests", "limits"].map((list) => amountOf(resources.at(list).at(name).value))),
   );
-  if (pairs.flat().every((amount) => amount === 0n)) return "BestEffort";
+  if (pairs.flat().every((amount) => amount === BigInt(0))) return "BestEffort";
   return pairs.every(([request, limit]) => limit && request === limit) ? "Guaranteed" : "Burstable";
 }
 

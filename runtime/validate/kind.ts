@@ -40,7 +40,7 @@ export class KindValidator {
   constructor(table: KindTable) {
     const { builtin, deprecated, parts = [] } = table;
     const undeclared = table.keepsUnknownFields ? "kept with a warning" : "pruned";
-    const compiler = new Compiler(builtin ? "builtin" : "custom", parts, undeclared);
+    const compiler = new Compiler(builtin ? "builtin" : "custom", parts, undeclared, table.release);
     const root = nodeOf(table.schema);
     const { properties = {}, required = [] } = root;
     const identity = { apiVersion: ANYTHING, kind: ANYTHING, metadata: { metadata: "object" } } as const;

@@ -12,7 +12,7 @@ test.each([
   ["the server's OpenAPI 2", () => [join(corpusSet("kubernetes-1.34"), "swagger.json")]],
 ])("built-in kinds from %s", async (name, inputs) => {
   const lines = verdicts("kubernetes-1.34");
-  const judge = judgeOf({ files: await resolveSources(inputs()) });
+  const judge = judgeOf({ files: await resolveSources(inputs()), release: "1.34" });
   const { wrongVerdicts, missedFields } = compareWithRecord(
     lines,
     lines.map(({ object, old }) => judge(object, old)),

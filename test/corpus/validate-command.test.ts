@@ -10,7 +10,18 @@ function resultsOf(schema, lines) {
     "new.yaml": toYaml(lines.map(({ object }) => object)),
     "old.yaml": toYaml(lines.flatMap(({ old }) => old ?? [])),
   });
-  const args = ["validate", "new.yaml", "--schema", schema, "--old", "old.yaml", "--reporter", "json"];
+  const args = [
+    "validate",
+    "new.yaml",
+    "--schema",
+    schema,
+    "--old",
+    "old.yaml",
+    "--reporter",
+    "json",
+    "--kubernetes-version",
+    "1.34",
+  ];
   const { status, stdout, stderr } = crdGen(args, { cwd });
   if (status === 2) throw new Error(stderr);
   const { results } = JSON.parse(stdout);

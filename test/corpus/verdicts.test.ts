@@ -38,7 +38,7 @@ test.each(Object.entries(LINES))("%s", (set, count) => {
   const lines = verdicts(set);
   const schemas = set === "edge-cases" ? join(FIXTURES, "edge/probes.yaml") : join(corpusSet(set), "crds");
   const files = { "main.ts": programFor([...new Set(lines.map(idOf))]), "lines.json": JSON.stringify(lines) };
-  const results = JSON.parse(runProgram(generatedProject([schemas], files)));
+  const results = JSON.parse(runProgram(generatedProject([schemas, "--kubernetes-version", "1.34"], files)));
 
   const { wrongVerdicts, missedFields } = compareWithRecord(lines, results);
   const rejected = lines.filter(({ valid }) => !valid).length;

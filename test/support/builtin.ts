@@ -12,8 +12,8 @@ export function examplesOf(set) {
   return readdirSync(folder).flatMap((name) => fromYaml(readFileSync(join(folder, name), "utf8")));
 }
 
-/** The engine with the tables that the judge gives it, by a shipped release or by the schemas in some files. */
-export function judgeOf({ release, files = [] } = {}) {
+/** The engine with the tables that the judge gives it, by the real server's release, by another, or by the schemas in some files. */
+export function judgeOf({ files = [], release = files.length > 0 ? undefined : "1.34" } = {}) {
   const schemas = new SchemaSet(files, { overrides: [], kubernetesVersion: release });
   return (object, old) => validateKind(tableOf(schemas.find(object.apiVersion, object.kind)), object, { old });
 }

@@ -23,7 +23,10 @@ export function versionedCrd(kind, ...roots) {
 
 /** Validates objects of a CRD's last version offline. */
 export function validatorOf(crd) {
-  const table = liveTable(definitionsIn(crd).find(({ version }) => version === crd.spec.versions.at(-1).name));
+  const table = liveTable({
+    ...definitionsIn(crd).find(({ version }) => version === crd.spec.versions.at(-1).name),
+    kubernetesVersion: "1.34",
+  });
   return (value, old) => validateKind(table, value, { old });
 }
 

@@ -32,9 +32,9 @@ export function crdOf(root, { kind = "Widget", scope = "Namespaced", ...version 
   };
 }
 
-/** The engine's table for version `v1` of a CRD. */
-export function tableOf(crd) {
-  return liveTable(definitionsIn(crd).find(({ version }) => version === "v1"));
+/** The engine's table for version `v1` of a CRD, by default as the real server's release judges it. */
+export function tableOf(crd, kubernetesVersion = "1.34") {
+  return liveTable({ ...definitionsIn(crd).find(({ version }) => version === "v1"), kubernetesVersion });
 }
 
 /** The engine's table for the schema `Root` of a plain OpenAPI document. */

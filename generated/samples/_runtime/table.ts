@@ -28,7 +28,7 @@ export interface KindNames {
 export interface KindBody extends Table {
   /** Served by Go code rather than from a CRD. */
   builtin?: true;
-  /** For a built-in kind of Kubernetes 1.31, 31. Without it, the newest release judges. */
+  /** 31 for a kind that Kubernetes 1.31 judges. Without it, the newest release judges. */
   release?: number;
   statusSubresource?: true;
   scale?: { specReplicasPath: string; statusReplicasPath: string; labelSelectorPath?: string };

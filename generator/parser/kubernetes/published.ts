@@ -36,7 +36,7 @@ export function readKubernetesDocument(document: Cursor, schemas: Cursor, origin
           version: readVersion(identity.at("version")),
           kind,
           flavor: isBuiltin ? "builtin" : "custom",
-          ...(kubernetesVersion && BUILTIN_PACKAGE.test(id) && { kubernetesVersion }),
+          ...(kubernetesVersion && (!isBuiltin || BUILTIN_PACKAGE.test(id)) && { kubernetesVersion }),
           resource: resourceOf(kind, routes.get(routeKey(identity))),
           root: readResourceRoot(hasFields ? schema : schema.holding(null), isBuiltin ? builtin : custom),
           named: composition.linker.named,

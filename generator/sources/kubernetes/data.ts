@@ -1,12 +1,16 @@
-// The files under schemas/kubernetes, which scripts/add-release.js derives from real servers.
+// The files under schemas/kubernetes, which scripts/add-release.js writes, and the later releases that a run has downloaded.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "../../base/errors.js";
 import { PACKAGE_ROOT } from "../../base/installation.js";
+import { minorOf } from "../../model/releases.js";
 import type { Verb } from "../../model/types.js";
+import type { OpenOptions } from "../types.js";
 
-export interface KindRow {
-  releases: string[];
+/** Where the files of Kubernetes' repository are, by tag. `CRD_GEN_KUBERNETES_URL` names a copy to read instead. */
+export const UPSTREAM = "https://raw.githubusercontent.com/kubernetes/kubernetes";
+
+export interface KindFacts {
   /** The id of its type. */
   id: string;
   apiVersion: string;
@@ -17,8 +21,25 @@ export interface KindRow {
   subresources: string[];
 }
 
+export interface KindRow extends KindFacts {
+  releases: string[];
+}
+
+export interface ReleaseFacts {
+  /** Those that are served by default. */
+  kinds: KindFacts[];
+  /** The others, for a release that is not shipped. */
+  optional?: Pick<KindFacts, "apiVersion" | "kind">[];
+  /** Gives a copy. */
+  typeOf: (id: string) => TypeFacts | undefined;
+}
+
 /** An OpenAPI schema without prose, whose `$ref`s are bare ids. */
 export interface TypeFacts {
+  type?: string;
+  enum?: string[];
+  default?: unknown;
+  deprecated?: true;
   $ref?: string;
   items?: TypeFacts;
   additionalProperties?: TypeFacts;
@@ -51,6 +72,7 @@ export interface Lifecycle {
   successor?: string;
 }
 
+const laterReleases = new Map<string, ReleaseFacts>();
 let releases: Releases | undefined;
 let typeLines: Map<string, string[]> | undefined;
 let lifecycles: Lifecycle[] | undefined;
@@ -76,14 +98,54 @@ export function lifecycleOf(apiVersion: string, kind: string): Lifecycle | undef
   return lifecycles.find((row) => row.apiVersion === apiVersion && row.kind === kind);
 }
 
-/** The shipped release that a version such as `1.31` or `v1.31.4-gke.1` belongs to. With none given, the newest. */
-export function shippedRelease(version: string | undefined): string {
+/**
+ * The release that a version such as `1.31` or `v1.31.4-gke.1` belongs to. With none given, the newest shipped. One that
+ * is later than that needs `loadRelease` before its kinds are asked for.
+ */
+export function releaseNamed(version: string | undefined): string {
   const { releases } = shippedData();
-  const release = version === undefined ? releases.at(-1) : /^v?(1\.\d+)(?:$|[.+-])/.exec(version.trim())?.[1];
-  if (release && releases.includes(release)) return release;
+  const [oldest = ""] = releases;
+  const release = version === undefined ? releases.at(-1) : /^v?(1\.[1-9]\d?)(?:$|[.+-])/.exec(version.trim())?.[1];
+  if (release && minorOf(release) >= minorOf(oldest)) return release;
   throw new InputError(`crd-gen does not have the built-in kinds of Kubernetes ${JSON.stringify(version)}`, {
-    hint: `It has ${releases.join(", ")}. For another release, read them from a cluster, as with --schema cluster:`,
+    hint: `It has ${releases.join(", ")}, and downloads later ones. For an earlier release, read them from a cluster, as with --schema cluster:`,
   });
+}
+
+export function isShipped(release: string): boolean {
+  return shippedData().releases.includes(release);
+}
+
+/** Downloads a release that is not shipped, unless it is in the cache, and makes its kinds known. */
+export async function loadRelease(version: string | undefined, options: OpenOptions): Promise<void> {
+  if (version === undefined) return;
+  const release = releaseNamed(version);
+  // A lock must see the download each time.
+  if (isShipped(release) || (laterReleases.has(release) && !options.readRemote)) return;
+  await (await import("./later.js")).readLaterRelease(release, options);
+}
+
+export function addLaterRelease(release: string, facts: ReleaseFacts): void {
+  laterReleases.set(release, facts);
+}
+
+/** A release that is neither shipped nor loaded has no kinds. */
+export function factsIn(release: string): ReleaseFacts {
+  const has = ({ releases }: { releases: string[] }): boolean => releases.includes(release);
+  return (
+    laterReleases.get(release) ?? {
+      kinds: shippedData().kinds.filter(has),
+      typeOf: (id) => formsOf(id).find(has)?.schema,
+    }
+  );
+}
+
+/** Whether a release serves a version of a kind only when it is switched on. */
+export function isOptionalIn(release: string, apiVersion: string, kind: string): boolean {
+  const listed = laterReleases
+    .get(release)
+    ?.optional?.some((row) => row.apiVersion === apiVersion && row.kind === kind);
+  return listed ?? lifecycleOf(apiVersion, kind)?.optional?.includes(release) === true;
 }
 
 function read(name: string): string {

@@ -1,7 +1,7 @@
-// The `kubernetes:` input: a shipped release, as the OpenAPI document that its server would publish.
+// The `kubernetes:` input: a release, as the OpenAPI document that its server would publish.
 import type { Verb } from "../../model/types.js";
 import type { SourceFile } from "../types.js";
-import { formsOf, type KindRow, shippedData, shippedRelease, type TypeFacts } from "./data.js";
+import { factsIn, type KindFacts, releaseNamed, type TypeFacts } from "./data.js";
 
 const REFERENCE = "https://kubernetes.io/docs/reference/generated/kubernetes-api";
 const IDENTITY = "x-kubernetes-group-version-kind";
@@ -17,14 +17,10 @@ const OPERATIONS: Partial<Record<Verb, [method: string, isOnObject: boolean]>> =
   delete: ["delete", true],
 };
 
-export function kindsOf(release: string): KindRow[] {
-  return shippedData().kinds.filter(({ releases }) => releases.includes(release));
-}
-
 /** A document with all the kinds of a release, or with only some of them. */
-export function releaseFile(version: string | undefined, only?: KindRow[]): SourceFile {
-  const release = shippedRelease(version);
-  const kinds = only ?? kindsOf(release);
+export function releaseFile(version: string | undefined, only?: KindFacts[]): SourceFile {
+  const release = releaseNamed(version);
+  const kinds = only ?? factsIn(release).kinds;
   const document = {
     openapi: "3.0.0",
     info: { title: "Kubernetes", version: release },
@@ -36,7 +32,7 @@ export function releaseFile(version: string | undefined, only?: KindRow[]): Sour
   return { name: `kubernetes:${release}`, content: { bytes }, size: bytes.length, explicit: true, source };
 }
 
-function schemasOf(kinds: KindRow[], release: string): Record<string, object> {
+function schemasOf(kinds: KindFacts[], release: string): Record<string, object> {
   const used = new Set(kinds.map(({ id }) => id));
   const link = (facts: TypeFacts | undefined): void => {
     if (!facts) return;
@@ -47,10 +43,11 @@ function schemasOf(kinds: KindRow[], release: string): Record<string, object> {
     link(facts.items ?? facts.additionalProperties);
     if (facts.properties) Object.values(facts.properties).forEach(link);
   };
-  const groups = new Map(shippedData().kinds.map((row) => [row.id.split(".").at(-3), identityOf(row).group]));
+  const { kinds: all, typeOf } = factsIn(release);
+  const groups = new Map(all.map((row) => [row.id.split(".").at(-3), identityOf(row).group]));
   const schemas: Record<string, object> = {};
   for (const id of used) {
-    const facts = formsOf(id).find(({ releases }) => releases.includes(release))?.schema;
+    const facts = typeOf(id);
     link(facts);
     // The reference anchors `io.k8s.api.batch.v1.Job` as `job-v1-batch`, with the full name of a longer group.
     const [folder, version, name] = id.split(".").slice(-3);
@@ -61,12 +58,12 @@ function schemasOf(kinds: KindRow[], release: string): Record<string, object> {
   return schemas;
 }
 
-function identityOf({ apiVersion, kind }: KindRow): { group: string; version: string | undefined; kind: string } {
+function identityOf({ apiVersion, kind }: KindFacts): { group: string; version: string | undefined; kind: string } {
   const [version, group = ""] = apiVersion.split("/").reverse();
   return { group, version, kind };
 }
 
-function pathsOf(row: KindRow): Record<string, object> {
+function pathsOf(row: KindFacts): Record<string, object> {
   const { apiVersion, plural, namespaced, verbs, subresources } = row;
   const prefix = `/${apiVersion.includes("/") ? "apis" : "api"}/${apiVersion}`;
   const collection = `${prefix}${namespaced ? "/namespaces/{namespace}" : ""}/${plural}`;

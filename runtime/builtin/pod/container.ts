@@ -11,6 +11,8 @@ import {
   gated,
   ifGiven,
   ifZero,
+  maxItems,
+  needed,
   nonNegative,
   oneOf,
   range,
@@ -59,15 +61,26 @@ function envName(field: Field): void {
     );
 }
 
-function envVariable(field: Field): void {
+function envVariable(field: Field, pod: Surroundings | undefined): void {
   const keyRef = { name: [required, subdomain], key: [required, dataKey] };
-  const sources = { fieldRef: envFieldRef, resourceFieldRef, configMapKeyRef: keyRef, secretKeyRef: keyRef };
+  const volume = (name: Field): void => {
+    if (pod && name.isGiven && !pod.volumes.get(name.text)?.at("emptyDir").isSet)
+      name.reject("must name an emptyDir volume of the pod");
+  };
+  const file = { key: [required, envName], volumeName: [required, dnsLabel, volume], path: [required, noBacksteps] };
+  const sources = {
+    fieldRef: envFieldRef,
+    resourceFieldRef,
+    configMapKeyRef: keyRef,
+    secretKeyRef: keyRef,
+    fileKeyRef: since(35, file),
+  };
   const names = Object.keys(sources);
   const isFromFile = field.at("valueFrom.fileKeyRef").isSet;
   field.check({
     name: [required, envName],
     valueFrom: [
-      { fileKeyRef: gated, ...sources },
+      sources,
       when(!isFromFile, someOf(...names)),
       exclusive(...names),
       when(field.at("value").isGiven, forbidden("together with value", "Invalid")),
@@ -167,7 +180,9 @@ function volumeUse(container: Field, pod: Surroundings | undefined): void {
       field.at("recursiveReadOnly").fail("needs readOnly, and no mountPropagation", "Forbidden");
     }
   };
-  const judged = mounts.items.filter((item) => !pod?.volumes.get(item.at("name").text)?.at("image").isSet);
+  const judged = mounts.items.filter(
+    (item) => item.release >= 35 || !pod?.volumes.get(item.at("name").text)?.at("image").isSet,
+  );
   const fields = {
     name: [required, known, notAmong(devices, "name")],
     mountPath: [required, notAmong(devices, "devicePath")],
@@ -205,17 +220,25 @@ function resourceClaims(pod: Surroundings | undefined): Rule {
 function restartPolicy(isInit: boolean): Rule {
   return (field) => {
     if (isInit && field.is("Always")) field.check(since(29));
-    else if (field.release >= 34) gated(field);
+    else if (field.release >= 34) field.check(since(35, oneOf("Always", "OnFailure", "Never")));
     else field.check(when(isInit, oneOf("Always"), forbidden("outside an init container")));
   };
 }
 
+function restartRules(field: Field): void {
+  const actions = ["Restart", ...(field.release >= 36 ? ["RestartAllContainers"] : [])];
+  const exitCodes = { operator: choice("In", "NotIn"), values: maxItems(255) };
+  field.check(maxItems(20), each({ action: choice(...actions), exitCodes: [required, exitCodes] }));
+  if (field.isGiven) field.parent.at("restartPolicy").check(needed("when there are restartPolicyRules"));
+}
+
 export function pullPolicyOf(image: string): string {
   // A reference that does not parse has no tag, not even the implied `latest`.
-  const isLatest = /^(?![\da-f]{64}$)([-.A-Za-z\d]+(:\d+)?\/)?[a-z\d]+((\.|__?|-+|\/)[a-z\d]+)*(:latest(@.+)?)?$/.test(
-    image,
-  );
-  return isLatest && image.length < 255 ? "Always" : "IfNotPresent";
+  const isLatest =
+    /^(?![\da-f]{64}$)([A-Za-z\d]+((\.|-+)[A-Za-z\d]+)*(:\d+)?\/)?[a-z\d]+((\.|__?|-+|\/)[a-z\d]+)*(:latest(@.+)?)?$/.test(
+      image,
+    );
+  return isLatest && image.length < 248 ? "Always" : "IfNotPresent";
 }
 
 /** A container or, with `isInit`, an init container. Without a pod, what depends on one is not checked. */
@@ -244,12 +267,14 @@ export function container(pod: Surroundings | undefined, isInit: boolean): Rule 
         }),
         unique("name"),
       ],
-      env: each(envVariable),
+      env: each((one) => {
+        envVariable(one, pod);
+      }),
       envFrom: each(envSource),
       resources: [requestsAndLimits, { claims: resourceClaims(pod) }],
       resizePolicy: since(33, resizing, uniqueBy("resourceName")),
       restartPolicy: restartPolicy(isInit),
-      restartPolicyRules: gated,
+      restartPolicyRules: since(35, restartRules),
       securityContext: containerSecurity,
     });
     volumeUse(field, pod);

@@ -15,6 +15,7 @@ import {
   ifGiven,
   ifUnset,
   MAX_INT32,
+  maxBytes,
   maxItems,
   needed,
   notEmpty,
@@ -136,6 +137,12 @@ function resourceClaims(field: Field): void {
   field.check(each(claim, someOf(...sources), exclusive(...sources)), unique("name"));
 }
 
+function hostnameOverride(field: Field): void {
+  field.check(notEmpty, subdomain, maxBytes(64));
+  for (const key of ["hostNetwork", "setHostnameAsFQDN"])
+    if (field.parent.at(key).isGiven) field.check(forbidden(`together with ${key}`));
+}
+
 export function containersOf(spec: Field): Field[] {
   return [...spec.at("containers").items, ...spec.at("initContainers").items];
 }
@@ -182,7 +189,9 @@ export function podSpec(spec: Field, added: Field[] = []): void {
     preemptionPolicy: oneOf("PreemptLowerPriority", "Never"),
     activeDeadlineSeconds: range(1, MAX_INT32),
     hostname: dnsLabel,
-    hostnameOverride: gated,
+    hostnameOverride: since(35, hostnameOverride),
+    workloadRef: gated,
+    schedulingGroup: gated,
     subdomain: dnsLabel,
     hostAliases: each({ ip: ipAddress, hostnames: each(required, subdomain) }),
   });

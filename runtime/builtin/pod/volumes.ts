@@ -1,7 +1,21 @@
 import { claimSpec } from "../claim-spec.js";
 import type { Field, Rule } from "../field.js";
 import { nonNegativeAmount } from "../quantity.js";
-import { always, each, exclusive, gated, ifUnset, range, refuseRepeats, required, someOf, union } from "../rules.js";
+import {
+  always,
+  each,
+  exclusive,
+  gated,
+  ifGiven,
+  ifUnset,
+  oneOf,
+  range,
+  refuseRepeats,
+  required,
+  someOf,
+  union,
+  when,
+} from "../rules.js";
 import { templateMetadata } from "../selectors.js";
 import { dnsLabel, driverName, relativePath, subdomain } from "../text.js";
 import { volumeDrivers } from "../volume-drivers.js";
@@ -55,7 +69,7 @@ function projected(field: Field): void {
 
 function volume(field: Field): void {
   if (field.keys.every((key) => key === "name")) field.at("emptyDir").set({});
-  if (field.at("image").isSet) {
+  if (field.at("image").isSet && field.release < 35) {
     field.warn("Unchecked", "is an image volume, which the server drops with its mounts unless a feature gate is on");
     return;
   }
@@ -69,6 +83,11 @@ function volume(field: Field): void {
     configMap: { name: required, defaultMode, items: keyFiles },
     ...volumeDrivers(),
     projected,
+    image: {
+      // A controller may fill in a template's.
+      reference: when(field.root.at("kind").is("Pod"), required),
+      pullPolicy: ifGiven(oneOf("Always", "IfNotPresent", "Never")),
+    },
     csi: { driver: [required, driverName], nodePublishSecretRef: { name: [required, subdomain] } },
     ephemeral: { volumeClaimTemplate: [required, { metadata: templateMetadata, spec: always(claimSpec) }] },
   };
@@ -79,7 +98,7 @@ function volume(field: Field): void {
 export function checkVolumes(field: Field, replaced: string[]): Set<string> {
   const own = field.items.filter((item) => !item.at("name").is(...replaced));
   const faulty = own.filter((item) => item.findings(volume).length > 0);
-  const names = own.filter((item) => !item.at("image").isSet).map((item) => item.at("name"));
+  const names = own.filter((item) => item.release >= 35 || !item.at("image").isSet).map((item) => item.at("name"));
   refuseRepeats(names.filter((name) => name.isGiven));
   return new Set(faulty.map((item) => item.at("name").text));
 }

@@ -70,7 +70,8 @@ describe("a change to a field", () => {
       "minor",
       "may read it",
     ],
-    [integer(), integer({ format: "int32" }), "patch", "patch", "not checked"],
+    [integer(), integer({ format: "int32" }), "breaks", "minor", "int32"],
+    [integer(), integer({ format: "int64" }), "patch", "patch", "not checked"],
 
     [string(), string({ nullable: true }), "minor", "breaks", "now nullable"],
     [string({ nullable: true }), string(), "breaks", "minor", "no longer nullable"],

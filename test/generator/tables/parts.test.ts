@@ -13,7 +13,7 @@ const NODES = [
   ...["minItems", "maxItems", "minProperties", "maxProperties"].map((keyword) => ({ [keyword]: 0 })),
   ...["allOf", "anyOf", "oneOf"].map((keyword) => ({ [keyword]: [{}] })),
   ...["unchecked", "deprecated", "immutable"].map((keyword) => ({ [keyword]: ["a"] })),
-  ...[...FORMATS, "date-time", "int32"].map((format) => ({ format })),
+  ...[...FORMATS, "date-time", "int32", "float", "k8s-short-name"].map((format) => ({ format })),
   { not: {} },
   { oneOf: ["string"], union: true },
   { pattern: compilePattern("a") },

@@ -189,7 +189,7 @@ describe("warnings", () => {
     [within({ immutable: ["a"] }), { a: "same", b: "new" }, { a: "same" }, []],
     [{ type: "array", items: within({ immutable: ["a"] }) }, [{ a: "new" }], [{ a: "old" }], ["spec[0].a Immutable"]],
   ])("%j on %j, stored as %j", (schema, spec, stored, expected) => {
-    const { valid, warnings } = validateKind(rawTable(schema), widget({ spec }), {
+    const { valid, warnings } = validateKind({ ...rawTable(schema), release: 34 }, widget({ spec }), {
       old: stored && widget({ spec: stored }),
     });
     expect([valid, brief(warnings)]).toEqual([true, expected]);

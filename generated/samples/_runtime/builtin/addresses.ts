@@ -37,10 +37,34 @@ export function networkOf(text: string): Network | undefined {
 
 export function ipAddress(field: Field): void {
   if (bitsOf(field.text) === undefined) field.reject("must be an IP address such as 10.0.0.1 or fd00::1");
+  else unambiguous(field, field.text);
+}
+
+/** From 1.36, a new value may not be one that programs read in different ways. */
+export function unambiguous(field: Field, text: string): void {
+  if (field.release < 36 || isStored(field)) return;
+  const [address = "", length = ""] = text.split("/");
+  const network = networkOf(text);
+  if (!(isIpv4(address, "strict") || isIpv6(address, "strict")) || /^0./.test(length))
+    field.reject("must not have leading zeros");
+  else if (address.includes(":") && bitsOf(address)?.length === 32)
+    field.reject("must not be an IPv4 address written as IPv6");
+  else if (network?.address.includes("1", network.prefix.length))
+    field.reject("must have no bits set beyond the prefix, as 10.0.0.0/16 has none");
+}
+
+/** The server lets a Service or a NetworkPolicy keep what it has, and Endpoints that are left alone. */
+function isStored(field: Field): boolean {
+  const { root } = field;
+  if (!root.old || !root.at("kind").is("Service", "NetworkPolicy", "Endpoints", "EndpointSlice", "Node", "Pod"))
+    return false;
+  const holds = (place: Field): boolean => place.is(field.value) || [...place.items, ...place.entries].some(holds);
+  return holds(root.old);
 }
 
 export function cidr(field: Field): void {
   if (!isCidr(field.text)) field.reject("must be a CIDR range such as 10.0.0.0/16");
+  else unambiguous(field, field.text);
 }
 
 /** An address that traffic can be sent to. */

@@ -2,14 +2,12 @@
 
 // Runs the checks of one built-in kind, after its object has been decoded.
 import { fieldName, toPlain, type PlainObject } from "../objects.js";
+import { NEWEST_RELEASE } from "../release.js";
 import { subdomainRule, type NameRule } from "../validate/metadata.js";
 import type { BuiltinChecks, Part } from "../validate/part.js";
 import { Run, type Finding } from "../validate/run.js";
 import { Field, type Rule } from "./field.js";
 import { checkStatus } from "./status.js";
-
-/** The newest release that the checks were compared with. It judges a kind whose release is not known. */
-export const NEWEST_RELEASE: number = 34;
 
 export interface KindOptions {
   /** The default is a DNS subdomain. */

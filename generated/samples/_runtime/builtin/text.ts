@@ -151,8 +151,6 @@ export function atMostWhole(field: Field): void {
 
 export const labelName: NameRule = (name, isPrefix) => nameProblem(DNS_LABEL, name, isPrefix);
 
-export const letterLabelName: NameRule = (name, isPrefix) => nameProblem(LETTER_LABEL, name, isPrefix);
-
 function nameProblem(form: Form, name: string, isPrefix: boolean): string | undefined {
   return form.test(isPrefix ? name.replace(/[^]-$/, "a") : name) ? undefined : `must be ${form.description}`;
 }

@@ -30,11 +30,14 @@ export class Compiler {
   readonly flavor: Flavor;
   readonly parts: Part[];
   readonly undeclared: Undeclared;
+  /** The minor number of the Kubernetes release that judges. */
+  readonly release: number;
   readonly enumCheck: Part["check"];
   readonly #readers = new Map<SchemaNode, Reader>();
   readonly #requiredReaders = new Map<SchemaNode, Reader>();
 
-  constructor(flavor: Flavor, parts: Part[], undeclared: Undeclared) {
+  constructor(flavor: Flavor, parts: Part[], undeclared: Undeclared, release: number = Infinity) {
+    this.release = release;
     this.flavor = flavor;
     this.parts = parts;
     this.undeclared = undeclared;

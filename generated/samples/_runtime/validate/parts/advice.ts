@@ -34,15 +34,16 @@ export const deprecatedFields: Part = {
     }),
 };
 
-/** `format: int32`. The server does not hold a custom resource to it, but Go cannot decode a built-in kind beyond it. */
+/** `format: int32`. Go cannot decode a built-in kind beyond it, and from 1.36 the server holds a custom resource to it. */
 export const int32Range: Part = {
-  check: ({ type, format }, { flavor }) =>
+  check: ({ type, format }, { flavor, release }) =>
     format === "int32" || (type === "intOrString" && flavor === "builtin")
       ? (value, run) => {
           const isNumber = typeof value === "number" || typeof value === "bigint";
           if (!isNumber || (value >= -(2 ** 31) && value < 2 ** 31)) return true;
           const problem = "does not fit 32 bits";
           if (flavor === "builtin") return run?.report("decoding", "Invalid", problem + run.got(value));
+          if (flavor === "custom" && type === "integer" && release >= 36) return run?.reject("Invalid", problem, value);
           run?.report("warning", "Invalid", `${problem}, so the program that reads it may fail${run.got(value)}`);
           return true;
         }
