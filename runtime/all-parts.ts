@@ -17,7 +17,7 @@ import { enums } from "./validate/parts/enums.js";
 import { expectations } from "./validate/parts/expectations.js";
 import { formatAdvice } from "./validate/parts/format-advice.js";
 import { listTypes } from "./validate/parts/list-types.js";
-import { nativePatterns } from "./validate/parts/native-patterns.js";
+import { backtrackingPatterns } from "./validate/parts/backtracking.js";
 import { floatRange, nameFormats } from "./validate/parts/newer-formats.js";
 import { patterns } from "./validate/parts/patterns.js";
 import { quantities } from "./validate/parts/quantities.js";
@@ -39,7 +39,7 @@ export const ALL_PARTS: Part[] = [
   unions,
   conditions,
   unevaluated,
-  nativePatterns,
+  backtrackingPatterns,
   formatAdvice,
   embeddedResources,
   quantities,

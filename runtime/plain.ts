@@ -3,7 +3,7 @@ import type { ObjectSchema, ValidatedSchema, ValueSchema } from "./kind-types.js
 import { toPlain } from "./objects.js";
 import { rootPointer } from "./pointer.js";
 import type { Table } from "./table.js";
-import { validatePlain } from "./validate/plain/index.js";
+import { hasPlainType, validatePlain } from "./validate/plain/index.js";
 import { once } from "./once.js";
 import { validatorOf } from "./validator.js";
 
@@ -16,7 +16,7 @@ export function defineValue<T, Valid = T>(name: string, body: () => Table): Valu
   return {
     ...validator,
     create: (init) => toPlain(init) as T,
-    is: (value): value is Valid => validator.validate(value).valid,
+    is: (value): value is Valid => hasPlainType(table(), value),
     "~table": table,
   };
 }

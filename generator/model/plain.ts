@@ -23,8 +23,8 @@ export function mapConditions<From, To>(conditions: Conditions<From>, map: (sche
 
 /** Everything in an operation that has a type, and which way it travels. */
 export function typedPartsOf({ parameters, body, responses, webhook }: Operation): [{ type: Type }, Direction][] {
-  const sent = [...parameters, ...(body?.content ?? [])];
-  const received = responses.flatMap(({ headers, content }) => [...headers, ...content]);
+  const sent = [...parameters, ...(body?.content ?? []), ...(body?.items ?? [])];
+  const received = responses.flatMap(({ headers, content, items = [] }) => [...headers, ...content, ...items]);
   const [there, back] = webhook === undefined ? (["request", "response"] as const) : (["response", "request"] as const);
   return [
     ...sent.map((part): [{ type: Type }, Direction] => [part, there]),

@@ -113,6 +113,8 @@ export interface TypeBase {
 
 export interface StringType extends TypeBase, StringFacts {
   type: "string";
+  /** The content of a file in an OpenAPI request, which may be given as a Blob. */
+  binary?: true;
 }
 
 export interface ScalarType extends TypeBase {
@@ -148,6 +150,8 @@ export interface ListType extends TypeBase, ListFacts {
 export interface MapType extends TypeBase {
   type: "map";
   values: Type;
+  /** The only keys that it may have, where a plain schema's `propertyNames` lists them. */
+  keys?: string[];
   /** `x-kubernetes-map-type: atomic`: server-side apply replaces it whole. */
   atomic?: true;
   preserveUnknown?: true;
@@ -161,6 +165,8 @@ export interface ObjectType extends TypeBase, ObjectFacts {
   preserveUnknown?: true;
   /** The type of undeclared keys, where a schema has both fields and `additionalProperties`. */
   additional?: Type;
+  /** As for a map. */
+  keys?: string[];
   /** A plain schema's `patternProperties`. */
   patterns?: { pattern: string; type: Type }[];
   /** `additionalProperties: false`, which overrides `keepsUnknownFields`. */
@@ -294,6 +300,8 @@ export interface Parameter {
 export interface Message {
   description?: string;
   content: { mediaType: string; type: Type }[];
+  /** For each media type that is a stream, the type of one item. */
+  items?: Message["content"];
 }
 
 export interface Response extends Message {

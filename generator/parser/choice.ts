@@ -1,4 +1,4 @@
-import type { Branch, Choice, ObjectType } from "../model/types.js";
+import type { Branch, Choice, Field, ObjectType } from "../model/types.js";
 
 /** Which fields are present (true) or absent (false). */
 type Case = Map<string, boolean>;
@@ -14,14 +14,12 @@ class TooManyAlternatives extends Error {}
 const solved = new Map<string, Choice | undefined>();
 
 /** Reads an object's `oneOf`, `anyOf`, `allOf` and `not` over `required` as the sets of fields that may go together. */
-export function choiceOf(object: ObjectType): Choice | undefined {
+export function choiceOf(object: ObjectType, isAlwaysThere: (field: Field) => unknown): Choice | undefined {
   const { allOf = [], anyOf, oneOf, not } = object.constraints ?? {};
   const fields = new Map(object.fields.map((field) => [field.name, field]));
   const candidates: Branch[] = [...allOf, anyOf ? { anyOf } : {}, oneOf ? { oneOf } : {}, not ? { not } : {}];
   const usable = candidates.filter((branch) => isAboutPresence(branch, fields));
-  const alwaysThere = object.fields
-    .filter((field) => field.required || field.type.default !== undefined)
-    .map(({ name }) => name);
+  const alwaysThere = object.fields.filter(isAlwaysThere).map(({ name }) => name);
   const key = JSON.stringify([usable, alwaysThere]);
   if (!solved.has(key)) solved.set(key, solve({ allOf: usable }, alwaysThere));
   return solved.get(key);

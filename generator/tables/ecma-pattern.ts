@@ -2,7 +2,9 @@
 import type { AST } from "@eslint-community/regexpp";
 import { matches } from "../../runtime/pattern.js";
 import type { SchemaNode } from "../../runtime/schema.js";
+import { backtrack } from "../../runtime/validate/parts/backtracking.js";
 import { regexpp } from "../base/on-demand.js";
+import { stepsOf } from "./backtracking.js";
 import { compilePattern } from "./pattern.js";
 
 const LAST_CODE_POINT = 0x10ffff;
@@ -35,12 +37,12 @@ export function compileEcmaPattern(source: string): Compiled {
   let result = compiled.get(source);
   if (!result) {
     const flags = ecmaFlags(source) ?? "u";
+    const tree = new (regexpp().RegExpParser)().parsePattern(source, 0, source.length, { unicode: flags === "u" });
     try {
-      const tree = new (regexpp().RegExpParser)().parsePattern(source, 0, source.length, { unicode: flags === "u" });
       result = { pattern: { ...compilePattern(inRe2(tree)), source } };
     } catch {
       // RE2 has no lookaround or backreferences, and repeats nothing more than 1,000 times.
-      result = { regExp: { source, flags } };
+      result = { regExp: { source, flags, steps: stepsOf(tree) } };
     }
     compiled.set(source, result);
   }
@@ -49,7 +51,7 @@ export function compileEcmaPattern(source: string): Compiled {
 
 export function matchesEcmaPattern(source: string, text: string): boolean {
   const { pattern, regExp } = compileEcmaPattern(source);
-  return pattern ? matches(pattern, text) : new RegExp(source, regExp?.flags).test(text);
+  return pattern ? matches(pattern, text) : regExp !== undefined && backtrack(regExp, text) === true;
 }
 
 function inRe2(node: AST.Node): string {

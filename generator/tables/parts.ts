@@ -24,7 +24,7 @@ const NEEDS: Need[] = [
   ["validate/parts/unions", "unions", has("union")],
   ["validate/parts/conditions", "conditions", has("conditions")],
   ["validate/parts/unevaluated", "unevaluated", hasUnevaluated],
-  ["validate/parts/native-patterns", "nativePatterns", has("regExp")],
+  ["validate/parts/backtracking", "backtrackingPatterns", has("regExp")],
   ["validate/parts/format-advice", "formatAdvice", has("advisedFormat")],
   ["validate/parts/embedded", "embeddedResources", has("embeddedResource")],
   ["validate/parts/quantities", "quantities", (node) => node.type === "quantity"],

@@ -95,6 +95,7 @@ export class SchemaBuilder {
     if ("preserveUnknown" in type) node.preserveUnknown = true;
     if (type.unchecked) node.unchecked = type.unchecked;
     if (type.type === "string" && type.expects) node.expects = type.expects;
+    if ("binary" in type) node.binary = true;
     if (type.type === "object") addObjectTraits(node, type);
     if (type.type === "list") {
       if (type.listType) node.listType = type.listType;

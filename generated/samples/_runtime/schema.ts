@@ -61,7 +61,9 @@ export interface SchemaNode {
   /** No value fits. */
   never?: true;
   /** A pattern that `pattern` cannot hold. */
-  regExp?: { source: string; flags: string };
+  regExp?: BacktrackingPattern;
+  /** A string that may also be a Blob. */
+  binary?: true;
   /** A format that only describes. A mismatch is a warning. */
   advisedFormat?: string;
   /** Stands in for `items`. Without `rest`, nothing is said of the items after the prefix. */
@@ -142,3 +144,20 @@ export interface Pattern {
   /** Each class lists the code points at which membership flips, as distances from the one before. */
   classes: string[];
 }
+
+/** An ECMA-262 pattern as steps, which jump to each other by their indexes. */
+export interface BacktrackingPattern {
+  source: string;
+  flags: string;
+  steps: PatternStep[];
+}
+
+export type PatternStep =
+  | [step: "atom", source: string]
+  | [step: "either" | "jump", address: number]
+  | [step: "mark" | "clear", register: number]
+  | [step: "same", register: number, isBackward: boolean]
+  | [step: "look", end: number, isNegated: boolean]
+  | [step: "repeat", counter: number, min: number, max: number, isGreedy: boolean, end: number]
+  | [step: "again", counter: number, min: number, start: number]
+  | [step: "match"];

@@ -15,6 +15,7 @@ export class Shapes {
       const { preserveUnknown, embeddedResource, setWhole, choice, reference, additional } = object;
       const hasTraits = preserveUnknown ?? embeddedResource ?? setWhole ?? choice ?? reference;
       let key = hasTraits ? JSON.stringify([preserveUnknown, embeddedResource, setWhole, choice, reference]) : "";
+      if (object.keys) key += JSON.stringify(object.keys);
       if (object.coreType) key += object.coreType;
       if (additional) key += this.keyOf(additional);
       for (const { pattern, type } of object.patterns ?? []) key += `/${this.number(pattern)}${this.keyOf(type)}`;
@@ -55,7 +56,9 @@ export class Shapes {
         }
         return `[${type.block ? "block" : ""}${this.elementKey(type.items)}]`;
       case "map":
-        return `{${this.elementKey(type.values)}}`;
+        return `{${JSON.stringify(type.keys) ?? ""}${this.elementKey(type.values)}}`;
+      case "string":
+        return type.binary ? "binary" : type.type;
       case "union":
         return `(${type.members.map((member) => this.elementKey(member)).join()})`;
       case "named":

@@ -1,4 +1,4 @@
-import { apiVersionOf, mustBeGiven, typedTargets } from "../../model/query.js";
+import { apiVersionOf, fieldOf, mustBeGiven, typedTargets } from "../../model/query.js";
 import type { Choice, Field, ObjectType, Resource, Type } from "../../model/types.js";
 import type { ModuleContext } from "./context.js";
 import { type Declaration, shownName, STABLE_DEPTH } from "../kit/names.js";
@@ -75,6 +75,8 @@ function printMembers(object: ObjectType, isResource: boolean, context: ModuleCo
     members += `  "~target"?: ${marker};\n`;
   }
   const rest = indexSignatureOf(object, context);
+  const listed = object.keys?.filter((key) => !fieldOf(object, key));
+  if (rest && listed) return members + listed.map((key) => `  ${memberName(key)}?: ${rest};\n`).join("");
   return rest ? `${members}  [key: ${keyTypeOf(object)}]: ${rest};\n` : members;
 }
 

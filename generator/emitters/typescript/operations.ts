@@ -2,6 +2,7 @@
 import type { Heading } from "../../model/selection.js";
 import type { Definition, Message, Operation, Parameter, Response } from "../../model/types.js";
 import type { GeneratedFile } from "../../base/files.js";
+import { groupBy } from "../../base/lists.js";
 import { ModuleFile } from "../kit/module-file.js";
 import { modulePath } from "../kit/names.js";
 import type { GenerateOptions } from "../kit/options.js";
@@ -39,15 +40,13 @@ export function emitOperationsEntry(kinds: Heading[], options: GenerateOptions):
 }
 
 function printPaths(operations: Operation[]): string {
-  const byPath = new Map<string, Operation[]>();
-  for (const operation of operations) {
-    const key = operation.webhook ?? operation.path;
-    if (!byPath.get(key)?.push(operation)) byPath.set(key, [operation]);
-  }
+  const byPath = groupBy(operations, ({ webhook, path }) => webhook ?? path);
   const paths = [...byPath].map(([path, own]) => {
-    const methods = METHODS.map((method) => {
+    const methods = [...new Set([...METHODS, ...own.map(({ method }) => method)])].map((method) => {
       const operation = own.find((each) => each.method === method);
-      return operation ? `${docOf(operation)}${method}: operations[${quote(operation.id)}];` : `${method}?: never;`;
+      return operation
+        ? `${docOf(operation)}${memberName(method)}: operations[${quote(operation.id)}];`
+        : `${method}?: never;`;
     });
     return `${quote(path)}: ${block(methods)};`;
   });
@@ -64,7 +63,7 @@ function printOperation({ parameters, body, responses }: Operation, context: Mod
   return block([
     `parameters: ${block(locations)};`,
     body
-      ? `${docOf(body)}requestBody${body.required ? "" : "?"}: ${block([printContent(body, context)])};`
+      ? `${docOf(body)}requestBody${body.required ? "" : "?"}: ${block(printContent(body, context))};`
       : "requestBody?: never;",
     `responses: ${block(responses.map((response) => printResponse(response, context)))};`,
   ]);
@@ -75,7 +74,7 @@ function printResponse(response: Response, context: ModuleContext): string {
   const status = /^[1-5]\d\d$/.test(response.status)
     ? response.status
     : memberName(response.status.replace(/xx$/, "XX"));
-  return `${docOf(response)}${status}: ${block([`headers: ${block(headers)};`, printContent(response, context)])};`;
+  return `${docOf(response)}${status}: ${block([`headers: ${block(headers)};`, ...printContent(response, context)])};`;
 }
 
 function printParameter(parameter: Parameter, context: ModuleContext): string {
@@ -83,9 +82,13 @@ function printParameter(parameter: Parameter, context: ModuleContext): string {
   return `${docOf(parameter)}${memberName(name)}${required ? "" : "?"}: ${typeExpression(type, context)};`;
 }
 
-function printContent({ content }: Message, context: ModuleContext): string {
-  const members = content.map(({ mediaType, type }) => `${quote(mediaType)}: ${typeExpression(type, context)};`);
-  return members.length > 0 ? `content: ${block(members)};` : "content?: never;";
+function printContent({ content, items }: Message, context: ModuleContext): string[] {
+  const print = (media: Message["content"]): string =>
+    block(media.map(({ mediaType, type }) => `${quote(mediaType)}: ${typeExpression(type, context)};`));
+  return [
+    content.length > 0 ? `content: ${print(content)};` : "content?: never;",
+    ...(items ? [`items: ${print(items)};`] : []),
+  ];
 }
 
 function docOf({ description = "", deprecated }: Pick<Operation, "description" | "deprecated">): string {

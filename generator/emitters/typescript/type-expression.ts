@@ -44,6 +44,7 @@ function literalsOf(type: Type): string[] | undefined {
 function structureOf(type: Type, context: ModuleContext): string[] {
   switch (type.type) {
     case "string":
+      return type.binary ? ["string", context.runtimeType("binary", "BinaryData")] : ["string"];
     case "boolean":
       return [type.type];
     case "unknown":
@@ -57,7 +58,9 @@ function structureOf(type: Type, context: ModuleContext): string[] {
     case "list":
       return [type.tuple?.prefix.length ? tupleOf(type.tuple, type, context) : `${operand(type.items, context)}[]`];
     case "map":
-      return [`{ [key: string]: ${typeExpression(type.values, context)} }`];
+      return [
+        `{ ${type.keys ? `[key in ${type.keys.map(quote).join(" | ")}]?` : "[key: string]"}: ${typeExpression(type.values, context)} }`,
+      ];
     case "union":
       return [...new Set(type.members.flatMap((member) => alternativesOf(member, context)))];
     case "named": {

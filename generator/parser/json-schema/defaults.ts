@@ -1,5 +1,5 @@
 import { ALL_PARTS } from "../../../runtime/all-parts.js";
-import { validatePlain } from "../../../runtime/validate/plain/index.js";
+import { hasPlainType } from "../../../runtime/validate/plain/index.js";
 import { childTypes } from "../../model/query.js";
 import type { NamedType } from "../../model/types.js";
 import { SchemaBuilder } from "../../tables/schema-builder.js";
@@ -14,6 +14,6 @@ export function dropUnfitDefaults(named: Map<string, NamedType>): void {
   for (const type of types) for (const child of childTypes(type)) types.add(child);
   for (const type of types) {
     if (type.default === undefined) continue;
-    if (!validatePlain({ schema: builder.of(type), parts: ALL_PARTS }, type.default).valid) delete type.default;
+    if (!hasPlainType({ schema: builder.of(type), parts: ALL_PARTS }, type.default)) delete type.default;
   }
 }

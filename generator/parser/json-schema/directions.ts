@@ -1,3 +1,5 @@
+import { without } from "../../../runtime/objects.js";
+import { append } from "../../base/lists.js";
 import { childTypes } from "../../model/query.js";
 import type { Direction, Field, Type } from "../../model/types.js";
 import type { Named } from "./definitions.js";
@@ -24,7 +26,7 @@ export class Directed {
       const types = new Set([root]);
       for (const type of types) {
         for (const child of childTypes(type)) types.add(child);
-        if (type.type === "named" && !users.get(type.id)?.push(id)) users.set(type.id, [id]);
+        if (type.type === "named") append(users, type.id, id);
         if (type.type === "object" && type.fields.some((field) => this.changes(field))) this.changed.add(id);
       }
     }
@@ -37,6 +39,8 @@ export class Directed {
         if (!this.changed.has(type.id)) return type;
         this.variants.set(type.id, `${type.id} ${SUFFIXES[this.direction]}`);
         return { ...type, id: this.variants.get(type.id) ?? type.id };
+      case "string":
+        return this.direction === "response" ? without(type, "binary") : type;
       case "list": {
         const { prefix = [], rest } = type.tuple ?? {};
         const tuple = { prefix: prefix.map((item) => this.of(item)), ...(rest && { rest: this.of(rest) }) };

@@ -4,7 +4,7 @@ import { nearest } from "../../../runtime/suggest.js";
 import { InputError } from "../../base/errors.js";
 import { redact } from "../../sources/location.js";
 import { ecmaFlags } from "../../tables/ecma-pattern.js";
-import { readRule, toJson } from "../kubernetes/constraints.js";
+import { readRule, roundedIn, toJson } from "../kubernetes/constraints.js";
 import type { Cursor } from "../cursor.js";
 import { ANNOTATION_KEYWORDS } from "../kubernetes/keywords.js";
 import { type SchemaDialect, isUnknownDraft } from "../linking/dialect.js";
@@ -87,7 +87,8 @@ const READERS = new Map<string, Reader>([
       ),
   ],
   ["const", ({ value }, node) => restrict(Object.assign(node, { isConst: true }), [value])],
-  ["default", ({ value }, node) => (node.default = toJson(value))],
+  ["default", readDefault],
+  ["contentMediaType", readMediaType],
   ["format", readFormat],
   ["pattern", (value, node) => value.value && (node.pattern = usablePattern(expect(value, "string").text()))],
   ["uniqueItems", (value, node) => expect(value, "boolean").flag() && (node.uniqueItems = true)],
@@ -146,7 +147,20 @@ function meetUnknown(word: string, node: Node, dialect: SchemaDialect): void {
   (node.ignored ??= []).push(`${word} is ignored, as it is not a keyword; did you mean ${guess}?`);
 }
 
+function readDefault({ value }: Cursor, node: Node): void {
+  const rounded = roundedIn(value);
+  if (rounded) (node.ignored ??= []).push(`default is ignored, as a number would round ${rounded}`);
+  else node.default = toJson(value);
+}
+
+/** OpenAPI 3.1's spelling of what 3.0 calls a binary string. */
+function readMediaType({ value }: Cursor, node: Node, { dialect }: Surroundings, schema: Cursor): void {
+  const isText = /^text\/|[/+](json|xml|yaml|jwt)\b/.test(String(value)) || schema.at("contentEncoding").exists;
+  if (dialect.isOpenApi && !isText) node.binary = true;
+}
+
 function readTypeNames(value: Cursor, node: Node): void {
+  if (value.value === "file") node.binary = true;
   const given = Array.isArray(value.value) ? value.value : [value.value];
   const names = given.map((name: unknown) => {
     // OpenAPI 2's spelling of what 3 calls a binary string, and YAML's reading of an unquoted null.
@@ -157,12 +171,15 @@ function readTypeNames(value: Cursor, node: Node): void {
 }
 
 function restrict(node: Node, values: unknown[]): void {
+  const rounded = roundedIn(values);
+  if (rounded) (node.unchecked ??= []).push(`${rounded} is rounded, so the integers near it pass too`);
   const earlier = node.enum && new Set(node.enum.map(fingerprint));
   node.enum = values.map(toJson).filter((value) => earlier?.has(fingerprint(value)) ?? true);
 }
 
 function readFormat(value: Cursor, node: Node, { dialect }: Surroundings): void {
   const format = expect(value, "string").text();
+  if (format === "binary" && dialect.isOpenApi) node.binary = true;
   if (format === "int-or-string") node.intOrString = true;
   else if (format) node[dialect.assertsFormats ? "format" : "advisedFormat"] = format;
   if (dialect.assertsFormats && UNCHECKED_FORMATS.has(format)) unusable(`crd-gen has no check for ${format}`);

@@ -15,16 +15,21 @@ type Known<Shape> = { [Key in keyof Shape as string extends Key ? never : Key]: 
 /** A site that holds one of the specification's objects. Reading a key that it cannot have does not compile. */
 interface Part<Shapes> extends Site {
   fields: Written<Shapes>;
+  /** The sites whose `$ref`s led here, nearest first. */
+  referrers: Site[];
 }
 
 /** Redocly's spelling of webhooks is common in OpenAPI 3.0. */
 type Top = OpenAPIV2.Document | OpenAPIV3.Document | { webhooks: unknown; "x-webhooks": unknown };
-type PathItem = OpenAPIV3.PathItemObject | OpenAPIV3_1.PathItemObject;
+type PathItem =
+  OpenAPIV3.PathItemObject | OpenAPIV3_1.PathItemObject | { query: unknown; additionalOperations: unknown };
 type OperationObject = OpenAPIV2.OperationObject | OpenAPIV3.OperationObject;
 type ParameterObject = OpenAPIV2.InBodyParameterObject | OpenAPIV2.GeneralParameterObject | OpenAPIV3.ParameterObject;
 type MessageObject = OpenAPIV2.ResponseObject | OpenAPIV3.ResponseObject | OpenAPIV3.RequestBodyObject;
 
-const METHODS: `${OpenAPIV3.HttpMethods}`[] = ["get", "put", "post", "delete", "options", "head", "patch", "trace"];
+const METHODS = ["get", "put", "post", "delete", "options", "head", "patch", "trace", "query"] as const;
+/** OpenAPI 3 describes these in other ways, and ignores a parameter of such a name. */
+const IMPLIED_HEADER = /^(accept|content-type|authorization)$/i;
 const LOCATIONS: Parameter["in"][] = ["path", "query", "header", "cookie"];
 const FORMS = ["application/x-www-form-urlencoded", "multipart/form-data"];
 
@@ -45,11 +50,6 @@ export class OperationReader {
     const document = this.part<Top>(top);
     this.defaults = document?.fields ?? {};
     if (!document) return [];
-    if (/^3\.[2-9]/.test(textOf(document.fields.openapi) ?? "")) {
-      this.problems.push(
-        "this is read as OpenAPI 3.1, so `query`, `additionalOperations` and `itemSchema` are left out",
-      );
-    }
     const operations = this.entries<Top, PathItem>(document, "paths").flatMap(([path, item]) =>
       this.readPathItem(path, item),
     );
@@ -61,22 +61,32 @@ export class OperationReader {
   }
 
   private readPathItem(path: string, item: Part<PathItem>): Operation[] {
-    return METHODS.flatMap((method) => {
-      const part = this.child<PathItem, OperationObject>(item, method as OpenAPIV3.HttpMethods);
-      if (!part) return [];
-      const operation = this.readOperation(path, method, part, item);
-      for (const [name, callback] of this.entries<OperationObject, object>(part, "callbacks")) {
-        const urls = this.entriesOf<PathItem>(callback);
-        for (const [url, each] of urls) {
-          this.callbacks.push([`${operation.id}.${name}${urls.length > 1 ? ` ${url}` : ""}`, each]);
+    // What stands beside a `$ref` adds to what it leads to, and wins over it.
+    const layers = [item, ...item.referrers.toReversed().map((site) => ({ ...item, ...site }))];
+    const methods = layers.flatMap((layer) => [
+      ...METHODS.map(
+        (method) => [method, this.child<PathItem, OperationObject>(layer, method as OpenAPIV3.HttpMethods)] as const,
+      ),
+      ...this.entries<PathItem, OperationObject>(layer, "additionalOperations").map(
+        ([name, part]) => [name.toLowerCase(), part] as const,
+      ),
+    ]);
+    return [...new Map(methods.flatMap(([method, part]) => (part ? [[method, part] as const] : [])))].flatMap(
+      ([method, part]) => {
+        const operation = this.readOperation(path, method, part, layers);
+        for (const [name, callback] of this.entries<OperationObject, object>(part, "callbacks")) {
+          const urls = this.entriesOf<PathItem>(callback);
+          for (const [url, each] of urls) {
+            this.callbacks.push([`${operation.id}.${name}${urls.length > 1 ? ` ${url}` : ""}`, each]);
+          }
         }
-      }
-      return this.isInWebhooks ? { ...operation, path: `webhook ${path}`, webhook: path } : operation;
-    });
+        return this.isInWebhooks ? { ...operation, path: `webhook ${path}`, webhook: path } : operation;
+      },
+    );
   }
 
   /** What a site holds, through any `$ref`s. Nothing when they lead nowhere. */
-  follow(start: Site): Site | undefined {
+  follow(start: Site, referrers: Site[] = []): Site | undefined {
     const { resources } = this.nodes;
     const seen = new Set<unknown>();
     let site = start;
@@ -89,19 +99,20 @@ export class OperationReader {
       if (!next)
         return void this.problems.push(`${redact(reference.value)} leads nowhere, so what refers to it is left out`);
       seen.add(site.cursor.value);
+      referrers.push(site);
       site = next;
     }
     return site;
   }
 
-  private readOperation(path: string, method: string, part: Part<OperationObject>, item: Part<PathItem>): Operation {
+  private readOperation(path: string, method: string, part: Part<OperationObject>, items: Part<PathItem>[]): Operation {
     const { operationId, summary, description, deprecated, consumes, produces } = part.fields;
     const wanted = textOf(operationId) ?? (this.isInWebhooks && method === "post" ? path : `${method} ${path}`);
     let id = wanted;
     for (let count = 2; this.ids.has(id); count++) id = `${wanted}${count}`;
     this.ids.add(id);
 
-    const all = [item, part].flatMap((owner) => this.entries<PathItem, ParameterObject>(owner, "parameters"));
+    const all = [...items, part].flatMap((owner) => this.entries<PathItem, ParameterObject>(owner, "parameters"));
     // An operation's own parameter replaces the path's.
     const given = [
       ...new Map(
@@ -155,11 +166,12 @@ export class OperationReader {
     const schema = this.nodes.resources.at(media ?? part, "schema");
     const description = textOf(part.fields.description);
     const names = [`${this.sharedName(part) ?? `${owner} ${name}`} parameter`];
+    const isImplied = location === "header" && this.defaults.openapi !== undefined && IMPLIED_HEADER.test(name);
     const node = (): Node => (schema.cursor.exists ? this.nodes.read(schema) : this.ownSchema(part));
     return {
       name,
       in: location,
-      ...((part.fields.required === true || location === "path") && { required: true }),
+      ...(((part.fields.required === true && !isImplied) || location === "path") && { required: true }),
       ...(description && { description }),
       type: this.typeAt(part, direction, names, node),
     };
@@ -214,16 +226,20 @@ export class OperationReader {
       ? fallback.map((mediaType) => [mediaType, part])
       : this.entries<MessageObject, OpenAPIV3.MediaTypeObject>(part, "content");
     const main = media.find(([mediaType]) => mediaType.includes("json")) ?? media[0];
-    const content = media.map(([mediaType, holder]) => {
-      const schema = this.nodes.resources.at(holder, "schema");
-      const names = [holder === main?.[1] ? name : `${name} ${mediaType.replace(/^.*\//, "")}`];
-      const type = schema.cursor.exists
-        ? this.typeAt(schema, direction, names, () => this.nodes.read(schema))
-        : anyValue();
-      return { mediaType, type };
-    });
+    const read = (key: string, suffix: string, [mediaType, holder]: [string, Site]): Message["content"] => {
+      const schema = this.nodes.resources.at(holder, key);
+      const names = [(holder === main?.[1] ? name : `${name} ${mediaType.replace(/^.*\//, "")}`) + suffix];
+      return schema.cursor.exists
+        ? [{ mediaType, type: this.typeAt(schema, direction, names, () => this.nodes.read(schema)) }]
+        : [];
+    };
+    const items = media.flatMap((each) => read("itemSchema", " item", each));
+    const content = media.map(
+      (each) =>
+        read("schema", "", each)[0] ?? read("itemSchema", " item", each)[0] ?? { mediaType: each[0], type: anyValue() },
+    );
     const description = textOf(part.fields.description);
-    return { ...(description && { description }), content };
+    return { ...(description && { description }), content, ...(items.length > 0 && { items }) };
   }
 
   /** Many operations may share what is at a site, and it is read once for each direction. */
@@ -246,8 +262,10 @@ export class OperationReader {
   }
 
   private part<Shapes>(start: Site): Part<Shapes> | undefined {
-    const site = this.follow(start);
-    if (site && isObject(site.cursor.value)) return { ...site, fields: site.cursor.value as Written<Shapes> };
+    const referrers: Site[] = [];
+    const site = this.follow(start, referrers);
+    if (site && isObject(site.cursor.value))
+      return { ...site, referrers, fields: site.cursor.value as Written<Shapes> };
     if (site?.cursor.exists) this.problems.push(`${site.cursor.path().join(".")} is left out, as it is not a mapping`);
     return undefined;
   }
@@ -258,7 +276,9 @@ export class OperationReader {
 
   /** The objects in a mapping or a list, without extensions. */
   private entries<Owner, Shapes>(owner: Part<Owner>, key: keyof Written<Owner> & string): [string, Part<Shapes>][] {
-    return this.entriesOf(this.follow(this.nodes.resources.at(owner, key)), key === "headers");
+    const referrers: Site[] = [];
+    const holders = [this.follow(this.nodes.resources.at(owner, key), referrers), ...referrers.toReversed()];
+    return [...new Map(holders.flatMap((holder) => this.entriesOf<Shapes>(holder, key === "headers")))];
   }
 
   private entriesOf<Shapes>(holder: Site | undefined, keepsExtensions = false): [string, Part<Shapes>][] {
@@ -267,7 +287,9 @@ export class OperationReader {
     if (!holder || typeof value !== "object" || value === null) return [];
     return Object.keys(value).flatMap((name): [string, Part<Shapes>][] => {
       const part =
-        name.startsWith("x-") && !keepsExtensions ? undefined : this.part<Shapes>(resources.at(holder, name));
+        name === "$ref" || (name.startsWith("x-") && !keepsExtensions)
+          ? undefined
+          : this.part<Shapes>(resources.at(holder, name));
       return part ? [[name, part]] : [];
     });
   }

@@ -22,6 +22,11 @@ export function readStructure(given: Node, reader: TypeReader): Type {
     if (name === "object" && has(OF_LISTS)) node.allOf = [...(node.allOf ?? []), picked(node, OF_LISTS)];
   }
 
+  if (type.type === "string" && node.binary) type.binary = true;
+  const keys =
+    node.propertyNames && reader.merge(node.propertyNames).node.enum?.filter((key) => typeof key === "string");
+  if (keys?.length && (type.type === "map" || type.type === "object")) type.keys = keys;
+
   const constraints = boundsOf(node);
   const declared = new Set(type.type === "object" ? type.fields.flatMap((field) => field.name) : []);
   const undeclared = [...new Set(node.required)].filter((key) => !declared.has(key)).sort(compareText);
@@ -29,7 +34,7 @@ export function readStructure(given: Node, reader: TypeReader): Type {
   if (Object.keys(constraints).length > 0) type.constraints = constraints;
   if (node.rules) type.rules = node.rules;
   addConditions(type, node, reader);
-  const choice = type.type === "object" && type.constraints && choiceOf(type);
+  const choice = type.type === "object" && type.constraints && choiceOf(type, ({ required }) => required);
   return choice ? Object.assign(type, { choice }) : type;
 }
 

@@ -1,4 +1,5 @@
 // The schemas whose values are of several types.
+import { without } from "../../../runtime/objects.js";
 import type { Type, UnionType } from "../../model/types.js";
 import { addConditions } from "./conditions.js";
 import { tagOf } from "./discriminator.js";
@@ -15,7 +16,7 @@ export function readTypeList(node: Node, reader: TypeReader): Type | undefined {
   if (names.length < 2 && names[0] !== "null") return undefined;
   const members = names.filter((name) => name !== "null").map((name) => reader.readMerged({ ...node, type: [name] }));
   const isListed = names.includes("null") && (node.enum?.includes(null) ?? true);
-  return unionOf(members, isListed && (reader.isOpenApi || takesNull(node, reader.targets)), false);
+  return unionOf(members, isListed && takesNull(node, reader.targets), false);
 }
 
 /** `oneOf` or `anyOf` over whole schemas. Over mere constraints, such as `required`, they stay constraints. */
@@ -53,8 +54,9 @@ export function readUnion(node: Node, reader: TypeReader, ownId: string | undefi
 
   // In OpenAPI a null member is how one says `nullable`, whatever the other members make of a null.
   const hasNull = members.length < alternatives.length;
-  const nullable = hasNull && (reader.isOpenApi || takesNull(node, reader.targets));
-  if (hasNull && !nullable) tests.not = { type: ["null"] };
+  const nullable = hasNull && takesNull(reader.isOpenApi ? without(node, keyword) : node, reader.targets);
+  const passesNull = (member: Node): boolean => member.type?.join() !== "null" && takesNull(member, reader.targets);
+  if (hasNull && !nullable && alternatives.some(passesNull)) tests.not = { type: ["null"] };
   const isExclusive = keyword === "oneOf";
   if (keywordsOf(tests).length === 0 || members.length === 0) return unionOf(members, nullable, isExclusive);
   const union: UnionType = { type: "union", members, ...(isExclusive && { exclusive: true }) };

@@ -1,4 +1,5 @@
 import { isObject, setOwn } from "../../../runtime/objects.js";
+import { leavesOf } from "../../base/values.js";
 import { compareText } from "../../model/query.js";
 import type { Branch, Constraints, Json, Rule } from "../../model/types.js";
 import { compileRule } from "../../tables/cel/index.js";
@@ -154,6 +155,16 @@ export function readRule(cursor: Cursor): Rule {
     );
   }
   return rule;
+}
+
+/** The first integer in a value that `toJson` does not keep as it is written. */
+export function roundedIn(value: unknown): string | undefined {
+  for (const [, leaf] of leavesOf(value)) {
+    if (typeof leaf === "bigint" && String(Number(leaf)) !== String(leaf)) return String(leaf);
+    // Those past int64 were rounded when the file was read.
+    if (typeof leaf === "number" && leaf >= 2 ** 63 && leaf <= 2 ** 64) return `an integer near ${leaf}`;
+  }
+  return undefined;
 }
 
 /** A copy with sorted keys, so that the same schema gives the same output however it was saved. */

@@ -3,7 +3,7 @@ import { LIMITS } from "../../base/limits.js";
 import { compareText } from "../../model/query.js";
 import type { Branch, Field, ListType, MapType, ObjectType, Type } from "../../model/types.js";
 import { choiceOf } from "../choice.js";
-import { type ConstraintContext, readConstraints, readRule, toJson } from "./constraints.js";
+import { type ConstraintContext, readConstraints, readRule, roundedIn, toJson } from "./constraints.js";
 import { refuseMisspeltKeywords } from "./keywords.js";
 import type { Cursor } from "../cursor.js";
 
@@ -48,7 +48,7 @@ export function readType(cursor: Cursor, context: SchemaContext): Type {
     if (rules.length > 0) type.rules = rules;
   }
   if (type.type === "object" && type.constraints) {
-    const choice = choiceOf(type);
+    const choice = choiceOf(type, ({ required, type: own }) => required ?? own.default !== undefined);
     if (choice) type.choice = choice;
   }
   return annotate(type, cursor, context);
@@ -62,6 +62,8 @@ export function annotate<Annotated extends Type>(type: Annotated, cursor: Cursor
   if (nullable && cursor.at("nullable").flag()) type.nullable = true;
   if (fallback !== undefined && fallback !== null && !(context.style === "builtin" && isGoZeroValue(fallback))) {
     type.default = toJson(fallback);
+    const rounded = roundedIn(fallback);
+    if (rounded) type.ignored = [`a default holds ${rounded}, which \`parse\` fills in rounded`];
   }
   if (type.type === "named") {
     const { "x-kubernetes-map-type": mapType, "x-kubernetes-patch-strategy": strategy } = cursor.mapping();

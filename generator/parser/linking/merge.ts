@@ -56,6 +56,10 @@ export function mergeAllOf(
     for (const keyword of keywordsOf(part)) if (!add(node, keyword, part)) leftOver.push(picked(part, [keyword]));
   }
   for (const part of own.toReversed()) Object.assign(node, picked(part, keywordsOf(part).filter(isOverridable)));
+  // `nullable` beside a member's `type` widens that type alone. Anywhere else, authors mean it of the whole.
+  const isOfWhole = top.nullable ?? parts.some(({ nullable, type }) => nullable && !type);
+  if (!isOfWhole && parts.some(({ nullable, type }) => type && !nullable && !type.includes("null")))
+    delete node.nullable;
   mergeFields(node, parts, leftOver);
   mergeItems(node, parts);
   delete node.inPlace;

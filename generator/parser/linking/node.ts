@@ -65,6 +65,8 @@ export interface Annotations {
   title?: string;
   default?: Json;
   nullable?: boolean;
+  /** A string holds the bytes of a file. */
+  binary?: true;
   deprecated?: boolean;
   readOnly?: boolean;
   writeOnly?: boolean;
@@ -89,6 +91,7 @@ const ANNOTATIONS: { [Key in keyof Annotations]-?: true } = {
   title: true,
   default: true,
   nullable: true,
+  binary: true,
   deprecated: true,
   readOnly: true,
   writeOnly: true,

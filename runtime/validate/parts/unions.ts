@@ -1,7 +1,10 @@
-import { nodeOf, type Schema, type SchemaNode } from "../../schema.js";
+import { getOwn, isObject } from "../../objects.js";
+import type { Path } from "../../result.js";
+import { type Json, nodeOf, type Schema, type SchemaNode } from "../../schema.js";
 import type { Check } from "../part.js";
 import { adopt, type Judge, type PlainPart, remembered } from "../plain/judge.js";
-import type { Finding, Run } from "../run.js";
+import { lacksImpliedType } from "../plain/typing.js";
+import { type Finding, type Run, suggestion } from "../run.js";
 
 /** A `oneOf` or `anyOf` of whole schemas, which only plain schemas have. The member that fits gives the defaults. */
 export const unions: PlainPart = {
@@ -33,6 +36,19 @@ export function reportMisfit(
 ): false {
   const demand = `must fit ${isExclusive ? "exactly" : "at least"} one of ${String(members.length)} alternatives`;
   if (fitting > 0) return run.report("schema", "Invalid", `${demand}, but fits ${String(fitting)}`);
+  const tag = wrongTag(members, value);
+  if (tag) {
+    const { path, tags, given } = tag;
+    const words = tags.filter((each): each is string => typeof each === "string");
+    const listed = `one of ${tags.map((each) => JSON.stringify(each)).join(", ")}`;
+    if (given === undefined) return run.report("schema", "Required", `is required, as ${listed}`, ...path);
+    return run.report(
+      "schema",
+      "NotSupported",
+      `must be ${listed}${run.got(given)}${suggestion(given, words, run)}`,
+      ...path,
+    );
+  }
   const findings = judge.findingsOf(closest(members, value, judge), value);
   if (hasWrongType(findings)) {
     const types = new Set(members.map((member) => nodeOf(member).type ?? "another alternative"));
@@ -43,13 +59,42 @@ export function reportMisfit(
   return false;
 }
 
+/** The place, in the value or a field of it, whose listed values tell the members apart, if it has none of them. */
+function wrongTag(members: Schema[], value: unknown): { path: Path; tags: Json[]; given: unknown } | undefined {
+  const all = new Set(members.map(nodeOf));
+  for (const node of all)
+    for (const inner of node.union ? (node.oneOf ?? node.anyOf ?? []) : []) all.add(nodeOf(inner));
+  const nodes = [...all].filter(({ union, type = "object" }) => !union && (type === "object" || !isObject(value)));
+  const paths: Path[] = isObject(value) ? Object.keys(nodes[0]?.properties ?? {}).map((key) => [key]) : [[]];
+  for (const path of nodes.length > 1 ? paths : []) {
+    const [key] = path;
+    const given = key === undefined ? value : getOwn(value, key);
+    const lists = nodes.map((node) => {
+      if (given === undefined && !node.required?.includes(String(key))) return undefined;
+      return nodeOf(key === undefined ? node : (getOwn(node.properties ?? {}, String(key)) ?? {})).enum;
+    });
+    if (lists.includes(undefined) || (typeof given === "object" && given !== null)) continue;
+    const tags = [...new Set((lists as unknown[][]).flat())] as Json[];
+    if (tags.length > 1 && !tags.includes(given as Json)) return { path, tags, given };
+  }
+  return undefined;
+}
+
 /** The member of the right type, and then of the right tag, with the fewest faults, and then the fewest warnings. */
 function closest(members: Schema[], value: unknown, judge: Judge): Schema {
   const ranked = members.map((member) => {
     const findings = judge.findingsOf(member, value);
     const faults = findings.filter(({ stage }) => stage !== "warning");
     const wrongTags = faults.filter(({ reason, path }) => reason === "NotSupported" && path.length === 1);
-    return { member, rank: [Number(hasWrongType(faults)), wrongTags.length, faults.length, findings.length] };
+    return {
+      member,
+      rank: [
+        Number(hasWrongType(faults) || lacksImpliedType(nodeOf(member), value)),
+        wrongTags.length,
+        faults.length,
+        findings.length,
+      ],
+    };
   });
   const leadOf = (a: number[], b: number[]): number => a.map((score, at) => score - (b[at] ?? 0)).find(Boolean) ?? 0;
   return ranked.reduce((best, next) => (leadOf(next.rank, best.rank) < 0 ? next : best)).member;

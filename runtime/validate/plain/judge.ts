@@ -1,5 +1,5 @@
 // JSON Schema's walk over a value. Unlike the API server's, it prunes nothing, and no default counts towards a verdict.
-import { getOwn, isObject, type PlainObject } from "../../objects.js";
+import { getOwn, isBlob, isObject, type PlainObject } from "../../objects.js";
 import { nodeOf, type Schema, type SchemaNode } from "../../schema.js";
 import { requiredCheck, typeCheck } from "../keywords.js";
 import type { Check, Part } from "../part.js";
@@ -92,7 +92,7 @@ export class Judge extends Compiler {
     const own = this.parts.flatMap<Check>((part: PlainPart) => part.judge?.(node, this) ?? []);
     const checks = [requiredCheck(node) ?? [], own, this.checksOf(node)].flat();
     return (value, run) => {
-      if (value === null && node.nullable) return true;
+      if (value === null ? node.nullable : node.binary && isBlob(value)) return true;
       if (node.never) return run?.report("schema", "Forbidden", "is not allowed here");
       if (!hasType(value, run)) return false;
       // A union's members look inside the value.

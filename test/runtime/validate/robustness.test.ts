@@ -112,3 +112,15 @@ test("__proto__ and constructor are ordinary keys", () => {
     '{"__proto__":{"a":1}}',
   );
 });
+
+test.each([Promise.resolve({}), new Map([["a", "b"]]), new Set(["a"])])(
+  "%p is not taken for an empty object",
+  (value) => {
+    const table = specTable(objectOf({ open: ANYTHING, closed: objectOf({}) }));
+    const { issues } = validateKind(table, widget({ spec: { open: value, closed: value } }));
+    expect(issues.map(({ field, reason }) => `${field} ${reason}`)).toEqual([
+      "spec.open TypeInvalid",
+      "spec.closed TypeInvalid",
+    ]);
+  },
+);

@@ -210,6 +210,5 @@ test("says what it leaves out, and in which field", () => {
     "api.json": JSON.stringify({ ...SHOP, openapi: "3.2.0", paths: {}, components: { schemas } }),
   });
   const { stderr } = crdGen(["api.json"], { cwd });
-  expect(stderr).toContain("read as OpenAPI 3.1");
   expect(stderr).toContain('required is not checked: it must be a list (in the field "tags")');
 });

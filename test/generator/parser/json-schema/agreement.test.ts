@@ -5,7 +5,7 @@ import fc from "fast-check";
 import { readJsonSchema } from "../../../../generator/parser/index.js";
 import { schemaOf } from "../../../../generator/tables/index.js";
 import { ALL_PARTS } from "../../../../runtime/all-parts.js";
-import { validatePlain } from "../../../../runtime/validate/plain/index.js";
+import { hasPlainType, validatePlain } from "../../../../runtime/validate/plain/index.js";
 
 const key = fc.constantFrom("a", "b", "ab");
 const scalar = fc.constantFrom(null, true, 0, 1, 1.5, "", "a", "b");
@@ -21,6 +21,8 @@ function schema(depth, refers) {
     type: fc.oneof(typeName, fc.uniqueArray(typeName, { minLength: 2, maxLength: 3 })),
     enum: fc.uniqueArray(scalar, { minLength: 1, maxLength: 4 }),
     const: scalar,
+    default: value(1),
+    maxProperties: fc.nat(2),
     required: fc.uniqueArray(key, { maxLength: 2 }),
     minimum: fc.nat(2),
     exclusiveMinimum: fc.nat(1),
@@ -37,13 +39,13 @@ function schema(depth, refers) {
     ...Object.fromEntries(["properties", "patternProperties", "dependentSchemas"].map((word) => [word, keyed(inner)])),
   };
   const keywords = Object.entries({ ...leaves, ...nested }).map(([word, values]) => ({
-    weight: /^(type|properties|\w+Of)$/.test(word) ? 4 : 1,
+    weight: /^(type|default|properties|\w+Of)$/.test(word) ? 4 : 1,
     arbitrary: values.map((each) => [word, each]),
   }));
   return few(fc.oneof(...keywords)).map(Object.fromEntries);
 }
 
-test("verdicts on random schemas are Ajv's", () => {
+test("verdicts on random schemas are Ajv's, and what is parsed stays valid", () => {
   const ajv = new Ajv2020({ strict: false, validateSchema: false, code: { optimize: false } });
   // It would track evaluated keys, and trips over itself in doing so.
   ajv.opts.unevaluated = false;
@@ -51,8 +53,20 @@ test("verdicts on random schemas are Ajv's", () => {
     const whole = { ...top, $defs: { shared } };
     const table = { schema: schemaOf(readJsonSchema({ value: whole }, "Root")), parts: ALL_PARTS };
     const theirs = ajv.compile(whole);
-    for (const each of values) expect([each, validatePlain(table, each).valid]).toEqual([each, theirs(each)]);
+    for (const each of values) {
+      expect([each, validatePlain(table, each).valid]).toEqual([each, theirs(each)]);
+      const parsed = validatePlain(table, each, { "~typed": true });
+      if (parsed.valid)
+        expect([parsed.value, theirs(parsed.value), hasPlainType(table, parsed.value)]).toEqual([
+          parsed.value,
+          true,
+          true,
+        ]);
+    }
   };
   const values = fc.array(value(2), { minLength: 12, maxLength: 12 });
-  fc.assert(fc.property(schema(2, true), schema(1, false), values, agrees), { seed: 1, numRuns: 500 });
+  fc.assert(fc.property(schema(2, true), schema(1, false), values, agrees), {
+    seed: 1,
+    numRuns: Number(process.env.CRD_GEN_RUNS ?? 500),
+  });
 });
