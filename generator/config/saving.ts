@@ -6,7 +6,7 @@ import { valueAt } from "../base/values.js";
 import { removeFile, saveFiles } from "../output/save.js";
 import { Workspace } from "../output/workspace.js";
 import { type Lock, type Pin, pinsIn, printLock, readLock } from "./lock.js";
-import { type Edit, YamlFile } from "./yaml-file.js";
+import { type ConfigEdit, YamlFile } from "./yaml-file.js";
 
 /** Lies beside the lock while both files change. If the run is killed, it tells the next which pins the config has. */
 interface Journal {
@@ -14,7 +14,7 @@ interface Journal {
   /** The lock before and after. */
   from: string;
   to: string;
-  edits: Edit[];
+  edits: ConfigEdit[];
 }
 
 /** The lock of a config, with what a killed update had still to write to it. */
@@ -27,7 +27,7 @@ export function currentLock(config: YamlFile): Lock {
 }
 
 /** `config` and `lock` are as they were read. */
-export function saveProject(config: YamlFile, lock: Lock, pins: Map<string, Pin>, edits: Edit[] = []): void {
+export function saveProject(config: YamlFile, lock: Lock, pins: Map<string, Pin>, edits: ConfigEdit[] = []): void {
   const [before, to, journal] = [printLock(lock.pins), printLock(pins), journalOf(lock)];
   if (edits.length === 0 && to === before && !existsSync(journal)) return;
   const { text } = config.edited(edits);

@@ -18,7 +18,7 @@ import { InputError } from "../base/errors.js";
 import { readText } from "../sources/text.js";
 import { statPlace } from "../sources/named-path.js";
 
-export interface Edit {
+export interface ConfigEdit {
   path: Path;
   value: string;
 }
@@ -60,7 +60,7 @@ export class YamlFile {
   }
 
   /** The file with some values replaced, and every other character as it was. */
-  edited(edits: Edit[]): YamlFile {
+  edited(edits: ConfigEdit[]): YamlFile {
     const expected: unknown = JSON.parse(JSON.stringify(this.data));
     const splices = edits.map(({ path, value }) => {
       setOwn(path.slice(0, -1).reduce(getOwn, expected) as object, path.at(-1) ?? "", value);

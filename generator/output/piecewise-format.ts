@@ -23,14 +23,14 @@ const MEMBER = / {2}\/\*\*[^]*?\*\/\n| {2}[^]*?;\n(?= {2}[^\s)|}]|$)/gy;
 /** A member's shape is formatted inside the first of these, and an object's first line around the second. */
 const [HOLDER, FILLER] = ["interface H {\n", "  f: 0;\n"];
 
-interface Piece {
+interface CodePiece {
   shape: string;
   words: string[];
   /** Picks the piece out of its formatted statement. */
   part: "all" | "members" | "head" | "tail";
 }
 
-export interface Style {
+export interface FormatStyle {
   indent: string;
   /** The width of one indent, and of a line. */
   indentWidth: number;
@@ -41,10 +41,10 @@ export interface Style {
 
 export class PiecewiseFormatter {
   private readonly format: Formatter;
-  private readonly style: Style;
+  private readonly style: FormatStyle;
   private readonly formatted = new Map<string, string>();
 
-  constructor(format: Formatter, style: Style) {
+  constructor(format: Formatter, style: FormatStyle) {
     this.format = format;
     this.style = style;
   }
@@ -63,7 +63,7 @@ export class PiecewiseFormatter {
   }
 
   /** A string is text that is already as Prettier would leave it. */
-  private piecesOf(block: string): (Piece | string)[] {
+  private piecesOf(block: string): (CodePiece | string)[] {
     if (block.startsWith("//") && !block.includes("\n")) return [`${block}\n`];
     // A table is data that no one reads, and unlike all else in a module, no two are alike.
     if (/^function table\d*\(/.test(block)) return [`// prettier-ignore\n${block}\n`];
@@ -91,7 +91,7 @@ export class PiecewiseFormatter {
     return [doc, frame, ...inner, { ...frame, part: "tail" }];
   }
 
-  private restore({ shape, words, part }: Piece): string {
+  private restore({ shape, words, part }: CodePiece): string {
     let next = 0;
     const masked = this.formatted.get(shape) as string;
     const unmask = (_mask: string, indent: string | undefined): string => {
@@ -108,7 +108,7 @@ export class PiecewiseFormatter {
   }
 }
 
-function pieceOf(code: string, part: Piece["part"], longest: number): Piece {
+function pieceOf(code: string, part: CodePiece["part"], longest: number): CodePiece {
   const words: string[] = [];
   // An escape means something by its letters.
   if (code.includes("\\")) return { shape: code, words, part };

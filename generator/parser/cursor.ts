@@ -4,7 +4,7 @@ import { nearest } from "../../runtime/suggest.js";
 import { InputError } from "../base/errors.js";
 import type { Document } from "../documents/index.js";
 
-type Mapping = Record<string, unknown>;
+type WrittenMapping = Record<string, unknown>;
 
 /** A value in a document that knows where it stands, so that reading it wrongly names the file, line and path. */
 export class Cursor {
@@ -47,7 +47,7 @@ export class Cursor {
     });
   }
 
-  mapping(): Mapping {
+  mapping(): WrittenMapping {
     return isObject(this.value) ? this.value : this.expected("a mapping");
   }
 

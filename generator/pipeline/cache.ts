@@ -3,7 +3,7 @@ import { dirname, join, resolve } from "node:path";
 import { digestOf } from "../base/digest.js";
 import { cacheFolder } from "../sources/cache.js";
 import { programDigest } from "./inputs.js";
-import type { Scan, ScannedPiece } from "./scan.js";
+import type { PieceScan, ScannedPiece } from "./scan.js";
 import type { StepResult } from "./tasks.js";
 
 /**
@@ -11,7 +11,7 @@ import type { StepResult } from "./tasks.js";
  * was made from, so nothing can go stale. Losing it only costs time.
  */
 export class BuildCache {
-  readonly scans: Record<string, Scan> = {};
+  readonly scans: Record<string, PieceScan> = {};
   readonly steps: Record<string, StepResult> = {};
   private readonly file: string;
   private readonly program: string;

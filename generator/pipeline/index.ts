@@ -11,7 +11,7 @@ import { loadEmitters } from "./emitters.js";
 import { optionsDigest } from "./inputs.js";
 import type { OutputOptions } from "./options.js";
 import { type BuildReport, decodeReport, encodeReport, reportOf } from "./report.js";
-import type { Entry, ScannedPiece } from "./scan.js";
+import type { ScannedKind, ScannedPiece } from "./scan.js";
 import { canSeal, checkBySeal, sealDigest } from "./seal.js";
 import { SchemaSet } from "./schema-set.js";
 import { type DoneStep, runSteps } from "./steps.js";
@@ -30,7 +30,7 @@ export interface BuildResult extends WriteResult, BuildReport {
   docs?: WriteResult;
 }
 
-interface Build {
+interface RunningBuild {
   schemas: SchemaSet;
   emitters: EmitterRunner[];
   pool: ThreadPool;
@@ -70,7 +70,7 @@ export async function build(files: SourceFile[], options: BuildOptions): Promise
 }
 
 async function writeCode(
-  { schemas, emitters, pool, cache, prettier, pieces }: Build,
+  { schemas, emitters, pool, cache, prettier, pieces }: RunningBuild,
   buildOptions: BuildOptions,
 ): Promise<{ steps: DoneStep[]; result: WriteResult }> {
   const { out, check, references = [], onProgress, ...rest } = buildOptions;
@@ -122,7 +122,7 @@ async function writeCode(
   return { steps, result };
 }
 
-function headingOnly({ piece: _piece, position: _position, ...heading }: Entry): Heading {
+function headingOnly({ piece: _piece, position: _position, ...heading }: ScannedKind): Heading {
   return heading;
 }
 

@@ -5,7 +5,7 @@ import { groupBy } from "../base/lists.js";
 import { count } from "../base/wording.js";
 import { compareText, definitionId } from "../model/query.js";
 import { type Heading, type LoadOptions, selected } from "../model/selection.js";
-import type { Entry, ScannedPiece } from "./scan.js";
+import type { ScannedKind, ScannedPiece } from "./scan.js";
 
 /** Why a catalog's file cannot be used, if it cannot. */
 export function faultOf({ file, scan }: ScannedPiece): InputError | undefined {
@@ -27,18 +27,21 @@ export function unusableFiles(pieces: ScannedPiece[], options: LoadOptions): str
 }
 
 /** Kinds cannot share a name that differs only in case or hyphens. A CRD keeps it, or else the first of the files. */
-export function withoutClashes(entries: Entry[], options: LoadOptions): { kept: Entry[]; leftOut: string[] } {
-  const isGuess = (entry: Entry): boolean => entry.origin.format === "json-schema" && !isAskedFor(entry, options);
-  const nameOf = (entry: Entry): string =>
+export function withoutClashes(
+  entries: ScannedKind[],
+  options: LoadOptions,
+): { kept: ScannedKind[]; leftOut: string[] } {
+  const isGuess = (entry: ScannedKind): boolean => entry.origin.format === "json-schema" && !isAskedFor(entry, options);
+  const nameOf = (entry: ScannedKind): string =>
     definitionId({ ...entry, kind: entry.kind.replace(/[-_]/g, "").toLowerCase() });
-  const leftOut = new Map<Entry, string>();
+  const leftOut = new Map<ScannedKind, string>();
   for (const rivals of groupBy(
     entries.filter(({ flavor }) => flavor !== "plain"),
     nameOf,
   ).values()) {
     if (rivals.length === 1) continue;
     rivals.sort((a, b) => Number(isGuess(a)) - Number(isGuess(b)) || compareText(a.origin.file, b.origin.file));
-    const [first, ...others] = rivals as [Entry, ...Entry[]];
+    const [first, ...others] = rivals as [ScannedKind, ...ScannedKind[]];
     for (const other of others.filter(isGuess)) {
       const sentence = `its kind would share a name with ${first.kind}, of ${first.origin.file}, so it is left out`;
       leftOut.set(other, `${other.origin.file}: ${sentence}`);

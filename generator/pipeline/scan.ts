@@ -8,25 +8,25 @@ import { type Piece, readPiece } from "./pieces.js";
 import { readSpooled, type Spooled } from "./spool.js";
 
 /** What a piece defines, without the schemas. */
-export interface Scan extends Omit<ParsedFile, "definitions"> {
+export interface PieceScan extends Omit<ParsedFile, "definitions"> {
   headings: Heading[];
 }
 
 export interface ScannedPiece extends Piece {
   /** Only a build has a use for it. */
   digest?: string;
-  scan: Scan;
+  scan: PieceScan;
   /** Absent when the scan came from the cache, and once the definitions have been handed on. */
   parsed?: Spooled;
 }
 
 /** A definition, by where it can be found. */
-export interface Entry extends Heading {
+export interface ScannedKind extends Heading {
   piece: ScannedPiece;
   position: number;
 }
 
-export function scanOf({ definitions, ...rest }: ParsedFile, toHeading = headingOf): Scan {
+export function scanOf({ definitions, ...rest }: ParsedFile, toHeading = headingOf): PieceScan {
   // A name cut from the file's text would keep all of that text in memory.
   return structuredClone({ headings: definitions.map(toHeading), ...rest });
 }
@@ -37,7 +37,7 @@ export function scanHere(file: SourceFile): ScannedPiece[] {
   return [{ file, scan: scanOf(parsed), parsed: parsed.definitions }];
 }
 
-export function entriesOf(piece: ScannedPiece): Entry[] {
+export function entriesOf(piece: ScannedPiece): ScannedKind[] {
   // A cached scan may be of the same bytes under another name.
   const { name: file, source } = piece.file;
   return piece.scan.headings.map((heading, position) => {

@@ -7,6 +7,7 @@ import {
   type KindIndex,
 } from "../dialects/index.js";
 import { InputError } from "../base/errors.js";
+import { append } from "../base/lists.js";
 import { sameDefinition } from "../model/equality.js";
 import type { FieldDescription, GroupKind } from "../model/facts.js";
 import { apiVersionOf, compareText, formatGroupKind } from "../model/query.js";
@@ -26,7 +27,7 @@ import { builtinDefinition, builtinKinds, type KnownKind } from "./builtin-kinds
 import { readFieldSchemas } from "./field-schemas.js";
 import { KindSearch } from "./kind-search.js";
 import { faultOf, otherLayouts, unusableFiles, withoutClashes } from "./left-out.js";
-import { type Entry, entriesOf, parsedDefinitions, scanHere, type ScannedPiece } from "./scan.js";
+import { type ScannedKind, entriesOf, parsedDefinitions, scanHere, type ScannedPiece } from "./scan.js";
 
 export interface SchemaSetOptions extends LoadOptions {
   /** The files may lack every kind that the other options name, as one side of a comparison may. */
@@ -45,10 +46,10 @@ export class SchemaSet {
   private readonly files: SourceFile[];
   private readonly options: SchemaSetOptions;
   private readonly pieces = new Map<SourceFile, ScannedPiece[]>();
-  private readonly entriesByKind = new Map<string, Entry[]>();
+  private readonly entriesByKind = new Map<string, ScannedKind[]>();
   private readonly withFacts = new WeakMap<ScannedPiece, Definition[]>();
   private readonly found = new Map<string, Definition | undefined>();
-  private chosen: Entry[] | undefined;
+  private chosen: ScannedKind[] | undefined;
   private omissions: string[] = [];
   private search: KindSearch | undefined;
   private index: KindIndex | undefined;
@@ -64,7 +65,7 @@ export class SchemaSet {
   }
 
   /** Every selected kind, once, sorted by `definitionId`. It reads all the files. */
-  entries(): Entry[] {
+  entries(): ScannedKind[] {
     if (this.chosen) return this.chosen;
     this.read(this.files);
     const pieces = [...this.pieces.values()].flat();
@@ -130,7 +131,7 @@ export class SchemaSet {
 
   private findInFiles(apiVersion: string, kind: string): Definition | undefined {
     const search = this.search as KindSearch;
-    const among = (files: SourceFile[]): Entry | undefined => {
+    const among = (files: SourceFile[]): ScannedKind | undefined => {
       this.read(files);
       return this.choose(this.entriesByKind.get(kind)?.filter((entry) => apiVersionOf(entry) === apiVersion) ?? [])[0];
     };
@@ -187,7 +188,7 @@ export class SchemaSet {
     ];
   }
 
-  private definitionOf({ piece, position, kind, isOperations }: Entry): Definition {
+  private definitionOf({ piece, position, kind, isOperations }: ScannedKind): Definition {
     let definitions = this.withFacts.get(piece);
     if (!definitions) {
       this.withFacts.set(piece, (definitions = parsedDefinitions(piece)));
@@ -205,15 +206,15 @@ export class SchemaSet {
     return definition;
   }
 
-  private choose(entries: Entry[]): Entry[] {
+  private choose(entries: ScannedKind[]): ScannedKind[] {
     const definitionOf = parsedReader();
-    const agree = (a: Entry, b: Entry): boolean =>
+    const agree = (a: ScannedKind, b: ScannedKind): boolean =>
       (a.piece.digest !== undefined && a.piece.digest === b.piece.digest && a.position === b.position) ||
       sameDefinition(definitionOf(a), definitionOf(b));
     return withoutRepeats(withOperationsApart(selected(entries, this.options), agree), agree);
   }
 
-  private checkFacts(all: Entry[]): void {
+  private checkFacts(all: ScannedKind[]): void {
     const { references = [], allowEmpty } = this.options;
     if (!allowEmpty) {
       checkKindsExist(all, references, "references");
@@ -277,9 +278,9 @@ export class SchemaSet {
 
   private add(piece: ScannedPiece): void {
     this.index = undefined;
-    if (!this.pieces.get(piece.file)?.push(piece)) this.pieces.set(piece.file, [piece]);
+    append(this.pieces, piece.file, piece);
     for (const entry of entriesOf(piece)) {
-      if (!this.entriesByKind.get(entry.kind)?.push(entry)) this.entriesByKind.set(entry.kind, [entry]);
+      append(this.entriesByKind, entry.kind, entry);
     }
   }
 
@@ -287,13 +288,13 @@ export class SchemaSet {
     return this.pieces.get(file) ?? [];
   }
 
-  private scannedEntries(): Entry[] {
+  private scannedEntries(): ScannedKind[] {
     return [...this.entriesByKind.values()].flat();
   }
 }
 
 /** Gives the definition behind an entry as its file has it, with no facts. Each piece is fetched once. */
-function parsedReader(): (entry: Entry) => Definition {
+function parsedReader(): (entry: ScannedKind) => Definition {
   const fetched = new Map<ScannedPiece, Definition[]>();
   return ({ piece, position }) => {
     const definitions = fetched.get(piece) ?? parsedDefinitions(piece);

@@ -1,11 +1,12 @@
 import { join } from "node:path";
 import { digestOf } from "../base/digest.js";
+import { append } from "../base/lists.js";
 import { formattingOf } from "../output/prettier.js";
 import { type Destination, digestOnDisk } from "../output/staging.js";
 import type { EmitterRunner } from "./emitter-runner.js";
 import { sizeOf } from "./pieces.js";
-import type { Entry, ScannedPiece } from "./scan.js";
-import type { EmitSettings, Step, StepResult } from "./tasks.js";
+import type { ScannedKind, ScannedPiece } from "./scan.js";
+import type { EmitSettings, EmitStep, StepResult } from "./tasks.js";
 import { parseOn } from "./threaded-scan.js";
 import type { ThreadPool } from "./threads.js";
 
@@ -22,15 +23,15 @@ export interface StepsJob {
   report: (share: number) => void;
 }
 
-export interface DoneStep extends Step {
-  entry: Entry;
+export interface DoneStep extends EmitStep {
+  entry: ScannedKind;
   /** Absent where the result must not be reused. */
   key: string | undefined;
   result: StepResult;
 }
 
 /** Runs each emitter on each entry, unless the folder still holds what the same schema gave last time. */
-export async function runSteps(entries: Entry[], job: StepsJob): Promise<DoneStep[]> {
+export async function runSteps(entries: ScannedKind[], job: StepsJob): Promise<DoneStep[]> {
   const { settings, cached, pool, report } = job;
   const { destination } = settings;
   const steps = planSteps(entries, job);
@@ -39,7 +40,7 @@ export async function runSteps(entries: Entry[], job: StepsJob): Promise<DoneSte
     const known = step.key === undefined ? undefined : cached[step.key];
     if (known && (await isCurrent(known, destination))) {
       step.result = { ...known, files: known.files.map((file) => ({ ...file, found: file.digest })) };
-    } else if (!due.get(step.entry.piece)?.push(step)) due.set(step.entry.piece, [step]);
+    } else append(due, step.entry.piece, step);
   }
 
   const bytes = [...due.keys()].reduce((sum, piece) => sum + sizeOf(piece), 0);
@@ -63,7 +64,7 @@ export async function runSteps(entries: Entry[], job: StepsJob): Promise<DoneSte
   return steps;
 }
 
-function planSteps(entries: Entry[], { settings, emitters, optionsDigest }: StepsJob): DoneStep[] {
+function planSteps(entries: ScannedKind[], { settings, emitters, optionsDigest }: StepsJob): DoneStep[] {
   const { referenceTargets, fields, context, destination } = settings;
   const described = fields.map(({ schema, ...field }) => [field, schema.root, [...schema.named]]);
   const shared = digestOf(

@@ -9,7 +9,7 @@ import { parseFile } from "../parser/index.js";
 import type { SourceFile } from "../sources/types.js";
 import type { EmitterRunner } from "./emitter-runner.js";
 import { type EmitterSource, loadEmitters } from "./emitters.js";
-import { type Scan, scanOf } from "./scan.js";
+import { type PieceScan, scanOf } from "./scan.js";
 import { readSpooled, spool, type Spooled } from "./spool.js";
 
 export interface EmitSettings {
@@ -24,7 +24,7 @@ export interface EmitSettings {
 }
 
 /** One emitter's work on one definition, each named by its position: among the emitters, and in its piece. */
-export interface Step {
+export interface EmitStep {
   emitter: number;
   position: number;
   /** The name of a document's operations, which depends on the other documents. */
@@ -46,7 +46,7 @@ export class Tasks {
     this.spoolFile = spoolFile;
   }
 
-  scan(file: SourceFile): { scan: Scan; parsed: Spooled } {
+  scan(file: SourceFile): { scan: PieceScan; parsed: Spooled } {
     const parsed = parseFile(file);
     return { scan: scanOf(parsed, headingForEmitters), parsed: spool(parsed.definitions, this.spoolFile) };
   }
@@ -57,7 +57,7 @@ export class Tasks {
   }
 
   /** Runs steps on the definitions of one piece, and stages their files. */
-  async emit({ parsed, steps }: { parsed: Spooled; steps: Step[] }): Promise<StepResult[]> {
+  async emit({ parsed, steps }: { parsed: Spooled; steps: EmitStep[] }): Promise<StepResult[]> {
     if (!this.prepared) throw new Error("emit was called before prepare");
     const { settings, kinds, emitters } = this.prepared;
     const definitions = readSpooled(parsed);

@@ -2,14 +2,14 @@ import { InputError } from "../base/errors.js";
 import { parseFile } from "../parser/index.js";
 import type { SourceFile } from "../sources/types.js";
 import { piecesOf, sizeOf } from "./pieces.js";
-import { readUnchanged, type Scan, type ScannedPiece } from "./scan.js";
+import { readUnchanged, type PieceScan, type ScannedPiece } from "./scan.js";
 import type { Spooled } from "./spool.js";
 import type { Thread, ThreadPool } from "./threads.js";
 
 /** Finds what every file defines, parsing only what `cached` does not know by its digest. */
 export async function scanOnThreads(
   files: SourceFile[],
-  cached: Record<string, Scan>,
+  cached: Record<string, PieceScan>,
   pool: ThreadPool,
   report: (share: number) => void,
 ): Promise<ScannedPiece[]> {

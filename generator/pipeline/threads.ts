@@ -8,16 +8,16 @@ import { openSpool } from "./spool.js";
 import { Tasks } from "./tasks.js";
 
 type TaskName = keyof Tasks;
-type Input<Name extends TaskName> = Parameters<Tasks[Name]>[0];
-type Output<Name extends TaskName> = Awaited<ReturnType<Tasks[Name]>>;
+type TaskInput<Name extends TaskName> = Parameters<Tasks[Name]>[0];
+type TaskOutput<Name extends TaskName> = Awaited<ReturnType<Tasks[Name]>>;
 
-export interface Request {
+export interface TaskRequest {
   id: number;
   task: TaskName;
   input: unknown;
 }
 
-export interface Reply {
+export interface TaskReply {
   id: number;
   result?: unknown;
   refusal?: ConstructorParameters<typeof InputError>;
@@ -27,7 +27,7 @@ export interface Reply {
 
 /** Somewhere for tasks to run. */
 export interface Thread {
-  run<Name extends TaskName>(task: Name, input: Input<Name>): Promise<Output<Name>>;
+  run<Name extends TaskName>(task: Name, input: TaskInput<Name>): Promise<TaskOutput<Name>>;
   close(): Promise<void>;
 }
 
@@ -53,7 +53,7 @@ export class ThreadPool {
     while (this.threads.length < wanted) this.threads.push(workerThread());
   }
 
-  async everywhere<Name extends TaskName>(task: Name, input: Input<Name>): Promise<void> {
+  async everywhere<Name extends TaskName>(task: Name, input: TaskInput<Name>): Promise<void> {
     await Promise.all(this.threads.map((thread) => thread.run(task, input)));
   }
 
@@ -97,10 +97,10 @@ function workerThread(): Thread {
     workerData: spool,
     execArgv: [],
   });
-  const waiting = new Map<number, (reply: Reply) => void>();
+  const waiting = new Map<number, (reply: TaskReply) => void>();
   let nextId = 0;
   let crash: Error | undefined;
-  worker.on("message", (reply: Reply) => waiting.get(reply.id)?.(reply));
+  worker.on("message", (reply: TaskReply) => waiting.get(reply.id)?.(reply));
   worker.on("error", (error) => {
     crash = error;
     for (const [id, settle] of waiting) settle({ id, error });
@@ -109,9 +109,9 @@ function workerThread(): Thread {
     async run(task, input) {
       if (crash) throw crash;
       const id = nextId++;
-      const { result, refusal, error, fields } = await new Promise<Reply>((settle) => {
+      const { result, refusal, error, fields } = await new Promise<TaskReply>((settle) => {
         waiting.set(id, settle);
-        worker.postMessage({ id, task, input } satisfies Request);
+        worker.postMessage({ id, task, input } satisfies TaskRequest);
       });
       waiting.delete(id);
       if (refusal) throw new InputError(...refusal);

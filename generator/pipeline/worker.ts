@@ -1,14 +1,14 @@
 import { parentPort, workerData } from "node:worker_threads";
 import { InputError } from "../base/errors.js";
-import type { Reply, Request } from "./threads.js";
+import type { TaskReply, TaskRequest } from "./threads.js";
 import { Tasks } from "./tasks.js";
 
 const tasks = new Tasks(workerData as number | undefined);
 
-parentPort?.on("message", (request: Request) => void answer(request));
+parentPort?.on("message", (request: TaskRequest) => void answer(request));
 
-async function answer({ id, task, input }: Request): Promise<void> {
-  let reply: Reply;
+async function answer({ id, task, input }: TaskRequest): Promise<void> {
+  let reply: TaskReply;
   try {
     reply = { id, result: await tasks[task](input as never) };
   } catch (error) {

@@ -6,7 +6,7 @@ import { TransientError, withRetries } from "./retry.js";
 import { bytesPath, hasBytes, NotCachedError, recall, remember, storeBytes } from "./store.js";
 import type { SourceFile, SourceOptions } from "./types.js";
 
-interface Cluster {
+interface ClusterAccess {
   name: string;
   context: string | undefined;
   options: SourceOptions;
@@ -14,7 +14,7 @@ interface Cluster {
   prefix?: string;
 }
 
-interface Copy {
+interface ClusterCopy {
   version: string;
   /** The hash of each file, by name. */
   files: [name: string, hash: string][];
@@ -37,7 +37,7 @@ export async function readCluster(context: string | undefined, options: SourceOp
   // Earlier releases kept another cluster's schemas for a URL with a prefix, under a key without it.
   const key = ["cluster", identity, ...(prefix ? [prefix] : [])];
   const copy = options.offline
-    ? recall<Copy>(key, ({ files }) => files.every(([, hash]) => hasBytes(hash)))
+    ? recall<ClusterCopy>(key, ({ files }) => files.every(([, hash]) => hasBytes(hash)))
     : await copyCluster({ ...cluster, prefix });
   if (!copy) throw new NotCachedError(cluster.name);
   if (!options.offline) await remember(key, copy);
@@ -50,7 +50,7 @@ export async function readCluster(context: string | undefined, options: SourceOp
 }
 
 /** Tells clusters apart without contacting them, since the current context can change between runs. */
-async function identify(cluster: Cluster): Promise<string> {
+async function identify(cluster: ClusterAccess): Promise<string> {
   const format = "--output=jsonpath={.current-context} {.clusters[0].cluster.server}";
   const { succeeded, output, complaint } = await kubectl(cluster, ["config", "view", "--minify", format]);
   if (succeeded) return output.toString();
@@ -63,18 +63,18 @@ async function identify(cluster: Cluster): Promise<string> {
   });
 }
 
-async function copyCluster(cluster: Cluster): Promise<Copy> {
+async function copyCluster(cluster: ClusterAccess): Promise<ClusterCopy> {
   cluster.options.log?.(`Reading ${cluster.name}`);
   const { gitVersion } = await getJson<{ gitVersion: string }>(cluster, "/version");
   const crds = await listCrds(cluster);
-  const files: Copy["files"] = [];
+  const files: ClusterCopy["files"] = [];
   for (const crd of crds) files.push([`crds/${crd.metadata.name}.json`, await storeBytes(printCrd(crd))]);
 
   // A CRD says more about its kinds than the OpenAPI document that is made from it.
   const covered = new Set(crds.flatMap(({ spec }) => spec.versions.map(({ name }) => `apis/${spec.group}/${name}`)));
   const paths = await openApiPaths(cluster, covered);
   for (let start = 0; start < paths.length; start += PARALLEL_REQUESTS) {
-    const batch = paths.slice(start, start + PARALLEL_REQUESTS).map(async (path): Promise<Copy["files"]> => {
+    const batch = paths.slice(start, start + PARALLEL_REQUESTS).map(async (path): Promise<ClusterCopy["files"]> => {
       const document = await getUnless(/ServiceUnavailable|NotFound/, cluster, `/${path}`);
       if (document) return [[`${path}.json`, await storeBytes(document)]];
       cluster.options.log?.(`warning: ${cluster.name} lists /${path} but does not serve it, so its kinds are left out`);
@@ -85,7 +85,7 @@ async function copyCluster(cluster: Cluster): Promise<Copy> {
   return { version: gitVersion, files };
 }
 
-async function listCrds(cluster: Cluster): Promise<Crd[]> {
+async function listCrds(cluster: ClusterAccess): Promise<Crd[]> {
   const crds: Crd[] = [];
   let next: string | undefined = "";
   do {
@@ -115,7 +115,7 @@ function printCrd({ metadata, spec }: Crd): Buffer {
   return Buffer.from(JSON.stringify(crd, null, 1));
 }
 
-async function openApiPaths(cluster: Cluster, covered: Set<string>): Promise<string[]> {
+async function openApiPaths(cluster: ClusterAccess, covered: Set<string>): Promise<string[]> {
   const index = await getUnless(/NotFound/, cluster, "/openapi/v3");
   if (!index) return ["openapi/v2"];
   return Object.keys(parseJson<{ paths: object }>(index, cluster, "/openapi/v3").paths)
@@ -124,12 +124,12 @@ async function openApiPaths(cluster: Cluster, covered: Set<string>): Promise<str
     .map((path) => `openapi/v3/${path}`);
 }
 
-async function getJson<T>(cluster: Cluster, path: string): Promise<T> {
+async function getJson<T>(cluster: ClusterAccess, path: string): Promise<T> {
   return parseJson<T>(await getUnless(undefined, cluster, path), cluster, path);
 }
 
 /** Gives nothing when the server refuses in the expected way. */
-function getUnless(expected: RegExp | undefined, cluster: Cluster, path: string): Promise<Buffer | undefined> {
+function getUnless(expected: RegExp | undefined, cluster: ClusterAccess, path: string): Promise<Buffer | undefined> {
   return withRetries(async () => {
     // With --request-timeout, kubectl would not use a pod's service account, so the limit is our own.
     const { succeeded, output, complaint } = await kubectl(cluster, ["get", `--raw=${cluster.prefix ?? ""}${path}`]);
@@ -143,7 +143,7 @@ function getUnless(expected: RegExp | undefined, cluster: Cluster, path: string)
   }, cluster.options);
 }
 
-function parseJson<T>(answer: Buffer | undefined, cluster: Cluster, path: string): T {
+function parseJson<T>(answer: Buffer | undefined, cluster: ClusterAccess, path: string): T {
   try {
     return JSON.parse(String(answer)) as T;
   } catch {
@@ -154,7 +154,7 @@ function parseJson<T>(answer: Buffer | undefined, cluster: Cluster, path: string
   }
 }
 
-function kubectl({ name, context, options }: Cluster, args: string[]): Promise<ProgramResult> {
+function kubectl({ name, context, options }: ClusterAccess, args: string[]): Promise<ProgramResult> {
   return runProgram("kubectl", [...args, ...(context ? [`--context=${context}`] : [])], {
     name,
     whenMissing: "Install kubectl, or give the CRDs as files.",

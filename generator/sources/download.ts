@@ -18,13 +18,13 @@ export interface Download {
   etag: string | undefined;
 }
 
-export interface Reply {
+export interface HttpReply {
   status: number;
   header: (name: string) => string | undefined;
   bytes: Buffer;
 }
 
-export interface Request {
+export interface HttpRequest {
   headers?: Record<string, string>;
   /** Sent only to the URL's own host and port. */
   authorization?: string | undefined;
@@ -52,7 +52,7 @@ export async function download(
 }
 
 /** A server's answer, after redirects, and after retries of failures that may pass. */
-export function ask(url: URL, settings: Request, options: SourceOptions): Promise<Reply> {
+export function ask(url: URL, settings: HttpRequest, options: SourceOptions): Promise<HttpReply> {
   const name = redact(url.href);
   return withRetries(async () => {
     const reply = await follow(url, settings).catch((error: Error) => {
@@ -70,7 +70,7 @@ export function describeStatus(status: number): string {
 }
 
 /** Follows redirects by hand, so that each host gets only its own credentials. */
-async function follow(start: URL, { headers: extraHeaders, authorization, form }: Request): Promise<Reply> {
+async function follow(start: URL, { headers: extraHeaders, authorization, form }: HttpRequest): Promise<HttpReply> {
   const name = redact(start.href);
   const signal = AbortSignal.timeout(durationLimit());
   setMaxListeners(MOST_REDIRECTS + 1, signal);

@@ -11,7 +11,7 @@ import { GLOB_SYNTAX, globBase } from "./location.js";
 export type TreeEntry = { id: string } | { link: string };
 
 /** The part of a tree that an input names. */
-export interface Selection {
+export interface TreeSelection {
   /** The file or folder to read. */
   root: string;
   /** Ids by path, of the files that reading it needs. */
@@ -54,7 +54,7 @@ export class Tree {
   }
 
   /** Selects the first of the paths that exists. A path may be a glob. */
-  select(paths: string[]): Selection {
+  select(paths: string[]): TreeSelection {
     const cleanPaths = paths.map((path) => segmentsOf(posix.normalize(path)).join("/"));
     for (const path of cleanPaths) {
       const isGlob = this.#resolve(path) === undefined && GLOB_SYNTAX.test(path);

@@ -5,12 +5,12 @@ import { identifyLicense } from "./license.js";
 import { overSizeLimit, sizeLimit } from "./limits.js";
 import { type NamedPath, noDocuments } from "./named-path.js";
 import { markUsed, sha256, storedPath, storeFolder, storeFolderAs } from "./store.js";
-import type { Selection } from "./tree.js";
+import type { TreeSelection } from "./tree.js";
 import type { OpenOptions, SourceFile } from "./types.js";
 
 /** A selection, and the content of its files and its licence by id. */
 export interface Unpacked {
-  selection: Selection;
+  selection: TreeSelection;
   contents: Map<string, Buffer>;
 }
 

@@ -7,7 +7,7 @@ import { bytesPath, hasBytes, NotCachedError, NotFoundError, recall, remember, s
 import { isGzip } from "./read.js";
 import type { OpenOptions, SourceFile } from "./types.js";
 
-interface Copy {
+interface DownloadedCopy {
   hash: string;
   etag: string | undefined;
   isArchive: boolean;
@@ -17,7 +17,7 @@ interface Copy {
 export async function readUrl(url: URL, path: string, options: OpenOptions): Promise<SourceFile[]> {
   const name = redact(url.href);
   const key = ["url", url.origin + url.pathname + url.search];
-  const cached = options.refresh ? undefined : recall<Copy>(key, ({ hash }) => hasBytes(hash));
+  const cached = options.refresh ? undefined : recall<DownloadedCopy>(key, ({ hash }) => hasBytes(hash));
   const copy = await currentCopy(url, cached, options);
   const place = { path: bytesPath(copy.hash), name };
   const source = { name };
@@ -47,7 +47,11 @@ export async function readUrlIfThere(address: string, options: OpenOptions): Pro
   }
 }
 
-async function currentCopy(url: URL, cached: Copy | undefined, options: OpenOptions): Promise<Copy> {
+async function currentCopy(
+  url: URL,
+  cached: DownloadedCopy | undefined,
+  options: OpenOptions,
+): Promise<DownloadedCopy> {
   const name = redact(url.href);
   if (!options.offline) {
     options.log?.(`Fetching ${redact(copyOf(url).href)}`);
@@ -72,7 +76,7 @@ function copyOf(url: URL): URL {
 }
 
 /** Ranks a copy: definitions of kinds or APIs, then other schemas and manifests, then anything else. */
-function substanceOf({ hash, isArchive }: Copy): number {
+function substanceOf({ hash, isArchive }: DownloadedCopy): number {
   const text = isArchive ? "" : readFileSync(bytesPath(hash), "latin1");
   if (isArchive || /ResourceDefinition|\b(openapi|swagger)["']? *:/.test(text)) return 2;
   return /(apiVersion|\$schema|\$ref|\$defs|definitions|properties|type)["']? *:/.test(text) ? 1 : 0;

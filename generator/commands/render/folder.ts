@@ -17,7 +17,7 @@ export const RENDER_OWNER = "crd-gen render";
 const SUBFOLDER = "Render into a folder of its own, and list that beside your own manifests.";
 const LISTED = 5;
 
-export interface Replacement {
+export interface FolderPlan {
   /** The objects that the folder will no longer deploy. */
   removedObjects: string[];
   /** The other modules whose objects this one now exports, as after a rename. */
@@ -27,7 +27,7 @@ export interface Replacement {
 }
 
 /** Refuses to make a folder deploy less of what anyone but `owner` put there. */
-export async function planReplacement(out: string, files: ObjectFile[], owner: string): Promise<Replacement> {
+export async function planReplacement(out: string, files: ObjectFile[], owner: string): Promise<FolderPlan> {
   const refuse = (path: string, problem: string, hint: string): never => {
     throw new InputError(problem, { file: join(out, path), hint: `${hint} Nothing was written.` });
   };
@@ -36,7 +36,7 @@ export async function planReplacement(out: string, files: ObjectFile[], owner: s
 
   const record = renderedIn(out);
   const [exported, paths] = [new Set(files.map(({ identity }) => identity)), new Set(files.map(({ path }) => path))];
-  const plan: Replacement = { removedObjects: [], formerOwners: [], unlisted: [] };
+  const plan: FolderPlan = { removedObjects: [], formerOwners: [], unlisted: [] };
   for (const file of await filesIn(out)) {
     const path = file.name;
     const recorded = record.get(path);

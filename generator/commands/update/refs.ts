@@ -8,7 +8,7 @@ import { remoteSource } from "../../config/overrides.js";
 import { refOf } from "../../config/pins.js";
 import type { Project } from "../../config/project.js";
 import type { Source } from "../../config/types.js";
-import type { Edit } from "../../config/yaml-file.js";
+import type { ConfigEdit } from "../../config/yaml-file.js";
 
 /** The sources that `source[@ref]` targets name, each with the ref it moves to. With no target, all remote ones. */
 export async function chooseRefs(project: Project, targets: string[]): Promise<Map<Source, string | undefined>> {
@@ -31,7 +31,7 @@ export async function chooseRefs(project: Project, targets: string[]): Promise<M
 }
 
 /** The changes to the config that put a source at a ref. */
-export function refEdits(source: Source, ref: string | undefined): Edit[] {
+export function refEdits(source: Source, ref: string | undefined): ConfigEdit[] {
   if (ref === undefined || ref === refOf(source)) return [];
   const { settings, location, refPaths } = source;
   if (settings.ref !== undefined) return refPaths.map((path) => ({ path, value: ref }));

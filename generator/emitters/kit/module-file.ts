@@ -1,6 +1,7 @@
+import { append } from "../../base/lists.js";
 import type { GeneratedFile } from "../../base/files.js";
 import { compareText } from "../../base/order.js";
-import { declarationsForImport, type Form, formsOf, header, importSuffix, specifier } from "./module-format.js";
+import { declarationsForImport, type FileForm, formsOf, header, importSuffix, specifier } from "./module-format.js";
 import { claim } from "./names.js";
 import type { GenerateOptions } from "./options.js";
 import type { CodeSymbol } from "./symbols.js";
@@ -34,7 +35,7 @@ export class ModuleFile {
   private readonly options: GenerateOptions;
   private readonly taken: Set<string>;
   private readonly imports = new Map<string, Map<string, Imported>>();
-  private readonly sections: ((form: Form) => string)[] = [];
+  private readonly sections: ((form: FileForm) => string)[] = [];
 
   /** `path` has no extension. `reserved` are names that the module is going to declare. */
   constructor(path: string, options: GenerateOptions, reserved: Iterable<string> = []) {
@@ -84,8 +85,8 @@ export class ModuleFile {
   /** Exports other modules' symbols, each as both a type and a value. */
   addExports(symbols: CodeSymbol[]): void {
     const modules = new Map<string, string[]>();
-    for (const { module, name } of symbols) if (!modules.get(module)?.push(name)) modules.set(module, [name]);
-    const print = (form: Form, module: string, names: string[]): string =>
+    for (const { module, name } of symbols) append(modules, module, name);
+    const print = (form: FileForm, module: string, names: string[]): string =>
       form === "cjs"
         ? names.map((name) => `exports.${name} = require(${this.specifierOf(module, form)}).${name};\n`).join("")
         : this.bindings("export", names, module, form);
@@ -149,7 +150,7 @@ export class ModuleFile {
     return entry.local;
   }
 
-  private printImports(form: Form): string {
+  private printImports(form: FileForm): string {
     const statements = [...this.imports]
       .sort(([a], [b]) => compareText(a, b))
       .map(([module, imported]) => {
@@ -175,11 +176,11 @@ export class ModuleFile {
     return statements.join("");
   }
 
-  private specifierOf(module: string, form: Form): string {
+  private specifierOf(module: string, form: FileForm): string {
     return quote(specifier(this.path, module, importSuffix(this.options, form)));
   }
 
-  private bindings(keyword: string, names: string[], module: string, form: Form): string {
+  private bindings(keyword: string, names: string[], module: string, form: FileForm): string {
     const from = this.specifierOf(module, form);
     const line = `${keyword} { ${names.join(", ")} } from ${from};\n`;
     if (line.length <= LINE_WIDTH + 1 || names.length === 1) return line;
@@ -187,11 +188,11 @@ export class ModuleFile {
   }
 }
 
-function isCode(form: Form): boolean {
+function isCode(form: FileForm): boolean {
   return form === "js" || form === "cjs";
 }
 
-function printConstant({ doc, name, type, call, arguments: values }: Constant, form: Form): string {
+function printConstant({ doc, name, type, call, arguments: values }: Constant, form: FileForm): string {
   if (form === "d.cts") return `${docComment(doc)}export declare const ${name}: ${type};\n`;
   const lead = `${form === "cjs" ? "" : "export "}const ${name}${form === "ts" ? `: ${type}` : ""} =`;
   // The annotation lets a bundler drop a kind that is imported but not used.

@@ -13,9 +13,9 @@ export const SHARED_FOLDER = "_types";
  * TypeScript source, or what a package ships in its place: an ES module, a CommonJS one, and declarations. Those are
  * written once, for CommonJS, as an ES module can export them again and the reverse does not work.
  */
-export type Form = "ts" | "js" | "cjs" | "d.cts";
+export type FileForm = "ts" | "js" | "cjs" | "d.cts";
 
-export function formsOf(options: GenerateOptions): Form[] {
+export function formsOf(options: GenerateOptions): FileForm[] {
   return options.package ? ["js", "cjs", "d.cts"] : ["ts"];
 }
 
@@ -34,7 +34,7 @@ export function header(subject?: string): string {
 /** How a relative import ends. */
 export function importSuffix(
   { importExtension = "js", package: asPackage }: GenerateOptions,
-  form: Form = "js",
+  form: FileForm = "js",
 ): string {
   if (asPackage) return form === "js" ? ".js" : ".cjs";
   return importExtension === "none" ? "" : `.${importExtension}`;

@@ -7,14 +7,14 @@ import { Shapes } from "./shapes.js";
 /** Names are promised to this many fields below the root. */
 export const STABLE_DEPTH = 6;
 
-type Identity = Pick<Definition, "group" | "version" | "kind">;
+type KindIdentity = Pick<Definition, "group" | "version" | "kind">;
 
 export function versionFolder({ group, version }: Pick<Definition, "group" | "version">): string {
   return version ? `${groupName(group)}/${version}` : groupName(group);
 }
 
 /** The module of a definition, without an extension. It avoids `index` even where file names ignore case. */
-export function modulePath(definition: Identity): string {
+export function modulePath(definition: KindIdentity): string {
   const { kind } = definition;
   return `${versionFolder(definition)}/${kind.toLowerCase() === "index" ? `${kind}_` : kind}`;
 }
@@ -65,7 +65,7 @@ export function shownName({ name, coreName, aliasOf }: Declaration): string {
 }
 
 /** Which part of a definition a module declares. The default is all of it. */
-interface Scope {
+interface NameScope {
   /** The named types. */
   ids?: string[];
   hasRoot?: boolean;
@@ -86,7 +86,7 @@ export class ModuleNames {
   private readonly byShape = new Map<number, Declaration>();
   private readonly byId = new Map<string, Declaration>();
 
-  constructor(definition: Definition, { ids = localIds(definition), hasRoot = true, like }: Scope = {}) {
+  constructor(definition: Definition, { ids = localIds(definition), hasRoot = true, like }: NameScope = {}) {
     const name = identifierOf(definition);
     const companions = definition.resource ? [`${name}List`, `${name}Annotations`] : [rootBuilderName(name)];
     if (hasRoot) for (const companion of companions) this.taken.add(companion);
@@ -226,7 +226,7 @@ function localIds(definition: Definition): string[] {
 }
 
 /** Groups definitions by their folder, keeping their order. */
-export function byVersion<Entry extends Identity>(entries: Entry[]): Map<string, Entry[]> {
+export function byVersion<Entry extends KindIdentity>(entries: Entry[]): Map<string, Entry[]> {
   const folders = new Map<string, Entry[]>();
   for (const entry of entries) {
     const members = folders.get(versionFolder(entry));

@@ -5,7 +5,7 @@ import type { GeneratedFile } from "../../base/files.js";
 import { emits, type GenerateOptions, OPERATOR_ENTRIES } from "../kit/options.js";
 import {
   declarationsForImport,
-  type Form,
+  type FileForm,
   formsOf,
   header,
   importSuffix,
@@ -61,7 +61,7 @@ function outputPath(module: string): string {
 }
 
 /** crd-gen's own build has already compiled the runtime, so making a package needs no compiler. */
-function compiled(module: string, form: Form): string {
+function compiled(module: string, form: FileForm): string {
   const path = form === "cjs" ? `commonjs/${module}.js` : `${module}.${form === "js" ? "js" : "d.ts"}`;
   return readFileSync(join(PACKAGE_ROOT, "dist", path), "utf8");
 }

@@ -1,6 +1,7 @@
 // The target of a `$ref` in Kubernetes' documents is declared once, so that nine workloads share one PodSpec. Types that
 // the same kinds use go in one module, so a kind loads no type that it does not use. One that no other kind uses stays
 // in its kind's own module.
+import { append } from "../../base/lists.js";
 import { definitionId } from "../../model/query.js";
 import type { Definition } from "../../model/types.js";
 import type { EmitContext } from "../kit/emitter.js";
@@ -15,12 +16,12 @@ export interface SharedModule {
   users: string[];
 }
 
-type Plan = Map<string, SharedModule[]>;
+type SharingPlan = Map<string, SharedModule[]>;
 
 /** Types that agree with each other, by id. Kinds of two releases may mean different things by one id. */
-type Family = Map<string, { digest: string; users: string[] }>;
+type AgreeingTypes = Map<string, { digest: string; users: string[] }>;
 
-const plans = new WeakMap<EmitContext["kinds"], Plan>();
+const plans = new WeakMap<EmitContext["kinds"], SharingPlan>();
 
 /** The shared modules that a definition uses. Every thread works the same plan out from the output's list of kinds. */
 export function sharedModulesOf(definition: Definition, kinds: EmitContext["kinds"]): SharedModule[] {
@@ -29,12 +30,12 @@ export function sharedModulesOf(definition: Definition, kinds: EmitContext["kind
   return plan.get(definitionId(definition)) ?? [];
 }
 
-function familiesOf(kinds: EmitContext["kinds"]): Family[] {
-  const families: Family[] = [];
+function familiesOf(kinds: EmitContext["kinds"]): AgreeingTypes[] {
+  const families: AgreeingTypes[] = [];
   for (const kind of kinds) {
     const used = Object.entries(kind.namedTypes ?? {});
     let family = families.find((types) => used.every(([id, digest]) => (types.get(id)?.digest ?? digest) === digest));
-    if (!family) families.push((family = new Map() as Family));
+    if (!family) families.push((family = new Map() as AgreeingTypes));
     for (const [id, digest] of used) {
       if (!family.get(id)?.users.push(definitionId(kind))) family.set(id, { digest, users: [definitionId(kind)] });
     }
@@ -42,17 +43,17 @@ function familiesOf(kinds: EmitContext["kinds"]): Family[] {
   return families;
 }
 
-function planModules(families: Family[]): Plan {
+function planModules(families: AgreeingTypes[]): SharingPlan {
   const groups = new Map<string, Omit<SharedModule, "path">>();
   for (const [id, { users }] of families.flatMap((family) => [...family])) {
     if (users.length > 1 && !groups.get(users.join())?.ids.push(id)) groups.set(users.join(), { ids: [id], users });
   }
-  const plan: Plan = new Map();
+  const plan: SharingPlan = new Map();
   const taken = new Set<string>();
   for (const group of groups.values()) {
     const name = nameFor(group.ids);
     const module = { ...group, path: `${SHARED_FOLDER}/${name}${claim(name.toLowerCase(), taken).slice(name.length)}` };
-    for (const user of group.users) if (!plan.get(user)?.push(module)) plan.set(user, [module]);
+    for (const user of group.users) append(plan, user, module);
   }
   return plan;
 }

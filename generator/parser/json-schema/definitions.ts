@@ -4,16 +4,16 @@ import type { Definition, NamedType, Type } from "../../model/types.js";
 import { anyValue } from "../kubernetes/schema.js";
 import { dropUnfitDefaults } from "./defaults.js";
 import type { NodeReader } from "./node-reader.js";
-import type { KindNames } from "./names.js";
+import type { KindNamer } from "./names.js";
 import { TypeReader } from "./reader.js";
 
-export type Named = Map<string, NamedType>;
+export type NamedTypes = Map<string, NamedType>;
 
 /** What the definitions of one document have in common. */
-export type Family = Pick<Definition, "group" | "version" | "origin">;
+export type DocumentIdentity = Pick<Definition, "group" | "version" | "origin">;
 
 /** The types of the targets that `ids` name, and of those that they lead to. */
-export function readTypes(nodes: NodeReader, ids: string[]): Named {
+export function readTypes(nodes: NodeReader, ids: string[]): NamedTypes {
   const { root, dialect } = nodes.resources.main;
   const reader = new TypeReader(nodes.targets, dialect.isOpenApi === true, root);
   for (const id of ids) reader.refer(id);
@@ -27,7 +27,7 @@ export function readTypes(nodes: NodeReader, ids: string[]): Named {
 }
 
 /** Gives a module to each of the document's own schemas, and then to each named schema of the files that it uses. */
-export function assignKinds(named: Named, { targets }: NodeReader, names: KindNames): void {
+export function assignKinds(named: NamedTypes, { targets }: NodeReader, names: KindNamer): void {
   const unnamed = [...targets.values()].filter(({ id }) => named.has(id) && !named.get(id)?.definedBy);
   const kinds = names.claimAll(unnamed.filter(({ standing }) => standing === "own").map(({ id }) => id));
   const shared = unnamed.filter(({ standing }) => standing === "shared").sort((a, b) => compareText(a.id, b.id));
@@ -35,17 +35,17 @@ export function assignKinds(named: Named, { targets }: NodeReader, names: KindNa
   for (const [id, kind] of kinds) Object.assign(named.get(id) ?? {}, { name: kind, definedBy: kind });
 }
 
-export function definitionsOf(named: Named, family: Family): Definition[] {
+export function definitionsOf(named: NamedTypes, family: DocumentIdentity): Definition[] {
   return [...named.values()].flatMap(({ definedBy, type }) =>
     definedBy ? definitionOf(definedBy, type, named, family) : [],
   );
 }
 
-export function definitionOf(kind: string, root: Type, named: Named, family: Family): Definition {
+export function definitionOf(kind: string, root: Type, named: NamedTypes, family: DocumentIdentity): Definition {
   return { ...family, kind, flavor: "plain", root, named, needs: kindsUsedBy(root, named), keepsUnknownFields: true };
 }
 
-function kindsUsedBy(root: Type, named: Named): string[] {
+function kindsUsedBy(root: Type, named: NamedTypes): string[] {
   const used = new Set<string>();
   const types = new Set([root]);
   for (const type of types) {

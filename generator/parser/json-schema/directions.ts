@@ -2,8 +2,8 @@ import { without } from "../../../runtime/objects.js";
 import { append } from "../../base/lists.js";
 import { childTypes } from "../../model/query.js";
 import type { Direction, Field, Type } from "../../model/types.js";
-import type { Named } from "./definitions.js";
-import type { KindNames } from "./names.js";
+import type { NamedTypes } from "./definitions.js";
+import type { KindNamer } from "./names.js";
 import { makeRequired } from "./structure.js";
 
 const SUFFIXES = { request: "InRequest", response: "InResponse" };
@@ -14,11 +14,11 @@ const SUFFIXES = { request: "InRequest", response: "InResponse" };
  */
 export class Directed {
   private readonly direction: Direction;
-  private readonly named: Named;
+  private readonly named: NamedTypes;
   private readonly changed = new Set<string>();
   private readonly variants = new Map<string, string>();
 
-  constructor(direction: Direction, named: Named) {
+  constructor(direction: Direction, named: NamedTypes) {
     this.direction = direction;
     this.named = named;
     const users = new Map<string, string[]>();
@@ -63,7 +63,7 @@ export class Directed {
   }
 
   /** Adds the variants that have been referred to, and those that they refer to. */
-  finish(names: KindNames): void {
+  finish(names: KindNamer): void {
     for (const [id, variantId] of this.variants) {
       const original = this.named.get(id);
       if (!original) continue;

@@ -10,7 +10,7 @@ import { ANNOTATION_KEYWORDS } from "../kubernetes/keywords.js";
 import { type SchemaDialect, isUnknownDraft } from "../linking/dialect.js";
 import { type Entries, type Node, TYPE_NAMES } from "../linking/node.js";
 
-export interface Surroundings {
+export interface KeywordContext {
   dialect: SchemaDialect;
   read(child: Cursor): Node;
   /** The id of a reference's target, if there is one. */
@@ -22,7 +22,7 @@ export interface Surroundings {
 }
 
 /** Adds one keyword to a node. `schema` is the whole, for the keywords that work together. */
-type Reader = (value: Cursor, node: Node, around: Surroundings, schema: Cursor) => unknown;
+type KeywordReader = (value: Cursor, node: Node, around: KeywordContext, schema: Cursor) => unknown;
 
 /** A keyword that cannot be used. Unlike an `InputError`, it costs no search for its line. */
 class Unusable extends Error {}
@@ -44,7 +44,7 @@ const NUMBERS = [
 ] as const;
 const CHILDREN = ["not", "additionalProperties", "propertyNames", "unevaluatedProperties", "unevaluatedItems"] as const;
 
-const READERS = new Map<string, Reader>([
+const READERS = new Map<string, KeywordReader>([
   ...each(["$ref", "$dynamicRef", "$recursiveRef"], (key) => (value, node, around) => {
     const $ref = around.refer(expect(value, "string"), key) ?? unusable(`${redact(value.text())} does not exist`);
     if (node.$ref === undefined) node.$ref = $ref;
@@ -109,7 +109,7 @@ const READERS = new Map<string, Reader>([
 
 const IDENTIFYING = new Set(["$dynamicAnchor", "$recursiveAnchor", "$vocabulary", "contentSchema"]);
 
-export function readKeywords(cursor: Cursor, around: Surroundings): Node {
+export function readKeywords(cursor: Cursor, around: KeywordContext): Node {
   const schema = cursor.value;
   if (typeof schema === "boolean") return schema ? {} : { never: true };
   if (!isObject(schema)) return { unchecked: [`${placeOf(cursor)} is not a schema, so any value passes there`] };
@@ -154,7 +154,7 @@ function readDefault({ value }: Cursor, node: Node): void {
 }
 
 /** OpenAPI 3.1's spelling of what 3.0 calls a binary string. */
-function readMediaType({ value }: Cursor, node: Node, { dialect }: Surroundings, schema: Cursor): void {
+function readMediaType({ value }: Cursor, node: Node, { dialect }: KeywordContext, schema: Cursor): void {
   const isText = /^text\/|[/+](json|xml|yaml|jwt)\b/.test(String(value)) || schema.at("contentEncoding").exists;
   if (dialect.isOpenApi && !isText) node.binary = true;
 }
@@ -177,7 +177,7 @@ function restrict(node: Node, values: unknown[]): void {
   node.enum = values.map(toJson).filter((value) => earlier?.has(fingerprint(value)) ?? true);
 }
 
-function readFormat(value: Cursor, node: Node, { dialect }: Surroundings): void {
+function readFormat(value: Cursor, node: Node, { dialect }: KeywordContext): void {
   const format = expect(value, "string").text();
   if (format === "binary" && dialect.isOpenApi) node.binary = true;
   if (format === "int-or-string") node.intOrString = true;
@@ -190,7 +190,7 @@ function usablePattern(source: string): string {
 }
 
 /** No specification lets `properties` itself be a `$ref`, but bundlers do, and so documents have it. */
-function readProperties(value: Cursor, node: Node, around: Surroundings): void {
+function readProperties(value: Cursor, node: Node, around: KeywordContext): void {
   const reference = value.at("$ref");
   const isReference = typeof reference.value === "string";
   const entries = entriesOf(value, (child) => around.read(child)).filter(([name]) => !isReference || name !== "$ref");
@@ -200,35 +200,35 @@ function readProperties(value: Cursor, node: Node, around: Surroundings): void {
   node.properties = [...new Map([...far, ...entries])];
 }
 
-function readPatternProperties(value: Cursor, node: Node, around: Surroundings): void {
+function readPatternProperties(value: Cursor, node: Node, around: KeywordContext): void {
   const entries = entriesOf(value, (child) => around.read(child));
   // Any key may be one that an unusable pattern stands for, so none is left to `additionalProperties`.
   node.patternProperties = entries.map((entry) => (ecmaFlags(entry[0]) === undefined ? ["", {}] : entry));
   for (const [source] of entries) usablePattern(source);
 }
 
-function readItems(value: Cursor, node: Node, around: Surroundings, schema: Cursor): void {
+function readItems(value: Cursor, node: Node, around: KeywordContext, schema: Cursor): void {
   const isTuple = Array.isArray(value.value);
   if (isTuple) node.prefixItems = value.items().map((item) => around.read(item));
   const rest = isTuple ? schema.at("additionalItems") : value;
   if (rest.exists) node.items = around.read(rest);
 }
 
-function readContains(value: Cursor, node: Node, around: Surroundings, schema: Cursor): void {
+function readContains(value: Cursor, node: Node, around: KeywordContext, schema: Cursor): void {
   const [min, max] = ["minContains", "maxContains"].map((key) =>
     schema.at(key).exists && !around.dialect.lacks.includes(key) ? numberOf(schema.at(key)) : undefined,
   );
   node.contains = { schema: around.read(value), ...(min !== undefined && { min }), ...(max !== undefined && { max }) };
 }
 
-function readCondition(value: Cursor, node: Node, around: Surroundings, schema: Cursor): void {
+function readCondition(value: Cursor, node: Node, around: KeywordContext, schema: Cursor): void {
   node.condition = { if: around.read(value) };
   for (const key of ["then", "else"] as const)
     if (schema.at(key).exists) node.condition[key] = around.read(schema.at(key));
 }
 
 /** OpenAPI 2 gives the property's name alone. To JSON Schema it means nothing. */
-function readDiscriminator(value: Cursor, node: Node, around: Surroundings): void {
+function readDiscriminator(value: Cursor, node: Node, around: KeywordContext): void {
   if (!around.dialect.isOpenApi) return;
   const property = expect(isObject(value.value) ? value.at("propertyName") : value, "string").text();
   const entries = isObject(value.at("mapping").value) ? value.at("mapping").entries() : [];
@@ -242,7 +242,7 @@ function readDiscriminator(value: Cursor, node: Node, around: Surroundings): voi
   node.discriminator = { property, mapping };
 }
 
-function readListType({ value }: Cursor, node: Node, _around: Surroundings, schema: Cursor): void {
+function readListType({ value }: Cursor, node: Node, _around: KeywordContext, schema: Cursor): void {
   if (value === "map") node.mapKeys = textsOf(schema.at("x-kubernetes-list-map-keys"));
   if (value === "map" || value === "set") node.listType = value;
 }
@@ -256,7 +256,10 @@ function readRules(value: Cursor, node: Node): void {
   }
 }
 
-function each<const Key extends string>(keys: readonly Key[], reader: (key: Key) => Reader): [string, Reader][] {
+function each<const Key extends string>(
+  keys: readonly Key[],
+  reader: (key: Key) => KeywordReader,
+): [string, KeywordReader][] {
   return keys.map((key) => [key, reader(key)]);
 }
 

@@ -2,13 +2,13 @@
 import { typedPartsOf } from "../../model/plain.js";
 import { innerTypes } from "../../model/query.js";
 import type { Definition, Field, Message, ObjectType, Operation, Parameter, Type } from "../../model/types.js";
-import { definitionOf, type Family, type Named } from "./definitions.js";
+import { definitionOf, type DocumentIdentity, type NamedTypes } from "./definitions.js";
 import { Directed } from "./directions.js";
-import type { KindNames } from "./names.js";
+import type { KindNamer } from "./names.js";
 import type { Targets } from "../linking/node.js";
 
 /** Gives each part of each operation its type in its direction: a definition, or one simple enough to write out. */
-export function settleOperations(operations: Operation[], named: Named, targets: Targets, names: KindNames): void {
+export function settleOperations(operations: Operation[], named: NamedTypes, targets: Targets, names: KindNamer): void {
   const directed = { request: new Directed("request", named), response: new Directed("response", named) };
   const settled = new Map<string, Type>();
   for (const [part, direction] of operations.flatMap(typedPartsOf)) {
@@ -32,7 +32,7 @@ export function settleOperations(operations: Operation[], named: Named, targets:
   directed.response.finish(names);
 }
 
-function needsDeclarations(root: Type, named: Named): boolean {
+function needsDeclarations(root: Type, named: NamedTypes): boolean {
   if (root.type === "named") return named.get(root.id)?.definedBy === undefined;
   return root.type === "object" || innerTypes(root).some((inner) => needsDeclarations(inner, named));
 }
@@ -42,8 +42,8 @@ export function operationsDefinition(
   kind: string,
   operations: Operation[],
   problems: string[],
-  named: Named,
-  family: Family,
+  named: NamedTypes,
+  family: DocumentIdentity,
 ): Definition {
   const root = objectOf(operations.map(outlineOf));
   root.description = "The operations of this API: what each takes, and what it answers.";

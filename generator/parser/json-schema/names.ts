@@ -2,7 +2,7 @@ import { pascalCase } from "../../../runtime/builder-names.js";
 import { compareText } from "../../model/query.js";
 
 /** Hands out names that work as identifiers and as files, even where case is ignored. */
-export class KindNames {
+export class KindNamer {
   private readonly taken = new Set<string>();
 
   /** Names a document's own schemas. An id that will do as it is goes first, and is kept. */

@@ -6,12 +6,12 @@ import { LIMITS } from "../../base/limits.js";
 import { redact } from "../../sources/location.js";
 import type { Cursor } from "../cursor.js";
 import { tooManySchemas } from "../linking/linker.js";
-import { readKeywords, type Surroundings } from "./keywords.js";
-import type { Node, Target, Targets } from "../linking/node.js";
-import type { SchemaResource, Resources, Site } from "../linking/resources.js";
+import { readKeywords, type KeywordContext } from "./keywords.js";
+import type { Node, ReferenceTarget, Targets } from "../linking/node.js";
+import type { SchemaResource, Resources, SchemaSite } from "../linking/resources.js";
 
 /** For each dynamic anchor, the outermost schema that has it among those that led here. */
-type Scope = Map<string, Site>;
+type DynamicScope = Map<string, SchemaSite>;
 
 const NAMED_SCHEMA = /^(\/components\/schemas|\/definitions|\/\$defs)\/[^/]*$/;
 const DOCUMENT_ENDING = /(\.schema)?\.(json|ya?ml)$/i;
@@ -23,7 +23,7 @@ const DOCUMENT_ENDING = /(\.schema)?\.(json|ya?ml)$/i;
 export class NodeReader {
   readonly targets: Targets = new Map();
   readonly resources: Resources;
-  private readonly pending: { target: Target; site: Site; scope: Scope }[] = [];
+  private readonly pending: { target: ReferenceTarget; site: SchemaSite; scope: DynamicScope }[] = [];
   /** By address. */
   private readonly ownIds = new Map<string, string>();
   private readonly addresses = new WeakMap<Cursor, string>();
@@ -35,7 +35,7 @@ export class NodeReader {
   }
 
   /** Makes targets of the document's own schemas. One that only points at another file stands for what is there. */
-  addOwn(schemas: [id: string, site: Site][]): void {
+  addOwn(schemas: [id: string, site: SchemaSite][]): void {
     for (const [id, site] of schemas) this.ownIds.set(this.addressOf(site), id);
     for (const [id, site] of schemas) {
       const reference = site.cursor.at("$ref");
@@ -49,7 +49,7 @@ export class NodeReader {
   }
 
   /** Reads a schema that nothing refers to. */
-  read(site: Site): Node {
+  read(site: SchemaSite): Node {
     return this.readNode(site, new Map(), undefined);
   }
 
@@ -60,7 +60,7 @@ export class NodeReader {
   }
 
   /** Relative to the main document, so that it is the same wherever that was read from. */
-  addressOf({ cursor, resource }: Site): string {
+  addressOf({ cursor, resource }: SchemaSite): string {
     let address = this.addresses.get(cursor);
     if (address === undefined) {
       const pointer = cursor.path().reduce<string>((parent, step) => append(String(step), parent), "");
@@ -70,7 +70,7 @@ export class NodeReader {
   }
 
   /** What a site is called, and then the keys, file and folders around it. */
-  namesOf(site: Site): string[] {
+  namesOf(site: SchemaSite): string[] {
     const path = site.cursor.path().map(String);
     const file = this.fileOf(site.resource).replace(DOCUMENT_ENDING, "");
     return [...file.split("/"), ...path.slice(-1)].filter((name) => /[a-z\d]/i.test(name)).reverse();
@@ -81,14 +81,14 @@ export class NodeReader {
     return this.files.get(file) ?? file;
   }
 
-  private readNode(site: Site, outer: Scope, recursionRoot: Site | undefined): Node {
+  private readNode(site: SchemaSite, outer: DynamicScope, recursionRoot: SchemaSite | undefined): Node {
     const { cursor, resource } = site;
     if (++this.schemasRead > LIMITS.expandedSchemas) tooManySchemas(cursor);
     const scope = entered(outer, resource);
     // OpenAPI's authors put it on a schema with no `$id`, where "#" would be the whole document.
     const isRecursionRoot = resource.dialect.isOpenApi && getOwn(cursor.value, "$recursiveAnchor") === true;
     const root = isRecursionRoot && cursor !== resource.root ? site : recursionRoot;
-    const surroundings: Surroundings = {
+    const surroundings: KeywordContext = {
       dialect: resource.dialect,
       read: (child) => this.readNode(this.resources.enter(site, child), scope, root),
       refer: (reference, keyword) => {
@@ -106,7 +106,7 @@ export class NodeReader {
     return readKeywords(cursor, surroundings);
   }
 
-  private refer(site: Site, outer: Scope): string {
+  private refer(site: SchemaSite, outer: DynamicScope): string {
     const address = this.addressOf(site);
     const scope = entered(outer, site.resource);
     const inherited = [...scope].filter(([name, anchor]) => anchor !== site.resource.dynamicAnchors.get(name));
@@ -123,24 +123,24 @@ export class NodeReader {
     return id;
   }
 
-  private enqueue(target: Target, site: Site, scope: Scope): void {
+  private enqueue(target: ReferenceTarget, site: SchemaSite, scope: DynamicScope): void {
     this.targets.set(target.id, target);
     this.pending.push({ target, site, scope });
   }
 }
 
-function isFragmentName({ cursor }: Site): boolean {
+function isFragmentName({ cursor }: SchemaSite): boolean {
   const [key, ...below] = cursor.path();
   return below.length === 0 && !["items", "additionalProperties", "not", "if", "then", "else"].includes(String(key));
 }
 
-function entered(scope: Scope, { dynamicAnchors }: SchemaResource): Scope {
+function entered(scope: DynamicScope, { dynamicAnchors }: SchemaResource): DynamicScope {
   const isKnown = dynamicAnchors.size === 0 || [...dynamicAnchors.keys()].every((name) => scope.has(name));
   return isKnown ? scope : new Map([...dynamicAnchors, ...scope]);
 }
 
 /** A dynamic reference that first lands on a dynamic anchor goes on to the outermost one of that name. */
-function redirected(found: Site, reference: Cursor, scope: Scope): Site {
+function redirected(found: SchemaSite, reference: Cursor, scope: DynamicScope): SchemaSite {
   const name = reference.text().split("#")[1] ?? "";
   const isDynamic = found.resource.dynamicAnchors.get(name)?.cursor.value === found.cursor.value;
   return (isDynamic && scope.get(name)) || found;

@@ -8,9 +8,9 @@ import { openApiDialect } from "../linking/dialect.js";
 import { NodeReader } from "./node-reader.js";
 import type { Neighbourhood } from "../linking/loader.js";
 import { operationsDefinition, settleOperations } from "./messages.js";
-import { KindNames, slug } from "./names.js";
+import { KindNamer, slug } from "./names.js";
 import { OperationReader } from "./operations.js";
-import { Resources, type Site } from "../linking/resources.js";
+import { Resources, type SchemaSite } from "../linking/resources.js";
 
 export interface LinkedDocument {
   nodes: NodeReader;
@@ -22,7 +22,7 @@ export interface LinkedDocument {
 export function linkOpenApi(document: Document, { address, load }: Neighbourhood): LinkedDocument {
   const resources = new Resources(new Cursor(document), address, openApiDialect("3.0"), load);
   const nodes = new NodeReader(resources);
-  const top: Site = { cursor: resources.main.root, resource: resources.main };
+  const top: SchemaSite = { cursor: resources.main.root, resource: resources.main };
   const reader = new OperationReader(nodes);
   const path = top.cursor.at("swagger").exists ? ["definitions"] : ["components", "schemas"];
   const schemas = reader.follow(resources.at(top, ...path));
@@ -41,7 +41,7 @@ export function readPlainDocument(document: Document, neighbourhood: Neighbourho
     nodes,
     roots.map(({ id }) => id),
   );
-  const names = new KindNames();
+  const names = new KindNamer();
   assignKinds(named, nodes, names);
   settleOperations(operations, named, nodes.targets, names);
 

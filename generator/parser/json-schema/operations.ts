@@ -6,17 +6,17 @@ import { redact } from "../../sources/location.js";
 import { anyValue } from "../kubernetes/schema.js";
 import type { NodeReader } from "./node-reader.js";
 import type { Node } from "../linking/node.js";
-import type { Site } from "../linking/resources.js";
+import type { SchemaSite } from "../linking/resources.js";
 
 /** An object of the specification as a user may have written it: it has the right keys, and any values. */
-type Written<Shapes> = { [Key in Shapes extends unknown ? keyof Known<Shapes> : never]?: unknown };
+type WrittenFields<Shapes> = { [Key in Shapes extends unknown ? keyof Known<Shapes> : never]?: unknown };
 type Known<Shape> = { [Key in keyof Shape as string extends Key ? never : Key]: Shape[Key] };
 
 /** A site that holds one of the specification's objects. Reading a key that it cannot have does not compile. */
-interface Part<Shapes> extends Site {
-  fields: Written<Shapes>;
+interface SpecObject<Shapes> extends SchemaSite {
+  fields: WrittenFields<Shapes>;
   /** The sites whose `$ref`s led here, nearest first. */
-  referrers: Site[];
+  referrers: SchemaSite[];
 }
 
 /** Redocly's spelling of webhooks is common in OpenAPI 3.0. */
@@ -38,15 +38,15 @@ export class OperationReader {
   readonly problems: string[] = [];
   private readonly nodes: NodeReader;
   private readonly ids = new Set<string>();
-  private readonly callbacks: [name: string, item: Part<PathItem>][] = [];
+  private readonly callbacks: [name: string, item: SpecObject<PathItem>][] = [];
   private isInWebhooks = false;
-  private defaults: Written<Top> = {};
+  private defaults: WrittenFields<Top> = {};
 
   constructor(nodes: NodeReader) {
     this.nodes = nodes;
   }
 
-  readAll(top: Site): Operation[] {
+  readAll(top: SchemaSite): Operation[] {
     const document = this.part<Top>(top);
     this.defaults = document?.fields ?? {};
     if (!document) return [];
@@ -60,7 +60,7 @@ export class OperationReader {
     return [...operations, ...webhooks];
   }
 
-  private readPathItem(path: string, item: Part<PathItem>): Operation[] {
+  private readPathItem(path: string, item: SpecObject<PathItem>): Operation[] {
     // What stands beside a `$ref` adds to what it leads to, and wins over it.
     const layers = [item, ...item.referrers.toReversed().map((site) => ({ ...item, ...site }))];
     const methods = layers.flatMap((layer) => [
@@ -86,7 +86,7 @@ export class OperationReader {
   }
 
   /** What a site holds, through any `$ref`s. Nothing when they lead nowhere. */
-  follow(start: Site, referrers: Site[] = []): Site | undefined {
+  follow(start: SchemaSite, referrers: SchemaSite[] = []): SchemaSite | undefined {
     const { resources } = this.nodes;
     const seen = new Set<unknown>();
     let site = start;
@@ -105,7 +105,12 @@ export class OperationReader {
     return site;
   }
 
-  private readOperation(path: string, method: string, part: Part<OperationObject>, items: Part<PathItem>[]): Operation {
+  private readOperation(
+    path: string,
+    method: string,
+    part: SpecObject<OperationObject>,
+    items: SpecObject<PathItem>[],
+  ): Operation {
     const { operationId, summary, description, deprecated, consumes, produces } = part.fields;
     const wanted = textOf(operationId) ?? (this.isInWebhooks && method === "post" ? path : `${method} ${path}`);
     let id = wanted;
@@ -158,7 +163,7 @@ export class OperationReader {
   private readParameter(
     name: string,
     location: Parameter["in"],
-    part: Part<ParameterObject>,
+    part: SpecObject<ParameterObject>,
     owner: string,
     direction: Direction,
   ): Parameter {
@@ -178,14 +183,14 @@ export class OperationReader {
   }
 
   /** In OpenAPI 2 a parameter is its own schema. */
-  private ownSchema({ cursor, resource, fields }: Part<ParameterObject>): Node {
+  private ownSchema({ cursor, resource, fields }: SpecObject<ParameterObject>): Node {
     const schema = without(fields, "name", "in", "required", "allowEmptyValue", "collectionFormat");
     return without(this.nodes.read({ cursor: cursor.holding(schema), resource }), "inPlace", "ignored");
   }
 
   private readBody(
-    part: Part<OperationObject>,
-    parameters: Part<ParameterObject>[],
+    part: SpecObject<OperationObject>,
+    parameters: SpecObject<ParameterObject>[],
     id: string,
     consumes: string[],
   ): Operation["body"] {
@@ -198,7 +203,7 @@ export class OperationReader {
     }
     const form = parameters.filter(({ fields }) => fields.in === "formData");
     if (form.length === 0) return undefined;
-    const nameOf = ({ fields }: Part<ParameterObject>): string => textOf(fields.name) ?? "";
+    const nameOf = ({ fields }: SpecObject<ParameterObject>): string => textOf(fields.name) ?? "";
     const required = form.filter(({ fields }) => fields.required === true).map(nameOf);
     const type = this.typeAt(part, "request", [`${id} body`], () => ({
       type: ["object"],
@@ -210,7 +215,7 @@ export class OperationReader {
     return { content, ...(required.length > 0 && { required: true }) };
   }
 
-  private readResponse(status: string, part: Part<MessageObject>, name: string, produces: string[]): Response {
+  private readResponse(status: string, part: SpecObject<MessageObject>, name: string, produces: string[]): Response {
     const owner = this.sharedName(part) ?? name;
     const headers = this.entries<MessageObject, ParameterObject>(part, "headers");
     return {
@@ -221,12 +226,17 @@ export class OperationReader {
   }
 
   /** `fallback` are the media types of OpenAPI 2, where they share one schema. */
-  private readMessage(part: Part<MessageObject>, name: string, direction: Direction, fallback: string[]): Message {
-    const media: [string, Site][] = part.fields.schema
+  private readMessage(
+    part: SpecObject<MessageObject>,
+    name: string,
+    direction: Direction,
+    fallback: string[],
+  ): Message {
+    const media: [string, SchemaSite][] = part.fields.schema
       ? fallback.map((mediaType) => [mediaType, part])
       : this.entries<MessageObject, OpenAPIV3.MediaTypeObject>(part, "content");
     const main = media.find(([mediaType]) => mediaType.includes("json")) ?? media[0];
-    const read = (key: string, suffix: string, [mediaType, holder]: [string, Site]): Message["content"] => {
+    const read = (key: string, suffix: string, [mediaType, holder]: [string, SchemaSite]): Message["content"] => {
       const schema = this.nodes.resources.at(holder, key);
       const names = [(holder === main?.[1] ? name : `${name} ${mediaType.replace(/^.*\//, "")}`) + suffix];
       return schema.cursor.exists
@@ -243,14 +253,14 @@ export class OperationReader {
   }
 
   /** Many operations may share what is at a site, and it is read once for each direction. */
-  private typeAt(site: Site, direction: Direction, names: string[], read: () => Node): Type {
+  private typeAt(site: SchemaSite, direction: Direction, names: string[], read: () => Node): Type {
     const id = `${this.nodes.addressOf(site)} in a ${this.isInWebhooks ? "webhook's " : ""}${direction}`;
     if (!this.nodes.targets.has(id)) this.nodes.targets.set(id, { id, names, standing: "message", node: read() });
     return { type: "named", id };
   }
 
   /** The name of an object that is declared apart from the operations that use it. */
-  private sharedName(site: Site): string | undefined {
+  private sharedName(site: SchemaSite): string | undefined {
     const path = site.cursor.path();
     const isApart =
       path[0] === "components"
@@ -261,31 +271,37 @@ export class OperationReader {
     return isApart ? this.nodes.namesOf(site)[0] : undefined;
   }
 
-  private part<Shapes>(start: Site): Part<Shapes> | undefined {
-    const referrers: Site[] = [];
+  private part<Shapes>(start: SchemaSite): SpecObject<Shapes> | undefined {
+    const referrers: SchemaSite[] = [];
     const site = this.follow(start, referrers);
     if (site && isObject(site.cursor.value))
-      return { ...site, referrers, fields: site.cursor.value as Written<Shapes> };
+      return { ...site, referrers, fields: site.cursor.value as WrittenFields<Shapes> };
     if (site?.cursor.exists) this.problems.push(`${site.cursor.path().join(".")} is left out, as it is not a mapping`);
     return undefined;
   }
 
-  private child<Owner, Shapes>(owner: Part<Owner>, key: keyof Written<Owner> & string): Part<Shapes> | undefined {
+  private child<Owner, Shapes>(
+    owner: SpecObject<Owner>,
+    key: keyof WrittenFields<Owner> & string,
+  ): SpecObject<Shapes> | undefined {
     return this.part<Shapes>(this.nodes.resources.at(owner, key));
   }
 
   /** The objects in a mapping or a list, without extensions. */
-  private entries<Owner, Shapes>(owner: Part<Owner>, key: keyof Written<Owner> & string): [string, Part<Shapes>][] {
-    const referrers: Site[] = [];
+  private entries<Owner, Shapes>(
+    owner: SpecObject<Owner>,
+    key: keyof WrittenFields<Owner> & string,
+  ): [string, SpecObject<Shapes>][] {
+    const referrers: SchemaSite[] = [];
     const holders = [this.follow(this.nodes.resources.at(owner, key), referrers), ...referrers.toReversed()];
     return [...new Map(holders.flatMap((holder) => this.entriesOf<Shapes>(holder, key === "headers")))];
   }
 
-  private entriesOf<Shapes>(holder: Site | undefined, keepsExtensions = false): [string, Part<Shapes>][] {
+  private entriesOf<Shapes>(holder: SchemaSite | undefined, keepsExtensions = false): [string, SpecObject<Shapes>][] {
     const { resources } = this.nodes;
     const value = holder?.cursor.value;
     if (!holder || typeof value !== "object" || value === null) return [];
-    return Object.keys(value).flatMap((name): [string, Part<Shapes>][] => {
+    return Object.keys(value).flatMap((name): [string, SpecObject<Shapes>][] => {
       const part =
         name === "$ref" || (name.startsWith("x-") && !keepsExtensions)
           ? undefined

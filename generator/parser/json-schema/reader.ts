@@ -4,9 +4,9 @@ import type { NamedType, Type } from "../../model/types.js";
 import type { Cursor } from "../cursor.js";
 import { anyValue } from "../kubernetes/schema.js";
 import { inheritedTag } from "./discriminator.js";
-import { Linker } from "../linking/linker.js";
-import { mergeAllOf, type Merged } from "../linking/merge.js";
-import { type Node, restrictingKeywords, type Target, type Targets } from "../linking/node.js";
+import { TypeLinker } from "../linking/linker.js";
+import { mergeAllOf, type MergedSchema } from "../linking/merge.js";
+import { type Node, restrictingKeywords, type ReferenceTarget, type Targets } from "../linking/node.js";
 import { readStructure } from "./structure.js";
 import { readTypeList, readUnion } from "./unions.js";
 
@@ -15,7 +15,7 @@ const MERGES_PER_SCHEMA = 10;
 
 /** Decides what type each node has. */
 export class TypeReader {
-  readonly linker: Linker;
+  readonly linker: TypeLinker;
   readonly targets: Targets;
   readonly isOpenApi: boolean;
   private readonly document: Cursor;
@@ -28,21 +28,21 @@ export class TypeReader {
     this.targets = targets;
     this.isOpenApi = isOpenApi;
     this.document = document;
-    this.linker = new Linker(document);
+    this.linker = new TypeLinker(document);
   }
 
   refer(id: string): Type {
-    return this.linker.refer(id, () => this.readTarget(this.targets.get(id) as Target));
+    return this.linker.refer(id, () => this.readTarget(this.targets.get(id) as ReferenceTarget));
   }
 
-  private readTarget({ id, names: [name = ""], node, standing }: Target): NamedType {
+  private readTarget({ id, names: [name = ""], node, standing }: ReferenceTarget): NamedType {
     this.trail.splice(0, Infinity, name);
     const isAlias = this.soleReference(node) !== undefined;
     const tag = standing === "own" || standing === "shared" ? inheritedTag(id, node, isAlias, this) : undefined;
     return { name, type: this.read(tag ? { ...node, allOf: [...(node.allOf ?? []), tag] } : node, id) };
   }
 
-  merge(node: Node, ownId?: string): Merged {
+  merge(node: Node, ownId?: string): MergedSchema {
     const merged = mergeAllOf(node, this.targets, ownId);
     this.linker.spend(merged.cost / MERGES_PER_SCHEMA);
     return merged;

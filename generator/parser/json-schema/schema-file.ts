@@ -4,11 +4,11 @@ import type { SourceFile } from "../../sources/types.js";
 import type { Document } from "../../documents/index.js";
 import { inlineDocument } from "../../documents/whole.js";
 import { Cursor } from "../cursor.js";
-import { assignKinds, definitionOf, definitionsOf, type Family, readTypes } from "./definitions.js";
+import { assignKinds, definitionOf, definitionsOf, type DocumentIdentity, readTypes } from "./definitions.js";
 import { guessedDialect } from "../linking/dialect.js";
 import { NodeReader } from "./node-reader.js";
 import { documentOf, type Neighbourhood, neighbourhoodOf } from "../linking/loader.js";
-import { KindNames, slug } from "./names.js";
+import { KindNamer, slug } from "./names.js";
 import { Resources } from "../linking/resources.js";
 
 const ROOT = "#";
@@ -53,7 +53,7 @@ export function readJsonSchemaFile(document: Document, file: SourceFile, origin:
   const own = [...nodes.targets.values()].filter(({ standing }) => standing === "own").map(({ id }) => id);
   const named = readTypes(nodes, own);
   const stem = stemOf(file.name, document);
-  const names = new KindNames();
+  const names = new KindNamer();
   const kind = names.claim([stem]);
   Object.assign(named.get(ROOT) ?? {}, { name: kind, definedBy: kind });
   assignKinds(named, nodes, names);
@@ -69,11 +69,11 @@ export function readJsonSchema(schema: SourceFile | { value: unknown }, name: st
   const document = isFile ? documentOf(schema) : inlineDocument(schema.value, name);
   const nodes = linkJsonSchema(document, neighbourhoodOf(isFile ? schema : {}));
   const named = readTypes(nodes, [ROOT]);
-  const kind = new KindNames().claim([name]);
+  const kind = new KindNamer().claim([name]);
   const root = named.get(ROOT) ?? { name: kind, type: { type: "unknown" } };
   root.name = `${kind}Root`;
   const origin: Origin = { file: document.file, format: "json-schema", source: isFile ? schema.source : { name } };
-  const family: Family = { group: slug(name) || "schema", version: "", origin };
+  const family: DocumentIdentity = { group: slug(name) || "schema", version: "", origin };
   return definitionOf(kind, root.type, named, family);
 }
 

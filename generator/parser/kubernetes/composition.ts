@@ -4,7 +4,7 @@ import { isObject } from "../../../runtime/objects.js";
 import type { Type } from "../../model/types.js";
 import type { Cursor } from "../cursor.js";
 import { openApiDialect } from "../linking/dialect.js";
-import { Linker } from "../linking/linker.js";
+import { TypeLinker } from "../linking/linker.js";
 import { mergeAllOf } from "../linking/merge.js";
 import type { Node } from "../linking/node.js";
 import { Resources } from "../linking/resources.js";
@@ -14,7 +14,7 @@ import { annotate, anyValue, readType, type SchemaContext, type SchemaStyle } fr
 const NAMELESS_STEPS = new Set(["components", "schemas", "definitions", "properties", "items", "oneOf", "anyOf"]);
 
 export class Composition {
-  readonly linker: Linker;
+  readonly linker: TypeLinker;
   private readonly resources: Resources;
   /** By id: the name of a top-level schema, or the pointer to any other. */
   private readonly targets = new Map<string, Cursor>();
@@ -22,7 +22,7 @@ export class Composition {
   private readonly merged = new WeakSet<object>();
 
   constructor(document: Cursor) {
-    this.linker = new Linker(document);
+    this.linker = new TypeLinker(document);
     this.resources = new Resources(document, "input:/", openApiDialect("3.0"), () => undefined);
   }
 

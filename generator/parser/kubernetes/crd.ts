@@ -78,9 +78,9 @@ function readStorage(
   };
 }
 
-type Names = Pick<Resource, "plural" | "singular" | "listKind" | "shortNames" | "categories"> & { kind: string };
+type CrdNames = Pick<Resource, "plural" | "singular" | "listKind" | "shortNames" | "categories"> & { kind: string };
 
-function readNames(names: Cursor): Names {
+function readNames(names: Cursor): CrdNames {
   const kind = readKindName(names.at("kind"));
   return {
     kind,

@@ -5,7 +5,7 @@ import type { NamedType, Type } from "../../model/types.js";
 import type { Cursor } from "../cursor.js";
 
 /** Turns what a document's `$ref`s lead to into named types, within the limits on what a document may expand to. */
-export class Linker {
+export class TypeLinker {
   readonly named: Map<string, NamedType> = new Map();
   private readonly document: Cursor;
   private readonly pending = new Map<string, () => NamedType>();

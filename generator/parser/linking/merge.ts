@@ -3,7 +3,7 @@ import { fingerprint } from "../../../runtime/objects.js";
 import { matchesEcmaPattern } from "../../tables/ecma-pattern.js";
 import { type Entries, isAnnotation, keywordsOf, type Node, picked, type TypeName } from "./node.js";
 
-export interface Merged {
+export interface MergedSchema {
   /** It has no `$ref`. What could not be combined without changing its meaning is left in its `allOf`. */
   node: Node;
   /** The targets that went into it, nearest first. */
@@ -20,7 +20,7 @@ export function mergeAllOf(
   top: Node,
   targets: { get(id: string): { node: Node } | undefined },
   ownId?: string,
-): Merged {
+): MergedSchema {
   const included = new Set<string>();
   const parts: Node[] = [];
   const own: Node[] = [];

@@ -107,7 +107,7 @@ const ANNOTATIONS: { [Key in keyof Annotations]-?: true } = {
 };
 
 /** A schema that something refers to. */
-export interface Target {
+export interface ReferenceTarget {
   /** The name of one of the document's own schemas, or else its address relative to the document. */
   id: string;
   /** What it is called where it stands, and then by the keys, file and folders around that. */
@@ -120,7 +120,7 @@ export interface Target {
   node: Node;
 }
 
-export type Targets = Map<string, Target>;
+export type Targets = Map<string, ReferenceTarget>;
 
 export function isAnnotation(keyword: string): keyword is keyof Annotations {
   return keyword in ANNOTATIONS;

@@ -20,13 +20,13 @@ export interface SchemaResource {
   file: string;
   dialect: SchemaDialect;
   root: Cursor;
-  anchors: Map<string, Site>;
+  anchors: Map<string, SchemaSite>;
   /** Its `$dynamicAnchor`s. `$recursiveAnchor` is the one with no name. */
-  dynamicAnchors: Map<string, Site>;
+  dynamicAnchors: Map<string, SchemaSite>;
 }
 
 /** A place in a resource. */
-export interface Site {
+export interface SchemaSite {
   cursor: Cursor;
   resource: SchemaResource;
 }
@@ -50,7 +50,7 @@ export class Resources {
   private readonly load: Loader;
   private readonly byUri = new Map<string, SchemaResource>();
   private readonly byRoot = new WeakMap<object, SchemaResource>();
-  private readonly resolved = new Map<SchemaResource, Map<string, Site | undefined>>();
+  private readonly resolved = new Map<SchemaResource, Map<string, SchemaSite | undefined>>();
 
   constructor(root: Cursor, address: string, dialect: SchemaDialect, load: Loader) {
     this.load = load;
@@ -58,19 +58,19 @@ export class Resources {
   }
 
   /** The child of a site, which may be a resource of its own. */
-  enter({ resource }: Site, cursor: Cursor): Site {
+  enter({ resource }: SchemaSite, cursor: Cursor): SchemaSite {
     return { cursor, resource: (isObject(cursor.value) && this.byRoot.get(cursor.value)) || resource };
   }
 
-  at(site: Site, ...keys: string[]): Site {
+  at(site: SchemaSite, ...keys: string[]): SchemaSite {
     return keys.reduce((parent, key) => this.enter(parent, stepInto(parent.cursor, key)), site);
   }
 
   /** Where a reference leads. Nothing when its file has no such place. Throws when there is no such file. */
-  resolve(reference: Cursor, from: SchemaResource): Site | undefined {
+  resolve(reference: Cursor, from: SchemaResource): SchemaSite | undefined {
     const text = reference.text();
     let known = this.resolved.get(from);
-    if (!known) this.resolved.set(from, (known = new Map<string, Site | undefined>()));
+    if (!known) this.resolved.set(from, (known = new Map<string, SchemaSite | undefined>()));
     if (!known.has(text)) {
       const [address = "", ...fragment] = text.split("#");
       const resource = address ? this.resourceAt(address, from, reference) : from;
@@ -79,7 +79,7 @@ export class Resources {
     return known.get(text);
   }
 
-  private find(fragment: string, resource: SchemaResource): Site | undefined {
+  private find(fragment: string, resource: SchemaResource): SchemaSite | undefined {
     if (fragment !== "" && !fragment.startsWith("/")) return resource.anchors.get(fragment);
     const site = this.at({ cursor: resource.root, resource }, ...pointerSegments(fragment));
     return site.cursor.exists ? site : undefined;

@@ -9,7 +9,7 @@ import { packageIn, packageLayers, platformRank, type Descriptor } from "../xpkg
 import { DIGEST, formatOci, type OciLocation } from "./reference.js";
 import { Registry } from "./registry.js";
 
-interface Manifest {
+interface OciManifest {
   manifests?: unknown;
   layers?: unknown;
 }
@@ -39,10 +39,10 @@ export async function readOci(location: OciLocation, options: OpenOptions): Prom
     tag ??= await chooseTag(location, registry, options);
     digest = await resolveTag({ ...location, tag }, registry, options);
   }
-  let manifest = registry.parse<Manifest>(await content("manifests", digest));
+  let manifest = registry.parse<OciManifest>(await content("manifests", digest));
   for (let depth = 0; depth < MOST_NESTED_INDEXES; depth++) {
     const [image] = descriptors(manifest.manifests).sort((a, b) => platformRank(a) - platformRank(b));
-    if (image) manifest = registry.parse<Manifest>(await content("manifests", image.digest));
+    if (image) manifest = registry.parse<OciManifest>(await content("manifests", image.digest));
   }
 
   const layers = descriptors(manifest.layers);
@@ -100,7 +100,7 @@ async function resolveTag(
   }
   const bytes = await registry.read("manifests", location.tag.replaceAll("+", "_"));
   // A notice in the manifest's place must not be remembered.
-  const { layers, manifests } = registry.parse<Manifest>(bytes);
+  const { layers, manifests } = registry.parse<OciManifest>(bytes);
   const digest = `sha256:${await storeBytes(bytes)}`;
   if (layers ?? manifests) await remember(key, digest);
   return digest;

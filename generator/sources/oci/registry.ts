@@ -1,6 +1,6 @@
 // The reading half of the OCI distribution specification.
 import { InputError } from "../../base/errors.js";
-import { ask, describeStatus, isLoopback, type Reply } from "../download.js";
+import { ask, describeStatus, isLoopback, type HttpReply } from "../download.js";
 import { TransientError } from "../retry.js";
 import { sha256 } from "../store.js";
 import type { SourceOptions } from "../types.js";
@@ -68,8 +68,8 @@ export class Registry {
     }
   }
 
-  async #get(path: string, accept: string): Promise<Reply> {
-    const attempt = (): Promise<Reply> =>
+  async #get(path: string, accept: string): Promise<HttpReply> {
+    const attempt = (): Promise<HttpReply> =>
       ask(new URL(path, this.#base), { headers: { accept }, authorization: this.#authorization }, this.#options);
     // On this machine a registry may or may not use TLS. One that does refuses plain HTTP, or hangs up.
     const mayNeedTls = this.#base.protocol === "http:";
@@ -114,7 +114,7 @@ export class Registry {
     return `Bearer ${token ?? access_token}`;
   }
 
-  #accepted(reply: Reply): Reply {
+  #accepted(reply: HttpReply): HttpReply {
     if (reply.status < 300) return reply;
     const signIn = `with \`docker login ${this.#location.host}\` or \`helm registry login\`.`;
     const hint =

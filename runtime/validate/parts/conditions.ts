@@ -2,7 +2,7 @@
 import { isObject } from "../../objects.js";
 import type { Conditions, Schema } from "../../schema.js";
 import type { Check } from "../part.js";
-import { adopt, type Judge, type PlainPart } from "../plain/judge.js";
+import { adopt, type PlainJudge, type PlainPart } from "../plain/judge.js";
 import type { Run } from "../run.js";
 import { reportMisfit } from "./unions.js";
 
@@ -10,7 +10,7 @@ export const conditions: PlainPart = {
   judge: (node, judge) => node.conditions && conditionsCheck(node.conditions, judge),
 };
 
-function conditionsCheck(own: Conditions, judge: Judge): Check {
+function conditionsCheck(own: Conditions, judge: PlainJudge): Check {
   const { anyOf, oneOf, not, contains, propertyNames } = own;
   const checks: Check[] = [
     (value, run) => demandsOn(value, own, judge).filter((schema) => !demand(schema, value, judge, run)).length === 0,
@@ -29,7 +29,7 @@ function conditionsCheck(own: Conditions, judge: Judge): Check {
 }
 
 /** The schemas that this value must fit: `allOf`, `then` or `else`, and those that depend on its keys. */
-export function demandsOn(value: unknown, own: Conditions, judge: Judge): Schema[] {
+export function demandsOn(value: unknown, own: Conditions, judge: PlainJudge): Schema[] {
   const schemas = [...(own.allOf ?? [])];
   const consequence = own.if && (judge.fits(own.if, value) ? own.then : own.else);
   if (consequence) schemas.push(consequence);
@@ -40,17 +40,17 @@ export function demandsOn(value: unknown, own: Conditions, judge: Judge): Schema
 }
 
 /** Such a schema speaks of some fields only, so its warnings of the others are left out. */
-function demand(schema: Schema, value: unknown, judge: Judge, run: Run | undefined): boolean {
+function demand(schema: Schema, value: unknown, judge: PlainJudge, run: Run | undefined): boolean {
   if (judge.fits(schema, value)) return true;
   if (run) adopt(faultsOf(schema, value, judge), run);
   return false;
 }
 
-function faultsOf(schema: Schema, value: unknown, judge: Judge): Run["findings"] {
+function faultsOf(schema: Schema, value: unknown, judge: PlainJudge): Run["findings"] {
   return judge.findingsOf(schema, value).filter(({ stage }) => stage !== "warning");
 }
 
-function choiceCheck(branches: Schema[], isExclusive: boolean, judge: Judge): Check {
+function choiceCheck(branches: Schema[], isExclusive: boolean, judge: PlainJudge): Check {
   return (value, run) => {
     const fitting = branches.filter((branch) => judge.fits(branch, value)).length;
     if (isExclusive ? fitting === 1 : fitting > 0) return true;
@@ -58,7 +58,11 @@ function choiceCheck(branches: Schema[], isExclusive: boolean, judge: Judge): Ch
   };
 }
 
-function containsCheck(schema: Schema, { minContains = 1, maxContains = Infinity }: Conditions, judge: Judge): Check {
+function containsCheck(
+  schema: Schema,
+  { minContains = 1, maxContains = Infinity }: Conditions,
+  judge: PlainJudge,
+): Check {
   return (value, run) => {
     if (!Array.isArray(value)) return true;
     const count = value.filter((item) => judge.fits(schema, item)).length;
@@ -68,7 +72,7 @@ function containsCheck(schema: Schema, { minContains = 1, maxContains = Infinity
   };
 }
 
-function namesCheck(schema: Schema, judge: Judge): Check {
+function namesCheck(schema: Schema, judge: PlainJudge): Check {
   return (value, run) => {
     const misnamed = isObject(value) ? Object.keys(value).filter((key) => !judge.fits(schema, key)) : [];
     for (const key of run ? misnamed : []) {

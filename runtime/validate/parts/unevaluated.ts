@@ -1,7 +1,7 @@
 import { getOwn, isObject } from "../../objects.js";
 import { nodeOf, type Schema, type SchemaNode } from "../../schema.js";
 import type { Check } from "../part.js";
-import { type Judge, type PlainPart, schemaOfItem } from "../plain/judge.js";
+import { type PlainJudge, type PlainPart, schemaOfItem } from "../plain/judge.js";
 import { quote } from "../run.js";
 import { demandsOn } from "./conditions.js";
 
@@ -11,7 +11,7 @@ export const unevaluated: PlainPart = {
     (node.conditions?.unevaluatedProperties ?? node.conditions?.unevaluatedItems) && unevaluatedCheck(node, judge),
 };
 
-function unevaluatedCheck(node: SchemaNode, judge: Judge): Check {
+function unevaluatedCheck(node: SchemaNode, judge: PlainJudge): Check {
   return (value, run) => {
     const schema = restOf(node, value);
     if (!schema) return true;
@@ -35,7 +35,7 @@ function restOf({ conditions }: SchemaNode, value: unknown): Schema | undefined 
 }
 
 /** A node, and all that apply to the same value through it. A branch that the value does not fit does not count. */
-function appliedNodes(top: SchemaNode, value: unknown, judge: Judge): SchemaNode[] {
+function appliedNodes(top: SchemaNode, value: unknown, judge: PlainJudge): SchemaNode[] {
   const nodes = new Set([top]);
   for (const { allOf = [], anyOf = [], oneOf = [], conditions = {} } of nodes) {
     const branches = [anyOf, oneOf, conditions.anyOf ?? [], conditions.oneOf ?? [], conditions.if ?? []].flat();
@@ -45,7 +45,7 @@ function appliedNodes(top: SchemaNode, value: unknown, judge: Judge): SchemaNode
   return [...nodes];
 }
 
-function evaluates(node: SchemaNode, step: string | number, child: unknown, judge: Judge): boolean {
+function evaluates(node: SchemaNode, step: string | number, child: unknown, judge: PlainJudge): boolean {
   if (typeof step === "string") return node.closed ?? judge.schemasOfKey(node, step).length > 0;
   const contains = node.conditions?.contains;
   return schemaOfItem(node, step) !== undefined || (contains !== undefined && judge.fits(contains, child));

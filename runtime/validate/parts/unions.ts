@@ -2,7 +2,7 @@ import { getOwn, isObject } from "../../objects.js";
 import type { Path } from "../../result.js";
 import { type Json, nodeOf, type Schema, type SchemaNode } from "../../schema.js";
 import type { Check } from "../part.js";
-import { adopt, type Judge, type PlainPart, remembered } from "../plain/judge.js";
+import { adopt, type PlainJudge, type PlainPart, remembered } from "../plain/judge.js";
 import { lacksImpliedType } from "../plain/typing.js";
 import { type Finding, type Run, suggestion } from "../run.js";
 
@@ -11,7 +11,7 @@ export const unions: PlainPart = {
   judge: (node, judge) => node.union && unionCheck(node, judge),
 };
 
-function unionCheck(node: SchemaNode, judge: Judge): Check {
+function unionCheck(node: SchemaNode, judge: PlainJudge): Check {
   const members = node.oneOf ?? node.anyOf ?? [];
   const isExclusive = node.oneOf !== undefined;
   return (value, run) => {
@@ -31,7 +31,7 @@ export function reportMisfit(
   isExclusive: boolean,
   fitting: number,
   value: unknown,
-  judge: Judge,
+  judge: PlainJudge,
   run: Run,
 ): false {
   const demand = `must fit ${isExclusive ? "exactly" : "at least"} one of ${String(members.length)} alternatives`;
@@ -81,7 +81,7 @@ function wrongTag(members: Schema[], value: unknown): { path: Path; tags: Json[]
 }
 
 /** The member of the right type, and then of the right tag, with the fewest faults, and then the fewest warnings. */
-function closest(members: Schema[], value: unknown, judge: Judge): Schema {
+function closest(members: Schema[], value: unknown, judge: PlainJudge): Schema {
   const ranked = members.map((member) => {
     const findings = judge.findingsOf(member, value);
     const faults = findings.filter(({ stage }) => stage !== "warning");

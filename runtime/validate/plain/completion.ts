@@ -2,7 +2,7 @@
 import { isObject, type PlainObject, setOwn, toPlain } from "../../objects.js";
 import { nodeOf, type Schema } from "../../schema.js";
 import type { Run } from "../run.js";
-import { type Judge, newTrial, schemaOfItem, type Trial } from "./judge.js";
+import { type PlainJudge, newTrial, schemaOfItem, type Trial } from "./judge.js";
 
 /** Where more defaults than this break a value together, none is kept, as each one tried costs a whole check. */
 const MOST_TRIED = 32;
@@ -14,12 +14,12 @@ interface Fill {
 }
 
 export class Completion {
-  readonly #judge: Judge;
+  readonly #judge: PlainJudge;
   readonly #members: Trial["members"];
   readonly #fills: Fill[] = [];
   #hasDropped = false;
 
-  constructor(judge: Judge) {
+  constructor(judge: PlainJudge) {
     this.#judge = judge;
     this.#members = judge.trial.members;
   }

@@ -4,10 +4,10 @@ import { nodeOf } from "../../schema.js";
 import type { Table } from "../../table.js";
 import { Run, unreadable } from "../run.js";
 import { Completion } from "./completion.js";
-import { adopt, Judge, newTrial } from "./judge.js";
+import { adopt, PlainJudge, newTrial } from "./judge.js";
 import { holdToType } from "./typing.js";
 
-const judges = /* @__PURE__ */ new WeakMap<Table, Judge>();
+const judges = /* @__PURE__ */ new WeakMap<Table, PlainJudge>();
 
 /** JSON Schema's verdict on a value of a plain schema. Never throws. */
 export function validatePlain(table: Table, value: unknown, options?: ValidateOptions): ValidationResult<unknown> {
@@ -27,7 +27,7 @@ function judged(
 ): ValidationResult<unknown> {
   const { schema, parts = [] } = table;
   let judge = judges.get(table);
-  if (!judge) judges.set(table, (judge = new Judge(parts)));
+  if (!judge) judges.set(table, (judge = new PlainJudge(parts)));
   try {
     let copy = toPlain(value);
     const run = new Run(options?.unknownFields, false, options?.["~typed"]);

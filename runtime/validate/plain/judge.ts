@@ -8,7 +8,7 @@ import { quote, Run, suggestion } from "../run.js";
 
 export interface PlainPart extends Part {
   /** The check for the keywords that hold other whole schemas, where a node has any. */
-  judge?: (node: SchemaNode, judge: Judge) => Check | undefined;
+  judge?: (node: SchemaNode, judge: PlainJudge) => Check | undefined;
 }
 
 /** A table of results, by the node and the value that gave each. */
@@ -36,7 +36,7 @@ export function remembered<Result>(memo: Memo<Result>, node: SchemaNode, value: 
 }
 
 /** Turns the nodes of a plain schema's table into checks, each when it is first needed. */
-export class Judge extends Compiler {
+export class PlainJudge extends Compiler {
   trial: Trial = newTrial(undefined);
   readonly #checks = new Map<SchemaNode, Check>();
 

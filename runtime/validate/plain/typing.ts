@@ -2,10 +2,10 @@
 import { getOwn, isObject, serialized, setOwn } from "../../objects.js";
 import { nodeOf, type Schema, type SchemaNode } from "../../schema.js";
 import { breaksType, type Run } from "../run.js";
-import { adopt, type Judge, schemaOfItem } from "./judge.js";
+import { adopt, type PlainJudge, schemaOfItem } from "./judge.js";
 
 interface Typing {
-  judge: Judge;
+  judge: PlainJudge;
   run: Run;
   /** The caller goes on to use the value that it gave, and not the copy. */
   isGuard: boolean;

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "@jest/globals";
 import { ESLint } from "eslint";
 import tseslint from "typescript-eslint";
-import { crdGen, FIXTURES, ROOT, run, scratch } from "../../support/project.js";
+import { crdGen, FIXTURES, ROOT, run, scratch } from "../../../support/project.js";
 
 // The awkward schemas all define one kind, so each gets a group of its own.
 const AWKWARD = readdirSync(join(FIXTURES, "schemas"))

@@ -1,7 +1,7 @@
 import { expect, test } from "@jest/globals";
-import { compileAndRun, generatedProject, linkDependencies } from "../../../support/program.js";
-import { crdGen, readTree, scratch } from "../../../support/project.js";
-import { integer, list, object, string } from "../../../support/schemas.js";
+import { compileAndRun, generatedProject, linkDependencies } from "../../../../support/program.js";
+import { crdGen, readTree, scratch } from "../../../../support/project.js";
+import { integer, list, object, string } from "../../../../support/schemas.js";
 
 const WITH_FETCH = { options: { types: ["node"], lib: ["es2022", "dom"], skipLibCheck: true } };
 const ref = (name, sort = "schemas") => ({ $ref: `#/components/${sort}/${name}` });

@@ -1,10 +1,10 @@
 import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "@jest/globals";
-import { generate, loadFiles, write } from "../../../../generator/index.js";
-import { compileAndRun, generatedProject, typeErrors } from "../../../support/program.js";
-import { readTree, ROOT, scratch } from "../../../support/project.js";
-import { integer, list, map, object, sourceFile, string, widgetCrd } from "../../../support/schemas.js";
+import { generate, loadFiles, write } from "../../../../../generator/index.js";
+import { compileAndRun, generatedProject, typeErrors } from "../../../../support/program.js";
+import { readTree, ROOT, scratch } from "../../../../support/project.js";
+import { integer, list, map, object, sourceFile, string, widgetCrd } from "../../../../support/schemas.js";
 
 const emit = (...crds) => generate(loadFiles(crds.map((crd) => sourceFile(crd))));
 

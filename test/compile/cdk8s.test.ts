@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { expect, test } from "@jest/globals";
-import { generatedProject, linkDependencies, runProgram, typeErrors } from "./support/program.js";
-import { ROOT } from "./support/project.js";
+import { generatedProject, linkDependencies, runProgram, typeErrors } from "../support/program.js";
+import { ROOT } from "../support/project.js";
 
 const PROGRAM = `
 import { ApiObject, Testing } from "cdk8s";

@@ -1,8 +1,8 @@
 import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "@jest/globals";
-import { runProgram, typeErrors } from "./support/program.js";
-import { ROOT, scratch } from "./support/project.js";
+import { runProgram, typeErrors } from "../support/program.js";
+import { ROOT, scratch } from "../support/project.js";
 
 const EXPECTED_SPECS = {
   "config-connector.ts": { healthChecks: [{ httpHealthCheckRef: { name: "ping" } }] },

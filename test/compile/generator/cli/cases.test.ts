@@ -1,9 +1,9 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "@jest/globals";
-import { generate, load, write } from "../../../generator/index.js";
-import { compileAndRun } from "../../support/program.js";
-import { crdGen, FIXTURES, scratch } from "../../support/project.js";
+import { generate, load, write } from "../../../../generator/index.js";
+import { compileAndRun } from "../../../support/program.js";
+import { crdGen, FIXTURES, scratch } from "../../../support/project.js";
 
 const filesOf = async (input) =>
   Object.fromEntries(generate(await load([input])).map(({ path, content }) => [path, content]));

@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { beforeAll, expect, test } from "@jest/globals";
 import { buildSync } from "esbuild";
 import { publint } from "publint";
-import { compileAndRun, typeErrors } from "../../../support/program.js";
-import { crdGen, FIXTURES, ROOT, run, scratch, writeFiles } from "../../../support/project.js";
+import { compileAndRun, typeErrors } from "../../../../support/program.js";
+import { crdGen, FIXTURES, ROOT, run, scratch, writeFiles } from "../../../../support/project.js";
 
 const POOL = "compute.cnrm.cloud.google.com/v1beta1/ComputeTargetPool";
 

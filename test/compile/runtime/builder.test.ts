@@ -1,6 +1,6 @@
 import { beforeAll, expect, test } from "@jest/globals";
-import { compileAndRun, generatedProject } from "../support/program.js";
-import { integer, list, map, object, string, widgetCrd } from "../support/schemas.js";
+import { compileAndRun, generatedProject } from "../../support/program.js";
+import { integer, list, map, object, string, widgetCrd } from "../../support/schemas.js";
 
 const spec = object({
   size: { ...integer, maximum: 9 },

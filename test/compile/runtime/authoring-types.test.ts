@@ -1,8 +1,8 @@
 import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "@jest/globals";
-import { typeErrors } from "../support/program.js";
-import { ROOT, scratch } from "../support/project.js";
+import { typeErrors } from "../../support/program.js";
+import { ROOT, scratch } from "../../support/project.js";
 
 const PROGRAM = `
 import { jsonPatch } from "./runtime/patch.js";

@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { beforeAll, expect, test } from "@jest/globals";
-import { generatedProject, runProgram, typeErrors } from "./support/program.js";
-import { crdGen, ROOT } from "./support/project.js";
+import { generatedProject, runProgram, typeErrors } from "../support/program.js";
+import { crdGen, ROOT } from "../support/project.js";
 
 const PAGES = [
   "README.md",

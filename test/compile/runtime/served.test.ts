@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { expect, test } from "@jest/globals";
-import { compileAndRun, generatedProject, typeErrors } from "../support/program.js";
-import { FIXTURES, ROOT } from "../support/project.js";
+import { compileAndRun, generatedProject, typeErrors } from "../../support/program.js";
+import { FIXTURES, ROOT } from "../../support/project.js";
 
 const BUILTINS = ["Deployment", "Secret", "ConfigMap", "Namespace", "TokenReview"];
 const includes = [...BUILTINS, "Worker", "NodeGroup"].flatMap((kind) => ["--include", kind]);

@@ -2,10 +2,10 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "@jest/globals";
 import { buildSync } from "esbuild";
-import { embedded } from "../../../support/embedded.js";
-import { compileAndRun, generatedProject, typeErrors } from "../../../support/program.js";
-import { FIXTURES, readTree, writeFiles } from "../../../support/project.js";
-import { list, object, string, widgetCrd } from "../../../support/schemas.js";
+import { embedded } from "../../../../support/embedded.js";
+import { compileAndRun, generatedProject, typeErrors } from "../../../../support/program.js";
+import { FIXTURES, readTree, writeFiles } from "../../../../support/project.js";
+import { list, object, string, widgetCrd } from "../../../../support/schemas.js";
 
 const WORKLOADS = ["Deployment", "StatefulSet", "DaemonSet", "Job", "CronJob", "Pod"];
 const only = (kinds) => kinds.flatMap((kind) => ["--include", kind]);

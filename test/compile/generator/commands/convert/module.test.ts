@@ -1,9 +1,9 @@
 import { beforeAll, describe, expect, test } from "@jest/globals";
-import { toPlain } from "../../../../runtime/objects.js";
-import { fromYaml } from "../../../../runtime/yaml/index.js";
-import { generatedProject, runProgram, typeErrors } from "../../../support/program.js";
-import { writeFiles } from "../../../support/project.js";
-import { COMPUTE, convertText, manifest, SCHEMAS, stream } from "./support.js";
+import { toPlain } from "../../../../../runtime/objects.js";
+import { fromYaml } from "../../../../../runtime/yaml/index.js";
+import { generatedProject, runProgram, typeErrors } from "../../../../support/program.js";
+import { writeFiles } from "../../../../support/project.js";
+import { COMPUTE, convertText, manifest, SCHEMAS, stream } from "../../../../generator/commands/convert/support.js";
 
 const network = (name, body = "", namespace = "") =>
   manifest(name, body, { kind: "ComputeNetwork", apiVersion: COMPUTE, namespace });

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { expect, test } from "@jest/globals";
 import { buildSync } from "esbuild";
-import { compileAndRun, generatedProject } from "../../../support/program.js";
-import { crdGen, FIXTURES, readTree, ROOT, scratch, writeFiles } from "../../../support/project.js";
+import { compileAndRun, generatedProject } from "../../../../support/program.js";
+import { crdGen, FIXTURES, readTree, ROOT, scratch, writeFiles } from "../../../../support/project.js";
 
 const INPUTS = [
   join(FIXTURES, "workers.yaml"),
