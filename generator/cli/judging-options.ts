@@ -5,6 +5,13 @@ import type { ValidationOptions } from "../validation/settings.js";
 import { addFilterOptions, repeatable } from "./options.js";
 import { addReleaseOption, addSourceOptions } from "./source-options.js";
 
+/** Each `--policy` adds to the option `policies`. */
+class PolicyOption extends Option {
+  override attributeName(): string {
+    return "policies";
+  }
+}
+
 /** The flags that `validate` and `plan` share. */
 export function addValidationOptions(command: Command): Command {
   const unknownFields = new Option(
@@ -13,6 +20,12 @@ export function addValidationOptions(command: Command): Command {
   );
   addSchemaOptions(command)
     .addOption(unknownFields.choices(["error", "warn", "ignore"]))
+    .addOption(
+      new PolicyOption(
+        "--policy <input>",
+        "admission policies, parameters and Namespaces that live elsewhere (repeatable)",
+      ).argParser(repeatable),
+    )
     .option("--skip-unknown-kinds", "pass over kinds that have no schema")
     .option("--strict", "fail on warnings too")
     .option("--check-references", "report references to objects that are not among the manifests");

@@ -26,6 +26,7 @@ export interface Config {
 export interface ValidateSettings extends Pick<SourceOptions, "values" | "set"> {
   manifests?: string[] | undefined;
   old?: string[] | undefined;
+  policies?: string[] | undefined;
   skip?: string[] | undefined;
   ignore?: string[] | undefined;
   ignoreFrom?: string | undefined;

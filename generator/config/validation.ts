@@ -13,7 +13,7 @@ export interface ValidateData extends Omit<ValidateSettings, "var" | "ignoreFrom
 
 /** The section's options, with its paths starting from the working folder. Its schemas are sources like any other. */
 export function validateSettings(file: YamlFile, data: ValidateData): ValidateSettings {
-  const { manifests, old, values, vars, var: variables, ...options } = data;
+  const { manifests, old, policies, values, vars, var: variables, ...options } = data;
   delete options.schemas;
   const folder = dirname(file.path);
   const fromHere = (input: string): string => {
@@ -24,6 +24,7 @@ export function validateSettings(file: YamlFile, data: ValidateData): ValidateSe
     ...options,
     ...(manifests && { manifests: manifests.map(fromHere) }),
     ...(old && { old: old.map(fromHere) }),
+    ...(policies && { policies: policies.map(fromHere) }),
     ...(values && { values: values.map(fromHere) }),
     var: Object.fromEntries(
       Object.entries({ ...vars, ...variables }).map(([name, value]) => [name, value === null ? null : String(value)]),

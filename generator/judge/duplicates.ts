@@ -34,8 +34,9 @@ export function repeatedKeyFaults({ manifest }: Subject): Fault[] {
   return repeatedKeys(manifest.document).map(({ path, message }) => warningAt("yaml", "Duplicate", path, message));
 }
 
-/** The server accepts an environment variable that is set twice. The last wins, and server-side apply refuses it. */
-export function repeatedVariables({ manifest }: Subject): Fault[] {
+/** The server accepts an environment variable that is set twice. The last wins. Under server-side apply it is an issue instead. */
+export function repeatedVariables({ manifest, definition }: Subject): Fault[] {
+  if (manifest.build?.appliesOnServer && definition?.flavor === "builtin") return [];
   return containersOf(manifest).flatMap((container) => {
     const names = new Set<string>();
     return listAt(manifest.object, ...container, "env").flatMap((variable, index) => {

@@ -1,7 +1,9 @@
 // The one place where the generator puts an object to the validation engine.
+import type { PlainObject } from "../../runtime/objects.js";
 import type { ValidateOptions, Warning } from "../../runtime/result.js";
 import type { KindTable } from "../../runtime/table.js";
 import { validateKind } from "../../runtime/validate/index.js";
+import { KindValidator } from "../../runtime/validate/kind.js";
 import { Run, type Finding } from "../../runtime/validate/run.js";
 import { cached } from "../base/lists.js";
 import type { Definition } from "../model/types.js";
@@ -9,6 +11,7 @@ import { liveTable } from "../tables/index.js";
 import { withSchemaChecks } from "./crd/index.js";
 import type { CheckName, Fault } from "./types.js";
 
+const validators = new WeakMap<Definition, KindValidator>();
 const tables = new WeakMap<Definition, KindTable>();
 
 export function tableOf(definition: Definition): KindTable {
@@ -25,6 +28,12 @@ export function serverFaults(definition: Definition, object: unknown, options: V
   const { issues, warnings } = validateKind(tableOf(definition), object, options, run);
   // An object that cannot even be walked gets an issue that did not come through the run.
   return [...issues, ...warnings].map((fault) => ({ check: "decoding", severity: "error", ...fault }));
+}
+
+/** An object as the server has it after decoding, pruned and with the defaults of its schema, whatever its faults. */
+export function decodedBy(definition: Definition, object: PlainObject): PlainObject {
+  const validator = cached(validators, definition, () => new KindValidator(tableOf(definition)));
+  return validator.decode(object, new Run("ignore", true));
 }
 
 class FaultRun extends Run {

@@ -1,9 +1,10 @@
-import { fieldName } from "../../runtime/objects.js";
+import { fieldName, type PlainObject } from "../../runtime/objects.js";
 import { distinctBy } from "../base/lists.js";
 import type { Deployed } from "../manifests/deployed.js";
 import { isDefinitionKind } from "../manifests/definitions.js";
 import type { Manifest, Unchecked } from "../manifests/types.js";
 import { Acceptances } from "./accept.js";
+import { applyFaults } from "./applying.js";
 import { compositionFaults } from "./composition.js";
 import { deployerFaults } from "./deployer.js";
 import { repeatedKeyFaults, repeatedVariables, SeenObjects } from "./duplicates.js";
@@ -24,7 +25,12 @@ export interface Surroundings {
   /** Everything that is deployed beside them. */
   deployed: Deployed;
   stored: StoredObjects;
+  /** Absent where nothing sets up admission. */
+  admission?: Admission | undefined;
 }
+
+/** Gives an object's faults once it has been through admission, from those that it has as it is written. */
+export type Admission = (subject: Subject, own: Fault[], revalidate: (mutated: PlainObject) => Fault[]) => Fault[];
 
 /** Gives the verdict on each manifest of a run, in their order. Every command that judges an object asks it. */
 export class Judge {
@@ -35,12 +41,14 @@ export class Judge {
   private readonly isSkipped: (manifest: Manifest) => boolean;
   /** What is checked after the schema. A kind without one goes through these too. */
   private readonly steps: JudgeStep[];
+  private readonly admission: Admission | undefined;
   private readonly seen = new SeenObjects();
   readonly results = new ResultWriter();
 
-  constructor({ kinds, deployed, stored }: Surroundings, options: JudgeOptions) {
+  constructor({ kinds, deployed, stored, admission }: Surroundings, options: JudgeOptions) {
     this.kinds = kinds;
     this.stored = stored;
+    this.admission = admission;
     this.options = { ...options, kubernetesVersion: options.kubernetesVersion && kinds.schemas.release() };
     this.acceptances = new Acceptances(options.accept ?? []);
     this.isSkipped = kindSkipper(options.skip ?? []);
@@ -66,12 +74,13 @@ export class Judge {
     const [definition] = this.kinds.definitionsOf(given);
     const manifest = this.placed(given);
     const subject = { manifest, definition, old: this.stored.objectFor(manifest, definition), leaveUnchecked };
-    const own = this.ownFaults(subject);
+    const own = this.admitted(subject);
     const others = this.steps.flatMap((step) => step(subject));
     if (!own && others.length === 0) return { unchecked: [...unchecked, ...skipped().unchecked] };
     const faults = [
       ...(own ?? []),
       ...others,
+      ...applyFaults(subject, own ?? []),
       ...[(each: Subject) => this.seen.check(each), repeatedKeyFaults, repeatedVariables].flatMap((step) =>
         step(subject),
       ),
@@ -95,6 +104,14 @@ export class Judge {
   placed(manifest: Manifest): Manifest {
     const isOutside = manifest.build && this.kinds.definitionsOf(manifest)[0]?.resource?.scope === "Cluster";
     return isOutside ? { ...manifest, namespace: "" } : manifest;
+  }
+
+  private admitted(subject: Subject): Fault[] | undefined {
+    const own = this.ownFaults(subject);
+    if (!own || !this.admission) return own;
+    const revalidate = (object: PlainObject): Fault[] =>
+      this.ownFaults({ ...subject, manifest: { ...subject.manifest, object } }) ?? [];
+    return this.admission(subject, own, revalidate);
   }
 
   /** What the server finds in the object itself. Nothing for a kind with no schema, when those are skipped. */

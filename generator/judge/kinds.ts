@@ -8,15 +8,19 @@ import type { Manifest } from "../manifests/types.js";
 import { sameDefinition } from "../model/equality.js";
 import { apiVersionOf } from "../model/query.js";
 import type { Definition } from "../model/types.js";
+import { builtinDefinition, builtinKinds } from "../pipeline/builtin-kinds.js";
 import type { SchemaSet } from "../pipeline/schema-set.js";
+import { releaseNamed } from "../sources/kubernetes/data.js";
 import { issueAt, warningAt } from "./faults.js";
 import { explainMissing, isCertainlyUnserved } from "./missing-kind.js";
 import type { Fault, Subject } from "./types.js";
+import { isOptional } from "./unserved.js";
 
 /** The kinds of some schemas, and of the CRDs among the manifests, which come first. */
 export class KindRegistry {
   readonly schemas: SchemaSet;
   private readonly defined = new Map<string, Defined[]>();
+  private readonly optional = new Map<string, Definition | undefined>();
   private readonly firstAlike = new Map<Definition, Definition>();
 
   constructor(schemas: SchemaSet, defined: Defined[]) {
@@ -30,7 +34,7 @@ export class KindRegistry {
     if (!apiVersion || !kind) return [];
     const namesakes = this.defined.get(`${apiVersion} ${kind}`);
     if (!namesakes) {
-      const definition = this.schemas.find(apiVersion, kind);
+      const definition = this.schemas.find(apiVersion, kind) ?? this.optionalPolicy(apiVersion, kind);
       return definition?.resource ? [definition] : [];
     }
     const nearest = [
@@ -44,6 +48,24 @@ export class KindRegistry {
         () => namesakes.find((other) => sameDefinition(other.definition, definition))?.definition ?? definition,
       );
     return [...new Set((nearest ?? namesakes).map(firstAlike))];
+  }
+
+  /** A mutating policy has had the same fields since its first version, so one that is off by default has a schema too. */
+  private optionalPolicy(apiVersion: string, kind: string): Definition | undefined {
+    if (!kind.startsWith("MutatingAdmissionPolicy") || !isOptional(this.schemas, apiVersion, kind)) return undefined;
+    return cached(this.optional, `${apiVersion} ${kind}`, () => {
+      const release = releaseNamed(undefined);
+      const known = builtinKinds(release).find((other) => other.kind === kind);
+      const stable = known && builtinDefinition(release, known);
+      const deprecated = `Kubernetes ${this.schemas.release()} serves ${apiVersion} ${kind} only where it is switched on; v1 is served from 1.36`;
+      return (
+        stable?.resource && {
+          ...stable,
+          version: apiVersion.replace(/^.*\//, ""),
+          resource: { ...stable.resource, deprecated },
+        }
+      );
+    });
   }
 
   /** For a manifest with no definition. Nothing when it is to be skipped. */

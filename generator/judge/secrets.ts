@@ -68,7 +68,11 @@ export function withoutValues(manifest: Manifest, fault: Fault): Fault {
   const ofRule = source && (source[0].message ?? `failed rule: ${source[0].rule}`);
   const ofNames = WITHOUT_NAMES[reason] && (mayQuoteSecret ? WITHOUT_NAMES[reason] : fault.message);
   const message =
-    typed?.message ?? ofRule ?? ofNames ?? `${WITHOUT_VALUE[reason] ?? "is not valid"} (the value is hidden)`;
+    typed?.message ??
+    (hasSecretName ? undefined : fault.safeMessage) ??
+    ofRule ??
+    ofNames ??
+    `${WITHOUT_VALUE[reason] ?? "is not valid"} (the value is hidden)`;
   return { ...fault, reason, path, field: path === fault.path ? fault.field : fieldName(path), message };
 }
 

@@ -30,7 +30,13 @@ export interface Acceptance {
 
 /** The engine's reasons, and those that only a set of files can have. */
 export type FindingReason =
-  Warning["reason"] | "UnknownKind" | "MissingReference" | Failure["reason"] | "UnusedAcceptance";
+  | Warning["reason"]
+  | "UnknownKind"
+  | "MissingReference"
+  | Failure["reason"]
+  | "UnusedAcceptance"
+  | "PolicyDenied"
+  | "PodSecurity";
 
 export type CheckName =
   /** Reading a file, and running kustomize or Helm. */
@@ -45,6 +51,9 @@ export type CheckName =
   | "alternatives"
   | "rule"
   | "object"
+  /** Admission: a cluster's policies, and a namespace's Pod Security level. */
+  | "policy"
+  | "pod-security"
   /** What the server lets by, and something else then trips over. */
   | "definition"
   | "pod-template"
@@ -62,6 +71,8 @@ export interface Fault {
   field: string;
   path: Path;
   message: string;
+  /** The same, without any value of the object. */
+  safeMessage?: string | undefined;
   /** The word that an unknown field was most likely meant to be. */
   suggestion?: string | undefined;
   /** The CEL rule that raised it. */

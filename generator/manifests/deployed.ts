@@ -46,8 +46,13 @@ export class Deployed {
 
   /** The objects of some kinds. Only the files that mention one are parsed. */
   ofKinds(...kinds: string[]): Manifest[] {
-    const loose = [...outcomesIn(this.files.filter((file) => mentions(file, ...kinds)))].filter(isManifest);
-    return [...loose.map(this.apply), ...this.others].filter(isManifest).filter(({ kind }) => kinds.includes(kind));
+    return this.select(kinds, ({ kind }) => kinds.includes(kind));
+  }
+
+  /** The objects that pass a test, which none can that lacks all of some words. */
+  select(words: string[], test: (manifest: Manifest) => boolean): Manifest[] {
+    const loose = [...outcomesIn(this.files.filter((file) => mentions(file, ...words)))].filter(isManifest);
+    return [...loose.map(this.apply), ...this.others].filter(isManifest).filter(test);
   }
 
   /** The objects of the files, with their variables still in them. Throws `InputError` for one that cannot be read. */

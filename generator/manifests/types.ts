@@ -36,6 +36,8 @@ export interface Build {
   name: string;
   /** Whether its deployer uses server-side apply. */
   appliesOnServer?: boolean;
+  /** Helm sends its objects itself, and keeps no copy in an annotation. */
+  isHelmRelease?: boolean;
   /** What its deployer gives an object that has no namespace. It is empty where the deployer refuses such an object. */
   namespace?: string | undefined;
 }

@@ -26,7 +26,7 @@ const CHECKED: [apiVersions: string, kinds: Record<string, string>][] = [
     },
   ],
   [
-    "admissionregistration.k8s.io/v1 admissionregistration.k8s.io/v1beta1",
+    "admissionregistration.k8s.io/v1 admissionregistration.k8s.io/v1beta1 admissionregistration.k8s.io/v1alpha1",
     {
       ValidatingAdmissionPolicy: "admission",
       ValidatingAdmissionPolicyBinding: "admission",

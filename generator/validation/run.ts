@@ -1,16 +1,18 @@
 // Joins the judging half: from settings and what some inputs deploy, to results and an account of every document.
 import { InputError } from "../base/errors.js";
 import { Account } from "../judge/account.js";
+import { ADMISSION_WORDS, setsUpAdmission } from "../judge/admission/kinds.js";
 import { Judge } from "../judge/judge.js";
 import { KindRegistry } from "../judge/kinds.js";
 import { NO_OBJECT } from "../judge/results.js";
 import { StoredObjects } from "../judge/stored.js";
 import type { Acceptance, ManifestResult } from "../judge/types.js";
-import { DEFINITION_KINDS, definitionsAmong } from "../manifests/definitions.js";
+import { DEFINITION_KINDS, definitionsAmong, isDefinitionKind } from "../manifests/definitions.js";
 import type { Deployed } from "../manifests/deployed.js";
 import { isManifest, type Manifest, type Outcome, type Unchecked } from "../manifests/types.js";
 import { SchemaSet } from "../pipeline/schema-set.js";
 import { totalSize } from "../sources/read.js";
+import { openAdmission, openPolicies } from "./admission.js";
 import { withCatalogs } from "./catalogs.js";
 import type { Settings } from "./settings.js";
 
@@ -39,16 +41,25 @@ export class ValidationRun implements Validation {
     old: Outcome[] = [],
     schemas?: SchemaSet,
   ): Promise<ValidationRun> {
-    const defined = definitionsAmong(deployed.ofKinds(...DEFINITION_KINDS));
+    const elsewhere = await openPolicies(settings);
+    // One scan of the files finds both.
+    const found = deployed.select(
+      [...DEFINITION_KINDS, ...ADMISSION_WORDS],
+      (each) => isDefinitionKind(each) || setsUpAdmission(each),
+    );
+    const defined = definitionsAmong([...found, ...elsewhere.filter(isManifest)].filter(isDefinitionKind));
     const overrides = defined.map(({ definition }) => definition);
     schemas ??= new SchemaSet(await withCatalogs(deployed, overrides, settings), { ...settings, overrides });
     // A reference has a target only among the kinds that have been read.
     if (settings.checkReferences) schemas.known();
     schemas.prepareToFind();
     const stored = new StoredObjects(old.filter(isManifest));
-    const judge = new Judge({ kinds: new KindRegistry(schemas, defined), deployed, stored }, settings);
+    const kinds = new KindRegistry(schemas, defined);
+    const admission = await openAdmission(found.filter(setsUpAdmission), elsewhere, deployed, kinds);
+    const judge = new Judge({ kinds, deployed, stored, admission }, settings);
     const run = new ValidationRun(judge, deployed, settings);
     for (const outcome of old) if ("status" in outcome) run.enter(outcome);
+    for (const outcome of elsewhere) if ("status" in outcome && outcome.status !== "skipped") run.enter(outcome);
     return run;
   }
 

@@ -13,6 +13,8 @@ export interface ValidationOptions extends JudgeOptions, DeployOptions, LoadOpti
   schema?: string[] | undefined;
   /** Inputs that hold the stored objects. A manifest that has one is judged as an update. */
   old?: string[] | undefined;
+  /** Inputs that hold admission policies, bindings, parameters and Namespaces. Those among the manifests always count. */
+  policies?: string[] | undefined;
   /** The path of a `crd-gen.yaml`, over whose settings these options are laid. Without it, no config is read. */
   config?: string | undefined;
 }
@@ -22,7 +24,7 @@ export interface Settings extends ValidationOptions, Pick<ValidateSettings, "man
 }
 
 /** What both the config and the options give of these adds up. */
-const LISTS = ["skip", "ignore", "values", "set", "accept"] as const;
+const LISTS = ["skip", "ignore", "values", "set", "accept", "policies"] as const;
 
 export async function resolveSettings(options: ValidationOptions, inputs: string[] = []): Promise<Settings> {
   const settings = await settingsWithSchemas(options, inputs);
@@ -31,8 +33,8 @@ export async function resolveSettings(options: ValidationOptions, inputs: string
 }
 
 async function settingsWithSchemas(options: ValidationOptions, inputs: string[]): Promise<Settings> {
-  const { schema = [], override, old = [] } = options;
-  if ([inputs, schema, old].filter((list) => list.includes("-")).length > 1) {
+  const { schema = [], override, old = [], policies = [] } = options;
+  if ([inputs, schema, old, policies].filter((list) => list.includes("-")).length > 1) {
     throw new InputError("standard input can be read only once", { hint: "Give a file in the place of one `-`." });
   }
   if (override && (schema.length > 0 || options.config === undefined)) {

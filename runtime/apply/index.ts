@@ -8,7 +8,7 @@ import { type Shape, shapeOf } from "./shape.js";
 
 export { applyJsonPatch } from "./json-patch.js";
 export { applyMergePatch } from "./merge-patch.js";
-export { PatchError } from "./patch-error.js";
+export { FailedTest, PatchError } from "./patch-error.js";
 
 /** Server-side apply's merge alone, which removes nothing and knows no managers. Throws `PatchError`. */
 export function mergeApplied(table: KindTable, live: PlainObject, config: PlainObject): PlainObject {

@@ -1,6 +1,6 @@
 // RFC 6902 as the server has it: an index may count from the end, and a field that is missing reads as null.
 import { getOwn, isObject, setOwn, toPlain, type PlainObject } from "../objects.js";
-import { PatchError } from "./patch-error.js";
+import { FailedTest, PatchError } from "./patch-error.js";
 import { goJson, isEqual } from "./values.js";
 
 /** Copying could otherwise double an object with each operation. */
@@ -27,7 +27,7 @@ export function applyJsonPatch(object: unknown, operations: unknown): unknown {
       if ((copied += goJson(copy).length) > MOST_COPIED) throw new PatchError("the patch copies too much");
       insert(placeOf(root, path), copy);
     } else if (op !== "test") throw new PatchError(`${goJson(op)} is not an operation`);
-    else if (!isEqual(read(placeOf(root, path)), value)) throw new PatchError(`the test of ${goJson(path)} failed`);
+    else if (!isEqual(read(placeOf(root, path)), value)) throw new FailedTest(`the test of ${goJson(path)} failed`);
   }
   return root.object;
 }

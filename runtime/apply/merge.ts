@@ -50,6 +50,8 @@ export interface Misfit {
   /** As the server writes it: `.spec.ports[name="web"].port`. */
   field: string;
   message: string;
+  /** Set on an item that repeats an earlier one: the fields in which they agree, or none in a set. */
+  repeatedKeys?: string[];
 }
 
 /** What keeps a value from being merged, in the server's words. A stored list may repeat a key. */
@@ -77,7 +79,14 @@ export function misfitsOf(shape: Shape, value: unknown, allowsRepeats: boolean =
         return;
       }
       const step = shape.hasItems ? printStep(shape.stepOf(item)) : `[${String(index)}]`;
-      if (seen.has(step) && !allowsRepeats) fail(`duplicate entries for key ${step}`);
+      if (seen.has(step) && !allowsRepeats) {
+        misfits.push({
+          path: [...path, index],
+          field,
+          message: `duplicate entries for key ${step}`,
+          repeatedKeys: shape.keys,
+        });
+      }
       seen.add(step);
       visit(shape.item, item, [...path, index], field + step);
     }

@@ -9,3 +9,6 @@ export class PatchError extends Error {
     this.isMalformed = isMalformed;
   }
 }
+
+/** A JSON Patch's `test` does not hold. */
+export class FailedTest extends PatchError {}

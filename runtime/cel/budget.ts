@@ -31,6 +31,10 @@ export function startObject(): void {
   stepsLeft = FREE_STEPS;
 }
 
+export function spentOnObject(): number {
+  return objectCost;
+}
+
 /** Runs one expression, and adds its cost to the object's. */
 export function metered<T>(evaluate: () => T): T {
   expressionCost = 0;

@@ -579,7 +579,7 @@ export const GO_STRUCTS: { [name: string]: GoStruct } = {
   "meta.v1.LabelSelector": {"fields":{"matchExpressions":"meta.v1.LabelSelectorRequirement"},"dropsZero":["matchLabels"]},
   "meta.v1.LabelSelectorRequirement": {"always":{"key":"","operator":""}},
   "meta.v1.ManagedFieldsEntry": {"fields":{"time":"Time"}},
-  "meta.v1.ObjectMeta": {"dropsZero":["annotations","deletionGracePeriodSeconds","generation","labels"],"fields":{"creationTimestamp":"Time","deletionTimestamp":"Time","managedFields":"meta.v1.ManagedFieldsEntry","ownerReferences":"meta.v1.OwnerReference"}},
+  "meta.v1.ObjectMeta": {"dropsZero":["annotations","generation","labels"],"fields":{"creationTimestamp":"Time","deletionTimestamp":"Time","managedFields":"meta.v1.ManagedFieldsEntry","ownerReferences":"meta.v1.OwnerReference"}},
   "meta.v1.OwnerReference": {"always":{"apiVersion":"","kind":"","name":"","uid":""}},
   "apiregistration.v1.APIService": {"fields":{"metadata":"meta.v1.ObjectMeta","spec":"apiregistration.v1.APIServiceSpec","status":"apiregistration.v1.APIServiceStatus"},"always":{"metadata":{},"spec":{},"status":{}}},
   "apiregistration.v1.APIServiceCondition": {"fields":{"lastTransitionTime":"Time"},"always":{"lastTransitionTime":null,"status":"","type":""}},

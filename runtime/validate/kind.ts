@@ -74,7 +74,7 @@ export class KindValidator {
       return run.result(source);
     }
 
-    const value = this.#decode(source, run);
+    const value = this.decode(source, run);
     checkIdentity("apiVersion", value["apiVersion"], this.#apiVersion, run);
     checkIdentity("kind", value["kind"], this.#kind, run);
     const old = isObject(stored) ? stored : undefined;
@@ -88,7 +88,7 @@ export class KindValidator {
     return run.result(value);
   }
 
-  #decode(source: PlainObject, run: Run): PlainObject {
+  decode(source: PlainObject, run: Run): PlainObject {
     const value = this.#reader.readFields(source, run);
     // The server ignores the namespace of a cluster-scoped object.
     if (!this.#isNamespaced && getOwn(value["metadata"], "namespace") !== undefined) {
@@ -124,7 +124,7 @@ export class KindValidator {
 
   #judgeUpdate(value: PlainObject, stored: PlainObject, run: Run): void {
     const oldRun = new Run("ignore", run.hidesValues);
-    const old = this.#decode(stored, oldRun);
+    const old = this.decode(stored, oldRun);
     if (this.#discardsStatus && old["status"] !== undefined) {
       value["status"] = old["status"];
       run.findings.push(
@@ -149,7 +149,7 @@ export class KindValidator {
         finding.stage === "decoding" || finding.stage === "object" || isInStatus(finding) || run.mustStand(finding),
     );
     const oldRun = new Run("ignore", run.hidesValues);
-    const old = this.#decode(stored, oldRun);
+    const old = this.decode(stored, oldRun);
     const merged = without(old, "status");
     if (value["status"] !== undefined) merged["status"] = value["status"];
     if (this.#scale) this.#checkScale?.(merged, without(this.#scale, "specReplicasPath"), run);

@@ -62,7 +62,8 @@ function describe(id, structs, observations, published) {
     if (known.length > 0 ? unset.every(isWritten) : isLikely) {
       (struct.always ??= {})[key] = unset[0] === null ? null : zero;
     }
-    if (field.$ref) continue;
+    // The server clears this itself before a webhook sees it, but it is a pointer.
+    if (field.$ref || key === "deletionGracePeriodSeconds") continue;
     const isCollection = typeof zero === "object";
     const isKept =
       known.length > 0

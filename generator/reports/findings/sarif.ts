@@ -17,6 +17,8 @@ const RULES: Record<FindingReason, string> = {
   UnknownField: "The schema does not declare a field.",
   UnknownKind: "No schema defines a kind in this version.",
   MissingReference: "A reference names an object that is not among the manifests.",
+  PolicyDenied: "An admission policy denies an object, or warns of it.",
+  PodSecurity: "A pod breaks the Pod Security level of its namespace.",
   Unreadable: "A document cannot be read as YAML or JSON.",
   BuildFailed: "A kustomization or a chart cannot be built.",
   Unavailable: "A build needs a program that is missing, or a download that failed.",

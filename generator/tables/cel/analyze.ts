@@ -29,7 +29,11 @@ export interface PatternHelp {
 }
 
 /** Finds what a parsed expression needs. Throws for a misused macro or a bad literal regex. */
-export function analyze(root: Expression, { self, hasCompiler }: PatternHelp = {}): Analysis {
+export function analyze(
+  root: Expression,
+  { self, hasCompiler }: PatternHelp = {},
+  inScope = ["self", "oldSelf"],
+): Analysis {
   const analysis: Analysis = { expression: root, parts: [], readsOldSelf: false };
   let choices = enumsIn(self);
 
@@ -89,7 +93,7 @@ export function analyze(root: Expression, { self, hasCompiler }: PatternHelp = {
     return pattern;
   }
 
-  analysis.expression = visit(root, ["self", "oldSelf"]);
+  analysis.expression = visit(root, inScope);
   return analysis;
 }
 

@@ -1,0 +1,63 @@
+import { expect, test } from "@jest/globals";
+import { admit, mutating, validating, web } from "./support.js";
+
+const LABEL = "Object{metadata: Object.metadata{labels: {'team': 'clay'}}}";
+const SIDECAR = `Object{spec: Object.spec{template: Object.spec.template{spec: Object.spec.template.spec{
+  containers: [Object.spec.template.spec.containers{name: 'proxy', image: 'proxy'}]}}}}`;
+
+test.each([
+  [LABEL, "object.metadata.labels.team == 'clay'"],
+  [SIDECAR, "object.spec.template.spec.containers.map(c, c.imagePullPolicy) == ['IfNotPresent', 'Always']"],
+  ["[JSONPatch{op: 'replace', path: '/spec/replicas', value: object.spec.replicas + 1}]", "object.spec.replicas == 2"],
+  [
+    "[JSONPatch{op: 'add', path: '/spec/template/metadata/labels/' + jsonpatch.escapeKey('a.io/b'), value: 'c'}]",
+    "'a.io/b' in object.spec.template.metadata.labels",
+  ],
+])("validating policies see what %s did", async (patch, expression) => {
+  expect((await admit([web(), validating(expression)])).valid).toBe(false);
+  expect((await admit([web(), validating(expression), mutating(patch)])).findings).toEqual([]);
+});
+
+test("a mutation comes before validation, so it can mend an object or break it", async () => {
+  const replicas = (count) => mutating(`[JSONPatch{op: 'add', path: '/spec/replicas', value: ${count}}]`);
+  expect((await admit([web({}, {}, { replicas: -1 }), replicas(1)])).findings).toEqual([]);
+  expect(await admit([web(), replicas(-1)])).toMatchObject({
+    findings: ["error Invalid spec.replicas"],
+    messages: expect.stringContaining("after MutatingAdmissionPolicy change"),
+  });
+});
+
+test.each([
+  ["[JSONPatch{op: 'remove', path: '/spec/absent'}]", "Fail", false],
+  ["[JSONPatch{op: 'remove', path: '/spec/absent'}]", "Ignore", true],
+  ["[JSONPatch{op: 'test', path: '/spec/replicas', value: 9}, JSONPatch{op: 'remove', path: '/spec'}]", "Fail", true],
+  ["Object{spec: Object.spec{selector: Object.spec.selector{matchLabels: {'a': 'b'}}}}", "Fail", false],
+])("%s with the failurePolicy %s", async (patch, failurePolicy, valid) => {
+  expect((await admit([web(), mutating(patch, { failurePolicy })])).valid).toBe(valid);
+});
+
+test.each([
+  ["Never", 2],
+  ["IfNeeded", 3],
+])("the reinvocationPolicy %s", async (reinvocationPolicy, replicas) => {
+  const policy = mutating("Object{spec: Object.spec{replicas: object.spec.replicas + 1}}", { reinvocationPolicy });
+  expect((await admit([web(), policy, validating(`object.spec.replicas == ${replicas}`)])).findings).toEqual([]);
+});
+
+test("a refusal that hangs on whether a mutation applies is unchecked, and any other stands", async () => {
+  const policy = mutating(LABEL, { matchConditions: [{ name: "a", expression: "request.userInfo.username != 'ci'" }] });
+  expect((await admit([web(), policy, validating("has(object.metadata.labels)")])).findings).toEqual([
+    "warning Unchecked",
+  ]);
+  expect((await admit([web(), policy, validating("false")])).findings).toEqual(["error PolicyDenied"]);
+});
+
+test("1.34's v1beta1 counts, with a warning that it must be switched on", async () => {
+  const policy = mutating(LABEL).map((object) => ({ ...object, apiVersion: `${object.apiVersion}beta1` }));
+  const options = { kubernetesVersion: "1.34" };
+  expect((await admit([web(), policy, validating("has(object.metadata.labels)")], options)).findings).toEqual([]);
+  expect(await admit([policy], options)).toMatchObject({
+    valid: true,
+    messages: expect.stringContaining("switched on"),
+  });
+});
