@@ -52,9 +52,11 @@ export async function openSource(location: Location, options: OpenOptions): Prom
       return { files: await (await import("./git/revision.js")).readRevision(location, options) };
     case "cluster":
       return { files: await (await import("./cluster.js")).readCluster(location.context, options) };
-    case "kubernetes":
-      await (await import("./kubernetes/data.js")).loadRelease(location.release, options);
-      return { files: [(await import("./kubernetes/index.js")).releaseFile(location.release)] };
+    case "kubernetes": {
+      const { loadRelease, releaseFile } = await import("./kubernetes/index.js");
+      await loadRelease(location.release, options);
+      return { files: [releaseFile(location.release)] };
+    }
   }
 }
 

@@ -5,7 +5,7 @@ import type { JudgeOptions } from "../judge/types.js";
 import type { DeployOptions } from "../manifests/deployed.js";
 import type { LoadOptions } from "../model/selection.js";
 import { resolveSchemas } from "../pipeline/links.js";
-import { loadRelease } from "../sources/kubernetes/data.js";
+import { loadRelease } from "../sources/kubernetes/index.js";
 import type { SourceFile } from "../sources/types.js";
 
 export interface ValidationOptions extends JudgeOptions, DeployOptions, LoadOptions, Pick<ConfigOptions, "override"> {

@@ -40,4 +40,30 @@ export function builtin() {
     `${(bytes / 1000).toFixed(1)} kB`,
   ];
   printTable("A Deployment", ["validate", "One custom resource", "Ratio", "Minified bundle"], [row]);
+  admission(validate);
+}
+
+const POLICY = (index) => `apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata: { name: p${index} }
+spec:
+  matchConstraints:
+    resourceRules: [{ apiGroups: [apps], apiVersions: [v1], operations: [CREATE], resources: [deployments] }]
+  validations: [{ expression: "object.spec.template.spec.containers.all(c, !c.image.startsWith('r${index}/'))" }]
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata: { name: p${index} }
+spec: { policyName: p${index}, validationActions: [Deny] }
+`;
+
+function admission(validate) {
+  const write = (name, count, make) =>
+    writeFileSync(join(WORK, name), Array.from({ length: count }, (_, index) => make(index)).join("---\n"));
+  write("deployments.yaml", 2000, (index) => DEPLOYMENT.replace("name: web", `name: web-${index}`));
+  write("policies.yaml", 20, POLICY);
+  const runs = [validate(["deployments.yaml"]), validate(["deployments.yaml", "--policy", "policies.yaml"])];
+  const [plain, judged] = fastest(...runs).map(({ seconds }) => seconds);
+  const row = [`${plain.toFixed(2)} s`, `${judged.toFixed(2)} s`, times(judged, plain)];
+  printTable("2,000 Deployments", ["No policies", "20 policies that all apply", "Ratio"], [row]);
 }

@@ -126,9 +126,9 @@ export function policiesExpecting(lines) {
       /^(Pod|Service|Job|Node|HorizontalPodAutoscaler|CertificateSigningRequest|Namespace)$/.test(answer.kind)
     )
       return [];
-    const { apiVersion, kind, status, metadata, ...content } = answer;
-    const tests = Object.entries(content)
-      .filter(([, value]) => value !== null)
+    const { metadata } = answer;
+    const tests = Object.entries(answer)
+      .filter(([key, value]) => value !== null && key !== "metadata" && key !== "status")
       .map(([key, value]) => `object.${key} == ${dynamic(value)}`);
     const annotations = `object.metadata.?annotations.orValue({}) == ${dynamic(metadata.annotations ?? {})}`;
     const rule = {

@@ -11,7 +11,7 @@ import { schemaFaults } from "../schema.js";
 import type { Fault } from "../types.js";
 import { isPolicyOrBinding } from "./kinds.js";
 import { asStored, heldObject, withMetadata } from "./objects.js";
-import type { BindingSpec, BoundPolicy, HeldObject, PolicySpec } from "./types.js";
+import type { BindingSpec, BoundPolicy, HeldObject } from "./types.js";
 
 const GROUP = "admissionregistration.k8s.io";
 
@@ -114,7 +114,7 @@ export class ClusterView {
           const hasUnknowns = [manifest, bindingManifest].some(({ unknowns }) =>
             unknowns?.some(({ path }) => path[0] === "spec"),
           );
-          return { title, policy: specOf(manifest) as PolicySpec, binding, hasUnknowns };
+          return { title, policy: specOf(manifest), binding, hasUnknowns };
         })
         .sort((a, b) => compareText(a.title, b.title)),
     );

@@ -5,7 +5,6 @@ import { InputError } from "../../base/errors.js";
 import { PACKAGE_ROOT } from "../../base/installation.js";
 import { minorOf } from "../../model/releases.js";
 import type { Verb } from "../../model/types.js";
-import type { OpenOptions } from "../types.js";
 
 /** Where the files of Kubernetes' repository are, by tag. `CRD_GEN_KUBERNETES_URL` names a copy to read instead. */
 export const UPSTREAM = "https://raw.githubusercontent.com/kubernetes/kubernetes";
@@ -116,13 +115,8 @@ export function isShipped(release: string): boolean {
   return shippedData().releases.includes(release);
 }
 
-/** Downloads a release that is not shipped, unless it is in the cache, and makes its kinds known. */
-export async function loadRelease(version: string | undefined, options: OpenOptions): Promise<void> {
-  if (version === undefined) return;
-  const release = releaseNamed(version);
-  // A lock must see the download each time.
-  if (isShipped(release) || (laterReleases.has(release) && !options.readRemote)) return;
-  await (await import("./later.js")).readLaterRelease(release, options);
+export function isLoaded(release: string): boolean {
+  return laterReleases.has(release);
 }
 
 export function addLaterRelease(release: string, facts: ReleaseFacts): void {

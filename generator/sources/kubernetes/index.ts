@@ -1,7 +1,7 @@
 // The `kubernetes:` input: a release, as the OpenAPI document that its server would publish.
 import type { Verb } from "../../model/types.js";
-import type { SourceFile } from "../types.js";
-import { factsIn, type KindFacts, releaseNamed, type TypeFacts } from "./data.js";
+import type { OpenOptions, SourceFile } from "../types.js";
+import { factsIn, isLoaded, isShipped, type KindFacts, releaseNamed, type TypeFacts } from "./data.js";
 
 const REFERENCE = "https://kubernetes.io/docs/reference/generated/kubernetes-api";
 const IDENTITY = "x-kubernetes-group-version-kind";
@@ -75,4 +75,13 @@ function pathsOf(row: KindFacts): Record<string, object> {
   }
   for (const name of subresources) paths[`${collection}/{name}/${name}`] = {};
   return paths;
+}
+
+/** Downloads a release that is not shipped, unless it is in the cache, and makes its kinds known. */
+export async function loadRelease(version: string | undefined, options: OpenOptions): Promise<void> {
+  if (version === undefined) return;
+  const release = releaseNamed(version);
+  // A lock must see the download each time.
+  if (isShipped(release) || (isLoaded(release) && !options.readRemote)) return;
+  await (await import("./later.js")).readLaterRelease(release, options);
 }
