@@ -15,6 +15,7 @@ import { withAllocations } from "./services.js";
 const PROTECTION: { [kind: string]: string } = {
   PersistentVolume: "kubernetes.io/pv-protection",
   PersistentVolumeClaim: "kubernetes.io/pvc-protection",
+  VolumeAttributesClass: "kubernetes.io/vac-protection",
 };
 
 /** Each count in the status of a workload, and those that it may not exceed. */
@@ -83,7 +84,7 @@ function metadataIssues(table: KindTable, { metadata }: ClusterObject, old: Clus
 }
 
 function withStatusOf(kind: ServedKind, object: ClusterObject, old: ClusterObject): ClusterObject {
-  if (!kind.table.builtin) {
+  if (!kind.table.builtin || kind.traits.keptByStatus.includes("metadata")) {
     return withMetadata(withValue(old, "status", object["status"]), { managedFields: object.metadata.managedFields });
   }
   const unsaid = kind.is("Pod")

@@ -21,6 +21,12 @@ const NEEDS_VERSION =
 const RETURNS_DELETED =
   /^(Pod|PodTemplate|Service|ServiceAccount|Namespace|ResourceQuota|PersistentVolume(Claim)?|StorageClass|CSIDriver|CSINode|Volume\w+|Resource(Claim|ClaimTemplate|Slice)|DeviceClass)$/;
 
+const STATUS_ALONE =
+  /^(VolumeAttachment|ServiceCIDR|ResourceClaim|FlowSchema|PriorityLevelConfiguration|ValidatingAdmissionPolicy)$/;
+
+/** These add an API, or hold who sent them. */
+export const UNMODELLED: string[] = ["CustomResourceDefinition", "APIService", "CertificateSigningRequest"];
+
 const KEPT_BY_STATUS: { [kind: string]: string[] } = {
   Deployment: ["spec", "metadata.labels"],
   Pod: ["spec", "metadata.deletionTimestamp", "metadata.ownerReferences"],
@@ -35,7 +41,6 @@ const SELECTABLE: { [kind: string]: string } = {
   Namespace: "status.phase",
   Node: "spec.unschedulable=false",
   ReplicationController: "status.replicas=0",
-  CertificateSigningRequest: "spec.signerName",
 };
 
 export function builtinTraits(kind: string): Traits {
@@ -48,7 +53,7 @@ export function builtinTraits(kind: string): Traits {
     needsVersion: NEEDS_VERSION.test(kind),
     returnsDeleted: RETURNS_DELETED.test(kind),
     orphansByDefault: kind === "Job" || kind === "ReplicationController",
-    keptByStatus: KEPT_BY_STATUS[kind] ?? ["spec"],
+    keptByStatus: KEPT_BY_STATUS[kind] ?? (STATUS_ALONE.test(kind) ? ["spec", "metadata"] : ["spec"]),
     selectable: Object.fromEntries(selectable),
   };
 }

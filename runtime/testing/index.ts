@@ -5,6 +5,7 @@ import type { Client, ClientOptions } from "../client/types.js";
 import type { Input } from "../input.js";
 import type { ObjectMeta } from "../metadata.js";
 import type { KindTable } from "../table.js";
+import { UNMODELLED } from "./builtin-traits.js";
 import type { ClusterState } from "./exchange.js";
 import { failing, type PlannedFailure } from "./failures.js";
 import { garbageCollector } from "./garbage-collector.js";
@@ -101,8 +102,8 @@ function kindsOf(given: readonly TestKind[]): Map<string, ServedKind> {
     if (other && other.apiVersion !== kind.apiVersion) {
       throw new TypeError(`The cluster in memory does not model conversion. Give one version of ${each.kind}.`);
     }
-    // A CRD would have to add a kind, and a review is worked out, not stored.
-    if (table.builtin && (!kind.goType || kind.is("CustomResourceDefinition") || !kind.verbs.includes("watch"))) {
+    // What cannot be watched, such as a TokenReview, is worked out and not stored.
+    if (table.builtin && (!kind.goType || UNMODELLED.includes(each.kind) || !kind.verbs.includes("watch"))) {
       throw new TypeError(`The cluster in memory does not model ${subject}.`);
     }
     kinds.set(qualified(kind.resource), kind);

@@ -119,7 +119,8 @@ interface Incoming extends AsyncIterable<string> {
 }
 
 interface Outgoing {
-  writeHead(code: number, headers: StringMap): { flushHeaders(): void };
+  writeHead(code: number, headers: StringMap): void;
+  flushHeaders(): void;
   write(chunk: Uint8Array): void;
   end(): void;
   destroy(): void;
@@ -153,7 +154,8 @@ export async function listen(respond: Responder): Promise<ClusterListener> {
     const response = respond({ method, url, headers, body });
     const chunks = chunksOf(response, undefined);
     outgoing.on("close", () => void chunks.return());
-    outgoing.writeHead(response.code, response.headers).flushHeaders();
+    outgoing.writeHead(response.code, response.headers);
+    if (response.events) outgoing.flushHeaders();
     for await (const chunk of chunks) outgoing.write(chunk);
     outgoing.end();
   };

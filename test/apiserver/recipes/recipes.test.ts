@@ -1,13 +1,13 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, existsSync, readFileSync, symlinkSync } from "node:fs";
+import { cpSync, existsSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "@jest/globals";
 import { KubeConfig } from "@kubernetes/client-node";
 import { buildSync } from "esbuild";
 import { createClient } from "../../../runtime/client/index.js";
-import { condition, isReady } from "../../../runtime/index.js";
+import { condition } from "../../../runtime/index.js";
 import { fromYaml } from "../../../runtime/yaml/index.js";
 import { startApiServer } from "../../support/apiserver.js";
 import { runProgram, typeErrors } from "../../support/program.js";
@@ -66,40 +66,45 @@ function start(example, args = []) {
 }
 
 test("the examples and recipes compile, with no cast, any or assertion", () => {
-  const options = { types: ["node"], skipLibCheck: true };
+  const options = {
+    types: ["node"],
+    skipLibCheck: true,
+    paths: { "@jest/globals": [join(ROOT, "node_modules/@jest/globals/build/index.d.ts")] },
+  };
   expect(typeErrors(project, { options, include: ["pulumi.ts", "fluent.ts", "examples/*/*.ts"] })).toBe("");
   const sources = Object.entries(readTree(join(project, "examples"))).filter(([path]) =>
-    /^[\w-]+\/\w+\.ts$/.test(path),
+    /^[\w-]+\/[\w.]+\.ts$/.test(path),
   );
   const code = [pulumi, fluent, ...sources.map(([, text]) => text)].join("").replace(/\/\/.*|\/\*[^]*?\*\//g, "");
-  expect([sources.length, code.match(/\b(as|any)\b|[\w)\]]!(?!=)/)]).toEqual([4, null]);
+  expect([sources.length, code.match(/\b(as|any)\b|[\w)\]]!(?!=)/)]).toEqual([5, null]);
 });
 
-test("the operator keeps a Deployment and a status in step with a Website", async () => {
-  const Website = { apiVersion: "example.com/v1", kind: "Website", plural: "websites", scope: "Namespaced" };
-  const Deployment = { apiVersion: "apps/v1", kind: "Deployment", plural: "deployments", scope: "Namespaced" };
-  const metadata = { name: "shop", namespace: "web" };
-  const at = { ...metadata, signal: AbortSignal.timeout(60_000) };
-  start("operator");
-  const website = await k8s.apply(Website, { metadata, spec: { image: "shop:1" } }, { fieldManager: "test" });
-  const first = await k8s.waitFor(Deployment, at, () => true);
-  expect(first).toMatchObject({
-    metadata: { ownerReferences: [{ uid: website.metadata.uid }] },
-    spec: { replicas: 1 },
-  });
-  await k8s.waitFor(Website, at, (object) => condition(object, "Ready")?.reason === "Progressing");
+test.each(["in memory", "on the server"])("the operator's own tests pass %s", (where) => {
+  const cwd = join(project, "examples/operator");
+  symlinkSync(join(ROOT, "node_modules"), join(cwd, "node_modules"), "junction");
+  const env = { TEST_KUBECONFIG: where === "in memory" ? "" : server.kubeconfig };
+  const jest = ["--experimental-vm-modules", join(ROOT, "node_modules/jest/bin/jest.js")];
+  const result = run(process.execPath, jest, { cwd, env, timeout: 200_000 });
+  rmSync(join(cwd, "node_modules"));
+  expect(result).toMatchObject({ status: 0, stderr: expect.stringContaining("5 passed, 5 total") });
+});
 
-  // No controller runs here, so the test reports the pods.
-  await k8s.applyStatus(
-    Deployment,
-    { metadata, status: { observedGeneration: 1, replicas: 1, readyReplicas: 1 } },
-    { fieldManager: "test" },
+test("the operator's program reconciles, and on SIGTERM releases its Lease and exits", async () => {
+  const [Website, Lease] = await Promise.all([
+    k8s.resource("example.com/v1", "Website"),
+    k8s.resource("coordination.k8s.io/v1", "Lease"),
+  ]);
+  const metadata = { name: "shop", namespace: "web" };
+  start("operator");
+  await k8s.apply(Website, { metadata, spec: { image: "shop:1" } }, { fieldManager: "test" });
+  await k8s.waitFor(
+    Website,
+    { ...metadata, signal: AbortSignal.timeout(60_000) },
+    (object) => condition(object, "Ready")?.reason === "Progressing",
   );
-  expect((await k8s.waitFor(Website, at, isReady)).status.readyReplicas).toBe(1);
-  await k8s.patch(Website, at, { spec: { replicas: 3 } });
-  await k8s.waitFor(Deployment, at, ({ spec }) => spec.replicas === 3);
-  await k8s.delete(Deployment, at);
-  await k8s.waitFor(Deployment, at, (object) => object.metadata.uid !== first.metadata.uid);
+  children.at(-1).kill("SIGTERM");
+  expect(await once(children.at(-1), "exit")).toEqual([0, null]);
+  expect((await k8s.get(Lease, { name: "website-operator", namespace: "default" })).spec.holderIdentity).toBe("");
 });
 
 test("the function composes a NodeGroup, which is ready only once it is also synced", async () => {

@@ -1,14 +1,13 @@
 // Sends a sequence to a real server and to the cluster in memory, and finds where their answers differ.
 import { isDeepStrictEqual } from "node:util";
 import { createTestCluster } from "../../../runtime/testing/index.js";
-import { sequenceOf } from "./sequences.js";
 
 const UID = /[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}/g;
 const TIME = /20[2-9][1-9]-\d\d-\d\dT[\d:]{8}Z|20[3-9]0-\d\d-\d\dT[\d:]{8}Z/g;
 const ALLOCATED = /^(resourceVersion|continue|nodePort|healthCheckNodePort)$/;
 
 /** Blanks identities, versions and times. Managers are in the order of their times, and faults in that of a Go map. */
-function normalized(value, key = "") {
+export function normalized(value, key = "") {
   if (ALLOCATED.test(key) && value) return key;
   if (typeof value === "string") {
     return value
@@ -41,8 +40,7 @@ function unworded({ code, body }, { builtin, kind }) {
 }
 
 /** The first answer that differs in more than a refusal's wording, and those before it that differ only in that. */
-export async function differencesOf(seed, tables, server) {
-  const { table, namespace, collection, steps } = sequenceOf(seed, tables);
+export async function differencesOf({ table, namespace, collection, steps }, server) {
   const cluster = createTestCluster({ kinds: [{ "~table": () => table }] });
   const real = async (method, url, body, contentType) => {
     const answer = await server.request(method, url, body, contentType);
@@ -57,7 +55,7 @@ export async function differencesOf(seed, tables, server) {
   await inMemory("POST", "/api/v1/namespaces", { metadata: { name: namespace } });
   await real("POST", "/api/v1/namespaces", { metadata: { name: namespace } });
 
-  const found = { seed, kind: table.kind, requests: [], wordings: [], difference: undefined };
+  const found = { namespace, kind: table.kind, requests: [], wordings: [], difference: undefined };
   for (const step of steps) {
     const results = [];
     for (const send of sides) {

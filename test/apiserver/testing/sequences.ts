@@ -12,12 +12,8 @@ const isObject = (value) => typeof value === "object" && value !== null && !Arra
 /** A step gives its request from the object as it then stands, which has other versions and uids on each server. */
 export function sequenceOf(seed, tables) {
   const random = new Random(seed);
-  const table = tables[random.pick(WEIGHTED)];
-  const namespace = `s${seed}`;
-  const apiVersion = [table.group, table.version].filter(Boolean).join("/");
-  const within = table.scope === "Namespaced" ? `/namespaces/${namespace}` : "";
-  const collection = `/${table.group ? "apis" : "api"}/${apiVersion}${within}/${table.plural}`;
-  const place = { table, apiVersion, namespace, collection, constant: random.chance(0.5) };
+  const place = { ...placeOf(tables[random.pick(WEIGHTED)], `s${seed}`), constant: random.chance(0.5) };
+  const { namespace, collection } = place;
   const steps = Array.from({ length: STEPS }, (_, index) => {
     const name = `${namespace}-${random.chance(0.85) ? "a" : "b"}`;
     return {
@@ -26,6 +22,50 @@ export function sequenceOf(seed, tables) {
     };
   });
   return { ...place, steps };
+}
+
+function placeOf(table, namespace) {
+  const apiVersion = [table.group, table.version].filter(Boolean).join("/");
+  const within = table.scope === "Namespaced" ? `/namespaces/${namespace}` : "";
+  return {
+    table,
+    apiVersion,
+    namespace,
+    collection: `/${table.group ? "apis" : "api"}/${apiVersion}${within}/${table.plural}`,
+  };
+}
+
+/** One of each request, on which the registries of built-in kinds differ. */
+export function lifeOf(namespace, example, table) {
+  const place = placeOf(table, namespace);
+  const body = { ...example, metadata: { ...example.metadata, namespace } };
+  const path = `${place.collection}/${encodeURIComponent(example.metadata.name)}`;
+  const labelled = (value) => ({ ...body, metadata: { ...body.metadata, labels: { step: value } } });
+  const [first, second] = [{ fieldManager: "first" }, { fieldManager: "second" }];
+  const patch = (type, body, at = path) => ({
+    method: "PATCH",
+    path: at,
+    query: second,
+    contentType: `application/${type}`,
+    body,
+  });
+  const remove = { method: "DELETE", path, body: { propagationPolicy: "Background" } };
+  const requests = [
+    { method: "PUT", path, query: { ...first, dryRun: "All" }, body },
+    { method: "POST", path: place.collection, query: first, body },
+    patch("apply-patch+yaml", labelled("applied")),
+    patch(
+      "strategic-merge-patch+json",
+      { metadata: { labels: { step: "status" }, annotations: { a: "b" } } },
+      `${path}/status`,
+    ),
+    { method: "PUT", path, query: first, body: labelled("replaced") },
+    { method: "GET", path: place.collection, query: { fieldSelector: `metadata.name=${example.metadata.name}` } },
+    remove,
+    remove,
+    patch("apply-patch+yaml", body),
+  ];
+  return { ...place, steps: requests.map((request) => ({ path, request: () => request })) };
 }
 
 function requestOf(seed, index, { table, apiVersion, namespace, collection, name, constant }, current) {
