@@ -10,11 +10,7 @@ const SOURCE = ["generator/**/*.ts", "runtime/**/*.ts"];
 const WRITING = ["appendFile", "copyFile", "cp", "mkdir", "rename", "rm", "symlink", "writeFile"];
 const writingMessage = "Only generator/output writes what users keep.";
 /** These write only to the cache or to a temporary folder. */
-const SCRATCH_WRITERS = [
-  "generator/sources/**",
-  "generator/pipeline/{cache,spool}.ts",
-  "generator/manifests/kustomize/run.ts",
-];
+const SCRATCH_WRITERS = ["generator/sources/**", "generator/pipeline/{cache,spool}.ts"];
 
 export default defineConfig(
   { ignores: ["dist/", "examples/*/generated/", "generated/*", "!generated/samples/", "**/node_modules/"] },

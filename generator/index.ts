@@ -43,7 +43,7 @@ export type {
   JudgeOptions,
   ManifestResult,
 } from "./judge/types.js";
-export type { DeployOptions } from "./manifests/deployed.js";
+export type { DeployOptions } from "./manifests/deployer.js";
 export { reportValidation, type ValidationReporter } from "./reports/findings/index.js";
 export { summarize } from "./reports/findings/summary.js";
 export type { Validation } from "./validation/run.js";

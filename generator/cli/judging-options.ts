@@ -44,8 +44,20 @@ export function addSchemaOptions(command: Command): Command {
 /** The flags that say how a repository of manifests is read. */
 export function addManifestOptions(command: Command): Command {
   return addVariableOption(command)
+    .hook("preAction", (self) => void self.setOptionValue("mirrors", self.getOptionValue("mirror")))
     .option("--skip <glob>", "pass over manifests whose <group>/<version>/<Kind> matches (repeatable)", repeatable)
-    .option("--ignore <glob>", "pass over manifests whose path matches (repeatable)", repeatable);
+    .option("--ignore <glob>", "pass over manifests whose path matches (repeatable)", repeatable)
+    .option(
+      "--mirror <from=to>",
+      "read charts and repositories whose URL starts with <from> from a URL or folder (repeatable)",
+      addMirror,
+    );
+}
+
+function addMirror(text: string, previous: ValidationOptions["mirrors"]): ValidationOptions["mirrors"] {
+  const [, from, to] = /^([^=]+)=(.+)$/s.exec(text) ?? [];
+  if (from && to) return { ...previous, [from]: to };
+  throw new InvalidArgumentError("Write it as FROM=TO, as in https://charts.example.com=vendor/charts.");
 }
 
 export function addVariableOption(command: Command): Command {

@@ -31,6 +31,7 @@ export interface ValidateSettings extends Pick<SourceOptions, "values" | "set"> 
   ignore?: string[] | undefined;
   ignoreFrom?: string | undefined;
   var?: Record<string, string | null> | undefined;
+  mirrors?: Record<string, string> | undefined;
   accept?: Acceptance[] | undefined;
   /** Where the config has each of those. */
   acceptPlaces?: Map<Acceptance, { file: string; line: number; column: number }> | undefined;

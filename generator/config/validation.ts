@@ -1,6 +1,6 @@
 // The config's `validate:` section.
 
-import { dirname, isAbsolute, join, relative, sep } from "node:path";
+import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { parseLocation } from "../sources/location.js";
 import type { ValidateSettings } from "./types.js";
 import type { YamlFile } from "./yaml-file.js";
@@ -28,6 +28,12 @@ export function validateSettings(file: YamlFile, data: ValidateData): ValidateSe
     ...(values && { values: values.map(fromHere) }),
     var: Object.fromEntries(
       Object.entries({ ...vars, ...variables }).map(([name, value]) => [name, value === null ? null : String(value)]),
+    ),
+    mirrors: Object.fromEntries(
+      Object.entries(options.mirrors ?? {}).map(([from, to]) => [
+        from,
+        /:\/\/|^\w[\w.-]*@/.test(to) ? to : resolve(folder, to),
+      ]),
     ),
     ignoreFrom: folder,
     acceptPlaces: new Map(

@@ -91,8 +91,7 @@ export class Judge {
     const result = this.results.resultOf(manifest, standing);
     if (this.options.strict && !standing.every(isAboutWholeKind)) result.valid = false;
     if (standing.length < faults.length) result.accepted = faults.length - standing.length;
-    for (const { variable } of unknowns)
-      leaveUnchecked(variable ? "value with an unknown variable" : "encrypted value");
+    for (const { cause } of unknowns) leaveUnchecked(cause);
     if (unknowns.length > 0) {
       const depth = holdsSecret(manifest) ? 1 : undefined;
       result.unchecked = [...new Set(unknowns.map(({ path }) => shownName(manifest, fieldName(path.slice(0, depth)))))];

@@ -71,7 +71,13 @@ export class ResultWriter {
 }
 
 function findingOf(manifest: Manifest, fault: Fault, isSecret: boolean): Finding {
-  const { document, path: at, position, note } = originOf(manifest, fault.path, fault.reason === "UnknownField");
+  const {
+    document,
+    path: at,
+    position,
+    note,
+    hidesLine,
+  } = originOf(manifest, fault.path, { isKey: fault.reason === "UnknownField" });
   const { check, field, path, reason, message } = isSecret ? withoutValues(manifest, fault) : fault;
   const text = note ? `${message} (${masked(note, manifest.secrets)})` : message;
   const finding = { check, field, path, reason, message: text, file: document.file };
@@ -79,7 +85,7 @@ function findingOf(manifest: Manifest, fault: Fault, isSecret: boolean): Finding
   const outline = document.outline();
   const { place } = outline.find([...document.prefix, ...at]);
   const hasNeighbours = document.prefix.length > 0 || manifest.build !== undefined;
-  const excerpt = isSecret ? undefined : excerptOf(outline, place, hasNeighbours);
+  const excerpt = isSecret || hidesLine ? undefined : excerptOf(outline, place, hasNeighbours);
   return { ...finding, ...outline.position(place.start), ...endOf(outline, place), ...(excerpt && { excerpt }) };
 }
 

@@ -1,4 +1,13 @@
+// A repository seldom says which cluster an object is for, so this goes by the layouts that people use.
+import { readdirSync } from "node:fs";
+import { join, relative, sep } from "node:path";
+import { cached } from "../base/lists.js";
 import type { Cluster, Manifest } from "./types.js";
+
+const HOLDS_CLUSTERS = /^(clusters|environments|envs|overlays)$/;
+const SHARED = /^(_.*|bases?|common|shared|components|templates|all|default|flux-system)$/;
+const ENVIRONMENT =
+  /(^|[-_.])(prod|production|preprod|stag(e|ing)|dev|development|test|testing|qa|uat|live|sandbox|integration)\d*($|[-_.])/;
 
 /** Whether two objects may be in one cluster. Only those that are known to be in different ones are not. */
 export function mayShareCluster(
@@ -7,4 +16,33 @@ export function mayShareCluster(
 ): boolean {
   const differs = (one: Cluster, other: Cluster): boolean => one.name !== other.name && one.siblings.has(other.name);
   return !a || !b || !(differs(a, b) || differs(b, a));
+}
+
+/** Tells the clusters of one run apart. */
+export class ClusterNames {
+  private readonly byFolder = new Map<string, Cluster | undefined>();
+  private readonly families = new Map<string, Set<string>>();
+
+  /** The first folder below `top` on the way to `folder` that lies in `clusters/` or the like, or is named for an environment. */
+  ofFolder(folder: string, top: string): Cluster | undefined {
+    return cached(this.byFolder, folder, () => {
+      const steps = relative(top, folder).split(sep);
+      const isCluster = (name: string, index: number): boolean =>
+        HOLDS_CLUSTERS.test(steps[index - 1] ?? "") ? !SHARED.test(name) : ENVIRONMENT.test(name);
+      const index = steps.includes("..") ? -1 : steps.findIndex(isCluster);
+      if (index === -1) return undefined;
+      const beside = readdirSync(join(top, ...steps.slice(0, index)), { withFileTypes: true }).filter((entry) =>
+        entry.isDirectory(),
+      );
+      return {
+        name: steps[index] ?? "",
+        siblings: new Set(beside.map(({ name }) => name).filter((name) => isCluster(name, index))),
+      };
+    });
+  }
+
+  /** A cluster that an object names. Each differs from all others of its family. */
+  named(family: string, name: string): Cluster {
+    return { name, siblings: cached(this.families, family, () => new Set<string>()).add(name) };
+  }
 }

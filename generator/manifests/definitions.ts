@@ -1,4 +1,5 @@
 import { InputError } from "../base/errors.js";
+import { listAt, textAt, valueAt } from "../base/values.js";
 import type { Definition } from "../model/types.js";
 import { readCrd } from "../parser/kubernetes/crd.js";
 import { Cursor } from "../parser/cursor.js";
@@ -42,4 +43,13 @@ export function definitionsAmong(manifests: Manifest[]): Defined[] {
       throw error;
     }
   });
+}
+
+/** What a CRD serves, each as `<apiVersion>/<Kind>`. It reads no schema. */
+export function servedBy(crd: unknown): string[] {
+  const [group, kind] = [textAt(crd, "spec", "group"), textAt(crd, "spec", "names", "kind")];
+  return listAt(crd, "spec", "versions")
+    .filter((version) => valueAt(version, ["served"]) !== false)
+    .map((version) => `${group}/${textAt(version, "name")}/${kind}`)
+    .filter((id) => /^[\w.-]+\/\w+\/\w+$/.test(id));
 }

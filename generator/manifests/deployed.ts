@@ -1,21 +1,15 @@
-import { basename, dirname } from "node:path";
-import { InputError } from "../base/errors.js";
-import type { SchemaSetOptions } from "../pipeline/schema-set.js";
 import { distinctBy } from "../base/lists.js";
-import { resolveSources } from "../sources/index.js";
 import type { SourceFile } from "../sources/types.js";
-import { Builds, type BuildOptions } from "./builds.js";
-import { scopeOf } from "./flux/variables.js";
-import { openInputs, pathOf, upwards, type InputOptions } from "./inputs.js";
-import { mentions, readManifests } from "./read.js";
-import { Repository } from "./repository.js";
-import { isManifest, type Failure, type Manifest, type Outcome } from "./types.js";
-import { asApplied } from "./unknowns.js";
-
-export interface DeployOptions extends InputOptions, BuildOptions, Pick<SchemaSetOptions, "kubernetesVersion"> {
-  /** Files of schemas, so that Helm can be told of their kinds. */
-  schemaFiles?: SourceFile[] | undefined;
-}
+import type { BuiltInputs } from "./builds.js";
+import { ClusterNames } from "./clusters.js";
+import type { DeployOptions, Tools } from "./deployer.js";
+import { openInputs, type Checkout, type Inputs } from "./inputs.js";
+import { KUSTOMIZATION_FILE } from "./kustomize/files.js";
+import { mentions, outcomesIn } from "./read.js";
+import { asDecrypted } from "./sops.js";
+import { isManifest, type Manifest, type Outcome } from "./types.js";
+import { withGiven, withVariables } from "./variables/index.js";
+import { dirname } from "node:path";
 
 /** What some inputs would put in a cluster. */
 export class Deployed {
@@ -23,36 +17,36 @@ export class Deployed {
   readonly files: SourceFile[];
   /** How many kustomizations and charts were built. */
   readonly builds: number;
-  /** Whether some objects are lacking, as when a build has failed. */
+  /** Whether some objects are lacking because a build has failed or is beyond crd-gen. */
   readonly isPartial: boolean;
-  private readonly others: Outcome[];
-  private readonly apply: (manifest: Manifest) => Outcome;
+  /** What became of all other files. */
+  readonly others: Outcome[];
+  private readonly asSent: BuiltInputs["asSent"];
 
-  /** `apply` turns what a file says into what is sent. `others` is what became of all other files. */
-  constructor(files: SourceFile[], apply: (manifest: Manifest) => Outcome, others: Outcome[] = []) {
-    this.files = files;
-    this.apply = apply;
-    this.others = others;
-    this.builds = new Set(others.filter(isManifest).map(({ build }) => build)).size;
-    this.isPartial = others.some((each) => "error" in each || ("status" in each && each.status === "unsupported"));
+  constructor({ loose, outcomes, asSent }: BuiltInputs) {
+    this.files = loose;
+    this.asSent = asSent;
+    this.others = outcomes;
+    this.builds = new Set(outcomes.filter(isManifest).map(({ build }) => build)).size;
+    this.isPartial = outcomes.some((each) => "error" in each || ("status" in each && each.status === "unsupported"));
   }
 
   /** Every object, one at a time, and what became of each document that is none. */
   *outcomes(): Generator<Outcome, void> {
     yield* this.others.filter((outcome) => !isManifest(outcome));
-    for (const outcome of outcomesIn(this.files)) yield isManifest(outcome) ? this.apply(outcome) : outcome;
+    yield* this.sentFrom(this.files);
     yield* this.others.filter(isManifest);
   }
 
-  /** The objects of some kinds. Only the files that mention one are parsed. */
+  /** The objects of some kinds. */
   ofKinds(...kinds: string[]): Manifest[] {
     return this.select(kinds, ({ kind }) => kinds.includes(kind));
   }
 
-  /** The objects that pass a test, which none can that lacks all of some words. */
+  /** The objects that pass a test, which none can that lacks all of some words. Only the files with one are parsed. */
   select(words: string[], test: (manifest: Manifest) => boolean): Manifest[] {
-    const loose = [...outcomesIn(this.files.filter((file) => mentions(file, ...words)))].filter(isManifest);
-    return [...loose.map(this.apply), ...this.others].filter(isManifest).filter(test);
+    const loose = this.sentFrom(this.files.filter((file) => mentions(file, ...words)));
+    return [...loose, ...this.others].filter(isManifest).filter(test);
   }
 
   /** The objects of the files, with their variables still in them. Throws `InputError` for one that cannot be read. */
@@ -62,69 +56,101 @@ export class Deployed {
       return isManifest(outcome) ? outcome : [];
     });
   }
-}
 
-function* outcomesIn(files: SourceFile[]): Generator<Outcome, void> {
-  const skipped: Outcome[] = [];
-  for (const each of readManifests(files, (cause) => skipped.push({ status: "skipped", cause }))) {
-    yield* skipped.splice(0);
-    yield each instanceof InputError ? { reason: "Unreadable", error: each } : each;
+  private *sentFrom(files: SourceFile[]): Generator<Outcome, void> {
+    const byName = new Map(files.map((file) => [file.name, file]));
+    for (const outcome of outcomesIn(files)) {
+      yield isManifest(outcome) ? this.asSent(outcome, byName.get(outcome.document.file) as SourceFile) : outcome;
+    }
   }
-  yield* skipped;
 }
 
-/** Some files, of which nothing is built. */
-export function asWritten(files: SourceFile[], options: DeployOptions, others?: Outcome[]): Deployed {
-  const scope = scopeOf(undefined, new Map(), options.var ?? {});
-  return new Deployed(files, (manifest) => asApplied(manifest, scope), others);
+/** Some files that lie in no repository, of which nothing is built. */
+export function asWritten(files: SourceFile[], options: DeployOptions, outcomes: Outcome[] = []): Deployed {
+  return new Deployed({ loose: files, outcomes, asSent: givenOnly(options) });
 }
 
-export async function openAsWritten(inputs: string[] | SourceFile[], options: DeployOptions): Promise<Deployed> {
-  const named = await resolveSources(
-    inputs.filter((input) => typeof input === "string"),
-    options,
-  );
-  return asWritten([...named, ...inputs.filter((input) => typeof input !== "string")], options);
+function givenOnly(options: DeployOptions): (manifest: Manifest) => Outcome {
+  const scope = withGiven(undefined, options.var);
+  return (manifest) => {
+    const filled = withVariables(manifest, scope);
+    return "error" in filled ? filled : asDecrypted(filled);
+  };
 }
 
-/** Opens the inputs, builds their kustomizations and renders their charts. */
+/** One side of a run: some inputs, as they are or as a commit has them. */
+export interface Side {
+  inputs: string[];
+  options: DeployOptions;
+  checkout?: Checkout | undefined;
+}
+
+/** Opens some inputs, and builds all that they call for. */
 export async function openDeployed(inputs: string[], options: DeployOptions): Promise<Deployed> {
-  const schemas = options.schemaFiles ?? [];
-  const opened = await openInputs(inputs, options);
-  const paths = new Map(opened.files.map((file) => [file, pathOf(file) ?? ""]));
-  const chartFolders = new Set([...paths.values()].filter((path) => basename(path) === "Chart.yaml").map(dirname));
-  // A glob finds a chart's templates and subcharts too.
-  const chartOf = (path: string): string | undefined =>
-    chartFolders.size > 0 ? [...upwards(path)].findLast((folder) => chartFolders.has(folder)) : undefined;
-  const charts = [...paths.values()].filter(
-    (path) => basename(path) === "Chart.yaml" && chartOf(path) === dirname(path),
+  return withDeployed([{ inputs, options }], ([deployed]) => Promise.resolve(deployed as Deployed));
+}
+
+/** The same for several sides, which share what is fetched and built. A manifest's `randomFields` works only within `use`. */
+export async function withDeployed<Result>(
+  sides: Side[],
+  use: (deployed: Deployed[]) => Promise<Result>,
+): Promise<Result> {
+  const opened: [Inputs, DeployOptions][] = [];
+  for (const { inputs, options, checkout } of sides)
+    opened.push([await openInputs(inputs, options, checkout), options]);
+  if (!opened.some(([inputs]) => callsForBuilds(inputs)))
+    return use(opened.map(([inputs, options]) => unbuilt(inputs, options)));
+  const { buildInputs, withTools } = await import("./builds.js");
+  return withTools(sides[0]?.options ?? {}, async (tools: Tools) => {
+    const settled = await Promise.allSettled(
+      opened.map(async ([inputs, options]) => deployedOf(inputs, await buildInputs(inputs, options, tools))),
+    );
+    return use(
+      settled.map((outcome) => {
+        if (outcome.status === "rejected") throw outcome.reason;
+        return outcome.value;
+      }),
+    );
+  });
+}
+
+/** Opens some inputs, and builds no kustomization. A chart stands for the files that it renders. */
+export async function openUnbuilt(names: string[], options: DeployOptions): Promise<Deployed> {
+  const inputs = await openInputs(names, { ...options, unbuilt: false });
+  const built = callsForBuilds(inputs) ? await (await import("./builds.js")).buildInputs(inputs, options) : undefined;
+  return built ? deployedOf(inputs, built) : unbuilt(inputs, options);
+}
+
+function callsForBuilds({ files }: Inputs): boolean {
+  return [...files.keys()].some(
+    (file) =>
+      KUSTOMIZATION_FILE.test(file.name) ||
+      file.name.endsWith("Chart.yaml") ||
+      mentions(file, "${", ".fluxcd.io/", "argoproj.io/"),
   );
-  const outsideCharts = opened.files.filter((file) => !chartOf(paths.get(file) ?? ""));
+}
 
-  const builds = new Builds(new Repository({ ...opened, files: outsideCharts }), options);
-  let found = await builds.run();
-  const files = outsideCharts.filter((file) => !builds.consumed.has(paths.get(file) ?? ""));
-  if (charts.length > 0) {
-    const { renderCharts } = await import("./charts.js");
-    const others = { files, built: found.filter((item) => "object" in item), schemas };
-    found = found.concat(await renderCharts(charts, new Repository(opened), others, options));
-  }
+function unbuilt(inputs: Inputs, options: DeployOptions): Deployed {
+  const [clusters, fill] = [new ClusterNames(), givenOnly(options)];
+  const asSent = (manifest: Manifest, file: SourceFile): Outcome => {
+    const repository = inputs.files.get(file);
+    const path = repository?.pathNamed(file.name);
+    return fill(
+      repository && path ? { ...manifest, cluster: clusters.ofFolder(dirname(path), repository.top) } : manifest,
+    );
+  };
+  return deployedOf(inputs, { outcomes: [], loose: [...inputs.files.keys()], asSent });
+}
 
-  const objects = found.filter((item) => "object" in item);
-  const built = objects.filter(({ document }) => !opened.isIgnored(document.file));
-  const loose = new Set(files.map(({ name }) => name));
-  // A file that is judged alone reports itself.
-  const failures = found
-    .filter((item) => "error" in item)
-    .filter(({ reason, error }) => reason !== "Unreadable" || !loose.has(error.details.file ?? ""));
-  return asWritten(files, options, [
-    ...opened.ignored.map(({ name }): Outcome => ({ status: "skipped", cause: "ignored file", file: name })),
-    ...builds.unusedComponents.map((): Outcome => ({ status: "skipped", cause: "unused component" })),
-    ...distinctBy(
-      [...opened.unopened.map((error): Failure => ({ reason: "Unreadable", error })), ...failures],
-      ({ error }) => JSON.stringify([error.problem, error.details]),
-    ),
-    ...found.filter((item) => "status" in item),
-    ...built,
-  ]);
+function deployedOf({ others, isIgnored }: Inputs, built: BuiltInputs): Deployed {
+  const loose = new Set(built.loose.map(({ name }) => name));
+  const isWanted = (outcome: Outcome): boolean => {
+    if (isManifest(outcome)) return !isIgnored(outcome.document.file);
+    // A file that is judged alone reports itself.
+    return !("error" in outcome && outcome.reason === "Unreadable" && loose.has(outcome.error.details.file ?? ""));
+  };
+  // Several builds may fail on one file.
+  const keyOf = (outcome: Outcome): unknown =>
+    "error" in outcome ? JSON.stringify([outcome.error.problem, outcome.error.details]) : outcome;
+  return new Deployed({ ...built, outcomes: [...others, ...distinctBy(built.outcomes.filter(isWanted), keyOf)] });
 }

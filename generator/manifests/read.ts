@@ -3,31 +3,44 @@ import { InputError } from "../base/errors.js";
 import { streamDocuments, type Document } from "../documents/index.js";
 import type { SourceFile } from "../sources/types.js";
 import { readText } from "../sources/text.js";
-import { isKustomization, patchFiles } from "./kustomize/files.js";
-import type { Manifest } from "./types.js";
+import { isKustomization, KUSTOMIZATION_FILE, patchFiles } from "./kustomize/files.js";
+import { isManifest, type Manifest, type Outcome } from "./types.js";
 
-/**
- * The manifests of some files, one at a time, with an error in the place of whatever cannot be read.
- *
- * Folders also hold kustomizations, their patches, Helm values and the like. `onSkip` hears of each such document.
- */
-export function* readManifests(
-  files: SourceFile[],
-  onSkip: (what: string) => void = () => {},
-): Generator<Manifest | InputError, void> {
+/** What each document of some files is, one at a time. Folders also hold kustomizations, their patches and other YAML. */
+export function* outcomesIn(files: SourceFile[]): Generator<Outcome, void> {
   const isPatch = patchFiles(files);
   for (const file of files) {
-    if (!file.explicit && isPatch(file)) {
-      onSkip("kustomize patch");
-      continue;
-    }
-    for (const document of streamDocuments(file, { strict: true })) {
-      if (document instanceof InputError) yield document;
-      else if (isKustomization(document)) onSkip("kustomization");
-      else if (!file.explicit && !resemblesManifest(document.value)) onSkip("not a manifest");
-      else yield manifestOf(document);
-    }
+    if (!file.explicit && isPatch(file)) yield { status: "skipped", cause: "kustomize patch" };
+    else for (const document of streamDocuments(file, { strict: true })) yield outcomeOf(document, file.explicit);
   }
+}
+
+/** `mustBeManifest` makes a fault of other YAML, which is otherwise skipped. */
+export function outcomeOf(document: Document | InputError, mustBeManifest: boolean): Outcome {
+  if (document instanceof InputError) return { reason: "Unreadable", error: document };
+  const { value, file } = document;
+  if (isKustomization(document)) return { status: "skipped", cause: "kustomization" };
+  if (!mustBeManifest && !resemblesManifest(value)) return { status: "skipped", cause: "not a manifest" };
+  if (isObject(value)) return withObject({ document }, value);
+  const error = new InputError(`expected a Kubernetes object, but found a ${typeof value}`, {
+    file,
+    ...document.locate([]),
+    hint: "A manifest is a mapping with apiVersion, kind and metadata. Each colon needs a space after it.",
+  });
+  return { reason: "Unreadable", error };
+}
+
+/** The objects of some kinds in some files. Only the files that mention one are parsed. */
+export function manifestsOfKinds(files: SourceFile[], kinds: string[]): Manifest[] {
+  const outcomes = [
+    ...outcomesIn(files.filter((file) => KUSTOMIZATION_FILE.test(file.name) || mentions(file, ...kinds))),
+  ];
+  return outcomes.filter(isManifest).filter(({ kind }) => kinds.includes(kind));
+}
+
+/** Such as `apps/Deployment`. */
+export function groupKindOf({ apiVersion, kind }: Manifest): string {
+  return `${groupOf(apiVersion)}/${kind}`;
 }
 
 export function groupOf(apiVersion: string): string {
@@ -59,20 +72,8 @@ export function mentions(file: SourceFile, ...words: string[]): boolean {
   return false;
 }
 
-export function manifestOf(document: Document): Manifest | InputError {
-  const object = document.value;
-  if (!isObject(object)) {
-    return new InputError(`expected a Kubernetes object, but found a ${typeof object}`, {
-      file: document.file,
-      ...document.locate([]),
-      hint: "A manifest is a mapping with apiVersion, kind and metadata. Each colon needs a space after it.",
-    });
-  }
-  return withObject({ document }, object);
-}
-
 /** A manifest with another object in the place of its own. */
-export function withObject(manifest: Pick<Manifest, "document">, object: Record<string, unknown>): Manifest {
+export function withObject(manifest: Pick<Manifest, "document" | "build">, object: Record<string, unknown>): Manifest {
   const { apiVersion, kind, metadata } = object;
   return {
     ...manifest,
@@ -80,7 +81,7 @@ export function withObject(manifest: Pick<Manifest, "document">, object: Record<
     apiVersion: textOf(apiVersion),
     kind: textOf(kind),
     name: textOf(getOwn(metadata, "name")),
-    namespace: textOf(getOwn(metadata, "namespace")),
+    namespace: textOf(getOwn(metadata, "namespace")) || (manifest.build?.namespace ?? ""),
   };
 }
 

@@ -1,8 +1,77 @@
-import type { Secrets } from "./types.js";
+// A secret is marked where it enters a build, and the mark goes with it into every object that it may reach.
+import { leavesOf, mapAt } from "../base/values.js";
+import type { Manifest, Secrets } from "./types.js";
+
+/** A shorter text turns up by chance in other words, and hiding those would show what it is. */
+const SHORTEST_MARK = 4;
 
 /** A text as it may be printed. The longest secret goes first, as it may hold a shorter one. */
 export function masked(text: string, secrets: Secrets | undefined): string {
   return [...(secrets ?? [])]
     .sort(([a], [b]) => b.length - a.length)
+    .flatMap(([secret, standIn]) =>
+      [secret, JSON.stringify(secret).slice(1, -1)].map((form) => [form, standIn] as const),
+    )
     .reduce((rest, [secret, standIn]) => rest.replaceAll(secret, () => standIn), text);
+}
+
+export function marksOf(texts: string[]): Secrets {
+  return new Map(texts.filter((text) => text.length >= SHORTEST_MARK).map((text) => [text, "(secret)"]));
+}
+
+/** Nothing when none of them is set. */
+export function joinSecrets(...all: (Secrets | undefined)[]): Secrets | undefined {
+  return all.some(Boolean) ? new Map(all.flatMap((secrets) => [...(secrets ?? [])])) : undefined;
+}
+
+/** What a ConfigMap or a Secret holds, as text, and under which field. */
+export function dataOf(object: Record<string, unknown>): Map<string, { text: string; field: string }> {
+  const entries = (object["kind"] === "Secret" ? ["data", "stringData"] : ["data"]).flatMap((field) =>
+    Object.entries(mapAt(object, field)).map(([key, value]) => {
+      const isEncoded = object["kind"] === "Secret" && field === "data" && !String(value).startsWith("ENC[");
+      return [
+        key,
+        { text: isEncoded ? Buffer.from(String(value), "base64").toString() : String(value), field },
+      ] as const;
+    }),
+  );
+  return new Map(entries);
+}
+
+/** The values of the Secrets among some objects, both as they are written and decoded. */
+export function secretTextsIn(objects: Record<string, unknown>[]): string[] {
+  return objects
+    .filter(({ kind }) => kind === "Secret")
+    .flatMap((secret) => [
+      ...Object.values(mapAt(secret, "data")).map(String),
+      ...Array.from(dataOf(secret).values(), ({ text }) => text),
+    ]);
+}
+
+/** Every scalar of some values as text. */
+export function textsIn(value: unknown): string[] {
+  return Array.from(leavesOf(value), ([, leaf]) => String(leaf));
+}
+
+/** Whether a file's text may hold a Secret's values. It need not be valid YAML. */
+export function mayHoldSecret(text: string): boolean {
+  // A mere reference to a Secret is indented, and has no data beside it.
+  const hasNested = /kind["']?\s*:\s*["']?Secret\b/.test(text) && /\bdata\b/.test(text);
+  return hasNested || /secretGenerator|stringData|^\{?["']?kind["']?\s*:\s*["']?Secret\b/im.test(text);
+}
+
+/** A chart may put one value both in a Secret and elsewhere. This marks it there, unless it also serves as a name or label. */
+export function withSecretsMarked(manifests: Manifest[]): Manifest[] {
+  const texts = secretTextsIn(manifests.map(({ object }) => object));
+  if (texts.length === 0) return manifests;
+  const names = manifests
+    .flatMap(({ object, name }) => [name, ...textsIn(mapAt(object, "metadata", "labels"))])
+    .join("\n");
+  const secrets = marksOf(texts.filter((text) => !names.includes(text) && !/^(true|false)$/.test(text)));
+  return manifests.map((manifest) => {
+    const held = [...secrets].filter(([text]) => textsIn(manifest.object).some((leaf) => leaf.includes(text)));
+    return held.length > 0 && manifest.kind !== "Secret"
+      ? { ...manifest, secrets: joinSecrets(manifest.secrets, new Map(held)) }
+      : manifest;
+  });
 }

@@ -19,12 +19,24 @@ export interface Manifest {
   build?: Build | undefined;
   /** Absent where nothing ties it to one cluster. */
   cluster?: Cluster | undefined;
-  /** Where a built object's field was set. `isKey` says that the field's name is at fault, and not its value. */
-  trace?: ((path: Path, isKey: boolean) => FieldOrigin) | undefined;
+  /** Where a built object's field was set. */
+  trace?: ((field: FieldQuery) => FieldOrigin) | undefined;
   /** The values that are not known until the object is deployed. */
   unknowns?: UnknownValue[] | undefined;
   /** Set when any of its values may have come from a Secret. */
   secrets?: Secrets | undefined;
+  /** The file of a chart that it was rendered from, as its path in the chart. */
+  template?: string | undefined;
+  /** Finds the fields that come out differently each time that it is built. */
+  randomFields?: (() => Promise<Path[]>) | undefined;
+}
+
+export interface FieldQuery {
+  path: Path;
+  /** The field's name is at fault, and not its value. */
+  isKey?: boolean | undefined;
+  /** The field holds YAML as text, and this is the path in that. */
+  inner?: Path | undefined;
 }
 
 /** The texts that came from Secrets, each with what is printed in its place. */
@@ -56,12 +68,14 @@ export interface FieldOrigin {
   position?: { line: number; column: number };
   /** What a message should add, such as the variable that the value came through. */
   note?: string | undefined;
+  /** Its line also holds a value that goes into a Secret. */
+  hidesLine?: boolean | undefined;
 }
 
 export interface UnknownValue {
   path: Path;
-  /** The variable that it holds. Absent for an encrypted value. */
-  variable?: string;
+  /** Why it is not known, as the summary counts it. */
+  cause: "encrypted value" | "value with an unknown variable" | "value that a release may take from elsewhere";
   /** The variable is in a key. */
   inKey?: true;
 }

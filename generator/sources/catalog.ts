@@ -1,7 +1,7 @@
 // Schema catalogs, as kubeconform reads them: a JSON Schema for each version of each kind.
 import { statSync } from "node:fs";
 import { relative, resolve } from "node:path";
-import { inBatches } from "../base/batches.js";
+import { fewAtOnce } from "../base/limiter.js";
 import { InputError } from "../base/errors.js";
 import { parseLocation, redact } from "./location.js";
 import type { CatalogEntry, OpenOptions, SourceFile, SourceOptions } from "./types.js";
@@ -64,7 +64,7 @@ export async function catalogFiles(
   // A manifest's words go into a URL, so they must be no more than names.
   const isNamed = ({ group, version, kind }: CatalogEntry): boolean =>
     /^([a-z\d][a-z\d.-]*)?\/[a-z][a-z\d-]*\/[A-Za-z][\w-]*$/.test(`${group}/${version}/${kind}`);
-  const found = await inBatches(kinds.filter(isNamed), async (catalog) => {
+  const found = await fewAtOnce(kinds.filter(isNamed), async (catalog) => {
     for (const { template, source } of files) {
       // The server refuses unknown fields whichever of the two a catalog has.
       const addresses = [true, false].map((isStrict) =>

@@ -7,6 +7,9 @@ import type { OpenOptions, SourceFile } from "./types.js";
 
 export const DOCUMENT_FILE = /\.(ya?ml|json)$/i;
 
+/** The folders of a chart that only Helm reads. */
+export const CHART_FOLDERS = ["templates", "crds", "charts"];
+
 export function isSkipped(entryName: string): boolean {
   return entryName.startsWith(".") || entryName === "node_modules";
 }
@@ -22,11 +25,11 @@ export async function readFolder(root: NamedPath, source: SourceInfo, options: O
     visited.add(realPath);
     const isChart = options.rendersCharts !== false && existsSync(join(folder.path, "Chart.yaml"));
     if (isChart && !options.unbuilt) {
-      const { readChart } = await import("./helm.js");
+      const { readChart } = await import("./helm/index.js");
       files.push(...(await readChart(folder, source, options, readFolder)));
       return;
     }
-    for (const entryName of isChart ? ["Chart.yaml"] : entriesOf(folder)) {
+    for (const entryName of entriesOf(folder).filter((name) => !isChart || !CHART_FOLDERS.includes(name))) {
       const entry = inside(folder, entryName);
       const stats = statEntry(entry);
       const isWanted = DOCUMENT_FILE.test(entryName) || (options.unbuilt && entryName === "Kustomization");

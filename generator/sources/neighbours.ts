@@ -1,7 +1,7 @@
 // The files that a schema refers to and that are not on this machine: at URLs, or elsewhere in its archive or commit.
 import { posix } from "node:path";
 import { unescape } from "node:querystring";
-import { inBatches } from "../base/batches.js";
+import { fewAtOnce } from "../base/limiter.js";
 import { openSource } from "./index.js";
 import type { Location } from "./location.js";
 import type { OpenOptions, SourceFile } from "./types.js";
@@ -45,7 +45,7 @@ export class Neighbours {
     );
     if (paths.length > 0) await this.openFolderAround([pathInTree(referrer) ?? "", ...paths]);
     const urls = addresses.filter((address) => !address.startsWith("tree:"));
-    await inBatches(urls, async (address) =>
+    await fewAtOnce(urls, async (address) =>
       this.known.set(address, await this.readRemote(this.withCredentials(address).href)),
     );
   }

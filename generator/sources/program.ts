@@ -32,6 +32,12 @@ export interface ProgramResult {
   wholeComplaint?: string;
 }
 
+export class MissingProgramError extends InputError {}
+
+/** The programs that are running, which must not outlive this one. */
+const running = new Set<{ kill(): boolean }>();
+process.prependListener("exit", () => running.forEach((child) => child.kill()));
+
 /** Runs a program without a shell, within the time and size limits. */
 export function runProgram(program: string, args: string[], options: ProgramOptions): Promise<ProgramResult> {
   const { name, cwd, env, input, signal, showPrompt, timeout = durationLimit() } = options;
@@ -43,6 +49,7 @@ export function runProgram(program: string, args: string[], options: ProgramOpti
       windowsHide: true,
       stdio: [showPrompt && isatty(0) ? "inherit" : "pipe", "pipe", "pipe"],
     }) as ChildProcessByStdio<Writable | null, Readable, Readable>;
+    running.add(child);
     const chunks: Buffer[] = [];
     let size = 0;
     let complaint = "";
@@ -80,7 +87,7 @@ export function runProgram(program: string, args: string[], options: ProgramOpti
     signal?.addEventListener("abort", () => fail(signal.reason as Error));
     child.on("error", (error: NodeJS.ErrnoException) => {
       const cause = error.code === "ENOENT" ? "is not on the PATH" : `cannot be started (${error.code})`;
-      fail(new InputError(`needs ${program}, which ${cause}`, { file: name, hint: options.whenMissing }));
+      fail(new MissingProgramError(`needs ${program}, which ${cause}`, { file: name, hint: options.whenMissing }));
     });
     child.stdout.on("data", (chunk: Buffer) => {
       chunks.push(chunk);
@@ -92,6 +99,7 @@ export function runProgram(program: string, args: string[], options: ProgramOpti
       if (showPrompt) promptTimer ??= setTimeout(passOnPrompt, PROMPT_MS);
     });
     child.on("close", (status) => {
+      running.delete(child);
       clearTimeout(promptTimer);
       clearTimeout(timer);
       resolve({

@@ -73,7 +73,8 @@ async function lendScratch<T>(use: (folder: string) => T | Promise<T>): Promise<
 export async function storeFolderAs(key: string[], fill: (folder: string) => void): Promise<void> {
   await withScratch((scratch) => {
     const folder = join(scratch, "content");
-    mkdirSync(folder);
+    // A repository may hold Secrets.
+    mkdirSync(folder, { mode: 0o700 });
     fill(folder);
     try {
       renameSync(folder, storedPath(key));
@@ -133,6 +134,19 @@ export function recall<T>(key: string[], isSound: (answer: T) => boolean): T | u
   }
 }
 
+/** What a server lists now, or with `offline`, what it last listed. */
+export async function rememberedList(
+  key: string[],
+  name: string,
+  { offline }: { offline?: boolean | undefined },
+  ask: () => Promise<string[]>,
+): Promise<string[]> {
+  const list = offline ? recall<string[]>(key, Array.isArray) : await ask();
+  if (!list) throw new NotCachedError(name);
+  if (!offline) await remember(key, list);
+  return list;
+}
+
 /** A note names files by their whole paths, and CI may restore the cache to another folder. */
 function relocate(key: string, value: unknown): unknown {
   const entry = key === "path" && typeof value === "string" && PATH_IN_STORE.exec(value)?.[1];
@@ -151,4 +165,9 @@ function storeFile(path: string, content: string | Uint8Array): Promise<void> {
 
 export function storeFolder(): string {
   return join(cacheFolder(), "sources-v1");
+}
+
+/** The top of the archive or commit that a path was unpacked from, if it was. */
+export function treeTopOf(path: string): string | undefined {
+  return /^.*[/\\]sources-v1[/\\][\da-f]{64}[/\\]files(?=$|[/\\])/s.exec(path)?.[0];
 }

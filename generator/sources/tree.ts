@@ -23,6 +23,9 @@ export interface TreeSelection {
 const MOST_LINKS_IN_A_PATH = 40;
 const MOST_STEPS = 500_000;
 
+/** In the place of a path, this selects the whole tree, and not only its documents. No file has such a path. */
+export const EVERY_FILE = "\0";
+
 export class Tree {
   readonly #name: string;
   readonly #entries = new Map<string, TreeEntry>();
@@ -55,6 +58,7 @@ export class Tree {
 
   /** Selects the first of the paths that exists. A path may be a glob. */
   select(paths: string[]): TreeSelection {
+    if (paths[0] === EVERY_FILE) return { root: "", files: this.#collect("", () => true, true), license: undefined };
     const cleanPaths = paths.map((path) => segmentsOf(posix.normalize(path)).join("/"));
     for (const path of cleanPaths) {
       const isGlob = this.#resolve(path) === undefined && GLOB_SYNTAX.test(path);
@@ -66,7 +70,7 @@ export class Tree {
     throw new NoSuchPathError(this.#name, paths[0] ?? "", this.#describeNearest(cleanPaths));
   }
 
-  #collect(root: string, matches: (path: string) => boolean): Map<string, string> {
+  #collect(root: string, matches: (path: string) => boolean, takesAll = false): Map<string, string> {
     const files = new Map<string, string>();
     let steps = 0;
     const visit = (path: string, ancestors: string[], isInChart: boolean): void => {
@@ -76,7 +80,7 @@ export class Tree {
       const target = this.#resolve(path);
       const entry = this.#entries.get(target ?? "");
       if (target === undefined) {
-        if (DOCUMENT_FILE.test(path) && matches(path)) throw this.#brokenLink(path);
+        if (!takesAll && DOCUMENT_FILE.test(path) && matches(path)) throw this.#brokenLink(path);
       } else if (entry && "id" in entry) {
         if ((isInChart || path === root || DOCUMENT_FILE.test(path)) && matches(path)) files.set(path, entry.id);
       } else if (!ancestors.includes(target)) {
@@ -88,7 +92,7 @@ export class Tree {
         }
       }
     };
-    visit(root, [], false);
+    visit(root, [], takesAll);
     return files;
   }
 

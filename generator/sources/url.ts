@@ -30,6 +30,18 @@ export async function readUrl(url: URL, path: string, options: OpenOptions): Pro
   return files;
 }
 
+/** What is at a URL, as it is. */
+export async function readUrlBytes(address: string, options: OpenOptions): Promise<Buffer> {
+  if (!/^https?:/.test(address) || !URL.canParse(address))
+    throw new InputError("is not an https:// URL", { file: redact(address) });
+  const url = new URL(address);
+  const key = ["url", url.origin + url.pathname + url.search];
+  const cached = recall<DownloadedCopy>(key, ({ hash }) => hasBytes(hash));
+  const copy = await currentCopy(url, cached, options);
+  if (copy !== cached) await remember(key, copy);
+  return readFileSync(bytesPath(copy.hash));
+}
+
 /** The file at a URL, or nothing where the server answers 404. `--offline` remembers that answer too. */
 export async function readUrlIfThere(address: string, options: OpenOptions): Promise<SourceFile | undefined> {
   const url = new URL(address);

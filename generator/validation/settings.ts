@@ -2,7 +2,7 @@
 import { InputError } from "../base/errors.js";
 import type { ConfigOptions, ValidateSettings } from "../config/types.js";
 import type { JudgeOptions } from "../judge/types.js";
-import type { DeployOptions } from "../manifests/deployed.js";
+import type { DeployOptions } from "../manifests/deployer.js";
 import type { LoadOptions } from "../model/selection.js";
 import { resolveSchemas } from "../pipeline/links.js";
 import { loadRelease } from "../sources/kubernetes/index.js";
@@ -49,7 +49,13 @@ async function settingsWithSchemas(options: ValidationOptions, inputs: string[])
   const configured: ValidateSettings = { ...validate?.settings, kubernetesVersion };
   const given = Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined));
   const lists = Object.fromEntries(LISTS.map((key) => [key, [...(configured[key] ?? []), ...(options[key] ?? [])]]));
-  const settings = { ...configured, ...given, ...lists, var: { ...configured.var, ...options.var } };
+  const settings = {
+    ...configured,
+    ...given,
+    ...lists,
+    var: { ...configured.var, ...options.var },
+    mirrors: { ...configured.mirrors, ...options.mirrors },
+  };
   if (schema.length > 0) return { ...settings, schemaFiles: await resolveSchemas(schema, settings) };
   // The config's sources have Helm values of their own.
   const { files, references, fields } = await configuredSchemas({ ...options, values: undefined, set: undefined });

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import type { GeneratedFile } from "../../base/files.js";
 import { InputError } from "../../base/errors.js";
 import type { ManifestResult } from "../../judge/types.js";
-import { openAsWritten } from "../../manifests/deployed.js";
+import { asWritten, openUnbuilt } from "../../manifests/deployed.js";
 import type { Manifest } from "../../manifests/types.js";
 import type { SourceFile } from "../../sources/types.js";
 import { ValidationRun } from "../../validation/run.js";
@@ -52,7 +52,9 @@ export async function convert(inputs: string[] | SourceFile[], options: ConvertO
     )),
     ...EVERY_FIELD,
   };
-  const deployed = await openAsWritten(inputs, settings);
+  const deployed = inputs.every((input) => typeof input === "string")
+    ? await openUnbuilt(inputs, settings)
+    : asWritten(inputs, settings);
   const run = await ValidationRun.open(deployed, settings);
   // As in `generate`, so that references have the targets that the generated types have.
   run.judge.kinds.schemas.known();

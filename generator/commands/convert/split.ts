@@ -1,7 +1,7 @@
 // `--split`: a module for each input file, and an index.
 
 import { posix, relative, resolve, sep } from "node:path";
-import { upwards, isWithin } from "../../manifests/inputs.js";
+import { upwards, isWithin } from "../../manifests/paths.js";
 import type { Link } from "./references.js";
 import type { Item } from "./types.js";
 

@@ -1,8 +1,8 @@
 import { toYaml } from "../../../runtime/yaml/write.js";
 import { fileOfText } from "../../documents/text.js";
-import { asWritten, openDeployed, type Deployed } from "../../manifests/deployed.js";
+import { asWritten, withDeployed, type Deployed } from "../../manifests/deployed.js";
 import { SchemaSet } from "../../pipeline/schema-set.js";
-import { openOld } from "../../validation/old.js";
+import { oldOutcomes, oldSides } from "../../validation/old.js";
 import { ValidationRun, type Validation } from "../../validation/run.js";
 import { manifestInputs, resolveSettings, type ValidationOptions } from "../../validation/settings.js";
 
@@ -19,8 +19,11 @@ export interface ValidateObjectsOptions extends Omit<ValidationOptions, "schema"
  */
 export async function validateManifests(inputs: string[], options: ValidationOptions = {}): Promise<Validation> {
   const settings = await resolveSettings(options, inputs);
-  const deployed = await openDeployed(manifestInputs(inputs, settings), settings);
-  return ValidationRun.open(deployed, settings, await openOld(settings));
+  const named = manifestInputs(inputs, settings);
+  const sides = await oldSides(named, settings);
+  return withDeployed([{ inputs: named, options: settings }, ...sides], ([deployed, ...old]) =>
+    ValidationRun.open(deployed as Deployed, settings, oldOutcomes(sides, old)),
+  );
 }
 
 /** The same verdict on objects in memory. A result's file is `objects[N]`, and its lines are those of `toYaml`. */

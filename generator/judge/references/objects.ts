@@ -2,10 +2,12 @@ import { dirname } from "node:path";
 import { isObject, without } from "../../../runtime/objects.js";
 import { nearest } from "../../../runtime/suggest.js";
 import type { GroupKind } from "../../model/facts.js";
-import { groupOf } from "../../manifests/read.js";
+import { groupKindOf, groupOf } from "../../manifests/read.js";
 import { listAt, pathsMatching, textAt, valueAt } from "../../base/values.js";
 import type { Manifest } from "../../manifests/types.js";
-import { append } from "../../base/lists.js";
+import { titleOf } from "../../manifests/origins.js";
+import { releaseNameOf } from "../../manifests/release-names.js";
+import { append, cached } from "../../base/lists.js";
 import { mayShareCluster } from "../../manifests/clusters.js";
 import { isManifest, type Outcome } from "../../manifests/types.js";
 import { containersOf, podOf } from "../workloads.js";
@@ -61,7 +63,7 @@ const MOST_CLAIMS = 100;
 /** Every object of a run, for references to be looked up in. */
 export class ObjectIndex {
   readonly byKind = new Map<string, ObjectsOfKind>();
-  /** By namespace, the names of the Helm releases and the like that install into it. */
+  /** By namespace, the names of the Helm releases and the like that install into it, and were not rendered. */
   readonly installers = new Map<string, Set<string>>();
   /** The namespaces with a custom resource, whose controller may start pods. */
   readonly operated = new Set<string>();
@@ -69,10 +71,13 @@ export class ObjectIndex {
   /** Workloads, by each `key=value` of their pods' labels. */
   readonly podsByLabel = new Map<string, Referent[]>();
   private readonly buildsByFile = new Map<string, Set<Manifest["build"]>>();
+  private readonly installerObjects = new Map<string, Manifest>();
+  private readonly builds = new Set<string>();
   private readonly builtFolders = new Set<string>();
 
   constructor(...lists: Iterable<Outcome>[]) {
     for (const list of lists) for (const outcome of list) if (isManifest(outcome) && outcome.name) this.add(outcome);
+    for (const [title, installer] of this.installerObjects) if (!this.builds.has(title)) this.addInstaller(installer);
   }
 
   /**
@@ -121,14 +126,16 @@ export class ObjectIndex {
     }
     for (const name of id === "apps/StatefulSet" ? claimsOf(manifest) : [])
       this.register("/PersistentVolumeClaim", madeBy(name));
-    const target = INSTALLERS.get(id);
-    if (target) {
-      const namespace = textAt(object, ...target) || referent.namespace;
-      this.installers.set(
-        namespace,
-        (this.installers.get(namespace) ?? new Set()).add(textAt(object, "spec", "releaseName") || referent.name),
-      );
-    }
+    if (INSTALLERS.has(id)) this.installerObjects.set(titleOf(manifest), manifest);
+    if (build) this.builds.add(build.name);
+  }
+
+  private addInstaller(installer: Manifest): void {
+    const { object } = installer;
+    const namespace = textAt(object, ...(INSTALLERS.get(groupKindOf(installer)) ?? [])) || namespaceOf(installer);
+    const sources = [["spec", "source"], ...pathsMatching(object, "spec.sources.*")];
+    for (const source of sources)
+      cached(this.installers, namespace, () => new Set<string>()).add(releaseNameOf(installer, source));
   }
 
   private register(id: string, referent: Referent): void {

@@ -1,5 +1,5 @@
 import { dirname, join, normalize } from "node:path";
-import { getOwn } from "../../../runtime/objects.js";
+import { getOwn, isObject } from "../../../runtime/objects.js";
 import { InputError } from "../../base/errors.js";
 import { streamDocuments, type Document } from "../../documents/index.js";
 import type { SourceFile } from "../../sources/types.js";
@@ -27,4 +27,16 @@ export function patchFiles(files: SourceFile[]): (file: SourceFile) => boolean {
     }
   }
   return (file) => names.size > 0 && names.has(normalize(file.name));
+}
+
+/** The annotation in which kustomize, when asked, says which file an object came from. */
+export const ORIGIN_NOTE = "config.kubernetes.io/origin";
+
+export function withoutOriginNote(object: Record<string, unknown>): Record<string, unknown> {
+  const metadata = getOwn(object, "metadata");
+  const annotations = getOwn(metadata, "annotations");
+  if (!isObject(metadata) || !isObject(annotations) || !(ORIGIN_NOTE in annotations)) return object;
+  delete annotations[ORIGIN_NOTE];
+  if (Object.keys(annotations).length === 0) delete metadata["annotations"];
+  return object;
 }

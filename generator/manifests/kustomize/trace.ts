@@ -1,20 +1,21 @@
 // kustomize says which file an object came from, but not what changed it since. A field was set by the file that
 // has the same value at the same place.
 
+import { basename } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { getOwn, isObject } from "../../../runtime/objects.js";
 import type { Path } from "../../../runtime/result.js";
+import { leavesOf, pathsMatching, startsWith, textAt, valueAt } from "../../base/values.js";
 import type { Document } from "../../documents/index.js";
-import type { Repository } from "../repository.js";
-import { leavesOf, pathsMatching, textAt, valueAt } from "../../base/values.js";
 import { readable } from "../../documents/text.js";
-import { originOf } from "../origins.js";
-import type { FieldOrigin } from "../types.js";
-import { patchesOf, type Patch } from "./patches.js";
-import { spotOfTarget, type Target } from "./target.js";
+import { isOddEntry, originOf } from "../origins.js";
+import type { Repository } from "../repository.js";
+import type { FieldOrigin, FieldQuery } from "../types.js";
+import { patchesOf, type KustomizePatch } from "./patches.js";
+import { originOfTarget, type KustomizeTarget } from "./target.js";
 
 /** An object as kustomize printed it, and the file that it came from, if that is known. */
-export interface Built {
+export interface BuiltObject {
   document: Document;
   origin: string | undefined;
 }
@@ -40,25 +41,42 @@ const SETTINGS: [RegExp, RegExp][] = [
   [/^commonAnnotations$/, /annotations/],
 ];
 
-export function traceField(
-  built: Built,
-  target: Target,
-  repository: Repository,
-  path: Path,
-  isKey: boolean,
-): FieldOrigin {
+export function traceField(built: BuiltObject, target: KustomizeTarget, field: FieldQuery): FieldOrigin {
+  const { path, inner } = field;
   const object = built.document.value;
   const wanted = valueAt(object, path);
-  const source = sourceOf(built, repository);
+  const source = sourceOf(built, target.repository);
+  const file = source && inner && generatorFile(target, source, String(path.at(-1)));
+  if (file) return { document: file, path: inner };
   const own = source && reach(object, valueAt(source.document.value, source.path), path);
-  const ownSpot = source && own && { document: source.document, path: [...source.path, ...own.path] };
-  if (ownSpot && own.left === 0 && isDeepStrictEqual(own.value, wanted)) return ownSpot;
+  const ownOrigin = source && own && { document: source.document, path: [...source.path, ...own.path] };
+  if (ownOrigin && own.left === 0 && isDeepStrictEqual(own.value, wanted)) return ownOrigin;
 
   const setting = settingOf(target, path, wanted, own?.left === 0 ? own.value : undefined);
   if (setting) return setting;
-  const names = [textAt(object, "metadata", "name"), textAt(source?.document.value, "metadata", "name")];
-  const patches = patchesOf(target, repository).filter((patch) => isFor(patch, textAt(object, "kind"), names));
-  for (const patch of patches.toReversed()) {
+  const patched = tracePatches(object, source && valueAt(source.document.value, source.path), patchesOf(target), field);
+  if (patched) return patched;
+  const isElsewhere =
+    wanted !== undefined && typeof wanted !== "object" && (own?.left !== 0 || !mayComeFrom(wanted, own.value));
+  const replacing = isElsewhere
+    ? target.layers.findLast(({ document }) => getOwn(document?.value, "replacements"))
+    : undefined;
+  if (replacing?.document) return { document: replacing.document, path: ["replacements"] };
+  return ownOrigin ?? originOfTarget(target) ?? { document: built.document, path: [] };
+}
+
+/** The patch that made a field of `object` what it is, where it was something else in `source`. */
+export function tracePatches(
+  object: unknown,
+  source: unknown,
+  patches: KustomizePatch[],
+  { path, isKey = false }: FieldQuery,
+): FieldOrigin | undefined {
+  const wanted = valueAt(object, path);
+  const own = source === undefined ? undefined : reach(object, source, path);
+  if (own?.left === 0 && isDeepStrictEqual(own.value, wanted)) return undefined;
+  const names = [object, source].map((each) => textAt(each, "metadata", "name"));
+  for (const patch of patches.filter((each) => isFor(each, textAt(object, "kind"), names)).reverse()) {
     const found = reachInPatch(object, patch.document.value, path, isKey);
     if (!found) continue;
     const sets =
@@ -66,15 +84,23 @@ export function traceField(
       (wanted === undefined ? found.value === null : typeof wanted === "object" || found.value === wanted);
     // A field is missing from an item or a mapping that the patch brought.
     const brought = wanted === undefined && found.left < (own?.left ?? Infinity) && found.path.length > 0;
-    if (sets || brought) return patch.spotAt(found.path);
+    if (sets || brought) return patch.originAt(found.path);
   }
-  const isElsewhere =
-    wanted !== undefined && typeof wanted !== "object" && (own?.left !== 0 || !mayComeFrom(wanted, own.value));
-  const replacing = isElsewhere
-    ? target.layers.findLast(({ document }) => getOwn(document?.value, "replacements"))
-    : undefined;
-  if (replacing?.document) return { document: replacing.document, path: ["replacements"] };
-  return ownSpot ?? spotOfTarget(target) ?? { document: built.document, path: [] };
+  return undefined;
+}
+
+/** The file that a generator took the value of a key from. */
+function generatorFile(
+  { entries, repository }: KustomizeTarget,
+  generator: FieldOrigin,
+  key: string,
+): Document | undefined {
+  const entry = entries.find(({ origin: { document, path }, text, found }) => {
+    const isItsFile =
+      found === "file" && document === generator.document && startsWith(path, [...generator.path, "files"]);
+    return isItsFile && (/^([^=]*)=/.exec(textAt(document.value, ...path))?.[1] ?? basename(text)) === key;
+  });
+  return entry && readable(repository.documentsAt(entry.path))[0];
 }
 
 function mayComeFrom(built: unknown, written: unknown): boolean {
@@ -82,7 +108,7 @@ function mayComeFrom(built: unknown, written: unknown): boolean {
 }
 
 /** The document that an object was read from, or the entry of a generator that made it. */
-function sourceOf({ document: { value }, origin }: Built, repository: Repository): FieldOrigin | undefined {
+function sourceOf({ document: { value }, origin }: BuiltObject, repository: Repository): FieldOrigin | undefined {
   const [kind, name] = [textAt(value, "kind"), textAt(value, "metadata", "name")];
   const candidates = readable(origin ? repository.documentsAt(origin) : []).flatMap((document) => {
     const generated = pathsMatching(document.value, `${kind === "Secret" ? "secret" : "configMap"}Generator.*`);
@@ -141,7 +167,7 @@ function reachInPatch(built: unknown, patch: unknown, path: Path, isNamed: boole
 }
 
 /** A selector's names are regular expressions, and one that is more than a name is taken to match. */
-function isFor({ document, selector }: Patch, kind: string, names: string[]): boolean {
+function isFor({ document, selector }: KustomizePatch, kind: string, names: string[]): boolean {
   const [wantedKind, wantedName] = selector
     ? [textAt(selector, "kind"), textAt(selector, "name")]
     : [textAt(document.value, "kind"), textAt(document.value, "metadata", "name")];
@@ -152,30 +178,30 @@ function isFor({ document, selector }: Patch, kind: string, names: string[]): bo
   );
 }
 
-/** The `namespace`, label, image or the like in a kustomization, or in the Flux one, that gave a field its value. */
-function settingOf(target: Target, path: Path, wanted: unknown, written: unknown): FieldOrigin | undefined {
-  const { flux, layers } = target;
+/** The `namespace`, label, image or the like in a kustomization, or in its installer, that gave a field its value. */
+function settingOf(target: KustomizeTarget, path: Path, wanted: unknown, written: unknown): FieldOrigin | undefined {
+  const { edit, layers } = target;
   const holders = [
     ...layers.map(({ document }) => ({
       value: document?.value,
-      spotAt: (at: Path) => document && { document, path: at },
+      originAt: (at: Path) => document && { document, path: at },
     })),
-    { value: getOwn(flux?.object, "spec"), spotAt: (at: Path) => flux && originOf(flux, ["spec", ...at]) },
+    {
+      value: edit && valueAt(edit.installer.object, edit.settings),
+      originAt: (at: Path) => edit && originOf(edit.installer, [...edit.settings, ...at]),
+    },
   ];
   const gave = (at: Path, value: unknown): boolean => {
     const [field, key] = [String(at[0]), String(at.at(-1))];
     if (!SETTINGS.some(([name, reaches]) => name.test(field) && reaches.test(path.join(".")))) return false;
-    if (isObject(wanted)) {
-      const isOdd = typeof value !== "string" || [key, value].some((text) => !/^(\w([\w./-]{0,61}\w)?)?$/.test(text));
-      return isOdd && wanted[key] === value && getOwn(written, key) !== value;
-    }
+    if (isObject(wanted)) return isOddEntry(key, value) && wanted[key] === value && getOwn(written, key) !== value;
     if (field === "images") return key !== "name" && mayComeFrom(wanted, value) && !mayComeFrom(written, value);
     // A well-formed prefix is seldom what is wrong with a name.
     if (/^name(Pre|Suf)fix$/.test(field)) return mayComeFrom(wanted, value) && /[^a-z\d.-]/.test(String(value));
     return value === wanted && (at.length === 1 || field === "replicas" || key === path.at(-1));
   };
-  for (const { value, spotAt } of holders.toReversed()) {
-    for (const [at, leaf] of leavesOf(value)) if (gave(at, leaf)) return spotAt(at);
+  for (const { value, originAt } of holders.toReversed()) {
+    for (const [at, leaf] of leavesOf(value)) if (gave(at, leaf)) return originAt(at);
   }
   return undefined;
 }

@@ -1,5 +1,5 @@
 import { redact, repositoryName, type GitLocation } from "../location.js";
-import { NotCachedError, recall, remember } from "../store.js";
+import { NotCachedError, recall, remember, rememberedList } from "../store.js";
 import type { OpenOptions, Snapshot, SourceOptions } from "../types.js";
 import { readPacked } from "../local.js";
 import { type Unpacked } from "../unpack.js";
@@ -22,14 +22,16 @@ export async function readGit(location: GitLocation, options: OpenOptions): Prom
   return { files: await readPacked({ key, name, source, unpack }, options), commit };
 }
 
-export async function listTags(location: GitLocation, options: SourceOptions): Promise<string[]> {
-  const refs = await Remote.use(location, options, (remote) => remote.refs());
-  return [...refs.keys()]
-    .filter((name) => name.startsWith("refs/tags/"))
-    .map((name) => name.slice("refs/tags/".length));
+export function listTags(location: GitLocation, options: SourceOptions): Promise<string[]> {
+  return rememberedList(["tags", redact(location.url)], redact(location.repository), options, async () => {
+    const refs = await Remote.use(location, options, (remote) => remote.refs());
+    return [...refs.keys()]
+      .filter((name) => name.startsWith("refs/tags/"))
+      .map((name) => name.slice("refs/tags/".length));
+  });
 }
 
-async function resolveRef(location: GitLocation, name: string, options: SourceOptions): Promise<string> {
+export async function resolveRef(location: GitLocation, name: string, options: SourceOptions): Promise<string> {
   const { ref = "HEAD" } = location;
   if (/^[\da-f]{40}$/i.test(ref)) return ref.toLowerCase();
   const key = ["ref", redact(location.url), ref];

@@ -4,14 +4,31 @@ import { InputError } from "../../base/errors.js";
 import type { RevisionLocation } from "../location.js";
 import type { SourceFile, SourceOptions } from "../types.js";
 import { readPacked } from "../local.js";
-import { findCommit, tryGit, unpackCommit } from "./repository.js";
+import { findCommit, tryGit, unpackCommit, type GitOptions } from "./repository.js";
 
 /** Reads a path as it was at a ref of the working repository. */
 export async function readRevision(location: RevisionLocation, options: SourceOptions): Promise<SourceFile[]> {
-  const { input, ref, path, isBare } = location;
+  const { ref, path, isBare } = location;
+  const { commit, name, top, gitOptions } = await findRevision(location, options);
+  const cwd = realpathSync(options.cwd ?? ".");
+  const fromHere = relative(top, resolve(cwd, path)).replaceAll(sep, posix.sep);
+  const paths = [fromHere];
+  if (!isAbsolute(path) && !/^\.\.?(\/|$)/.test(path) && isBare) paths.unshift(path);
+  const source = { name: basename(resolve(cwd, path)), version: ref };
+  const key = ["revision", commit, ...paths];
+  return readPacked({ key, name, source, unpack: () => unpackCommit(commit, paths, gitOptions) }, options);
+}
+
+/** The commit that a ref stands for, and the top of the working repository. */
+export async function findRevision(
+  location: RevisionLocation,
+  options: SourceOptions,
+): Promise<{ commit: string; name: string; top: string; gitOptions: GitOptions }> {
+  const { input, ref, isBare } = location;
   const cwd = realpathSync(options.cwd ?? ".");
   const name = isBare ? ref : `git:${ref}`;
-  const gitOptions = { name, cwd };
+  // A partial clone would fetch the files that it lacks.
+  const gitOptions = { name, cwd, env: options.offline ? { GIT_NO_LAZY_FETCH: "1" } : {} };
 
   const top = await tryGit(["rev-parse", "--show-toplevel"], gitOptions);
   const commit = top.succeeded ? await findCommit(ref, gitOptions) : undefined;
@@ -25,10 +42,5 @@ export async function readRevision(location: RevisionLocation, options: SourceOp
     });
   }
 
-  const fromHere = relative(top.output.toString().trimEnd(), resolve(cwd, path)).replaceAll(sep, posix.sep);
-  const paths = [fromHere];
-  if (!isAbsolute(path) && !/^\.\.?(\/|$)/.test(path) && isBare) paths.unshift(path);
-  const source = { name: basename(resolve(cwd, path)), version: ref };
-  const key = ["revision", commit, ...paths];
-  return readPacked({ key, name, source, unpack: () => unpackCommit(commit, paths, gitOptions) }, options);
+  return { commit, name, top: top.output.toString().trimEnd(), gitOptions };
 }

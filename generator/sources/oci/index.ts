@@ -3,7 +3,7 @@ import semver from "semver";
 import { InputError } from "../../base/errors.js";
 import { packedArchive } from "../archive.js";
 import { readPacked } from "../local.js";
-import { bytesPath, hasBytes, NotCachedError, recall, remember, storeBytes } from "../store.js";
+import { bytesPath, hasBytes, NotCachedError, recall, remember, rememberedList, storeBytes } from "../store.js";
 import type { OpenOptions, Snapshot } from "../types.js";
 import { packageIn, packageLayers, platformRank, type Descriptor } from "../xpkg.js";
 import { DIGEST, formatOci, type OciLocation } from "./reference.js";
@@ -20,6 +20,40 @@ const MOST_NESTED_INDEXES = 4;
 
 /** Reads a Helm chart or a Crossplane package from a registry. */
 export async function readOci(location: OciLocation, options: OpenOptions): Promise<Snapshot> {
+  const name = formatOci(location);
+  const { layers, tag, digest, blob } = await openImage(location, options);
+  const source = { name: `${location.host}/${location.repository}`, ...(tag && { version: tag }) };
+  const chart = layers.find(({ mediaType = "" }) => CHART_LAYERS.includes(mediaType));
+  if (chart) {
+    const packed = packedArchive(await blob(chart.digest), "", name, source);
+    return { files: await readPacked(packed, options), manifest: digest };
+  }
+  for (const layer of packageLayers(layers)) {
+    const file = packageIn(await blob(layer.digest), name, source);
+    if (file) return { files: [file], manifest: digest };
+  }
+  throw new InputError("is neither a Helm chart nor a Crossplane package", {
+    file: name,
+    hint: "Name what `helm push` or `crossplane xpkg push` published, not the image of a controller.",
+  });
+}
+
+/** The archive of a chart in a registry. */
+export async function readOciChart(location: OciLocation, options: OpenOptions): Promise<Buffer> {
+  const { layers, blob } = await openImage(location, options);
+  const chart = layers.find(({ mediaType = "" }) => CHART_LAYERS.includes(mediaType)) ?? layers[0];
+  if (!chart) throw new InputError("is not a Helm chart", { file: formatOci(location) });
+  return blob(chart.digest);
+}
+
+interface Image {
+  layers: Descriptor[];
+  tag: string | undefined;
+  digest: string;
+  blob: (digest: string) => Promise<Buffer>;
+}
+
+async function openImage(location: OciLocation, options: OpenOptions): Promise<Image> {
   const name = formatOci(location);
   const registry = new Registry(location, options);
 
@@ -45,25 +79,12 @@ export async function readOci(location: OciLocation, options: OpenOptions): Prom
     if (image) manifest = registry.parse<OciManifest>(await content("manifests", image.digest));
   }
 
-  const layers = descriptors(manifest.layers);
-  const source = { name: `${location.host}/${location.repository}`, ...(tag && { version: tag }) };
-  const chart = layers.find(({ mediaType = "" }) => CHART_LAYERS.includes(mediaType));
-  if (chart) {
-    const packed = packedArchive(await content("blobs", chart.digest), "", name, source);
-    return { files: await readPacked(packed, options), manifest: digest };
-  }
-  for (const layer of packageLayers(layers)) {
-    const file = packageIn(await content("blobs", layer.digest), name, source);
-    if (file) return { files: [file], manifest: digest };
-  }
-  throw new InputError("is neither a Helm chart nor a Crossplane package", {
-    file: name,
-    hint: "Name what `helm push` or `crossplane xpkg push` published, not the image of a controller.",
-  });
+  return { layers: descriptors(manifest.layers), tag, digest, blob: (id) => content("blobs", id) };
 }
 
 export function listOciTags(location: OciLocation, options: OpenOptions): Promise<string[]> {
-  return new Registry(location, options).tags();
+  const name = formatOci({ ...location, tag: undefined, digest: undefined });
+  return rememberedList(["tags", name], name, options, () => new Registry(location, options).tags());
 }
 
 /** As for Helm, no tag means the highest release. */

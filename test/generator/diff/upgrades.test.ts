@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { describe, expect, test } from "@jest/globals";
-import { findAffected } from "../../../generator/commands/diff/affected.js";
-import { reportDiff } from "../../../generator/commands/diff/index.js";
+import { findAffected } from "../../../generator/validation/affected.js";
+import { reportDiff } from "../../../generator/reports/changes/index.js";
 import { asFiles, named } from "../../support/manifests.js";
 import { crdGen, scratch } from "../../support/project.js";
 import { compare, crd, modelOf, object } from "./support.js";

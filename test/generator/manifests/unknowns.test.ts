@@ -1,5 +1,5 @@
 import { describe, expect, test } from "@jest/globals";
-import { substitute } from "../../../generator/manifests/flux/substitution.js";
+import { substitute } from "../../../generator/tables/cel/static/types.js";
 import { check, deployment, named } from "../../support/manifests.js";
 import { crd } from "../../support/sources.js";
 

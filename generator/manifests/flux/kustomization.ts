@@ -1,0 +1,195 @@
+// What a Flux Kustomization applies.
+import { join } from "node:path";
+import { fieldName } from "../../../runtime/objects.js";
+import { textAt, valueAt } from "../../base/values.js";
+import type { BuildContext, Job, JobResult } from "../deployer.js";
+import type { KnownObjects } from "../known-objects.js";
+import { buildTarget } from "../kustomize/build.js";
+import { chartEntriesOf } from "../kustomize/helm-charts.js";
+import { filesOf, targetOf, type KustomizeTarget } from "../kustomize/target.js";
+import { describeOrigin, failureAt, failureIn, titleOf } from "../origins.js";
+import { isWithin, realPath, typeOfPath } from "../paths.js";
+import { fetched, fetchRepository, JobEnd, seenFrom, unchecked, untilEnd } from "../remote.js";
+import type { Repository } from "../repository.js";
+import { asDecrypted, isEncrypted } from "../sops.js";
+import type { Manifest, Outcome } from "../types.js";
+import { withGiven, withVariables } from "../variables/index.js";
+import { withCommonMetadata } from "./common-metadata.js";
+import { readLeniently, rootEditOf } from "./root-edit.js";
+import { sourceIgnorer } from "./sourceignore.js";
+import { includedPaths, locate, type SourcePath } from "./sources.js";
+import { scopeOf } from "./variables.js";
+
+const [PATH, SOURCE] = [
+  ["spec", "path"],
+  ["spec", "sourceRef"],
+] as [string[], string[]];
+
+/** The build of a folder, with what its source keeps from the controller. */
+interface FluxTarget {
+  target: KustomizeTarget;
+  top: string;
+  isHidden: (path: string) => boolean;
+  hidden: string[];
+}
+
+export function sourcePathOf(flux: Manifest, repository: Repository, known: KnownObjects): SourcePath {
+  return locate(flux, SOURCE, textAt(flux.object, ...PATH), repository, known);
+}
+
+/** Nothing when the path is in another repository, or in none. */
+export function localTargetOf(flux: Manifest, place: SourcePath, repository: Repository): FluxTarget | undefined {
+  const { top = "", folder } = place.here ?? {};
+  return folder && typeOfPath(folder) === "folder" ? fluxTargetOf(flux, place, repository, top, folder) : undefined;
+}
+
+function fluxTargetOf(
+  flux: Manifest,
+  { source }: SourcePath,
+  repository: Repository,
+  top: string,
+  folder: string,
+): FluxTarget {
+  const isHidden = sourceIgnorer(repository, top, textAt(source?.object, "spec", "ignore"));
+  const edit = rootEditOf(flux, folder, repository, isHidden);
+  return { target: targetOf(repository, folder, edit), top, isHidden, hidden: edit.hidden };
+}
+
+export function kustomizationJob(flux: Manifest, repository: Repository, context: BuildContext): Job {
+  const place = sourcePathOf(flux, repository, context.known);
+  const local = localTargetOf(flux, place, repository);
+  const files = local ? [...filesOf(local.target), ...local.hidden] : [];
+  const isNamed = !flux.build && repository.listed.get(repository.pathNamed(flux.document.file) ?? "")?.explicit;
+  // To name one file is to ask about that file.
+  if (isNamed && !(repository.listed.size > 1 && files.some((path) => repository.listed.has(path)))) {
+    return {
+      files: [],
+      run: () =>
+        Promise.resolve({
+          outcomes: [{ status: "skipped", cause: "build of a Flux Kustomization that was named alone" }],
+          consumed: [],
+        }),
+    };
+  }
+  const isIgnored = local
+    ? repository.isIgnored(local.target.root?.file ?? local.target.folder)
+    : context.isIgnored(flux);
+  const run = (): Promise<JobResult> =>
+    untilEnd(async () => {
+      if (isIgnored) return { outcomes: [], consumed: [] };
+      return build(flux, place, local ?? (await remoteTargetOf(flux, place, repository, context)), repository, context);
+    });
+  return { files, run };
+}
+
+async function remoteTargetOf(
+  flux: Manifest,
+  place: SourcePath,
+  repository: Repository,
+  context: BuildContext,
+): Promise<FluxTarget> {
+  const written = textAt(flux.object, ...PATH);
+  const wrongPath = (where: string): JobEnd =>
+    new JobEnd(
+      failureIn(flux, PATH, `${titleOf(flux)} applies ${JSON.stringify(written)}, which is not a folder of ${where}`),
+    );
+  if (written.includes("${") && flux.unknowns?.length)
+    throw unchecked(flux, "unknowable", "Flux Kustomization that has an unknown variable in its path");
+  if (includedPaths(place).some((path) => isWithin(place.path, path))) throw includedElsewhere(flux);
+  // A path that is not found is a mistake only where the source is known to be this repository.
+  const isSourceHere = (): boolean =>
+    context.known.writtenIn(repository, "Kustomization").some((other) => {
+      const { sourceName, here } = sourcePathOf(other, repository, context.known);
+      return sourceName === place.sourceName && here?.folder !== undefined;
+    });
+  if ((place.here && place.source) || isSourceHere()) throw wrongPath("this repository");
+  const { remote } = place;
+  if (!remote)
+    throw unchecked(flux, "unsupported", "Flux Kustomization that has a path that is not in this repository");
+  const other = await fetched(flux, SOURCE, "git repository", () => fetchRepository(remote, context));
+  const folder = realPath(other.fromTop(place.path));
+  if (typeOfPath(folder) !== "folder" || !other.holds(folder)) throw wrongPath(other.nameOf(other.top));
+  return fluxTargetOf(flux, place, other, other.top, folder);
+}
+
+function includedElsewhere(flux: Manifest): JobEnd {
+  return unchecked(
+    flux,
+    "unsupported",
+    "Flux Kustomization that reads what its source includes from another repository",
+  );
+}
+
+async function build(
+  flux: Manifest,
+  place: SourcePath,
+  { target, top, isHidden, hidden }: FluxTarget,
+  repository: Repository,
+  context: BuildContext,
+): Promise<JobResult> {
+  const name = titleOf(flux);
+  const included = includedPaths(place).map((path) => join(top, path));
+  if (target.entries.some(({ found, path }) => found === "nothing" && included.some((each) => isWithin(path, each))))
+    throw includedElsewhere(flux);
+  const refusals = [
+    ...chartEntriesOf(target).map(({ origin }) =>
+      failureAt(origin, `${name} cannot build this, as Flux has no helmCharts; use a HelmRelease`),
+    ),
+    ...target.entries
+      .filter(
+        ({ found, path }) =>
+          (found === "file" && isHidden(path)) ||
+          target.layers.some(({ folder, file }) => folder === path && isHidden(file)),
+      )
+      .map(({ origin }) =>
+        failureAt(origin, `${name} cannot build this, as Flux leaves that file out of its source; see .sourceignore`),
+      ),
+  ];
+  if (refusals.length > 0) return { outcomes: refusals, consumed: filesOf(target) };
+
+  // `flux bootstrap` gives each cluster a Kustomization of this name.
+  const cluster =
+    flux.cluster ?? (flux.name === "flux-system" ? context.clusters.named("flux", place.path) : undefined);
+  const result = await buildTarget(target, { name, appliesOnServer: true, namespace: "" }, cluster, context);
+  const { document } = target.root ?? {};
+  const notes = [
+    ...hidden.map((): Outcome => ({ status: "skipped", cause: "file that .sourceignore hides" })),
+    ...readLeniently(document?.value).dropped.flatMap((path): Outcome[] =>
+      document
+        ? [
+            {
+              status: "unsupported",
+              cause: "field of a kustomization that Flux drops",
+              file: describeOrigin({ document, path }),
+              advice: `is ${fieldName(path)} misspelt?`,
+            },
+          ]
+        : [],
+    ),
+  ];
+  const outcomes =
+    target.repository === repository
+      ? result.outcomes
+      : result.outcomes.map((outcome) => seenFrom(flux, PATH, outcome));
+  return {
+    outcomes: [...notes, ...outcomes],
+    consumed: [...result.consumed, ...hidden],
+    finish(manifests) {
+      const { failures, ...own } = scopeOf(flux, repository, context.known);
+      const scope = withGiven(own, context.options.var);
+      const canDecrypt = valueAt(flux.object, ["spec", "decryption"]) !== undefined;
+      const applied = manifests.map((manifest): Outcome => {
+        if (isEncrypted(manifest) && !canDecrypt) {
+          return failureIn(
+            manifest,
+            ["sops"],
+            `${titleOf(manifest)} is encrypted with SOPS, but ${name} has no spec.decryption, so Flux refuses it`,
+          );
+        }
+        const filled = withVariables(manifest, scope);
+        return "error" in filled ? filled : withCommonMetadata(asDecrypted(filled), flux);
+      });
+      return manifests.length > 0 ? [...failures, ...applied] : [];
+    },
+  };
+}

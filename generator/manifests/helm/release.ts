@@ -1,0 +1,329 @@
+// One run of Helm: a chart with some values, whoever asked for it.
+import { hash } from "node:crypto";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as pause } from "node:timers/promises";
+import { fieldName } from "../../../runtime/objects.js";
+import type { Path } from "../../../runtime/result.js";
+import { InputError } from "../../base/errors.js";
+import { cached } from "../../base/lists.js";
+import { leavesOf, textAt, valueAt } from "../../base/values.js";
+import type { Document } from "../../documents/index.js";
+import { documentsIn } from "../../documents/text.js";
+import { isTemplate, metadataOf, templatesMatch, type Chart } from "../../sources/helm/chart.js";
+import {
+  filesForHelm,
+  outwardSchemas,
+  runHelm,
+  type HelmComplaint,
+  type HelmOutput,
+} from "../../sources/helm/program.js";
+import { MissingProgramError } from "../../sources/program.js";
+import { writeTree } from "../../sources/scratch.js";
+import type { BuildContext, JobResult } from "../deployer.js";
+import { failureAt, originOf } from "../origins.js";
+import { outcomeOf, withObject } from "../read.js";
+import { fetched, JobEnd } from "../remote.js";
+import { joinSecrets, masked, secretTextsIn, withSecretsMarked } from "../secrets.js";
+import {
+  isManifest,
+  type Build,
+  type Cluster,
+  type FieldOrigin,
+  type FieldQuery,
+  type Manifest,
+  type Outcome,
+  type Secrets,
+  type UnknownValue,
+} from "../types.js";
+import { expressionsIn } from "../variables/expressions.js";
+import { unknownValuesIn } from "../variables/index.js";
+import { digestOfChart, MAKES_SECRET, withDependencies, type ChartHome, type WholeChart } from "./charts.js";
+import { placeInTemplate } from "./templates.js";
+import { layerOfFile, originOfValue, traceValue, type ValuesLayer } from "./values.js";
+
+export interface Release {
+  name: string;
+  namespace: string;
+  chart: Chart;
+  home: ChartHome | undefined;
+  values: ValuesLayer[];
+  flags: string[];
+  build: Build;
+  cluster: Cluster | undefined;
+  /** The object that installs it, and the field of that which names the chart. Absent for a chart that is judged alone. */
+  installer?: { manifest: Manifest; field: Path };
+  /** Set when some of its values come from a Secret. */
+  secrets?: Secrets | undefined;
+  /** Set when some of its values are not in the repository. */
+  lacksValues?: boolean;
+  /** The texts among its values that stand for something unknown: a variable, or what is encrypted. */
+  placeholders?: string[];
+  /** What its installer tells Helm of the cluster, in the place of what is known. */
+  capabilities?: { kubeVersion: string; apiVersions: string[] };
+}
+
+const RANDOM = /\b(rand\w+|uuidv4|gen[A-Z]\w+|htpasswd|bcrypt|encryptAES|shuffle|now)\b/;
+const parsed = new WeakMap<HelmOutput, [template: string, document: Document | InputError][]>();
+const apiTests = new WeakMap<Chart, string>();
+
+/** Throws `JobEnd` when the release cannot be rendered. */
+export async function renderRelease(release: Release, context: BuildContext): Promise<JobResult> {
+  const { chart, absent } = await withDependencies(release.chart, release.home, context);
+  const templates = cached(apiTests, chart, () =>
+    templatesMatch(chart, /APIVersions/) ? [...chart.files.values()].join("\n") : "",
+  );
+  // Helm is told only of the groups that the chart names, so that another's CRD is no reason to render it again.
+  const capabilitiesNow = (): NonNullable<Release["capabilities"]> => {
+    const { kubeVersion, apiVersions } = context.capabilities(release);
+    const { apiVersions: stated = [], kubeVersion: statedVersion } = release.capabilities ?? {};
+    const groups = new Map<string, boolean>();
+    const isNamed = (group: string): boolean => cached(groups, group, () => templates.includes(group));
+    return {
+      kubeVersion: statedVersion || kubeVersion,
+      apiVersions: [...apiVersions.filter((id) => isNamed(id.replace(/\/.*/, ""))), ...stated].sort(),
+    };
+  };
+  const capabilities = capabilitiesNow();
+  const isStale = (): boolean => capabilitiesNow().apiVersions.join() !== capabilities.apiVersions.join();
+  const render = (salt: string): Promise<HelmOutput | HelmComplaint> =>
+    runOnce(release, chart, capabilities, salt, context);
+
+  const output = await render("");
+  if (!(output instanceof Map))
+    return { outcomes: await explain(release, { chart, absent }, output), consumed: [], isStale };
+  const randomFields = templatesMatch(chart, RANDOM) ? randomFieldsOf(output, chart, render) : undefined;
+  const outcomes = outcomesOf(release, chart, output, randomFields);
+  if (context.options.offline && outwardSchemas(chart).length > 0)
+    outcomes.push({ status: "unknowable", cause: "part of a values schema that is at a URL, with --offline" });
+  if (release.lacksValues)
+    outcomes.push({ status: "unknowable", cause: "release with values that are not in the repository" });
+  return { outcomes, consumed: [], isStale };
+}
+
+async function runOnce(
+  release: Release,
+  chart: Chart,
+  capabilities: NonNullable<Release["capabilities"]>,
+  salt: string,
+  { tools, options }: BuildContext,
+): Promise<HelmOutput | HelmComplaint> {
+  const request = {
+    release: release.name,
+    namespace: release.namespace,
+    values: release.values.filter(({ flag }) => !flag).map(({ text }) => text),
+    flags: [...release.flags, ...release.values.flatMap(({ flag }) => flag ?? [])],
+    capabilities,
+  };
+  const copy = JSON.stringify([digestOfChart(chart), capabilities.apiVersions]);
+  try {
+    return await tools.remember(hash("sha256", JSON.stringify([copy, request, salt])), () =>
+      tools.inTurn(async () => {
+        const folder = await tools.remember(copy, () =>
+          Promise.resolve(writeTree(tools.scratch, filesForHelm(chart, { offline: options.offline, capabilities }))),
+        );
+        return runHelm(chart, folder, request, tools.scratch);
+      }),
+    );
+  } catch (error) {
+    if (!(error instanceof MissingProgramError)) throw error;
+    throw new JobEnd(
+      failureAt(
+        originOfRelease(release),
+        `${error.problem}. Install Helm, or leave this out with --ignore`,
+        "Unavailable",
+      ),
+    );
+  }
+}
+
+function documentsOf(output: HelmOutput): [template: string, document: Document | InputError][] {
+  return cached(parsed, output, () =>
+    [...output].flatMap(([template, text]) =>
+      documentsIn(text, template).map((document): [string, Document | InputError] => [template, document]),
+    ),
+  );
+}
+
+function outcomesOf(
+  release: Release,
+  chart: Chart,
+  output: HelmOutput,
+  randomFields?: (index: number) => Promise<Path[]>,
+): Outcome[] {
+  const { build, cluster, installer, home } = release;
+  const secrets = joinSecrets(release.secrets, installer?.manifest.secrets);
+  const values = layersOf(release);
+  const outcomes = documentsOf(output).map(([template, document], index): Outcome => {
+    const outcome = outcomeOf(
+      document,
+      isTemplate(template) && !(document instanceof InputError) && typeof document.value !== "object",
+    );
+    if ("error" in outcome) {
+      const problem = `in what ${template} renders, on line ${outcome.error.details.line}: ${outcome.error.problem}`;
+      return failureAt(originInChart(release, template), problem, "Unreadable");
+    }
+    if (!isManifest(outcome)) return outcome;
+    const file = editableFile(home, template) ?? originOfRelease(release).document.file;
+    const manifest = withObject({ document: { ...outcome.document, file }, build }, outcome.object);
+    const trace = (field: FieldQuery): FieldOrigin => {
+      const lines = String(chart.files.get(template) ?? "").split(/\r?\n/);
+      const position = isTemplate(template)
+        ? placeInTemplate(outcome.document, field.path, lines)
+        : outcome.document.locate(field.path);
+      const line = lines[position.line - 1] ?? "";
+      const inTemplate = originInChart(release, template, position);
+      const wanted = valueAt(manifest.object, field.path);
+      const isLiteral =
+        !isTemplate(template) ||
+        (!field.inner &&
+          typeof wanted !== "object" &&
+          !line.includes("{{") &&
+          line.includes(field.isKey ? String(field.path.at(-1)) : String(wanted)));
+      const origin = isLiteral ? undefined : traceValue(manifest, field, values, line);
+      if (!origin) return inTemplate;
+      const texts = secretTextsIn(outcomes.filter(isManifest).map(({ object }) => object));
+      const written =
+        origin.document.source.text.split("\n")[
+          origin.document.locate(origin.path).line - origin.document.source.line
+        ] ?? "";
+      return {
+        ...origin,
+        note: `in ${templateName(release, template)}:${position.line}`,
+        hidesLine: origin.hidesLine || texts.some((text) => text && written.includes(text)),
+      };
+    };
+    return {
+      ...manifest,
+      cluster,
+      secrets,
+      trace,
+      unknowns: unknownsIn(manifest, release),
+      template,
+      randomFields: randomFields && (() => randomFields(index)),
+    };
+  });
+  return [...outcomes.filter((outcome) => !isManifest(outcome)), ...withSecretsMarked(outcomes.filter(isManifest))];
+}
+
+/** A release's values, below which lie the chart's own where the user can edit those. */
+function layersOf({ home, values, chart }: Release): ValuesLayer[] {
+  return home && chart.files.has("values.yaml")
+    ? [layerOfFile(join(home.folder, "values.yaml"), home.repository), ...values]
+    : values;
+}
+
+function unknownsIn({ object }: Manifest, { placeholders = [], lacksValues }: Release): UnknownValue[] {
+  if (placeholders.length === 0 && !lacksValues) return [];
+  const names = new Set(placeholders.flatMap(expressionsIn).map(({ name }) => name));
+  const others = [...leavesOf(object)].flatMap(([path, value]): UnknownValue[] => {
+    if (typeof value === "string" && value.includes("ENC[")) return [{ path, cause: "encrypted value" }];
+    return lacksValues && (value === null || value === "")
+      ? [{ path, cause: "value that a release may take from elsewhere" }]
+      : [];
+  });
+  return [...unknownValuesIn(object, (name) => names.has(name)), ...others];
+}
+
+/** Renders a release once more, to see which fields of each document come out otherwise. */
+function randomFieldsOf(
+  first: HelmOutput,
+  chart: Chart,
+  render: (salt: string) => Promise<HelmOutput | HelmComplaint>,
+): (index: number) => Promise<Path[]> {
+  const renderedAt = Date.now();
+  return async (index) => {
+    if (templatesMatch(chart, /\{\{[^}]*\bnow\b/)) await pause(Math.max(0, renderedAt + 1000 - Date.now()));
+    const second = await render("again");
+    const [before, after] = [first, second].map((output) =>
+      output instanceof Map ? documentsOf(output)[index]?.[1] : undefined,
+    );
+    if (!before || !after || before instanceof InputError || after instanceof InputError) return [];
+    return [...leavesOf(before.value)]
+      .filter(([path, value]) => valueAt(after.value, path) !== value)
+      .map(([path]) => path);
+  };
+}
+
+/** A packed or fetched chart's files are none that the user can open. */
+function editableFile(home: ChartHome | undefined, path: string): string | undefined {
+  const isEditable = home && home.repository.extent !== "remote" && existsSync(join(home.folder, path));
+  return isEditable ? home.repository.nameOf(join(home.folder, path)) : undefined;
+}
+
+function templateName({ home, chart }: Release, template: string): string {
+  return editableFile(home, template) ?? `${textAt(metadataOf(chart), "name")}/${template}`;
+}
+
+function fileOrigin(file: string, position = { line: 1, column: 1 }): FieldOrigin {
+  return { document: { ...(documentsIn("{}", file)[0] as Document), file }, path: [], position };
+}
+
+function originOfRelease({ installer, home, chart }: Release): FieldOrigin {
+  return installer
+    ? originOf(installer.manifest, installer.field)
+    : fileOrigin(editableFile(home, "Chart.yaml") ?? chart.name);
+}
+
+/** For a chart that is judged alone, the template. For a release, its installer, with a note that names the template. */
+function originInChart(release: Release, template: string, position?: { line: number; column: number }): FieldOrigin {
+  const file = release.installer ? undefined : editableFile(release.home, template);
+  const note = `in ${templateName(release, template)}${position ? `:${position.line}` : ""}`;
+  return file ? fileOrigin(file, position) : { ...originOfRelease(release), note };
+}
+
+async function explain(release: Release, { chart, absent }: WholeChart, complaint: HelmComplaint): Promise<Outcome[]> {
+  const { installer, build, home } = release;
+  const secrets = joinSecrets(release.secrets, installer?.manifest.secrets);
+  const cause = absent.get(complaint.missingSubchart ?? "");
+  if (cause) {
+    const holder =
+      installer?.manifest ??
+      withObject({ document: originOfRelease(release).document }, { kind: "chart", metadata: { name: build.name } });
+    return fetched(holder, installer?.field ?? [], "Helm chart", () => Promise.reject(cause));
+  }
+
+  const values = layersOf(release);
+  const isUnknown = (path: Path): boolean =>
+    values.some(({ value }) => release.placeholders?.includes(String(valueAt(value, path))));
+  const violations = complaint.violations.filter(
+    ({ path, isLack }) => !isUnknown(path) && !(isLack && release.lacksValues),
+  );
+  if (violations.length > 0) {
+    return violations.map(({ path, demand }) => {
+      const origin =
+        originOfValue(values, path) ??
+        (installer ? originOfRelease(release) : fileOrigin(editableFile(home, "values.yaml") ?? chart.name));
+      return failureAt(
+        origin,
+        masked(
+          `the values of ${build.name} break the chart's values.schema.json${path.length > 0 ? ` at ${fieldName(path)}` : ""}: ${demand}`,
+          secrets,
+        ),
+      );
+    });
+  }
+  if (release.lacksValues || release.placeholders?.length) {
+    return [
+      {
+        status: "unknowable",
+        cause: "Helm release that fails without its unknown values",
+        file: originOfRelease(release).document.file,
+      },
+    ];
+  }
+  const { template, text } = complaint;
+  const isSecret = secrets !== undefined || templatesMatch(chart, MAKES_SECRET);
+  const said =
+    complaint.cause ??
+    (isSecret ? "what Helm says is hidden, as the release holds a Secret; to see it, run helm template" : text);
+  const origin = template
+    ? originInChart(release, template.path, template.line ? { line: template.line, column: 1 } : undefined)
+    : originOfRelease(release);
+  return [
+    failureAt(
+      origin,
+      masked(`Helm cannot render ${build.name}: ${said}${origin.note ? ` (${origin.note})` : ""}`, secrets),
+    ),
+  ];
+}

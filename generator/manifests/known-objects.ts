@@ -1,0 +1,80 @@
+import { join } from "node:path";
+import { globSync } from "tinyglobby";
+import { fingerprint, without } from "../../runtime/objects.js";
+import { cached, groupBy, highestBy } from "../base/lists.js";
+import { mayShareCluster } from "./clusters.js";
+import { realPath, sharedDepth } from "./paths.js";
+import { manifestsOfKinds, mentions } from "./read.js";
+import type { Repository } from "./repository.js";
+import { asDecrypted } from "./sops.js";
+import type { Manifest } from "./types.js";
+import type { SourceFile } from "../sources/types.js";
+
+/** The objects that builds look up: the sources of charts, and what holds values and variables. */
+export class KnownObjects {
+  static readonly KINDS = [
+    "ConfigMap",
+    "Secret",
+    "GitRepository",
+    "HelmRepository",
+    "OCIRepository",
+    "HelmChart",
+    "ArtifactGenerator",
+  ];
+  private deployed = new Map<string, Manifest[]>();
+  private readonly files = new Map<Repository, SourceFile[]>();
+  private readonly written = new Map<string, Manifest[]>();
+  private readonly place: (manifest: Manifest, repository: Repository) => Manifest;
+
+  /** `place` gives an object the cluster of its folder. */
+  constructor(place: KnownObjects["place"]) {
+    this.place = place;
+  }
+
+  /** Takes all that builds have given so far. */
+  update(manifests: Manifest[]): void {
+    this.deployed = groupBy(manifests, ({ kind, name }) => `${kind}/${name}`);
+  }
+
+  /**
+   * The object that a manifest names. Each cluster may have its own, so it is the nearest, and nothing when several that
+   * differ are equally near. One that no build has given is taken as it is written, anywhere in the repository.
+   */
+  find(kind: string, name: string, namespace: string, near: Manifest, repository: Repository): Manifest | undefined {
+    const fits = (other: Manifest): boolean =>
+      other.name === name &&
+      (!other.namespace || !namespace || other.namespace === namespace) &&
+      mayShareCluster(other, near);
+    const built = this.deployed.get(`${kind}/${name}`)?.filter(fits) ?? [];
+    const nearest = highestBy(built.length > 0 ? built : this.writtenIn(repository, kind).filter(fits), (other) =>
+      other.build && other.build === near.build ? Infinity : sharedDepth(other.document.file, near.document.file),
+    );
+    return new Set(nearest.map(({ object }) => fingerprint(without(object, "metadata")))).size === 1
+      ? nearest[0]
+      : undefined;
+  }
+
+  /** The objects of a kind in all of a repository's files, be they among the inputs or not. */
+  writtenIn(repository: Repository, kind: string): Manifest[] {
+    return cached(this.written, `${kind} ${repository.top}`, () =>
+      manifestsOfKinds(this.filesOf(repository), [kind]).map((manifest) =>
+        this.place(asDecrypted(manifest), repository),
+      ),
+    );
+  }
+
+  /** Whether some file of a repository has all of some words. */
+  anyFileMentions(repository: Repository, ...words: string[]): boolean {
+    return this.filesOf(repository).some((file) => words.every((word) => mentions(file, word)));
+  }
+
+  private filesOf(repository: Repository): SourceFile[] {
+    return cached(this.files, repository, () =>
+      globSync("**/*.{yaml,yml}", { cwd: repository.top, ignore: "**/node_modules", followSymbolicLinks: false })
+        .sort()
+        .map((path) => realPath(join(repository.top, path)))
+        .filter((path) => repository.holds(path) && !repository.isIgnored(path))
+        .map((path) => repository.fileAt(path)),
+    );
+  }
+}
