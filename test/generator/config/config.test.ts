@@ -98,7 +98,6 @@ test("validate reads the config, and flags that would be ignored are refused", (
     "w.yaml": "apiVersion: example.com/v1\nkind: Widget\nmetadata: { name: w }\nspec: { size: 1 }",
   });
   expect(crdGen(["validate", "w.yaml"], { cwd }).status).toBe(1);
-  expect(crdGen(["validate", "w.yaml", "--set=a=b"], { cwd }).stderr).toContain("give the source `values`");
   expect(crdGen(["validate", "w.yaml", "--schema=crds", "--override=a=b"], { cwd }).stderr).toContain("applies only");
 });
 

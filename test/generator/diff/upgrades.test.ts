@@ -103,11 +103,13 @@ describe("--manifests", () => {
       "bad.yaml": "a: [",
     }),
   );
-  const diff = (...args) => crdGen(["diff", ...args], { cwd });
+  const diff = (...args) => crdGen(["diff", ...args, "--var=LONG"], { cwd });
 
   test("lists only what the change breaks, though the new CRD is among the manifests", () => {
     const result = JSON.parse(diff("old.yaml", "repo/crd.yaml", "--manifests=repo", "--reporter=json").stdout);
-    const issues = [{ field: "spec.b", reason: "UnknownField", message: expect.any(String), line: 6, column: 3 }];
+    const issues = [
+      { check: "decoding", field: "spec.b", reason: "UnknownField", message: expect.any(String), line: 6, column: 3 },
+    ];
     expect(result.affected).toEqual([
       { file: join("repo", "`@broken`.yaml"), apiVersion: "example.com/v1", kind: "Widget", name: "broken", issues },
     ]);

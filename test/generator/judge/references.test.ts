@@ -48,7 +48,10 @@ const OTHERS = [
 const references = (...objects) => {
   const kinds = objects.map(({ kind }) => kind);
   const rest = [web(), service(), ...OTHERS].filter(({ kind }) => !kinds.includes(kind));
-  return check({ "a.yaml": objects, "rest.yaml": rest }, { checkReferences: true, inputs: ["a.yaml", "rest.yaml"] });
+  return check(
+    { "a.yaml": objects, "rest.yaml": rest },
+    { checkReferences: true, var: { APP: null }, inputs: ["a.yaml", "rest.yaml"] },
+  );
 };
 
 test.each(

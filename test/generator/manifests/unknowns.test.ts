@@ -1,9 +1,13 @@
 import { describe, expect, test } from "@jest/globals";
-import { substitute } from "../../../generator/tables/cel/static/types.js";
+import { parseExpressions } from "../../../generator/manifests/variables/expressions.js";
+import { evaluate } from "../../../generator/manifests/variables/index.js";
 import { check, deployment, named } from "../../support/manifests.js";
 import { crd } from "../../support/sources.js";
 
+const ANY = { var: { "*": null } };
+
 describe("substitution", () => {
+  const substitute = (text, others) => evaluate(parseExpressions(text).parts, { variables, others });
   const variables = new Map([
     ["A", { value: "web-app" }],
     ["EMPTY", { value: "" }],
@@ -14,13 +18,13 @@ describe("substitution", () => {
     ["${B:=x} ${B:-${A}} ${EMPTY:=y} ${A:=z}", "x web-app y web-app"],
     ["${#A} ${A^} ${A^^} ${A:4} ${A:0:3}", "7 Web-app WEB-APP app web"],
     ["${A#web-} ${A%-app} ${A/p/b} ${A//p/$&} ${A/#web/x} ${A/%app/x}", "app web web-abp web-a$&$& x-app web-x"],
-    ["${B} ${SEALED:=x} ${A##*-} ${a.b} ${1}", "${B} ${SEALED:=x} ${A##*-} ${a.b} ${1}"],
+    ["${SEALED:=x} ${A##*-} ${a.b}", "${SEALED:=x} app ${a.b}"],
   ])("%s gives %s", (text, expected) => {
-    expect(substitute(text, { variables }).text).toBe(expected);
+    expect(substitute(text, "undefined").text).toBe(expected);
   });
 
   test("takes no default while a source that was not found may define the variable", () => {
-    expect(substitute("${B:=x}", { variables, hasUnseenSource: true })).toMatchObject({
+    expect(substitute("${B:=x}", "unknown")).toMatchObject({
       text: "${B:=x}",
       unknown: new Set(["B"]),
     });
@@ -33,7 +37,7 @@ test.each([
   { ...deployment(), metadata: { name: "${APP}-web", namespace: "${NS}", labels: { "${KEY}": "${VALUE:=a}" } } },
   named("v1", "Service", "web", { spec: { ports: [{ port: "${PORT}" }], type: "${TYPE}" } }),
 ])("a value with an unknown variable is unchecked (%#)", async (object) => {
-  const { issues, unchecked, results } = await check({ "a.yaml": object });
+  const { issues, unchecked, results } = await check({ "a.yaml": object }, ANY);
   expect(issues).toEqual([]);
   expect(unchecked).toContain("value with an unknown variable");
   expect(results[0].unchecked.length).toBeGreaterThan(0);
@@ -53,7 +57,7 @@ test.each([
   ],
   [named("v1", "ConfigMap", "$${A}"), "| Invalid"],
 ])("a variable hides no other mistake (%#)", async (object, expected) => {
-  expect((await check({ "a.yaml": object })).issues).toEqual([expect.stringContaining(expected)]);
+  expect((await check({ "a.yaml": object }, ANY)).issues).toEqual([expect.stringContaining(expected)]);
 });
 
 test.each([
@@ -62,7 +66,14 @@ test.each([
 ])("a choice is judged despite a variable only when it looks at no value (%#)", async (oneOf, count) => {
   const schema = crd("Widget", ["a", "b"]).replace('"spec":{', `"spec":{"oneOf":${JSON.stringify(oneOf)},`);
   const widget = named("example.com/v1", "Widget", "w", { spec: { a: "${A}", b: "x" } });
-  expect((await check({ "crd.yaml": schema, "a.yaml": widget })).issues).toHaveLength(count);
+  expect((await check({ "crd.yaml": schema, "a.yaml": widget }, ANY)).issues).toHaveLength(count);
+});
+
+test("a variable that nothing fills in is text, and only the one that is named is left unchecked", async () => {
+  const files = { "a.yaml": deployment({}, {}, { replicas: "${N}", paused: "${P}" }) };
+  expect((await check(files)).issues).toHaveLength(2);
+  expect((await check(files)).messages).toContain("--var");
+  expect((await check(files, { var: { N: null } })).issues).toEqual(["a.yaml | paused: ${P} | TypeInvalid"]);
 });
 
 test("a given variable decides the value's type, as in Flux", async () => {

@@ -66,7 +66,7 @@ describe("a config with only `validate`", () => {
     schemas: ["crds"],
     ignore: ["apps/drafts/**"],
     skip: ["Gadget"],
-    vars: { N: 2 },
+    vars: { N: 2, PAUSED: null },
   };
   const root = scratch(
     asFiles({

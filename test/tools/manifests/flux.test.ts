@@ -2,11 +2,12 @@ import { expect, test } from "@jest/globals";
 import { asFiles, check, deployment, flux, named } from "../../support/manifests.js";
 
 const app = (spec, files = {}) => ({
-  "clusters/prod/apps.yaml": flux("apps", "./apps", spec),
+  "clusters/prod/apps.yaml": flux("apps", "./apps", { targetNamespace: "shop", ...spec }),
   "apps/kustomization.yaml": { resources: ["web.yaml"] },
   "apps/web.yaml": deployment({}, {}, { replicas: "${REPLICAS}" }),
   ...files,
 });
+const plain = { "apps/web.yaml": deployment() };
 const from = (kind, name = "vars") => ({ postBuild: { substituteFrom: [{ kind, name }] } });
 const vars = (REPLICAS) => named("v1", "ConfigMap", "vars", { data: { REPLICAS } });
 
@@ -53,7 +54,7 @@ test.each([
   [
     "a variable that another build generates",
     app(from("ConfigMap"), {
-      "clusters/prod/settings.yaml": flux("settings", "./settings"),
+      "clusters/prod/settings.yaml": flux("settings", "./settings", { targetNamespace: "flux-system" }),
       "settings/vars.yaml": vars("two"),
     }),
     "settings/vars.yaml | REPLICAS: two | TypeInvalid",
@@ -65,18 +66,21 @@ test.each([
   ],
   [
     "the target namespace",
-    app({ targetNamespace: "Shop" }),
+    app({ targetNamespace: "Shop" }, plain),
     "clusters/prod/apps.yaml | targetNamespace: Shop | Invalid",
   ],
   [
     "a Flux patch",
-    app({ patches: [{ patch: asFiles({ a: named("apps/v1", "Deployment", "web", { spec: { paused: 3 } }) }).a }] }),
+    app(
+      { patches: [{ patch: asFiles({ a: named("apps/v1", "Deployment", "web", { spec: { paused: 3 } }) }).a }] },
+      plain,
+    ),
     "clusters/prod/apps.yaml | paused: 3 | TypeInvalid",
   ],
   ["a component's path", app({ components: ["../gone"] }), "clusters/prod/apps.yaml | - ../gone | BuildFailed"],
   [
     "a path",
-    app({}, { "clusters/prod/more.yaml": flux("more", "./gone") }),
+    app({}, { ...plain, "clusters/prod/more.yaml": flux("more", "./gone") }),
     "clusters/prod/more.yaml | path: ./gone | BuildFailed",
   ],
 ])("a mistake in %s is found there", async (_, files, expected) => {
@@ -92,9 +96,21 @@ test("a variable from outside the repository is unchecked, until it is given", a
   ]);
 });
 
-test("a variable that none of the known sources defines is a warning", async () => {
-  const { issues, warnings } = await check(app({ postBuild: { substitute: { REPLICA: "2" } } }));
-  expect([issues, warnings]).toEqual([[], ["apps/web.yaml | replicas: ${REPLICAS} | Unchecked"]]);
+test("a variable that none of the known sources defines fails the build, and the likely one is named", async () => {
+  const { issues, messages } = await check(app({ postBuild: { substitute: { REPLICA: "2" } } }));
+  expect(issues).toEqual(["apps/web.yaml | replicas: ${REPLICAS} | BuildFailed"]);
+  expect(messages).toContain("did you mean REPLICA?");
+});
+
+test("with no postBuild, a variable reaches the server as it stands", async () => {
+  expect((await check(app({}))).issues).toEqual(["apps/web.yaml | replicas: ${REPLICAS} | TypeInvalid"]);
+});
+
+test("a Kustomization elsewhere in the repository fills in the variables of a folder that is validated alone", async () => {
+  const issuesWith = async (REPLICAS) =>
+    (await check(app({ postBuild: { substitute: { REPLICAS } } }), { inputs: ["apps"] })).issues;
+  expect(await issuesWith("2")).toEqual([]);
+  expect(await issuesWith("two")).toEqual(["clusters/prod/apps.yaml | REPLICAS: two | TypeInvalid"]);
 });
 
 test("a Secret's variable is filled in, and never printed", async () => {
@@ -132,7 +148,10 @@ test("follows a bootstrapped cluster, whose Kustomization applies its own folder
 
 test("the children of a build that fails are still checked", async () => {
   const { issues } = await check(
-    app({ targetNamespace: "Shop" }, { "clusters/prod/kustomization.yaml": { resources: ["apps.yaml", "gone.yaml"] } }),
+    app(
+      { targetNamespace: "Shop" },
+      { ...plain, "clusters/prod/kustomization.yaml": { resources: ["apps.yaml", "gone.yaml"] } },
+    ),
   );
   expect(issues).toEqual([
     "clusters/prod/kustomization.yaml | - gone.yaml | BuildFailed",
@@ -149,11 +168,11 @@ test("the same object twice, once variables are filled in, is an issue", async (
 
 test("a path in another repository is unchecked, and one file that is named is judged alone", async () => {
   const foreign = flux("tenant", "./deploy", { sourceRef: { kind: "GitRepository", name: "tenant" } });
-  const files = app({ targetNamespace: "Shop" }, { "clusters/prod/tenant.yaml": foreign });
+  const files = app({ targetNamespace: "Shop" }, { ...plain, "clusters/prod/tenant.yaml": foreign });
   expect((await check(files)).unchecked).toContain("Flux Kustomization that has a path that is not in this repository");
   expect(await check(files, { inputs: ["clusters/prod/apps.yaml"] })).toMatchObject({
     issues: [],
-    skipped: ["Kustomization"],
+    skipped: ["build of a Flux Kustomization that was named alone", "Kustomization"],
   });
   expect((await check(files, { inputs: ["clusters"] })).issues).toHaveLength(1);
   expect((await check(files, { ignore: ["apps"] })).issues).toEqual([]);
@@ -177,7 +196,7 @@ test.each(["${A", "${my-name}", "${a.b}", "x${ A }", "${list[0]}", "x${{ a }}", 
 );
 
 test.each([
-  [filledIn, script("$${a.b} ${A} ${#A} ${A:0:1} ${1} $(A) $A")],
+  [filledIn, script("$${a.b} ${A} ${#A} ${A:0:1} $(A) $A")],
   [filledIn, script("${a.b}", { annotations: { "kustomize.toolkit.fluxcd.io/substitute": "disabled" } })],
   [{}, script("${a.b}")],
   [{ postBuild: { substituteFrom: [{ kind: "Secret", name: "vars", optional: true }] } }, script("${a.b}")],

@@ -24,10 +24,10 @@ test("a finding is at its line of the template, and a chart that fails hides no 
     'broken/templates/a.yaml | name: {{ required "give a name" .Values.name }} | BuildFailed',
     "shop/templates/maps.yaml | dataa: 1 | UnknownField",
     "shop/templates/web.yaml | tty: often | TypeInvalid",
-    "shop/templates/web.yaml | replicas: {{ .Values.replicas }} | TypeInvalid",
+    "shop/values.yaml | replicas: two | TypeInvalid",
   ];
-  expect((await check(files)).issues).toEqual(expected);
-  expect((await check(files, { inputs: ["**/*.yaml"] })).issues).toEqual(expected);
+  expect((await check(files)).issues.sort()).toEqual(expected);
+  expect((await check(files, { inputs: ["**/*.yaml"] })).issues.sort()).toEqual(expected);
   const { status, stdout } = crdGen(["validate", ".", "--reporter=sarif"], { cwd: scratch(files) });
   const uris = JSON.parse(stdout).runs[0].results.map(
     ({ locations }) => locations[0].physicalLocation.artifactLocation.uri,
@@ -66,17 +66,11 @@ test.each(["stringData:\n  {hunter2}: a\n", "stringData:\n  a: *hunter2\n", "---
   },
 );
 
-test("without Helm, a chart is said to be unchecked", () => {
+test("without Helm, the run exits 2 and says the way out, and still judges the rest", () => {
   const cwd = scratch({ ...chart("shop", { "web.yaml": WEB }), "a.yaml": yaml(deployment()) });
-  const env = { PATH: scratch() };
-  expect(crdGen(["validate", "."], { cwd, env })).toMatchObject({
-    status: 0,
-    stdout: expect.stringContaining("Unchecked: chart that needs helm (1)"),
-  });
-  expect(crdGen(["validate", "shop"], { cwd, env })).toMatchObject({
-    status: 2,
-    stderr: expect.stringContaining("needs helm"),
-  });
+  const validate = (...flags) => crdGen(["validate", ".", ...flags], { cwd, env: { PATH: scratch() } });
+  expect(validate()).toMatchObject({ status: 2, stdout: expect.stringMatching(/needs helm.*--ignore[^]*1 valid/) });
+  expect(validate("--ignore=shop").status).toBe(0);
 });
 
 test("a chart whose subchart was not fetched says how to fetch it", () => {
@@ -84,6 +78,6 @@ test("a chart whose subchart was not fetched says how to fetch it", () => {
   files["shop/Chart.yaml"] =
     "{ apiVersion: v2, name: shop, version: 1.0.0, dependencies: [{ name: db, version: 1.0.0 }] }";
   expect(crdGen(["validate", "."], { cwd: scratch(files) }).stdout).toMatch(
-    /^shop\/Chart.yaml:1:1: error: the subchart db is enabled, but missing in charts\/; run `helm dependency build`/,
+    /^shop\/Chart.yaml:1:1: error: chart shop cannot be installed: the subchart db is enabled, but missing in charts\/; run `helm dependency build`/,
   );
 });

@@ -142,7 +142,7 @@ describe("a build that fails is a finding, and the others still run", () => {
   });
 });
 
-test("builds that share a run give what each gives alone", async () => {
+test("builds that share a base give what each gives alone", async () => {
   const overlays = ["a", "b", "c", "d", "e", "f"];
   const files = Object.fromEntries(
     overlays.map((name) => [
@@ -182,7 +182,7 @@ test("an overlay lacks what only another overlay of its base has", async () => {
 
 test.each([
   [{ resources: ["http://127.0.0.1:1/base.yaml", "own.yaml"] }, /remote base/],
-  [{ resources: ["own.yaml"], helmCharts: [{ name: "absent" }] }, /Helm support/],
+  [{ resources: ["own.yaml"], helmCharts: [{ name: "absent" }] }, /Helm chart that is not in the cache/],
 ])("what cannot be built here is judged as written, and said to be unchecked: %j", async (kustomization, why) => {
   const { issues, unchecked } = await check({
     "kustomization.yaml": kustomization,
@@ -214,10 +214,9 @@ test("uses kubectl where there is no kustomize, and with neither says what it co
   const [cwd, bin] = [scratch(asFiles(withPatch(patch({ replicas: "two" })))), scratch()];
   const validate = (...flags) => crdGen(["validate", ".", ...flags], { cwd, env: { PATH: bin } });
   expect(validate()).toMatchObject({
-    status: 0,
-    stdout: expect.stringContaining("Unchecked: kustomization that needs kustomize or kubectl (2)"),
+    status: 2,
+    stdout: expect.stringMatching(/needs kustomize or kubectl.*--ignore[^]*2 builds could not run/),
   });
-  expect(validate("--strict").status).toBe(1);
   symlinkSync(run("which", ["kubectl"]).stdout.trim(), join(bin, "kubectl"));
   expect(validate()).toMatchObject({ status: 1, stdout: expect.stringMatching(/^prod\/patch.yaml:\d+:3: error/m) });
 });
