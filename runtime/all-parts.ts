@@ -17,6 +17,8 @@ import { enums } from "./validate/parts/enums.js";
 import { expectations } from "./validate/parts/expectations.js";
 import { formatAdvice } from "./validate/parts/format-advice.js";
 import { listTypes } from "./validate/parts/list-types.js";
+import { listedValues } from "./validate/parts/listed-values.js";
+import { neededFields } from "./validate/parts/needed-fields.js";
 import { backtrackingPatterns } from "./validate/parts/backtracking.js";
 import { floatRange, nameFormats } from "./validate/parts/newer-formats.js";
 import { patterns } from "./validate/parts/patterns.js";
@@ -61,6 +63,8 @@ export const ALL_PARTS: Part[] = [
   floatRange,
   nameFormats,
   expectations,
+  listedValues,
+  neededFields,
   describedFields,
   scalePaths,
   enums,

@@ -2,7 +2,7 @@
 
 import { apiVersionOf, fieldOf } from "../model/query.js";
 import type { Definition, Rule } from "../model/types.js";
-import { deprecationIn } from "./deprecation.js";
+import { deprecationIn } from "./descriptions/deprecation.js";
 import { addNote, hasFields, type FieldSite } from "./dialect.js";
 
 export function readKindConventions(definition: Definition): void {

@@ -1,3 +1,4 @@
+import { readDescription, readRequirement } from "./descriptions/index.js";
 import { addNote, hasFields, isUnder, markReference, objectAt, SECRET, type Dialect } from "./dialect.js";
 
 /** Notes by path. The first generation has its settings in `spec`; the second has them in `spec.resource`. */
@@ -29,6 +30,8 @@ export const kubeform: Dialect = {
     const { field, path, parent, object } = site;
     const { type } = field;
     if (type.type === "list" && type.constraints?.maxItems === 1 && type.items.type === "object") type.block = true;
+    readDescription(site);
+    if (path[0] === "spec" && path[1] !== "state") readRequirement(site);
     if (path.length !== 2) return;
 
     const key = path.join(".");

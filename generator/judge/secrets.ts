@@ -29,6 +29,7 @@ const WITHOUT_NAMES: Partial<Record<FindingReason, string>> = {
   TooMany: "has too many entries",
   Deprecated: "is deprecated",
   Immutable: "is immutable",
+  UnlistedValue: "is not a value that its description lists",
   Unchecked: "cannot be checked in full",
 };
 

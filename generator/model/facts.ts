@@ -1,5 +1,6 @@
 // What a family's conventions add to a schema. Dialects set these; none of them changes a verdict.
 
+import type { Expectation } from "../../runtime/schema.js";
 import type { Definition } from "./types.js";
 
 export interface KindFacts {
@@ -25,6 +26,8 @@ export interface FieldFacts {
   deprecated?: string;
   /** A rule, not `required`, demands this field. The sentence says when. */
   requiredByRule?: string;
+  /** Only its description calls it required, so leaving it out is a warning, unless one of `standIns` is set. */
+  requiredByController?: { standIns: string[] };
   /** The server fills it in, though the schema has no default for it. */
   alwaysStored?: true;
   /** The plain schema that the user gave a field which the CRD leaves open. */
@@ -39,6 +42,8 @@ export interface ObjectFacts {
   setWhole?: true;
   /** The built-in type that a CRD has copied here, such as `io.k8s.api.core.v1.Container`. */
   coreType?: string;
+  /** On `spec`: the `requiredByController` of every field below it, by the path of the object that holds the field. */
+  needs?: { at: string[]; anyOf: string[] }[];
 }
 
 export interface ListFacts {
@@ -48,7 +53,16 @@ export interface ListFacts {
 
 export interface StringFacts {
   /** What the controller needs of a string that the schema leaves free. A mismatch is a warning. */
-  expects?: "cidr" | "ipv4-cidr" | "ipv6-cidr";
+  expects?: Expectation;
+  listed?: ListedValues;
+}
+
+/** The values that only a description lists. Any other is a warning, unless the list is partial. */
+export interface ListedValues {
+  values: string[];
+  partial?: true;
+  /** They were gathered from running prose, which may lack some, so only what looks like a slip for one is a warning. */
+  loose?: true;
 }
 
 /** An object that points at another resource. */

@@ -46,6 +46,8 @@ const NEEDS: Need[] = [
   ["validate/parts/newer-formats", "floatRange", (node) => node.format === "float"],
   ["validate/parts/newer-formats", "nameFormats", hasFormat("k8sshortname", "k8slongname")],
   ["validate/parts/expectations", "expectations", has("expects")],
+  ["validate/parts/listed-values", "listedValues", has("listed")],
+  ["validate/parts/needed-fields", "neededFields", has("needs")],
   ["validate/parts/described-fields", "describedFields", has("described")],
 ];
 

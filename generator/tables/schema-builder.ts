@@ -95,6 +95,8 @@ export class SchemaBuilder {
     if ("preserveUnknown" in type) node.preserveUnknown = true;
     if (type.unchecked) node.unchecked = type.unchecked;
     if (type.type === "string" && type.expects) node.expects = type.expects;
+    if (type.type === "string" && type.listed && !type.listed.partial) node.listed = type.listed.values;
+    if (type.type === "string" && type.listed?.loose) node.looselyListed = true;
     if ("binary" in type) node.binary = true;
     if (type.type === "object") addObjectTraits(node, type);
     if (type.type === "list") {
@@ -195,6 +197,7 @@ function addObjectTraits(node: SchemaNode, object: ObjectType): void {
   if (object.metadata) node.metadata = object.metadata;
   if (object.embeddedResource) node.embeddedResource = true;
   if (object.undeclared) node.undeclared = object.undeclared;
+  if (object.needs) node.needs = object.needs;
   if (object.closed) node.closed = true;
   if (object.setWhole) node.setWhole = true;
 }

@@ -1,9 +1,9 @@
 import { fieldOf } from "../../model/query.js";
+import { readDescription, readRequirement } from "../descriptions/index.js";
 import { addNote, hasFields, isUnder, markReference, SECRET, type Dialect, type FieldSite } from "../dialect.js";
 import { annotationsOf, DOMAIN } from "./annotations.js";
+import { addMissingValues, mayBeLeftOut } from "./errata.js";
 import { targetsOf } from "./targets.js";
-
-const IMMUTABLE = /(?:^|\.\s+)Immutable(?:\.|$)/;
 
 export const configConnector: Dialect = {
   family: "Config Connector",
@@ -15,10 +15,12 @@ export const configConnector: Dialect = {
 
   readField(site) {
     const { field, path, object } = site;
+    readDescription(site);
     if (path[0] !== "spec") return;
 
-    if (IMMUTABLE.test(field.type.description ?? "")) field.immutable ??= "controller";
     if (field.name === "resourceID" && path.length === 2) readResourceId(site);
+    addMissingValues(site);
+    if (!mayBeLeftOut(site)) readRequirement(site);
     if (hasFields(object, "value", "valueFrom")) {
       addNote(field, "Sensitive: give `value`, or keep it out of the manifest with `valueFrom.secretKeyRef`.");
     }

@@ -1,6 +1,7 @@
 import type { Annotation } from "../../model/facts.js";
 import { fieldOf } from "../../model/query.js";
 import type { Field, ObjectType } from "../../model/types.js";
+import { readDescription, readRequirement } from "../descriptions/index.js";
 import { addNote, hasFields, markReference, objectAt, SECRET, type Dialect, type FieldSite } from "../dialect.js";
 import { providerKinds, targetsOf } from "./targets.js";
 
@@ -36,6 +37,8 @@ export const crossplane: Dialect = {
   readField(site) {
     const { field, path, object } = site;
     if (path.length === 1) return markRequiredParameters(site);
+    readDescription(site);
+    if (path[0] === "spec" && path[1] === "forProvider") readRequirement(site);
     const note = path.length === 2 ? NOTES.get(path.join(".")) : undefined;
     if (note) addNote(field, note);
     if (path[0] !== "spec" || !/Refs?$/.test(field.name) || !hasFields(object, "name")) return;

@@ -56,6 +56,8 @@ export class SchemaWriter {
       description: type.description,
       ...(type.nullable ? orNull(schema) : schema),
       default: type.default,
+      // Editors offer these, and take any other value too.
+      examples: type.type === "string" ? type.listed?.values : undefined,
     };
   }
 

@@ -58,7 +58,7 @@ export class Shapes {
       case "map":
         return `{${JSON.stringify(type.keys) ?? ""}${this.elementKey(type.values)}}`;
       case "string":
-        return type.binary ? "binary" : type.type;
+        return type.binary ? "binary" : type.listed ? JSON.stringify(type.listed.values) : type.type;
       case "union":
         return `(${type.members.map((member) => this.elementKey(member)).join()})`;
       case "named":

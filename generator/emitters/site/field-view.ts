@@ -37,7 +37,7 @@ export interface FieldView {
   open: boolean;
 }
 
-const EXPECTED = { cidr: "A CIDR range", "ipv4-cidr": "An IPv4 CIDR range", "ipv6-cidr": "An IPv6 CIDR range" };
+const EXPECTED = { cidr: "A CIDR range", "ipv4-cidr": "An IPv4 CIDR range", "ipv6-cidr": "An IPv6 CIDR range", "ip-range": "An IP range" };
 const REFERS_BY = { name: "by name", kind: "by kind and name", selector: "by labels", secret: "by name" };
 
 export function fieldView(node: FieldNode, context: PageContext, parentPath = ""): FieldView {

@@ -44,6 +44,8 @@ function literalsOf(type: Type): string[] | undefined {
 function structureOf(type: Type, context: ModuleContext): string[] {
   switch (type.type) {
     case "string":
+      // Plain `string` would absorb the literals, and editors would not offer them.
+      if (type.listed) return [...type.listed.values.map(quote), "(string & {})"];
       return type.binary ? ["string", context.runtimeType("binary", "BinaryData")] : ["string"];
     case "boolean":
       return [type.type];

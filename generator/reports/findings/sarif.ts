@@ -25,6 +25,7 @@ const RULES: Record<FindingReason, string> = {
   UnusedAcceptance: "An entry of validate.accept matches no finding.",
   Unchecked: "Something that the schema demands cannot be checked offline.",
   Deprecated: "A version or field is deprecated.",
+  UnlistedValue: "A string is not among the values that its field's description lists.",
   Immutable: "An update changes a field that the controller holds immutable.",
 };
 

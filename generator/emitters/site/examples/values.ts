@@ -63,7 +63,7 @@ function* valuesWithin(type: Type, constraints: Constraints, slot: Slot): Genera
   if (constraints.enum) return yield* rotated(constraints.enum, variant);
   switch (type.type) {
     case "string":
-      return yield* stringsFor(name, type.expects ? { format: type.expects, ...constraints } : constraints, variant);
+      return yield* stringsFor(name, type.expects ? { format: type.expects === "ip-range" ? "cidr" : type.expects, ...constraints } : constraints, variant);
     case "integer":
     case "number":
       return yield* numbersFor(name, constraints, type.type === "integer", variant);
