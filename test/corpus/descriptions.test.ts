@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "@jest/globals";
-import { validate } from "../../generator/index.js";
+import { validateManifests } from "../../generator/index.js";
 import { serverFaults } from "../../generator/judge/engine.js";
 import { visitFields } from "../../generator/model/query.js";
 import { load } from "../../generator/pipeline/load.js";
@@ -17,7 +17,10 @@ const MISTAKES = {
 function closingList(description = "") {
   const ending = /(?:possible|valid|allowed|supported|accepted) values(?: are:?|:) ?((?:[^.]|\.\w)+)\.?$/i;
   const words = ending.exec(description.replace(/\s+/g, " ").trim())?.[1].replace(/["'`[\]]/g, "");
-  const values = words?.split(/,? (?:and|or) |[,|*]| (?=[A-Z_]{2})/).map((word) => word.trim()).filter(Boolean);
+  const values = words
+    ?.split(/,? (?:and|or) |[,|*]| (?=[A-Z_]{2})/)
+    .map((word) => word.trim())
+    .filter(Boolean);
   return values?.length && values.every((value) => /^[\w.:/-]+$/.test(value)) ? values : undefined;
 }
 
@@ -51,17 +54,21 @@ test.each(Object.keys(MISTAKES))("%s: a misspelling is warned of, and a listed v
   expect(counts.warn / counts.endInList).toBeGreaterThanOrEqual(0.98);
 });
 
-test.each(Object.entries(MISTAKES))("%s: upstream's examples draw a warning only for a mistake", async (set, mistakes) => {
-  const { results } = await validate([join(corpusSet(set), "examples")], {
-    schemas: [join(corpusSet(set), "crds")],
-    skipUnknownKinds: true,
-    offline: true,
-  });
-  const drawn = results.flatMap(({ kind, warnings }) =>
-    warnings
-      .filter(({ check, reason }) => check === "object" && ["UnlistedValue", "Required", "Invalid"].includes(reason))
-      .map(({ field }) => `${kind} ${field}`),
-  );
-  expect(results.length).toBeGreaterThan(200);
-  expect(drawn).toEqual(mistakes);
-});
+test.each(Object.entries(MISTAKES))(
+  "%s: upstream's examples draw a warning only for a mistake",
+  async (set, mistakes) => {
+    const validation = await validateManifests([join(corpusSet(set), "examples")], {
+      schema: [join(corpusSet(set), "crds")],
+      skipUnknownKinds: true,
+      offline: true,
+    });
+    const results = [...validation];
+    const drawn = results.flatMap(({ kind, warnings }) =>
+      warnings
+        .filter(({ check, reason }) => check === "object" && ["UnlistedValue", "Required", "Invalid"].includes(reason))
+        .map(({ field }) => `${kind} ${field}`),
+    );
+    expect(results.length).toBeGreaterThan(200);
+    expect(drawn).toEqual(mistakes);
+  },
+);

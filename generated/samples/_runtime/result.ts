@@ -24,7 +24,7 @@ export interface Issue {
 
 /** Something the server accepts, or may, that deserves a look. */
 export interface Warning extends Omit<Issue, "reason"> {
-  reason: Reason | "Unchecked" | "Deprecated" | "Immutable";
+  reason: Reason | "Unchecked" | "Deprecated" | "Immutable" | "UnlistedValue";
 }
 
 export type ValidationResult<T> =

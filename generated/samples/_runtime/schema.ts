@@ -89,7 +89,13 @@ export interface SchemaNode {
   /** Deprecated fields. Setting one is a warning. */
   deprecated?: string[];
   /** What the controller needs of this string. A mismatch is a warning. */
-  expects?: "cidr" | "ipv4-cidr" | "ipv6-cidr";
+  expects?: Expectation;
+  /** The values that its description lists. Another is a warning. */
+  listed?: string[];
+  /** There may be others, so only what looks like a slip for one of `listed` is a warning. */
+  looselyListed?: true;
+  /** In each object at a path below this one, where `*` is any item, the controller needs one of some fields. A lack is a warning. */
+  needs?: { at: string[]; anyOf: string[] }[];
 
   /** Open fields that the user has given a schema. A mismatch is a warning. */
   described?: { field: string; table: () => Table }[];
@@ -99,6 +105,9 @@ export interface SchemaNode {
   /** Builders treat this list as its one item. */
   block?: true;
 }
+
+/** An `ip-range` is a CIDR range for which an address, a size such as `/24` or a name may stand. */
+export type Expectation = "cidr" | "ipv4-cidr" | "ipv6-cidr" | "ip-range";
 
 /** Whole schemas that a plain schema tests a value against. */
 export interface Conditions<Inner = Schema> {

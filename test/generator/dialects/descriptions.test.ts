@@ -137,15 +137,18 @@ describe("a field that only its description calls required", () => {
   });
   const load = () =>
     loadFirst([
-      crd(MANAGED_KILN, object({ forProvider: parameters, initProvider: parameters, managementPolicies: list(text()) })),
+      crd(
+        MANAGED_KILN,
+        object({ forProvider: parameters, initProvider: parameters, managementPolicies: list(text()) }),
+      ),
     ]);
 
   test("is a warning wherever its object is given", async () => {
     const given = { doors: [{ hinge: "left" }, {}], hatches: { top: { hinge: "left" }, side: {} } };
     expect(brief(faultsOf(await load(), { forProvider: given }))).toEqual([
-      "warning Required spec.forProvider.shedId",
       "warning Required spec.forProvider.doors[1].hinge",
       "warning Required spec.forProvider.hatches.side.hinge",
+      "warning Required spec.forProvider.shedId",
     ]);
   });
 

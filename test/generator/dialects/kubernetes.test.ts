@@ -1,5 +1,5 @@
 import { expect, test } from "@jest/globals";
-import { deprecationIn } from "../../../generator/dialects/deprecation.js";
+import { deprecationIn } from "../../../generator/dialects/descriptions/deprecation.js";
 import { crd, fieldAt, list, loadFirst, loadSample, notesAt, object, referenceAt, text } from "./support.js";
 
 const rule = (source) => ({ "x-kubernetes-validations": [{ rule: source }] });

@@ -3,7 +3,7 @@ import { partsOf, SCALE_PART } from "../../../generator/tables/parts.js";
 import { compilePattern } from "../../../generator/tables/pattern.js";
 import { ALL_PARTS } from "../../../runtime/all-parts.js";
 import { CEL_PARTS } from "../../../runtime/cel/all.js";
-import { Judge } from "../../../runtime/validate/plain/judge.js";
+import { PlainJudge } from "../../../runtime/validate/plain/judge.js";
 import { Compiler } from "../../../runtime/validate/reader.js";
 
 const FORMATS = ALL_PARTS.flatMap((part) => Object.keys(part.formats ?? {}));
@@ -42,7 +42,7 @@ function reach(node, parts) {
     compiler.checksOf(node).length,
     compiler.formatOf(node),
     parts.some((part) => part.read?.(node, compiler)),
-    parts.filter((part) => part.judge?.(node, new Judge(parts))).length,
+    parts.filter((part) => part.judge?.(node, new PlainJudge(parts))).length,
   ];
 }
 

@@ -11,6 +11,7 @@ import type { Schema } from "../../_runtime/schema.js";
 import type { ServerFacts } from "../../_runtime/served.js";
 import type { KindBody } from "../../_runtime/table.js";
 import { enums } from "../../_runtime/validate/parts/enums.js";
+import { expectations } from "../../_runtime/validate/parts/expectations.js";
 import { listTypes } from "../../_runtime/validate/parts/list-types.js";
 
 /** A Compute Engine instance that starts from a template and overrides some of its settings. */
@@ -2411,10 +2412,6 @@ function table(): KindBody {
     type: "array",
     items: { type: "object", properties: { natIp: "string", networkTier: "string", publicPtrDomainName: "string" } },
   };
-  const aliasIpRangeSchema: Schema = {
-    type: "array",
-    items: { type: "object", properties: { ipCidrRange: "string", subnetworkRangeName: "string" } },
-  };
   const ipv6AccessConfigSchema: Schema = {
     type: "array",
     items: {
@@ -2582,7 +2579,13 @@ function table(): KindBody {
           type: "object",
           properties: {
             accessConfig: accessConfigSchema,
-            aliasIpRange: aliasIpRangeSchema,
+            aliasIpRange: {
+              type: "array",
+              items: {
+                type: "object",
+                properties: { ipCidrRange: { type: "string", expects: "ip-range" }, subnetworkRangeName: "string" },
+              },
+            },
             internalIpv6PrefixLength: "number",
             ipv6AccessConfig: ipv6AccessConfigSchema,
             ipv6Address: "string",
@@ -2619,7 +2622,7 @@ function table(): KindBody {
   };
   return {
     statusSubresource: true,
-    parts: [celRules, dateFormats, enums, listTypes],
+    parts: [celRules, dateFormats, enums, expectations, listTypes],
     schema: {
       type: "object",
       required: ["spec"],
@@ -2743,7 +2746,10 @@ function table(): KindBody {
                     type: "object",
                     properties: {
                       accessConfig: accessConfigSchema,
-                      aliasIpRange: aliasIpRangeSchema,
+                      aliasIpRange: {
+                        type: "array",
+                        items: { type: "object", properties: { ipCidrRange: "string", subnetworkRangeName: "string" } },
+                      },
                       internalIpv6PrefixLength: "number",
                       ipv6AccessConfig: ipv6AccessConfigSchema,
                       ipv6Address: "string",

@@ -6,6 +6,7 @@ import type { Kind, ListKind } from "../../_runtime/kind-types.js";
 import type { ListMeta, ObjectMeta, ObjectMetaBuilder } from "../../_runtime/metadata.js";
 import type { ServerFacts } from "../../_runtime/served.js";
 import type { KindBody } from "../../_runtime/table.js";
+import { expectations } from "../../_runtime/validate/parts/expectations.js";
 
 /** A range of addresses in an AWS VPC. */
 export interface Subnet {
@@ -108,6 +109,7 @@ declare module "../../_runtime/served.js" {
 function table(): KindBody {
   return {
     statusSubresource: true,
+    parts: [expectations],
     schema: {
       type: "object",
       required: ["spec"],
@@ -122,7 +124,12 @@ function table(): KindBody {
             forProvider: {
               type: "object",
               required: ["cidrBlock"],
-              properties: { availabilityZone: "string", cidrBlock: "string", region: "string", vpcId: "string" },
+              properties: {
+                availabilityZone: "string",
+                cidrBlock: { type: "string", expects: "cidr" },
+                region: "string",
+                vpcId: "string",
+              },
             },
           },
         },
