@@ -33,6 +33,9 @@ export { write, type WriteResult } from "./output/index.js";
 export { resolveSchemas as resolveSources } from "./pipeline/links.js";
 export type { SourceFile, SourceOptions } from "./sources/index.js";
 export { validateManifests, validateObjects, type ValidateObjectsOptions } from "./commands/validate/index.js";
+export { plan, type PlanOptions } from "./commands/plan/index.js";
+export type { FieldChange, ObjectChange, Plan } from "./plan/types.js";
+export { type PlanReporter, reportPlan } from "./reports/plan/index.js";
 export type { Account } from "./judge/account.js";
 export type {
   Acceptance,

@@ -30,9 +30,10 @@ const LAYERS = {
     ...SCHEMA_SET,
   ],
   diff: ["base", "model", "tables", "parser", "sources/kubernetes", "emitters/kit", "judge"],
-  reports: ["base", "model", "diff", "judge", "commands/update/index.ts", "config/lock.ts"],
+  plan: ["base", "model", "dialects", "manifests", "judge"],
+  reports: ["base", "model", "diff", "plan", "judge", "commands/update/index.ts", "config/lock.ts"],
   validation: [...BELOW_PIPELINE, "pipeline", "config", "manifests", "judge", "diff"],
-  commands: [...BELOW_PIPELINE, "pipeline", "config", "manifests", "judge", "diff", "validation"],
+  commands: [...BELOW_PIPELINE, "pipeline", "config", "manifests", "judge", "diff", "plan", "validation"],
   cli: [
     "base",
     "model",

@@ -33,6 +33,13 @@ export function* leavesOf(value: unknown, path: Path = []): Generator<[Path, unk
   }
 }
 
+/** A copy of a value with each scalar replaced. */
+export function mapLeaves(value: unknown, replace: (leaf: unknown) => unknown): unknown {
+  if (Array.isArray(value)) return value.map((item) => mapLeaves(item, replace));
+  if (!isObject(value)) return replace(value);
+  return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, mapLeaves(inner, replace)]));
+}
+
 export function startsWith(path: Path, start: Path): boolean {
   return start.every((step, index) => path[index] === step);
 }

@@ -11,6 +11,7 @@ type CommandModule = { command(): Command };
 const COMMANDS = new Map<string, () => Promise<CommandModule>>([
   ["generate", () => import("./generate.js")],
   ["validate", () => import("./validate.js")],
+  ["plan", () => import("./plan.js")],
   ["diff", () => import("./diff.js")],
   ["convert", () => import("./convert.js")],
   ["render", () => import("./render.js")],

@@ -7,8 +7,9 @@ import { describeWrites, reportCheck } from "./build-report.js";
 import { addSchemaOptions, addVariableOption, withNearestConfig } from "./judging-options.js";
 import { printable } from "../base/printable.js";
 import { textReporter } from "../reports/findings/text.js";
+import { describeChanges } from "../reports/plan/text.js";
 import { addConfigOptions } from "./source-options.js";
-import { say, sayAside } from "./terminal.js";
+import { print, say, sayAside } from "./terminal.js";
 
 export function command(): Command {
   const rendering = new Command("render")
@@ -37,6 +38,10 @@ async function run(module: string, flags: RenderOptions): Promise<void> {
     sayAside(`note: the server has checks that cannot run offline for ${printable([...partly].join(", "))}`);
   if (skipped.size > 0) sayAside(`note: not validated: ${printable([...skipped.keys()].join(", "))}`);
 
+  if (result.valid) {
+    await print(describeChanges(result.changes));
+    for (const change of result.changes) process.stderr.write(reporter.result({ ...change, valid: true }));
+  }
   if (!result.valid) {
     sayAside(
       `Nothing was written: ${count(result.results.filter(({ valid }) => !valid).length, "object")} failed validation.`,
@@ -51,7 +56,6 @@ async function run(module: string, flags: RenderOptions): Promise<void> {
         : "is no longer rendered, so it is now yours";
       sayAside(`warning: ${join(flags.out, path)} had been edited, and ${outcome}`);
     }
-    for (const object of result.removedObjects) say(`Removed ${printable(object)}`);
     say(`Rendered ${count(result.objects, "object")} in ${flags.out} (${describeWrites(result)}).`);
   }
 }

@@ -1,4 +1,6 @@
-// What the server would accept, but the object's deployer cannot send.
+// What an object's deployer does that the server would not.
+import { textAt } from "../base/values.js";
+import type { Manifest } from "../manifests/types.js";
 import { issueAt } from "./faults.js";
 import type { Fault, Subject } from "./types.js";
 
@@ -7,4 +9,18 @@ export function deployerFaults({ manifest, definition }: Subject): Fault[] {
   if (namespace || build?.namespace !== "" || definition?.resource?.scope !== "Namespaced") return [];
   const message = `is required, as ${build.name} gives its objects none; set it here, or as the namespace that they go to`;
   return [issueAt("deployer", "Required", ["metadata", "namespace"], message)];
+}
+
+/** Whether an object that cannot be updated is deleted and created again, as a hook always is. */
+export function isReplaceable({ object, build }: Manifest): boolean {
+  const mark = (key: string): string =>
+    textAt(object, "metadata", "annotations", key) || textAt(object, "metadata", "labels", key);
+  if (build?.forces) return true;
+  if (build?.deployer === "flux") return mark("kustomize.toolkit.fluxcd.io/force").toLowerCase() === "enabled";
+  if (build?.deployer !== "argo") return build?.isHelmRelease === true && mark("helm.sh/hook") !== "";
+  const options = mark("argocd.argoproj.io/sync-options");
+  return (
+    (options.includes("Force=true") && options.includes("Replace=true")) ||
+    (mark("argocd.argoproj.io/hook") || mark("helm.sh/hook")) !== ""
+  );
 }

@@ -6,7 +6,7 @@ import type { Manifest, Unchecked } from "../manifests/types.js";
 import { Acceptances } from "./accept.js";
 import { applyFaults } from "./applying.js";
 import { compositionFaults } from "./composition.js";
-import { deployerFaults } from "./deployer.js";
+import { deployerFaults, isReplaceable } from "./deployer.js";
 import { repeatedKeyFaults, repeatedVariables, SeenObjects } from "./duplicates.js";
 import { identityOf, isAboutWholeKind, isIssue } from "./faults.js";
 import { definitionFaults, type KindRegistry } from "./kinds.js";
@@ -38,7 +38,7 @@ export class Judge {
   readonly stored: StoredObjects;
   readonly acceptances: Acceptances;
   private readonly options: JudgeOptions;
-  private readonly isSkipped: (manifest: Manifest) => boolean;
+  readonly isSkipped: (manifest: Manifest) => boolean;
   /** What is checked after the schema. A kind without one goes through these too. */
   private readonly steps: JudgeStep[];
   private readonly admission: Admission | undefined;
@@ -74,7 +74,9 @@ export class Judge {
     const [definition] = this.kinds.definitionsOf(given);
     const manifest = this.placed(given);
     const subject = { manifest, definition, old: this.stored.objectFor(manifest, definition), leaveUnchecked };
-    const own = this.admitted(subject);
+    const asUpdate = this.admitted(subject);
+    const isReplaced = subject.old !== undefined && asUpdate?.some(isIssue) === true && isReplaceable(manifest);
+    const own = isReplaced ? this.admitted({ ...subject, old: undefined }) : asUpdate;
     const others = this.steps.flatMap((step) => step(subject));
     if (!own && others.length === 0) return { unchecked: [...unchecked, ...skipped().unchecked] };
     const faults = [
@@ -96,7 +98,7 @@ export class Judge {
       const depth = holdsSecret(manifest) ? 1 : undefined;
       result.unchecked = [...new Set(unknowns.map(({ path }) => shownName(manifest, fieldName(path.slice(0, depth)))))];
     }
-    return { result, unchecked };
+    return { result, unchecked, isReplaced: isReplaced && result.valid };
   }
 
   /** A manifest without the namespace that its deployer gives to objects, where its kind has none. */

@@ -17,7 +17,14 @@ export function schemaFaults(
   return certainFaults(manifest, (object) => [
     ...serverFaults(definition, object, { old, unknownFields }),
     ...podTemplateFaults(definition, object, release),
-  ]).map((fault) => allowingFeatureGates(manifest, fault));
+  ]).map((fault) => withVariableAdvice(manifest, allowingFeatureGates(manifest, fault)));
+}
+
+function withVariableAdvice({ object }: Manifest, fault: Fault): Fault {
+  const [, name] =
+    fault.reason === "UnknownField" ? [] : (/\$\{([A-Za-z_]\w*)/.exec(textAt(object, ...fault.path)) ?? []);
+  const advice = `; nothing here fills in \${${name}}, so give --var ${name}=VALUE, or --var ${name} if something will`;
+  return name ? { ...fault, message: fault.message + advice } : fault;
 }
 
 /** An autoscaler that goes to zero on a metric that needs no pods is written for a cluster with that feature gate. */

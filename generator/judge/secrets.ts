@@ -83,7 +83,10 @@ function isNamesake({ apiVersion, kind, object, secrets }: Manifest): boolean {
 }
 
 /** A line of a value that is indented too little becomes a key, so a key is shown only when it is plainly meant as one. */
-function shownPath(manifest: Manifest, { path, reason, suggestion }: Fault): Path {
+export function shownPath(
+  manifest: Manifest,
+  { path, reason, suggestion }: Pick<Fault, "path"> & Partial<Fault>,
+): Path {
   const start = path.findIndex((step) => VALUE_KEYS.includes(step) || step === "labels" || step === "annotations");
   const hasBlock = /:[ \t]*[|>][-+\d]*[ \t]*(#.*)?$/m.test(manifest.document.source.text);
   const isDoubtful = (step: string, index: number): boolean => {

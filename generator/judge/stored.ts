@@ -12,8 +12,12 @@ export class StoredObjects {
   readonly paired = new Set<Manifest>();
   private readonly byName: Map<string, Manifest[]>;
 
-  constructor(manifests: Manifest[]) {
+  private readonly successors: Map<string, Manifest[]>;
+
+  /** `successors` are all the manifests that may replace them. */
+  constructor(manifests: Manifest[], successors: Manifest[] = []) {
     this.manifests = manifests;
+    this.successors = groupBy(successors, keyOf);
     this.byName = groupBy(
       manifests.filter(({ name }) => name),
       keyOf,
@@ -23,7 +27,18 @@ export class StoredObjects {
   /** What a manifest would replace. Where several overlays have such an object, it is that of the same overlay. */
   find(manifest: Manifest, definition: Definition | undefined): Manifest | undefined {
     if (this.byName.size === 0) return undefined;
-    const namesakes = (this.byName.get(keyOf(manifest)) ?? []).filter((old) => mayShareCluster(old, manifest));
+    const rivals = this.successors.get(keyOf(manifest)) ?? [];
+    // An overlay that is new replaces nothing of an overlay that is still there.
+    const isTaken = (old: Manifest): boolean =>
+      rivals.some(
+        (rival) =>
+          rival.namespace === old.namespace &&
+          mayShareCluster(old, rival) &&
+          sharedEnd(old, rival) > sharedEnd(old, manifest),
+      );
+    const namesakes = (this.byName.get(keyOf(manifest)) ?? []).filter(
+      (old) => mayShareCluster(old, manifest) && (rivals.length < 2 || !isTaken(old)),
+    );
     const within = (namespace: string): Manifest[] => namesakes.filter((old) => old.namespace === namespace);
     const isAnywhere = definition?.resource?.scope === "Cluster";
     // Where the namespace is left out, kubectl supplies one, so it pairs with the only candidate.
@@ -34,7 +49,10 @@ export class StoredObjects {
       : within(manifest.namespace).length > 0
         ? within(manifest.namespace)
         : fallback;
-    const old = highestBy(candidates, (each) => likeness(each, manifest)).at(-1);
+    const old = highestBy(
+      candidates,
+      (each) => (each.cluster?.name === manifest.cluster?.name ? 1000 : 0) + sharedEnd(each, manifest),
+    ).at(-1);
     if (old) this.paired.add(old);
     return old;
   }
@@ -54,10 +72,10 @@ function keyOf({ apiVersion, kind, name }: Manifest): string {
 }
 
 /** The two sides may lie in different folders, so it is the ends of their paths that are compared. */
-function likeness(a: Manifest, b: Manifest): number {
+function sharedEnd(a: Manifest, b: Manifest): number {
   const [first = [], second = []] = [a, b].map(({ build, document }) =>
     (build?.name ?? document.file).split(/[/\\:]/).reverse(),
   );
   const shared = first.findIndex((step, index) => step !== second[index]);
-  return (a.cluster?.name === b.cluster?.name ? 1000 : 0) + (shared === -1 ? first.length : shared);
+  return shared === -1 ? first.length : shared;
 }

@@ -98,7 +98,12 @@ export type JudgeStep = (subject: Subject) => Fault[];
 export interface Judgement {
   result?: ManifestResult;
   unchecked: Unchecked[];
+  /** The server would refuse it as an update, so its deployer deletes the stored object first. */
+  isReplaced?: boolean;
 }
+
+/** A manifest with its verdict, or a result in the place of what could not be read or built. */
+export type Judged = Omit<Judgement, "unchecked"> & { manifest?: Manifest };
 
 /** A fault as it may be printed, with its place in the file. A field that is missing has the place of its parent. */
 export interface Finding extends Pick<Fault, "check" | "reason" | "field" | "path" | "message"> {

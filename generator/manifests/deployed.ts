@@ -22,6 +22,7 @@ export class Deployed {
   /** What became of all other files. */
   readonly others: Outcome[];
   private readonly asSent: BuiltInputs["asSent"];
+  private held: Outcome[] | undefined;
 
   constructor({ loose, outcomes, asSent }: BuiltInputs) {
     this.files = loose;
@@ -34,8 +35,14 @@ export class Deployed {
   /** Every object, one at a time, and what became of each document that is none. */
   *outcomes(): Generator<Outcome, void> {
     yield* this.others.filter((outcome) => !isManifest(outcome));
-    yield* this.sentFrom(this.files);
+    yield* this.held ?? this.sentFrom(this.files);
     yield* this.others.filter(isManifest);
+  }
+
+  /** Every object at once. They are kept, so that no file is read again. */
+  manifests(): Manifest[] {
+    this.held ??= [...this.sentFrom(this.files)];
+    return [...this.held, ...this.others].filter(isManifest);
   }
 
   /** The objects of some kinds. */
@@ -90,7 +97,7 @@ export async function openDeployed(inputs: string[], options: DeployOptions): Pr
   return withDeployed([{ inputs, options }], ([deployed]) => Promise.resolve(deployed as Deployed));
 }
 
-/** The same for several sides, which share what is fetched and built. A manifest's `randomFields` works only within `use`. */
+/** The same for several sides, which share what is fetched and built. A manifest's `renderings` works only within `use`. */
 export async function withDeployed<Result>(
   sides: Side[],
   use: (deployed: Deployed[]) => Promise<Result>,

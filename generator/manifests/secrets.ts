@@ -60,14 +60,20 @@ export function mayHoldSecret(text: string): boolean {
   return hasNested || /secretGenerator|stringData|^\{?["']?kind["']?\s*:\s*["']?Secret\b/im.test(text);
 }
 
-/** A chart may put one value both in a Secret and elsewhere. This marks it there, unless it also serves as a name or label. */
-export function withSecretsMarked(manifests: Manifest[]): Manifest[] {
+/** The values of the Secrets among some manifests, but for those that also serve as a name or a label. */
+export function privateTextsOf(manifests: Manifest[]): string[] {
   const texts = secretTextsIn(manifests.map(({ object }) => object));
-  if (texts.length === 0) return manifests;
+  if (texts.length === 0) return [];
   const names = manifests
     .flatMap(({ object, name }) => [name, ...textsIn(mapAt(object, "metadata", "labels"))])
     .join("\n");
-  const secrets = marksOf(texts.filter((text) => !names.includes(text) && !/^(true|false)$/.test(text)));
+  return texts.filter((text) => !names.includes(text) && !/^(true|false)$/.test(text));
+}
+
+/** A chart may put one value both in a Secret and elsewhere. This marks it there. */
+export function withSecretsMarked(manifests: Manifest[]): Manifest[] {
+  const secrets = marksOf(privateTextsOf(manifests));
+  if (secrets.size === 0) return manifests;
   return manifests.map((manifest) => {
     const held = [...secrets].filter(([text]) => textsIn(manifest.object).some((leaf) => leaf.includes(text)));
     return held.length > 0 && manifest.kind !== "Secret"

@@ -27,8 +27,8 @@ export interface Manifest {
   secrets?: Secrets | undefined;
   /** The file of a chart that it was rendered from, as its path in the chart. */
   template?: string | undefined;
-  /** Finds the fields that come out differently each time that it is built. */
-  randomFields?: (() => Promise<Path[]>) | undefined;
+  /** Set where a chart may make values at random. Gives the object as Helm rendered it, and as a second run does. */
+  renderings?: (() => Promise<Record<string, unknown>[]>) | undefined;
 }
 
 export interface FieldQuery {
@@ -46,6 +46,11 @@ export type Secrets = ReadonlyMap<string, string>;
 export interface Build {
   /** The folder, or the object that installs it, as messages name it. */
   name: string;
+  deployer?: "flux" | "argo";
+  /** False where its deployer never deletes what has left the build. */
+  prunes?: boolean;
+  /** Whether its deployer deletes an object that it cannot update, and creates it again. */
+  forces?: boolean;
   /** Whether its deployer uses server-side apply. */
   appliesOnServer?: boolean;
   /** Helm sends its objects itself, and keeps no copy in an annotation. */

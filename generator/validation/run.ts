@@ -6,7 +6,7 @@ import { Judge } from "../judge/judge.js";
 import { KindRegistry } from "../judge/kinds.js";
 import { NO_OBJECT } from "../judge/results.js";
 import { StoredObjects } from "../judge/stored.js";
-import type { Acceptance, ManifestResult } from "../judge/types.js";
+import type { Acceptance, Judged, ManifestResult } from "../judge/types.js";
 import { DEFINITION_KINDS, definitionsAmong, isDefinitionKind } from "../manifests/definitions.js";
 import type { Deployed } from "../manifests/deployed.js";
 import { isManifest, type Manifest, type Outcome, type Unchecked } from "../manifests/types.js";
@@ -31,6 +31,8 @@ export class ValidationRun implements Validation {
   readonly reporter: Settings["reporter"];
   readonly size: number;
   readonly judge: Judge;
+  /** What has been met so far whose objects could not be seen. */
+  readonly gaps: Unchecked[] = [];
   private readonly deployed: Deployed;
   private readonly settings: Settings;
 
@@ -53,7 +55,7 @@ export class ValidationRun implements Validation {
     // A reference has a target only among the kinds that have been read.
     if (settings.checkReferences) schemas.known();
     schemas.prepareToFind();
-    const stored = new StoredObjects(old.filter(isManifest));
+    const stored = new StoredObjects(old.filter(isManifest), old.length > 0 ? deployed.manifests() : []);
     const kinds = new KindRegistry(schemas, defined);
     const admission = await openAdmission(found.filter(setsUpAdmission), elsewhere, deployed, kinds);
     const judge = new Judge({ kinds, deployed, stored, admission }, settings);
@@ -74,22 +76,26 @@ export class ValidationRun implements Validation {
 
   *[Symbol.iterator](): Generator<ManifestResult, void> {
     for (const { result } of this.judged()) if (result) yield result;
-    const { stored, acceptances } = this.judge;
+    const { stored } = this.judge;
     // A failed `kubectl get` leaves an empty file, and no transition rule would run.
     if (this.settings.old?.length && stored.paired.size === 0) {
       this.settings.log?.("warning: no manifest has a stored object in --old, so all were judged as creates");
     }
-    for (const entry of acceptances.unused) yield this.counted(this.resultOfUnused(entry));
+    yield* this.unusedAcceptances();
+  }
+
+  /** A warning for each entry of `accept` that has matched nothing. */
+  unusedAcceptances(): ManifestResult[] {
+    return [...this.judge.acceptances.unused].map((entry) => this.counted(this.resultOfUnused(entry)));
   }
 
   /** Each manifest, with its result unless it is skipped, and a result for each failure. `prepare` may change a manifest first. */
-  *judged(
-    prepare = (manifest: Manifest): Manifest => manifest,
-  ): Generator<{ manifest?: Manifest; result?: ManifestResult }, void> {
-    let isEmpty = true;
+  *judged({ prepare = (manifest: Manifest): Manifest => manifest, allowEmpty = false } = {}): Generator<Judged, void> {
+    let isEmpty = !allowEmpty;
     for (const outcome of this.deployed.outcomes()) {
       if ("status" in outcome) {
         isEmpty &&= outcome.file === undefined;
+        if (outcome.status !== "skipped") this.gaps.push(outcome);
         this.enter(outcome);
         continue;
       }
@@ -99,9 +105,9 @@ export class ValidationRun implements Validation {
         continue;
       }
       const manifest = prepare(outcome);
-      const { result, unchecked } = this.judge.judge(manifest);
+      const { result, unchecked, ...more } = this.judge.judge(manifest);
       for (const each of unchecked) this.enter(each);
-      yield { manifest, ...(result && { result: this.counted(result) }) };
+      yield { manifest, ...more, ...(result && { result: this.counted(result) }) };
     }
     if (isEmpty) throw noManifests(this.deployed);
   }

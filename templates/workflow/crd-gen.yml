@@ -27,18 +27,23 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
+          # A pull request is checked out merged, so the first parent is the branch that it goes into.
+          fetch-depth: 2
       - uses: actions/setup-node@v5
         with:
           node-version: 24
       - run: npm ci
       - run: npx --no-install crd-gen --check
       # The runner has kustomize and Helm.
-      - name: Validate the manifests
+      - name: Validate the manifests, and show what the pull request changes
         if: ${{ !cancelled() }}
         run: |
           has_key() { grep --quiet --no-messages --extended-regexp "^[^#]*\b$1[\"']? *:" crd-gen.yaml crd-gen.yml; }
           if has_key validate && has_key manifests; then
-            npx --no-install crd-gen validate --reporter github
+            # Both give the same verdict. Add --fail-on destroy to stop a pull request that destroys something.
+            npx --no-install crd-gen plan --old 'git:HEAD^1' --reporter markdown >> "$GITHUB_STEP_SUMMARY" || failed=$?
+            npx --no-install crd-gen validate --old 'git:HEAD^1' --reporter github
+            exit "${failed:-0}"
           else
             echo "::notice::No manifests were checked. List them under validate.manifests in crd-gen.yaml."
           fi

@@ -1,3 +1,5 @@
+import { plan } from "../../generator/commands/plan/index.js";
+import { reportPlan } from "../../generator/reports/plan/index.js";
 import { validateManifests } from "../../generator/commands/validate/index.js";
 import { summarize } from "../../generator/reports/findings/summary.js";
 import { relative, resolve } from "node:path";
@@ -62,3 +64,56 @@ export async function check(given, { inputs = ["."], ...options } = {}) {
     ...summarize(validation.account),
   };
 }
+
+/** The plan from one folder of files to another. `listed` has a line for each change. */
+export async function planOf(before, after, options = {}) {
+  const under = (folder, files) => Object.entries(asFiles(files)).map(([path, text]) => [`${folder}/${path}`, text]);
+  const cwd = scratch(
+    Object.fromEntries([...under("old", before), ...under("new", after), ["old/.git/HEAD", ""], ["new/.git/HEAD", ""]]),
+  );
+  const result = await plan(["new"], { old: ["old"], cwd, offline: true, skipUnknownKinds: true, ...options });
+  const listed = result.changes.map(({ action, kind, name, fields, destroys }) =>
+    [action, kind, name, ...fields.map(({ field }) => field), ...(destroys ? ["DESTROYS"] : [])].join(" "),
+  );
+  const reports = ["text", "json", "markdown"].map((reporter) => reportPlan(result, reporter));
+  return { ...result, listed, reports, ...summarize(result.account) };
+}
+
+/** The files of a Helm chart in a folder of its name. */
+export const chart = (folder, templates, values = "replicas: 1\n", metadata = {}) => ({
+  [`${folder}/Chart.yaml`]: toYaml({
+    apiVersion: "v2",
+    name: folder.replace(/.*\//, ""),
+    version: "1.0.0",
+    ...metadata,
+  }),
+  [`${folder}/values.yaml`]: values,
+  ...Object.fromEntries(
+    Object.entries(asFiles(templates)).map(([path, text]) => [`${folder}/templates/${path}`, text]),
+  ),
+});
+
+export const inNamespace = (object, namespace = "shop") => ({ ...object, metadata: { ...object.metadata, namespace } });
+
+/** A Flux HelmRelease of a chart in the repository that Flux was bootstrapped from. */
+export const helmRelease = (name, path, spec = {}) =>
+  inNamespace(
+    named("helm.toolkit.fluxcd.io/v2", "HelmRelease", name, {
+      spec: { chart: { spec: { chart: path, sourceRef: { kind: "GitRepository", name: "flux-system" } } }, ...spec },
+    }),
+  );
+
+export const OWN_URL = "https://git.example/acme/deploy.git";
+
+/** An Argo CD Application with one source, or with several. */
+export const application = (name, source, spec = {}) =>
+  inNamespace(
+    named("argoproj.io/v1alpha1", "Application", name, {
+      spec: {
+        destination: { server: "https://kubernetes.default.svc", namespace: "shop" },
+        ...(Array.isArray(source) ? { sources: source } : { source: { repoURL: OWN_URL, ...source } }),
+        ...spec,
+      },
+    }),
+    "argocd",
+  );

@@ -97,7 +97,7 @@ function judgeAll(
     const [definition] = kinds.definitionsOf(manifest);
     return definition ? { ...manifest, object: withoutServerFields(manifest.object, definition).object } : manifest;
   };
-  const failures = [...run.judged(withoutServerSet)].flatMap(({ result }) =>
+  const failures = [...run.judged({ prepare: withoutServerSet })].flatMap(({ result }) =>
     result && !result.valid ? { ...result, warnings: [] } : [],
   );
   if (failures.length > 0) return { items: [], failures };

@@ -18,8 +18,8 @@ const SUBFOLDER = "Render into a folder of its own, and list that beside your ow
 const LISTED = 5;
 
 export interface FolderPlan {
-  /** The objects that the folder will no longer deploy. */
-  removedObjects: string[];
+  /** The rendered files that the folder has now. */
+  replaced: SourceFile[];
   /** The other modules whose objects this one now exports, as after a rename. */
   formerOwners: string[];
   /** Manifests that are not render's, and that its kustomization did not list before either. */
@@ -36,7 +36,7 @@ export async function planReplacement(out: string, files: ObjectFile[], owner: s
 
   const record = renderedIn(out);
   const [exported, paths] = [new Set(files.map(({ identity }) => identity)), new Set(files.map(({ path }) => path))];
-  const plan: FolderPlan = { removedObjects: [], formerOwners: [], unlisted: [] };
+  const plan: FolderPlan = { replaced: [], formerOwners: [], unlisted: [] };
   for (const file of await filesIn(out)) {
     const path = file.name;
     const recorded = record.get(path);
@@ -58,7 +58,7 @@ export async function planReplacement(out: string, files: ObjectFile[], owner: s
         `has been edited, and the module does not export its ${lost.join(", ")}`,
         "Export it, or delete this file.",
       );
-    } else plan.removedObjects.push(...lost);
+    } else if (objects.length > 0) plan.replaced.push({ ...file, name: join(out, path) });
   }
   if (plan.unlisted.length > 0 && !existsSync(join(out, KUSTOMIZATION))) {
     refuse("", `a new ${KUSTOMIZATION} would stop ${namesOf(plan.unlisted)} from being deployed`, SUBFOLDER);

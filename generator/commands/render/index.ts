@@ -6,7 +6,9 @@ import { fileOfText } from "../../documents/text.js";
 import type { Account } from "../../judge/account.js";
 import type { ManifestResult } from "../../judge/types.js";
 import { asWritten } from "../../manifests/deployed.js";
-import type { Failure } from "../../manifests/types.js";
+import { isManifest, type Failure } from "../../manifests/types.js";
+import { compareSides } from "../../plan/index.js";
+import type { ObjectChange } from "../../plan/types.js";
 import { ValidationRun } from "../../validation/run.js";
 import { resolveSettings, type ValidationOptions } from "../../validation/settings.js";
 import { identityOf, kustomizationOf, objectFiles, type ObjectFile } from "./files.js";
@@ -25,8 +27,8 @@ export type RenderResult = { results: ManifestResult[]; account: Account } & (
   | ({
       valid: true;
       objects: number;
-      /** The objects that the folder no longer deploys, such as `apps/Deployment shop/web`. */
-      removedObjects: string[];
+      /** What the new files do to the objects of those that they replace, as `plan` lists it. */
+      changes: ObjectChange[];
     } & WriteResult)
   | { valid: false }
 );
@@ -43,16 +45,33 @@ export async function render(module: string, options: RenderOptions): Promise<Re
   if (!results.every(({ valid }) => valid)) return { valid: false, results, account };
 
   const owner = `${RENDER_OWNER} ${relative(out, resolve(options.cwd ?? "", module)).replaceAll(sep, "/")}`;
-  const { removedObjects, formerOwners, unlisted } = await planReplacement(out, files, owner);
+  const { replaced, formerOwners, unlisted } = await planReplacement(out, files, owner);
   if (unlisted.length > 0)
     options.log?.(`warning: ${out} does not deploy ${namesOf(unlisted)}, which are not rendered`);
   const rendered = new Set(files.map(({ identity }) => identity));
   for (const [name] of named.filter(([, object]) => !rendered.has(identityOf(object)))) {
     options.log?.(`warning: ${module} exports ${name}, which is not rendered, as the default export lacks it`);
   }
+  const old = [...asWritten(replaced, settings).outcomes()].filter(isManifest);
+  const changes = await changesOf(
+    await ValidationRun.open(asWritten(manifests, settings), settings, old, run.judge.kinds.schemas),
+  );
   const all = [...files.map(({ path, content }) => ({ path, content })), kustomizationOf(files)];
   const written = await write(all, out, { owner, formerOwners, prettier: false, check: options.check });
-  return { valid: true, objects: files.length, removedObjects, results, account, ...written };
+  return { valid: true, objects: files.length, changes, results, account, ...written };
+}
+
+/** Every object is valid by itself, so an issue here is with the update. The folder may never have been applied, so it only warns. */
+async function changesOf(run: ValidationRun): Promise<ObjectChange[]> {
+  const { changes } = await compareSides([...run.judged()], [], run.judge);
+  return changes.map((change) => ({
+    ...change,
+    issues: [],
+    warnings: change.issues.map((issue) => ({
+      ...issue,
+      message: `the server would refuse this update: ${issue.message}`,
+    })),
+  }));
 }
 
 function clashes(files: ObjectFile[], module: string): Failure[] {

@@ -1,10 +1,10 @@
 import { toYaml } from "../../../runtime/yaml/write.js";
 import { fileOfText } from "../../documents/text.js";
-import { asWritten, withDeployed, type Deployed } from "../../manifests/deployed.js";
+import { asWritten, type Deployed } from "../../manifests/deployed.js";
 import { SchemaSet } from "../../pipeline/schema-set.js";
-import { oldOutcomes, oldSides } from "../../validation/old.js";
 import { ValidationRun, type Validation } from "../../validation/run.js";
-import { manifestInputs, resolveSettings, type ValidationOptions } from "../../validation/settings.js";
+import { resolveSettings, type ValidationOptions } from "../../validation/settings.js";
+import { withValidation } from "../../validation/sides.js";
 
 export interface ValidateObjectsOptions extends Omit<ValidationOptions, "schema" | "old"> {
   /** Inputs that hold schemas, or a set that several calls share so that each schema is read once. */
@@ -17,13 +17,8 @@ export interface ValidateObjectsOptions extends Omit<ValidationOptions, "schema"
  * The API server's verdict on each object that some files, folders or globs deploy. An unreadable manifest is a result.
  * A bad schema, or finding no manifest at all, throws `InputError`.
  */
-export async function validateManifests(inputs: string[], options: ValidationOptions = {}): Promise<Validation> {
-  const settings = await resolveSettings(options, inputs);
-  const named = manifestInputs(inputs, settings);
-  const sides = await oldSides(named, settings);
-  return withDeployed([{ inputs: named, options: settings }, ...sides], ([deployed, ...old]) =>
-    ValidationRun.open(deployed as Deployed, settings, oldOutcomes(sides, old)),
-  );
+export function validateManifests(inputs: string[], options: ValidationOptions = {}): Promise<Validation> {
+  return withValidation(inputs, options, (run) => Promise.resolve(run));
 }
 
 /** The same verdict on objects in memory. A result's file is `objects[N]`, and its lines are those of `toYaml`. */

@@ -92,6 +92,10 @@ async function deploy(
     (isOwnCluster && application.cluster) || context.clusters.named("argo", isOwnCluster ? "in-cluster" : destination);
   const build = {
     name: titleOf(application),
+    deployer: "argo" as const,
+    forces: ["Replace=true", "Force=true"].every((option) =>
+      listAt(object, "spec", "syncPolicy", "syncOptions").includes(option),
+    ),
     namespace: textAt(object, "spec", "destination", "namespace"),
     appliesOnServer: listAt(object, "spec", "syncPolicy", "syncOptions").includes("ServerSideApply=true"),
   };

@@ -150,7 +150,16 @@ async function build(
   // `flux bootstrap` gives each cluster a Kustomization of this name.
   const cluster =
     flux.cluster ?? (flux.name === "flux-system" ? context.clusters.named("flux", place.path) : undefined);
-  const result = await buildTarget(target, { name, appliesOnServer: true, namespace: "" }, cluster, context);
+  const [prunes, forces] = [
+    valueAt(flux.object, ["spec", "prune"]) !== false,
+    valueAt(flux.object, ["spec", "force"]) === true,
+  ];
+  const result = await buildTarget(
+    target,
+    { name, deployer: "flux", prunes, forces, appliesOnServer: true, namespace: "" },
+    cluster,
+    context,
+  );
   const { document } = target.root ?? {};
   const notes = [
     ...hidden.map((): Outcome => ({ status: "skipped", cause: "file that .sourceignore hides" })),

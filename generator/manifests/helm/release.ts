@@ -3,13 +3,13 @@ import { hash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
-import { fieldName } from "../../../runtime/objects.js";
+import { fieldName, isObject } from "../../../runtime/objects.js";
 import type { Path } from "../../../runtime/result.js";
 import { InputError } from "../../base/errors.js";
 import { cached } from "../../base/lists.js";
 import { leavesOf, textAt, valueAt } from "../../base/values.js";
 import type { Document } from "../../documents/index.js";
-import { documentsIn } from "../../documents/text.js";
+import { documentsIn, readable } from "../../documents/text.js";
 import { isTemplate, metadataOf, templatesMatch, type Chart } from "../../sources/helm/chart.js";
 import {
   filesForHelm,
@@ -63,6 +63,8 @@ export interface Release {
   capabilities?: { kubeVersion: string; apiVersions: string[] };
 }
 
+type Renderings = (index: number) => Promise<Record<string, unknown>[]>;
+
 const RANDOM = /\b(rand\w+|uuidv4|gen[A-Z]\w+|htpasswd|bcrypt|encryptAES|shuffle|now)\b/;
 const parsed = new WeakMap<HelmOutput, [template: string, document: Document | InputError][]>();
 const apiTests = new WeakMap<Chart, string>();
@@ -92,8 +94,8 @@ export async function renderRelease(release: Release, context: BuildContext): Pr
   const output = await render("");
   if (!(output instanceof Map))
     return { outcomes: await explain(release, { chart, absent }, output), consumed: [], isStale };
-  const randomFields = templatesMatch(chart, RANDOM) ? randomFieldsOf(output, chart, render) : undefined;
-  const outcomes = outcomesOf(release, chart, output, randomFields);
+  const renderings = templatesMatch(chart, RANDOM) ? renderingsOf(output, chart, render) : undefined;
+  const outcomes = outcomesOf(release, chart, output, renderings);
   if (context.options.offline && outwardSchemas(chart).length > 0)
     outcomes.push({ status: "unknowable", cause: "part of a values schema that is at a URL, with --offline" });
   if (release.lacksValues)
@@ -145,12 +147,7 @@ function documentsOf(output: HelmOutput): [template: string, document: Document 
   );
 }
 
-function outcomesOf(
-  release: Release,
-  chart: Chart,
-  output: HelmOutput,
-  randomFields?: (index: number) => Promise<Path[]>,
-): Outcome[] {
+function outcomesOf(release: Release, chart: Chart, output: HelmOutput, renderings?: Renderings): Outcome[] {
   const { build, cluster, installer, home } = release;
   const secrets = joinSecrets(release.secrets, installer?.manifest.secrets);
   const values = layersOf(release);
@@ -200,7 +197,7 @@ function outcomesOf(
       trace,
       unknowns: unknownsIn(manifest, release),
       template,
-      randomFields: randomFields && (() => randomFields(index)),
+      renderings: renderings && (() => renderings(index)),
     };
   });
   return [...outcomes.filter((outcome) => !isManifest(outcome)), ...withSecretsMarked(outcomes.filter(isManifest))];
@@ -225,23 +222,20 @@ function unknownsIn({ object }: Manifest, { placeholders = [], lacksValues }: Re
   return [...unknownValuesIn(object, (name) => names.has(name)), ...others];
 }
 
-/** Renders a release once more, to see which fields of each document come out otherwise. */
-function randomFieldsOf(
+/** Gives a document of a release as it was rendered, and as it comes out of a second run. */
+function renderingsOf(
   first: HelmOutput,
   chart: Chart,
   render: (salt: string) => Promise<HelmOutput | HelmComplaint>,
-): (index: number) => Promise<Path[]> {
+): Renderings {
   const renderedAt = Date.now();
   return async (index) => {
     if (templatesMatch(chart, /\{\{[^}]*\bnow\b/)) await pause(Math.max(0, renderedAt + 1000 - Date.now()));
     const second = await render("again");
-    const [before, after] = [first, second].map((output) =>
-      output instanceof Map ? documentsOf(output)[index]?.[1] : undefined,
-    );
-    if (!before || !after || before instanceof InputError || after instanceof InputError) return [];
-    return [...leavesOf(before.value)]
-      .filter(([path, value]) => valueAt(after.value, path) !== value)
-      .map(([path]) => path);
+    if (!(second instanceof Map) || documentsOf(second).length !== documentsOf(first).length) return [];
+    return readable([first, second].flatMap((output) => documentsOf(output)[index]?.[1] ?? []))
+      .map(({ value }) => value)
+      .filter(isObject);
   };
 }
 

@@ -1,3 +1,4 @@
+import type { Account } from "../../judge/account.js";
 import { briefly } from "../../judge/results.js";
 import { loggableJson, type Reporter } from "./reporter.js";
 
@@ -12,14 +13,17 @@ export function jsonReporter(): Reporter {
       separator = ",";
       return text;
     },
-    end({ valid, invalid, unreadable, warnings, builds, failedBuilds, unavailable, accepted, skipped, unchecked }) {
-      const others = Object.entries({ builds, failedBuilds, unavailable, accepted }).filter(([, count]) => count > 0);
-      const summary = {
-        ...{ valid, invalid, unreadable, warnings, ...Object.fromEntries(others) },
-        skipped: Object.fromEntries(skipped),
-        ...(unchecked.size > 0 && { unchecked: Object.fromEntries(unchecked) }),
-      };
-      return `\n  ],\n  "summary": ${loggableJson(summary)}\n}\n`;
-    },
+    end: (account) => `\n  ],\n  "summary": ${accountJson(account)}\n}\n`,
   };
+}
+
+export function accountJson(account: Account): string {
+  const { valid, invalid, unreadable, warnings, builds, failedBuilds, unavailable, accepted, skipped, unchecked } =
+    account;
+  const others = Object.entries({ builds, failedBuilds, unavailable, accepted }).filter(([, count]) => count > 0);
+  return loggableJson({
+    ...{ valid, invalid, unreadable, warnings, ...Object.fromEntries(others) },
+    skipped: Object.fromEntries(skipped),
+    ...(unchecked.size > 0 && { unchecked: Object.fromEntries(unchecked) }),
+  });
 }

@@ -15,7 +15,11 @@ export type PlacedFinding = Finding & { file: string };
 export type Severity = "error" | "warning";
 
 /** A result's findings, each with its file, for a list that people read. That has no need of repeats. */
-export function findingsOf({ file, issues, warnings }: ManifestResult): [Severity, PlacedFinding][] {
+export function findingsOf({
+  file,
+  issues,
+  warnings,
+}: Pick<ManifestResult, "file" | "issues" | "warnings">): [Severity, PlacedFinding][] {
   const all = [
     ...issues.map((issue): [Severity, PlacedFinding] => ["error", { file, ...issue }]),
     ...warnings.map((warning): [Severity, PlacedFinding] => ["warning", { file, ...warning }]),
@@ -24,7 +28,7 @@ export function findingsOf({ file, issues, warnings }: ManifestResult): [Severit
 }
 
 /** Such as `Gateway shop/web`. It is empty for a document that cannot be read. */
-export function subjectOf({ kind, namespace, name }: ManifestResult): string {
+export function subjectOf({ kind, namespace, name }: Pick<ManifestResult, "kind" | "namespace" | "name">): string {
   return `${kind} ${namespace && name && `${namespace}/`}${name}`.trim();
 }
 

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "@jest/globals";
 import { parse } from "yaml";
 import { init } from "../../../generator/commands/init/index.js";
-import { ROOT, run, scratch, writeFiles } from "../../support/project.js";
+import { BIN, ROOT, run, scratch, writeFiles } from "../../support/project.js";
 import { repository } from "../../support/sources.js";
 
 const GITHUB = { GITHUB_SERVER_URL: "https://example.com", GITHUB_REPOSITORY: "acme/schemas" };
@@ -21,7 +21,14 @@ function runLastStep(job, cwd, program, body, expectedStatus = 0) {
   const bin = scratch({ [program]: `#!/bin/sh\necho "$*" >> "$RUNNER_TEMP/calls"\n${body}\n`, calls: "" });
   chmodSync(join(bin, program), 0o755);
   const step = job.steps.at(-1);
-  const env = { ...process.env, ...step.env, ...GITHUB, RUNNER_TEMP: bin, PATH: `${bin}:${process.env.PATH}` };
+  const env = {
+    ...process.env,
+    ...step.env,
+    ...GITHUB,
+    GITHUB_STEP_SUMMARY: join(cwd, "summary.md"),
+    RUNNER_TEMP: bin,
+    PATH: `${bin}:${process.env.PATH}`,
+  };
   const { status, stderr } = run("bash", ["-eo", "pipefail", "-c", step.run], { cwd, env });
   expect({ status, stderr }).toMatchObject({ status: expectedStatus });
   return readFileSync(join(bin, "calls"), "utf8");
@@ -38,9 +45,20 @@ test("the check job validates the manifests, when the config lists any", () => {
   expect(runLastStep(workflow.jobs.check, cwd, "npx", "")).toBe("");
   const listing = scratch({ "crds/.keep": "" });
   init([], { cwd: listing, manifests: ["deploy"] });
-  expect(runLastStep(workflow.jobs.check, listing, "npx", "")).toBe(
-    "--no-install crd-gen validate --reporter github\n",
-  );
+  expect(runLastStep(workflow.jobs.check, listing, "npx", "")).toMatch(/crd-gen validate .*--reporter github\n$/);
+});
+
+test("the check job puts the plan in its summary, and fails with it", () => {
+  const { repo, cwd, workflow } = projectWithWorkflow(".");
+  const namespace = (name) => `{ apiVersion: v1, kind: Namespace, metadata: { name: ${name} } }`;
+  repo.commit({ "crd-gen.yaml": "{ version: 1, validate: { manifests: [deploy] } }", "deploy/a.yaml": namespace("a") });
+  const summaryAfter = (name, status) => {
+    repo.commit({ "deploy/a.yaml": namespace(name) });
+    runLastStep(workflow.jobs.check, cwd, "npx", `shift 2; exec "${process.execPath}" "${BIN}" "$@"`, status);
+    return readFileSync(join(cwd, "summary.md"), "utf8");
+  };
+  expect(summaryAfter("b", 0)).toContain("### Destroyed\n\n- `Namespace a`");
+  expect(summaryAfter("Wrong", 1)).toContain("### Issues");
 });
 
 test("the update job pushes a branch and opens a pull request, only when something changed", () => {

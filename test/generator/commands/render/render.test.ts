@@ -28,8 +28,19 @@ test("writes a file for each object, removes only its own stale ones, and checks
     stdout: expect.stringContaining("extra   out/configmap_b.yaml"),
   });
   expect(readTree(out)).toEqual(first);
-  expect(render(cwd).stdout).toContain("Removed rbac.authorization.k8s.io/ClusterRole system:a\nRemoved ConfigMap b\n");
+  expect(render(cwd).stdout).toContain("delete ClusterRole system:a\ndelete ConfigMap b\n");
   expect(yamlIn(out)).toEqual(["configmap_a.yaml", "kustomization.yaml", "mine.yaml"]);
+});
+
+test("says what changes, and warns of an update that would be refused", () => {
+  const cwd = scratch({ "app.ts": moduleOf(map("a", { immutable: true, data: { a: "1" } })) });
+  expect(render(cwd).stdout).toContain("create ConfigMap a\n");
+  writeFiles(cwd, { "app.ts": moduleOf(map("a", { immutable: true, data: { a: "2" } })) });
+  expect(render(cwd)).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining('update ConfigMap a\n  - data.a: "1"\n  + data.a: "2"\n'),
+    stderr: expect.stringMatching(/configmap_a.yaml:\d+:\d+: warning: .*would refuse this update/),
+  });
 });
 
 test.each([
@@ -144,7 +155,9 @@ describe("convert --split", () => {
     "app.ts": 'export { default } from "./src/index.js";',
   });
   const convert = (...flags) =>
-    crdGen(["convert", "in", "--schema=crds.json", "--import-from=../generated", "--split", ...flags], { cwd });
+    crdGen(["convert", "in", "--schema=crds.json", "--import-from=../generated", "--var=SIZE", "--split", ...flags], {
+      cwd,
+    });
 
   test("writes a module for each file, which render gives back as the same objects", () => {
     crdGen(["crds.json", "--no-prettier"], { cwd });

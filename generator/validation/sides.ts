@@ -1,14 +1,29 @@
-// What is deployed now, which `--old` names.
+// The two sides of a run: the manifests, and what is deployed now, which `--old` names.
 import { existsSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
-import type { Deployed, Side } from "../manifests/deployed.js";
+import { withDeployed, type Deployed, type Side } from "../manifests/deployed.js";
 import { realPath } from "../manifests/paths.js";
 import { isManifest, type Outcome } from "../manifests/types.js";
 import { parseLocation } from "../sources/location.js";
-import type { Settings } from "./settings.js";
+import { ValidationRun } from "./run.js";
+import { manifestInputs, resolveSettings, type Settings, type ValidationOptions } from "./settings.js";
+
+/** Builds some inputs and their old version, and lends out the run that judges the one as updates of the other. */
+export async function withValidation<Result>(
+  inputs: string[],
+  options: ValidationOptions,
+  use: (run: ValidationRun) => Promise<Result>,
+): Promise<Result> {
+  const settings = await resolveSettings(options, inputs);
+  const named = manifestInputs(inputs, settings);
+  const sides = await oldSides(named, settings);
+  return withDeployed([{ inputs: named, options: settings }, ...sides], async ([deployed, ...old]) =>
+    use(await ValidationRun.open(deployed as Deployed, settings, oldOutcomes(sides, old, deployed as Deployed))),
+  );
+}
 
 /** It is built just as the manifests are. A git ref with no path stands for the manifests' own inputs at that ref. */
-export async function oldSides(inputs: string[], settings: Settings): Promise<Side[]> {
+async function oldSides(inputs: string[], settings: Settings): Promise<Side[]> {
   const { old = [], cwd = "", values = [] } = settings;
   const others: string[] = [];
   const sides: Side[] = [];
@@ -36,10 +51,19 @@ export async function oldSides(inputs: string[], settings: Settings): Promise<Si
  * The objects of the old sides. A fault in one throws, as to go on would judge updates as creates. At a git ref it is only
  * counted, since the change at hand may be the one that mends it.
  */
-export function oldOutcomes(sides: Side[], deployed: Deployed[]): Outcome[] {
+function oldOutcomes(sides: Side[], deployed: Deployed[], next: Deployed): Outcome[] {
+  const causes = new Map<string, number>();
+  const tally = (cause: string, step: number): number =>
+    causes.set(cause, (causes.get(cause) ?? 0) + step).get(cause) ?? 0;
+  for (const outcome of next.others) if ("status" in outcome) tally(outcome.cause, 1);
   return deployed.flatMap((each, index) =>
     [...each.outcomes()].flatMap((outcome): Outcome[] => {
-      if (!("error" in outcome)) return isManifest(outcome) ? [outcome] : [];
+      if (isManifest(outcome)) return [outcome];
+      if ("status" in outcome) {
+        // What is as unknown on the new side is counted there.
+        const isOnlyOld = outcome.status !== "skipped" && outcome.file !== undefined && tally(outcome.cause, -1) < 0;
+        return isOnlyOld ? [{ status: "unknowable", cause: `${outcome.cause}, in the old version` }] : [];
+      }
       const { reason, error } = outcome;
       if (!sides[index]?.checkout || reason === "Unavailable") throw error;
       return [

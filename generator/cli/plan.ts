@@ -1,0 +1,38 @@
+import { Command, Option } from "commander";
+import { plan, type PlanOptions } from "../commands/plan/index.js";
+import { summarize } from "../reports/findings/summary.js";
+import { PLAN_REPORTERS, reportPlan, type PlanReporter } from "../reports/plan/index.js";
+import { addValidationOptions, withNearestConfig } from "./judging-options.js";
+import { repeatable } from "./options.js";
+import { print } from "./terminal.js";
+
+interface PlanFlags extends PlanOptions {
+  reporter?: PlanReporter;
+  failOn?: "destroy";
+}
+
+export function command(): Command {
+  const planning = new Command("plan")
+    .description("show what a change creates, updates and deletes, and whether the server would accept it")
+    .argument(
+      "[manifest...]",
+      "files, folders, globs, or !globs to leave out (default: validate.manifests of crd-gen.yaml)",
+    )
+    .requiredOption(
+      "--old <input>",
+      "what is deployed now; git:main is the same inputs at that ref (repeatable)",
+      repeatable,
+    )
+    .addOption(
+      new Option("--reporter <name>", "the output format (default: text)").choices(Object.keys(PLAN_REPORTERS)),
+    )
+    .addOption(new Option("--fail-on <what>", "also exit 1 if anything is destroyed").choices(["destroy"]));
+  return addValidationOptions(planning).action(run);
+}
+
+async function run(inputs: string[], { reporter, failOn, ...flags }: PlanFlags): Promise<void> {
+  const result = await plan(inputs, withNearestConfig(flags));
+  await print(reportPlan(result, reporter));
+  const isDestructive = failOn === "destroy" && result.changes.some(({ destroys }) => destroys);
+  process.exitCode = summarize(result.account).exitCode || Number(isDestructive);
+}

@@ -1,0 +1,123 @@
+// Sets what will be deployed beside what is, and lists the changes.
+import { addIfNew, distinctBy } from "../base/lists.js";
+import { listAt, textAt } from "../base/values.js";
+import type { Judge } from "../judge/judge.js";
+import { shownName } from "../judge/secrets.js";
+import type { Judged } from "../judge/types.js";
+import { titleOf } from "../manifests/origins.js";
+import { groupKindOf } from "../manifests/read.js";
+import type { Manifest, Unchecked } from "../manifests/types.js";
+import { comparable, isFromCluster, withRandomMarked } from "./comparable.js";
+import { consequenceOfDeleting, keeperOf } from "./destruction.js";
+import { differingFields, type FieldDifference } from "./fields.js";
+import { redactor } from "./redaction.js";
+import type { ObjectChange, Plan } from "./types.js";
+
+/**
+ * `gaps` are the parts of the new side whose objects were not seen. An old object that may be among those is not listed as
+ * deleted, and is counted in `uncompared`.
+ */
+export async function compareSides(
+  judged: Judged[],
+  gaps: Unchecked[],
+  judge: Judge,
+): Promise<Omit<Plan, "account"> & { uncompared: number }> {
+  const { stored, kinds } = judge;
+  const manifests = judged.flatMap(({ manifest }) => manifest ?? []);
+  const redacted = redactor([...stored.manifests, ...manifests]);
+  const gone = new Set(stored.manifests.filter((old) => !stored.paired.has(old) && !judge.isSkipped(old)));
+  const changes: ObjectChange[] = [];
+  const others: Plan["others"] = [];
+
+  const compared = judged.map(async ({ manifest, result, isReplaced }): Promise<ObjectChange | undefined> => {
+    if (!manifest || judge.isSkipped(manifest)) return undefined;
+    const placed = judge.placed(manifest);
+    const [definition] = kinds.definitionsOf(manifest);
+    const old = stored.find(placed, definition) ?? (await takeRenamed(manifest, gone));
+    const differences = old ? await differencesOf(judge.placed(old), placed) : [];
+    if (old && differences.length === 0) return undefined;
+    const { issues = [], warnings = [], file = manifest.document.file } = result ?? {};
+    const fields = differences.map((difference) => redacted(difference, [old ?? manifest, manifest]));
+    const loss = old && isReplaced ? consequenceOfDeleting(old, definition) : undefined;
+    const consequence = loss && ["is deleted and created again", loss.consequence].filter(Boolean).join(", which ");
+    return {
+      action: old ? "update" : "create",
+      ...headOf(placed),
+      file,
+      fields,
+      destroys: loss?.destroys ?? false,
+      ...(consequence && { consequence }),
+      issues,
+      warnings,
+    };
+  });
+  for (const [index, change] of (await Promise.all(compared)).entries()) {
+    const { result } = judged[index] as Judged;
+    if (change) changes.push(change);
+    else if (result && (!result.valid || !judged[index]?.manifest)) others.push(result);
+  }
+
+  const hasFailure = judged.some(({ manifest, result }) => !manifest && result?.issues.length);
+  const hidden = hiddenBuilds(manifests, [...gone], gaps);
+  const builds = new Map(manifests.map(({ build }) => [build?.name, build]));
+  // What a controller made is not the manifests' to delete.
+  const dropped = [...gone].filter(
+    (old) => !(isFromCluster(old) && listAt(old.object, "metadata", "ownerReferences").length > 0),
+  );
+  const deleted = hasFailure ? [] : dropped.filter(({ build }) => !hidden.has(build?.name ?? ""));
+  for (const old of deleted) {
+    const keeper = keeperOf(old, builds.get(old.build?.name));
+    const loss = keeper
+      ? { destroys: false, consequence: `stays in the cluster, as ${keeper}` }
+      : consequenceOfDeleting(old, kinds.definitionsOf(old)[0]);
+    changes.push({ action: "delete", ...headOf(judge.placed(old)), fields: [], ...loss, issues: [], warnings: [] });
+  }
+  return { changes, others, uncompared: dropped.length - deleted.length };
+}
+
+function headOf(
+  manifest: Manifest,
+): Pick<ObjectChange, "apiVersion" | "kind" | "namespace" | "name" | "file" | "build" | "cluster"> {
+  const { apiVersion, kind, namespace, name, document, build, cluster } = manifest;
+  const shown = (text: string): string => shownName(manifest, text);
+  return {
+    ...{ apiVersion: shown(apiVersion), kind: shown(kind), namespace: shown(namespace), name: shown(name) },
+    file: document.file,
+    ...(build && { build: build.name }),
+    ...(cluster && { cluster: shown(cluster.name) }),
+  };
+}
+
+async function differencesOf(old: Manifest, next: Manifest): Promise<FieldDifference[]> {
+  const differences = differingFields(...(await comparable(old, next)));
+  if (differences.length === 0 || !(old.renderings ?? next.renderings)) return differences;
+  return differingFields(...(await comparable(old, next, true)));
+}
+
+/** The old object that is the same but for a random part of its name. It is taken out of `gone`. */
+async function takeRenamed(manifest: Manifest, gone: Set<Manifest>): Promise<Manifest | undefined> {
+  const nameOf = async (each: Manifest): Promise<string> => textAt(await withRandomMarked(each), "metadata", "name");
+  const placeOf = (each: Manifest): string =>
+    JSON.stringify([groupKindOf(each), each.namespace, each.template, each.cluster?.name]);
+  if (!manifest.renderings) return undefined;
+  for (const old of [...gone].filter((each) => each.renderings && placeOf(each) === placeOf(manifest))) {
+    if ((await nameOf(old)) === (await nameOf(manifest)) && gone.delete(old)) return old;
+  }
+  return undefined;
+}
+
+/** The names of the old builds whose installers are still there but could not be followed, and of the builds below those. */
+function hiddenBuilds(manifests: Manifest[], gone: Manifest[], gaps: Unchecked[]): Set<string> {
+  const files = new Set(gaps.map(({ file }) => file));
+  const built = new Set(distinctBy(manifests, ({ build }) => build).map(({ build }) => build?.name));
+  const hidden = new Set(
+    manifests
+      .filter(({ document }) => files.has(document.file))
+      .map(titleOf)
+      .filter((title) => !built.has(title)),
+  );
+  for (let grows = hidden.size > 0; grows;) {
+    grows = gone.filter((old) => hidden.has(old.build?.name ?? "") && addIfNew(hidden, titleOf(old))).length > 0;
+  }
+  return hidden;
+}

@@ -1,0 +1,160 @@
+import { join } from "node:path";
+import { describe, expect, test } from "@jest/globals";
+import {
+  application,
+  asFiles,
+  chart,
+  deployment,
+  flux,
+  helmRelease,
+  inNamespace,
+  named,
+  planOf,
+} from "../../support/manifests.js";
+import { crdGen, writeFiles } from "../../support/project.js";
+import { repository } from "../../support/sources.js";
+
+const annotated = (object, annotations) => ({ ...object, metadata: { ...object.metadata, annotations } });
+const claim = (storageClassName) =>
+  named("v1", "PersistentVolumeClaim", "data", {
+    spec: { accessModes: ["ReadWriteOnce"], storageClassName, resources: { requests: { storage: "1Gi" } } },
+  });
+const MAP = named("v1", "ConfigMap", "m");
+
+test("`--old git:main` builds the same inputs at that ref, from any folder", () => {
+  const { folder, commit } = repository();
+  commit(
+    asFiles({
+      "base/kustomization.yaml": { resources: ["a.yaml"] },
+      "base/a.yaml": [deployment(), claim("a")],
+      "prod/kustomization.yaml": { resources: ["../base"], namePrefix: "p-" },
+    }),
+  );
+  const changes = (cwd, input) =>
+    JSON.parse(crdGen(["plan", input, "--old=git:main", "--reporter=json"], { cwd }).stdout).changes.map(
+      ({ action, name }) => `${action} ${name}`,
+    );
+  expect(changes(folder, ".")).toEqual([]);
+  writeFiles(folder, asFiles({ "base/a.yaml": deployment({ image: "web:2" }) }));
+  expect(changes(folder, ".")).toEqual(["update p-web", "delete p-data"]);
+  expect(changes(join(folder, "prod"), ".")).toEqual(["update p-web", "delete p-data"]);
+  writeFiles(folder, asFiles({ "extra/a.yaml": MAP }));
+  expect(changes(folder, "extra")).toEqual(["create m"]);
+  writeFiles(folder, { "prod/kustomization.yaml": "resources: []" });
+  expect(changes(folder, "prod")).toEqual(["delete p-web", "delete p-data"]);
+});
+
+describe("what a chart makes at random", () => {
+  const files = (values) => ({
+    ...chart("shop", {
+      "a.yaml": `{{- $ca := genCA "shop" 1 }}
+apiVersion: v1
+kind: Secret
+metadata: { name: s }
+data:
+  password: {{ randAlphaNum 12 | b64enc }}
+  url: {{ printf "db://u:%s@%s" (randAlphaNum 12) .Values.host | b64enc }}
+  given: {{ .Values.password | b64enc }}
+---
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: m
+  annotations: { at: {{ now | quote }}, id: {{ uuidv4 }}, odd: {{ randAscii 9 | quote }} }
+data:
+  ca: {{ $ca.Cert | quote }}
+  config: |
+    token: {{ randAlphaNum 8 }}
+    port: {{ .Values.port }}
+---
+apiVersion: v1
+kind: ConfigMap
+metadata: { name: "job-{{ randAlphaNum 8 | lower }}" }
+`,
+    }),
+    "release.yaml": helmRelease("shop", "shop", {
+      values: { host: "first.example", port: 80, password: "hunter1", ...values },
+    }),
+  });
+
+  test.each([
+    [{}, []],
+    [{ other: 1 }, ["update HelmRelease shop spec.values.other"]],
+    [{ port: 81 }, ["update HelmRelease shop spec.values.port", "update ConfigMap m data.config"]],
+    [{ host: "second.example" }, ["update HelmRelease shop spec.values.host", "update Secret s data.url"]],
+    [{ password: "hunter2" }, ["update HelmRelease shop spec.values.password", "update Secret s data.given"]],
+  ])("is no change, and hides none: %j", async (values, expected) => {
+    const { listed, reports } = await planOf(files({}), files(values));
+    expect(listed).toEqual(expected);
+    expect(reports.join()).not.toContain("hunter");
+  });
+});
+
+describe("a deployer", () => {
+  const underFlux = (objects, spec) => ({
+    "ks.yaml": flux("apps", "./apps", { targetNamespace: "shop", ...spec }),
+    "apps/a.yaml": [MAP, ...objects],
+  });
+  const underHelm = (objects) => ({
+    "hr.yaml": helmRelease("shop", "shop"),
+    ...chart("shop", { "a.yaml": [MAP, ...objects] }),
+  });
+  const underArgo = (objects) => ({
+    "app.yaml": application("shop", { path: "apps" }),
+    "apps/a.yaml": [MAP, ...objects],
+  });
+
+  test.each(
+    [
+      [true, underFlux, {}, { prune: true }],
+      [false, underFlux, {}, { prune: false }],
+      [false, underFlux, { "kustomize.toolkit.fluxcd.io/prune": "disabled" }],
+      [true, underFlux, { "helm.sh/resource-policy": "keep" }],
+      [true, underHelm, {}],
+      [false, underHelm, { "helm.sh/resource-policy": "keep" }],
+      [true, underArgo, {}],
+      [false, underArgo, { "argocd.argoproj.io/sync-options": "Prune=false" }],
+    ].map(([destroys, under, marks, spec = {}]) => [destroys, under, marks, spec]),
+  )("destroys a claim that has left its build: %s (%#)", async (destroys, under, marks, spec) => {
+    const { changes } = await planOf(under([annotated(claim("a"), marks)], spec), under([], spec));
+    expect(changes).toMatchObject([{ action: "delete", name: "data", destroys }]);
+  });
+
+  test("that forces an update replaces the object, which destroys a claim", async () => {
+    const planWith = (force) => planOf(underFlux([claim("a")], { force }), underFlux([claim("b")], { force }));
+    expect(await planWith(false)).toMatchObject({
+      exitCode: 1,
+      listed: ["update PersistentVolumeClaim data spec.storageClassName"],
+    });
+    expect(await planWith(true)).toMatchObject({
+      exitCode: 0,
+      listed: ["update PersistentVolumeClaim data spec.storageClassName DESTROYS"],
+    });
+  });
+
+  test("makes a hook anew, so its Job may change", async () => {
+    const job = (image, marks) =>
+      annotated(
+        named("batch/v1", "Job", "j", {
+          spec: { template: { spec: { restartPolicy: "Never", containers: [{ name: "a", image }] } } },
+        }),
+        marks,
+      );
+    const exitWith = async (marks) =>
+      (await planOf(underHelm([job("a:1", marks)]), underHelm([job("a:2", marks)]))).exitCode;
+    expect([await exitWith({}), await exitWith({ "helm.sh/hook": "pre-upgrade" })]).toEqual([1, 0]);
+  });
+
+  test("that is removed takes its objects with it", async () => {
+    const rest = { "other.yaml": inNamespace(named("v1", "ConfigMap", "other")) };
+    const { listed } = await planOf({ ...underHelm([claim("a")]), ...rest }, rest);
+    expect(listed).toContain("delete PersistentVolumeClaim data DESTROYS");
+  });
+
+  test("whose new chart cannot be had offline is not taken to delete the old one's objects", async () => {
+    const remote = application("shop", { repoURL: "https://charts.example", chart: "shop", targetRevision: "1.0.0" });
+    const { listed, summary } = await planOf(underArgo([claim("a")]), { "app.yaml": remote });
+    expect(listed).toEqual([expect.stringMatching(/^update Application/)]);
+    expect(summary).toContain("may still deploy (2)");
+  });
+});
