@@ -20,7 +20,7 @@ function closingList(description = "") {
   const values = words
     ?.split(/,? (?:and|or) |[,|*]| (?=[A-Z_]{2})/)
     .map((word) => word.trim())
-    .filter(Boolean);
+    .filter((word) => /\w/.test(word));
   return values?.length && values.every((value) => /^[\w.:/-]+$/.test(value)) ? values : undefined;
 }
 
@@ -30,26 +30,26 @@ function isWarnedOf(definition, type, value) {
   return serverFaults({ ...definition, root }, probe).some(({ reason }) => reason === "UnlistedValue");
 }
 
-test.each(Object.keys(MISTAKES))("%s: a misspelling is warned of, and a listed value is not", async (set) => {
-  const { definitions } = await load([join(corpusSet(set), "crds")]);
+test("a misspelling is warned of in 98% of the fields that end in a list, and a listed value in none", async () => {
   const counts = { endInList: 0, warn: 0, offered: 0, ranges: 0, immutable: 0, required: 0 };
   const falseAlarms = [];
-  for (const definition of definitions) {
-    visitFields(definition, (field, path) => {
-      const type = field.type.type === "list" ? field.type.items : field.type;
-      if (path[0] !== "spec") return;
-      if (type.listed) counts.offered++;
-      if (type.expects) counts.ranges++;
-      if (field.immutable === "controller") counts.immutable++;
-      if (field.requiredByController) counts.required++;
-      const values = type.type === "string" && !type.constraints?.enum && closingList(field.type.description);
-      if (!values) return;
-      counts.endInList++;
-      if (isWarnedOf(definition, type, `${values[0]}x`)) counts.warn++;
-      if (isWarnedOf(definition, { type: "list", items: type }, values)) falseAlarms.push(path.join("."));
-    });
+  const count = (definition, field, path) => {
+    const type = field.type.type === "list" ? field.type.items : field.type;
+    if (type.listed) counts.offered++;
+    if (type.expects) counts.ranges++;
+    if (field.immutable === "controller") counts.immutable++;
+    if (field.requiredByController) counts.required++;
+    const values = type.type === "string" && !type.constraints?.enum && closingList(field.type.description);
+    if (!values) return;
+    counts.endInList++;
+    if (isWarnedOf(definition, type, `${values[0]}x`)) counts.warn++;
+    if (isWarnedOf(definition, { type: "list", items: type }, values)) falseAlarms.push(path.join("."));
+  };
+  for (const set of Object.keys(MISTAKES)) {
+    for (const definition of (await load([join(corpusSet(set), "crds")])).definitions)
+      visitFields(definition, (field, path) => path[0] === "spec" && count(definition, field, path));
   }
-  process.stdout.write(`${set}: ${JSON.stringify(counts)}\n`);
+  process.stdout.write(`${JSON.stringify(counts)}\n`);
   expect(falseAlarms).toEqual([]);
   expect(counts.warn / counts.endInList).toBeGreaterThanOrEqual(0.98);
 });

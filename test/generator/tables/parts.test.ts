@@ -23,6 +23,8 @@ const NODES = [
   { embeddedResource: true },
   { type: "quantity" },
   { expects: "cidr" },
+  { listed: ["a"] },
+  { needs: [{ at: [], anyOf: ["a"] }] },
   { described: [{ field: "a", table: () => ({ schema: "string" }) }] },
   { conditions: { not: {} } },
   { regExp: { source: "a", flags: "" } },
