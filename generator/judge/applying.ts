@@ -3,7 +3,8 @@ import { misfitsOf } from "../../runtime/apply/merge.js";
 import { shapeOf } from "../../runtime/apply/shape.js";
 import { printJson } from "../../runtime/json.js";
 import { fieldName } from "../../runtime/objects.js";
-import { mapAt, valueAt } from "../base/values.js";
+import { mapAt, textAt, valueAt } from "../base/values.js";
+import type { Manifest } from "../manifests/types.js";
 import { tableOf } from "./engine.js";
 import { issueAt, warningAt } from "./faults.js";
 import type { Fault, Subject } from "./types.js";
@@ -16,9 +17,20 @@ const MAY_BE_TOO_LARGE = MOST_ANNOTATION_BYTES / 6;
 
 /** `own` are the faults that the server's validation has found. */
 export function applyFaults(subject: Subject, own: Fault[]): Fault[] {
-  const { build } = subject.manifest;
-  if (build?.appliesOnServer) return repeatedItems(subject, own);
-  return build?.isHelmRelease ? [] : tooLargeForAnnotation(subject);
+  const { manifest } = subject;
+  if (isAppliedOnServer(manifest)) return repeatedItems(subject, own);
+  const keepsNoCopy = manifest.build?.isHelmRelease === true || syncOption(manifest, "Replace") === true;
+  return keepsNoCopy ? [] : tooLargeForAnnotation(subject);
+}
+
+export function isAppliedOnServer(manifest: Manifest): boolean {
+  return syncOption(manifest, "ServerSideApply") ?? manifest.build?.appliesOnServer ?? false;
+}
+
+/** In Argo CD, an object's own annotation overrides its Application's options. */
+function syncOption({ object }: Manifest, name: string): boolean | undefined {
+  const options = textAt(object, "metadata", "annotations", "argocd.argoproj.io/sync-options").split(/\s*,\s*/);
+  return [true, false].find((value) => options.includes(`${name}=${String(value)}`));
 }
 
 /** Server-side apply tells a list's items apart by their keys. A custom resource's schema already demands that. */
@@ -30,7 +42,7 @@ function repeatedItems({ manifest, definition }: Subject, own: Fault[]): Fault[]
   return misfitsOf(shapeOf(tableOf(definition)), manifest.object).flatMap(({ path, repeatedKeys }) => {
     if (!repeatedKeys || known.has(fieldName(path))) return [];
     const same = repeatedKeys.length > 0 ? `has the same ${repeatedKeys.join(" and ")} as` : "repeats";
-    const message = `${same} an earlier item, which server-side apply refuses; ${String(manifest.build?.name)} is applied that way`;
+    const message = `${same} an earlier item, which server-side apply refuses; ${manifest.build?.name ?? "it"} is applied that way`;
     const [only, ...more] = repeatedKeys;
     const place =
       only && more.length === 0 && valueAt(manifest.object, [...path, only]) !== undefined ? [...path, only] : path;

@@ -2,6 +2,7 @@ import { addIfNew } from "../base/lists.js";
 import { listAt, textAt } from "../base/values.js";
 import { repeatedKeys } from "../documents/repeats.js";
 import { groupOf } from "../manifests/read.js";
+import { isAppliedOnServer } from "./applying.js";
 import { issueAt, warningAt } from "./faults.js";
 import type { Fault, Subject } from "./types.js";
 import { containersOf } from "./workloads.js";
@@ -36,7 +37,7 @@ export function repeatedKeyFaults({ manifest }: Subject): Fault[] {
 
 /** The server accepts an environment variable that is set twice. The last wins. Under server-side apply it is an issue instead. */
 export function repeatedVariables({ manifest, definition }: Subject): Fault[] {
-  if (manifest.build?.appliesOnServer && definition?.flavor === "builtin") return [];
+  if (isAppliedOnServer(manifest) && definition?.flavor === "builtin") return [];
   return containersOf(manifest).flatMap((container) => {
     const names = new Set<string>();
     return listAt(manifest.object, ...container, "env").flatMap((variable, index) => {

@@ -2,6 +2,7 @@
 import { readdirSync } from "node:fs";
 import { join, relative, sep } from "node:path";
 import { cached } from "../base/lists.js";
+import { valueAt } from "../base/values.js";
 import type { Cluster, Manifest } from "./types.js";
 
 const HOLDS_CLUSTERS = /^(clusters|environments|envs|overlays)$/;
@@ -44,5 +45,13 @@ export class ClusterNames {
   /** A cluster that an object names. Each differs from all others of its family. */
   named(family: string, name: string): Cluster {
     return { name, siblings: cached(this.families, family, () => new Set<string>()).add(name) };
+  }
+
+  /** Where a Flux object deploys to: the cluster that it is in, unless its `kubeConfig` names another. */
+  ofFlux({ object, cluster }: Manifest): Cluster | undefined {
+    const kubeConfig = valueAt(object, ["spec", "kubeConfig"]);
+    if (!kubeConfig) return cluster;
+    if (cluster) this.named("kubeConfig", cluster.name);
+    return this.named("kubeConfig", JSON.stringify(kubeConfig));
   }
 }

@@ -97,13 +97,10 @@ function volumeSources(): { [name: string]: Rule } {
 }
 
 /** The server overlooks a `flexVolume` beside the kinds of storage that it looks at first. */
-function strayFlexVolume(spec: Field): void {
+function hasStrayFlexVolume(spec: Field): boolean {
   const earlier =
     "hostPath gcePersistentDisk awsElasticBlockStore glusterfs flocker nfs rbd quobyte cephfs iscsi cinder fc";
-  const flex = spec.at("flexVolume");
-  if (!flex.isSet || !earlier.split(" ").some((name) => spec.at(name).isSet)) return;
-  flex.check(volumeDrivers()["flexVolume"] ?? []);
-  flex.set(undefined);
+  return spec.at("flexVolume").isSet && earlier.split(" ").some((name) => spec.at(name).isSet);
 }
 
 function capacity(field: Field): void {
@@ -142,7 +139,9 @@ export const persistentVolume: Part = /* @__PURE__ */ builtinKind((object) => {
       },
     ),
   };
-  return { spec: always(strayFlexVolume, union(sources), fields, sourceKept) };
+  const { flexVolume = [], ...others } = sources;
+  const oneSource = hasStrayFlexVolume(spec) ? [{ flexVolume }, union(others)] : union(sources);
+  return { spec: always(oneSource, fields, sourceKept) };
 });
 
 function parameters(field: Field): void {

@@ -4,6 +4,7 @@ import { containersOf } from "../builtin/pod/pod-spec.js";
 import { amountOf } from "../builtin/quantity.js";
 import { fingerprint, toPlain } from "../objects.js";
 import { fill, type Defaulters } from "./defaulter.js";
+import { templateGeneration } from "./workloads.js";
 
 /** The kinds that count changes to their spec in `metadata.generation`. */
 const COUNTING =
@@ -107,7 +108,7 @@ function job(object: Field): void {
 }
 
 function daemonSet(object: Field): void {
-  const count = object.at("metadata.annotations").child("deprecated.daemonset.template.generation");
+  const count = templateGeneration(object);
   const step = differs(object.at("spec.template")) ? 1 : 0;
   count.set(String(count.old ? Number(count.old.text) + step : Math.max(1, Number(count.text))));
 }

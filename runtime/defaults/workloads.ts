@@ -3,6 +3,10 @@ import type { Field } from "../builtin/field.js";
 import { MAX_INT32 } from "../builtin/rules.js";
 import { constants, fill, fillZeros, type Defaulters } from "./defaulter.js";
 
+export function templateGeneration(daemonSet: Field): Field {
+  return daemonSet.at("metadata.annotations").child("deprecated.daemonset.template.generation");
+}
+
 function rollingUpdate(strategy: Field, limits: { [path: string]: unknown }): void {
   fill(strategy, { type: "RollingUpdate" });
   if (strategy.at("type").is("RollingUpdate")) fill(strategy.at("rollingUpdate"), limits);
@@ -62,6 +66,8 @@ export function workloadDefaults(): Defaulters {
     "apps.v1.DaemonSet": (object) => {
       fill(object.at("spec"), { revisionHistoryLimit: 10 });
       rollingUpdate(object.at("spec.updateStrategy"), { maxUnavailable: 1, maxSurge: 0 });
+      // Converting from the server's internal form writes this, so a DaemonSet always has annotations.
+      if (!templateGeneration(object).isSet) templateGeneration(object).set("0");
     },
     "apps.v1.ReplicaSetSpec": constants({ replicas: 1 }),
     "apps.v1.StatefulSetSpec": statefulSetSpec,

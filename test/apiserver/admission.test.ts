@@ -9,10 +9,11 @@ import { describeKind } from "../../scripts/record/kinds.js";
 import { CASE_LABEL, pair } from "../../scripts/record/policies.js";
 import { Random } from "../../scripts/record/random.js";
 import { disagreementsAmong, madeUpCases, policiesExpecting, withResults } from "../support/admission.js";
+import { judgeEach } from "../support/agreement.js";
 import { startApiServer } from "../support/apiserver.js";
 import { changed, examplesOf } from "../support/builtin.js";
 import { corpusSet, verdicts } from "../support/corpus.js";
-import { named } from "../support/manifests.js";
+import { deployment, named } from "../support/manifests.js";
 
 const seed = process.env.CRD_GEN_SEED ?? 1;
 const count = Number(process.env.CRD_GEN_POLICIES ?? 60);
@@ -93,6 +94,30 @@ test("a workload is an issue just where the server warns that its pods would be 
   }));
   expect(lines.length).toBeGreaterThan(50);
   expect(disagreementsAmong("Workloads", await withResults(namespaces, lines)).wrong).toEqual([]);
+});
+
+test("server-side apply refuses just the repeats that are issues under it", async () => {
+  const twice = (item, other = {}) => [item, { ...item, ...other }];
+  const objects = [
+    deployment({ env: twice({ name: "A" }) }),
+    deployment({ env: twice({ name: "A" }, { name: "B" }) }),
+    deployment({ ports: twice({ containerPort: 53 }, { protocol: "TCP" }) }),
+    deployment({ ports: twice({ containerPort: 53 }, { protocol: "UDP" }) }),
+    deployment({ args: ["-v", "-v"] }, { tolerations: twice({ operator: "Exists" }) }),
+    deployment({}, { imagePullSecrets: twice({ name: "a" }) }),
+    deployment({}, { hostAliases: twice({ ip: "10.0.0.1", hostnames: ["a"] }, { hostnames: ["b"] }) }),
+    changed(deployment(), { "metadata.finalizers": ["a.io/b", "a.io/b"] }),
+  ].map((object) =>
+    changed(object, { "metadata.annotations": { "argocd.argoproj.io/sync-options": "ServerSideApply=true" } }),
+  );
+  const path = "/apis/apps/v1/namespaces/default/deployments/web?dryRun=All&fieldManager=test";
+  const lines = [];
+  for (const object of objects) {
+    const { status } = await server.request("PATCH", path, object, "application/apply-patch+yaml");
+    lines.push({ object, valid: status < 300 });
+  }
+  expect(lines.filter(({ valid }) => valid)).toHaveLength(3);
+  expect((await judgeEach(lines)).map(({ valid }) => valid)).toEqual(lines.map(({ valid }) => valid));
 });
 
 /** A test of Kubescape's is a template, and changes such as `spec.containers.[0].image=nginx`. */

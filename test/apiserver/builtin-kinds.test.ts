@@ -3,9 +3,9 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "@jest/globals";
 import { recordVerdicts } from "../../scripts/record/recorder.js";
-import { compareWithRecord } from "../support/agreement.js";
+import { compareWithRecord, judgeEach } from "../support/agreement.js";
 import { startApiServer } from "../support/apiserver.js";
-import { examplesOf, judgeOf } from "../support/builtin.js";
+import { examplesOf } from "../support/builtin.js";
 import { ROOT, run, scratch } from "../support/project.js";
 import { sourceFile } from "../support/schemas.js";
 
@@ -14,12 +14,8 @@ async function disagreements(version, examples, everyField) {
   try {
     // 1.25 is not shipped, and does not say that its document is JSON, so that arrives as text.
     const files = version === "1.25" ? [sourceFile((await server.request("GET", "/openapi/v2")).body)] : [];
-    const judge = judgeOf({ files });
     const lines = await recordVerdicts(server, { crds: [], examples }, { seed: 1, everyField, log() {} });
-    const { wrongVerdicts } = compareWithRecord(
-      lines,
-      lines.map(({ object, old }) => judge(object, old)),
-    );
+    const { wrongVerdicts } = compareWithRecord(lines, await judgeEach(lines, { files, release: version }));
     return { count: lines.length, wrongVerdicts };
   } finally {
     await server.stop();

@@ -1,9 +1,9 @@
 // No server of 1.35 or 1.36 is at hand. Most of what they change is to switch on feature gates that 1.34 already has.
 import { expect, test } from "@jest/globals";
 import { recordVerdicts } from "../../scripts/record/recorder.js";
-import { compareWithRecord } from "../support/agreement.js";
+import { compareWithRecord, judgeEach } from "../support/agreement.js";
 import { startApiServer } from "../support/apiserver.js";
-import { examplesOf, judgeOf } from "../support/builtin.js";
+import { examplesOf } from "../support/builtin.js";
 
 const GATES = `ImageVolume ContainerRestartRules EnvFiles HostnameOverride HPAConfigurableTolerance
   MutableCSINodeAllocatableCount StrictIPCIDRValidation RelaxedServiceNameValidation DRAConsumableCapacity
@@ -24,13 +24,10 @@ test("1.34 with the gates of 1.36 switched on agrees with our 1.36", async () =>
     const lines = await recordVerdicts(
       server,
       { crds: [], examples },
-      { seed, everyField: Number(everyField ?? 3), log() {} },
+      { seed, everyField: Number(everyField ?? 4), log() {} },
     );
-    const judge = judgeOf({ release: "1.36" });
-    const { wrongVerdicts } = compareWithRecord(
-      lines,
-      lines.map(({ object, old }) => judge(asStable(object), asStable(old))),
-    );
+    const stable = lines.map(({ object, old }) => ({ object: asStable(object), old: asStable(old) }));
+    const { wrongVerdicts } = compareWithRecord(lines, await judgeEach(stable, { release: "1.36" }));
     const refused = wrongVerdicts.filter(({ issues }) => issues.length > 0);
     process.stdout.write(
       `${lines.length} verdicts, ${refused.length} wrongly refused, ${wrongVerdicts.length - refused.length} wrongly accepted\n`,

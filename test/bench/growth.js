@@ -39,6 +39,29 @@ const fields = (count) => object(keyed(count, () => object({ name: { ...text, de
 const longText = (count) =>
   `apiVersion: v1\nkind: ConfigMap\nmetadata: { name: a }\ndata:\n  a: |\n${"    a line # of text\n".repeat(count)}`;
 
+function policy(index, hasParameter) {
+  const [apiVersion, name] = ["admissionregistration.k8s.io/v1", `policy-${index}`];
+  const rule = { apiGroups: [""], apiVersions: ["v1"], operations: ["CREATE"], resources: ["configmaps"] };
+  const spec = {
+    matchConstraints: { resourceRules: [rule] },
+    validations: [{ expression: `object.data.all(key, key != '${name}')` }],
+  };
+  const binding = { policyName: name, validationActions: ["Deny"] };
+  if (hasParameter) {
+    spec.paramKind = { apiVersion: "v1", kind: "ConfigMap" };
+    binding.paramRef = { selector: {}, parameterNotFoundAction: "Deny" };
+  }
+  return [
+    { apiVersion, kind: "ValidatingAdmissionPolicy", metadata: { name }, spec },
+    { apiVersion, kind: "ValidatingAdmissionPolicyBinding", metadata: { name }, spec: binding },
+  ];
+}
+
+const tenant = (index) => [
+  { apiVersion: "v1", kind: "Namespace", metadata: { name: `team-${index}` } },
+  { ...configMap("limits", { a: "b" }), metadata: { name: "limits", namespace: `team-${index}` } },
+];
+
 const generate = (...flags) => ["a", "-o", "out", "--no-prettier", ...flags];
 const [VALIDATE, CONVERT] = [
   ["validate", "b", "--schema", "a"],
@@ -144,6 +167,19 @@ const DIMENSIONS = {
     ],
     [...VALIDATE, "--check-references", "--strict"],
     1,
+  ],
+  "validate: policies over 100 objects": [
+    50,
+    (n) => [
+      crd(text),
+      documents([...many(n, (i) => policy(i)).flat(), ...many(100, (i) => configMap(`map-${i}`, { a: "b" }))]),
+    ],
+    VALIDATE,
+  ],
+  "validate: namespaces, each with a policy's parameter": [
+    300,
+    (n) => [crd(text), documents([...policy(0, true), ...many(n, tenant).flat()])],
+    VALIDATE,
   ],
   "convert: lines of a block string": [4000, (n) => ["", longText(n)], CONVERT],
   "convert: objects": [100, (n) => ["", documents(many(n, (i) => configMap(`map-${i}`, { a: "b" })))], CONVERT],

@@ -3,26 +3,29 @@ import { join } from "node:path";
 import { expect, test } from "@jest/globals";
 import { readDocuments } from "../../generator/documents/index.js";
 import { resolveSources } from "../../generator/sources/index.js";
-import { compareWithRecord } from "../support/agreement.js";
-import { judgeOf } from "../support/builtin.js";
+import { briefly, compareWithRecord, judgeEach } from "../support/agreement.js";
 import { corpusSet, verdicts } from "../support/corpus.js";
 
+// The recording server ran without the plugin that gives every Pod a service account. A cluster accepts this one.
+const NO_ACCOUNT = "accepts Pod placed: spec.volumes[0].projected.sources[0].serviceAccountToken";
+// It takes a label on the Namespace, which is not among the objects.
+const NO_LABEL = "accepts ResourceClaimTemplate gpu: spec.devices.requests[0].adminAccess";
+
 test.each([
-  ["the shipped release", () => []],
-  ["the server's OpenAPI 2", () => [join(corpusSet("kubernetes-1.34"), "swagger.json")]],
-])("built-in kinds from %s", async (name, inputs) => {
-  const lines = verdicts("kubernetes-1.34");
-  const judge = judgeOf({ files: await resolveSources(inputs()), release: "1.34" });
-  const { wrongVerdicts, missedFields } = compareWithRecord(
-    lines,
-    lines.map(({ object, old }) => judge(object, old)),
+  ["kubernetes-1.34", "the shipped release", 12_342, [NO_ACCOUNT, NO_LABEL], 362],
+  ["more-1.34", "the shipped release", 3624, [NO_ACCOUNT], 101],
+  ["more-1.34", "the server's OpenAPI 2", 3624, [NO_ACCOUNT], 101],
+  ["more-1.31", "the shipped release", 2358, [NO_ACCOUNT], 63],
+])("the verdicts of %s, by %s", async (set, source, count, knownWrong, withOtherFields) => {
+  const lines = verdicts(set);
+  const files = await resolveSources(
+    source === "the shipped release" ? [] : [join(corpusSet("kubernetes-1.34"), "swagger.json")],
   );
-  process.stdout.write(
-    `${name}: ${lines.length} objects; ${wrongVerdicts.length} other verdicts, ${missedFields.length} with a field not named\n`,
-  );
-  expect(wrongVerdicts.filter(({ issues }) => issues.length > 0)).toEqual([]);
-  expect(wrongVerdicts.length / lines.length).toBeLessThan(0.005);
-  expect(missedFields.length / lines.length).toBeLessThan(0.05);
+  const results = await judgeEach(lines, { files, release: set.split("-").at(-1) });
+  const { wrongVerdicts, missedFields } = compareWithRecord(lines, results);
+  expect(lines).toHaveLength(count);
+  expect(wrongVerdicts.map(briefly)).toEqual(knownWrong);
+  expect(missedFields.length).toBeLessThanOrEqual(withOtherFields);
 });
 
 test.each([
@@ -32,9 +35,9 @@ test.each([
   ["crossplane-aws-next", 5],
   ["upbound-gcp", 20],
 ])("the CRDs of %s are valid, taking one in %i", async (set, stride) => {
-  const judge = judgeOf();
   const files = (await resolveSources([join(corpusSet(set), "crds")])).filter((_, index) => index % stride === 0);
   const crds = files.flatMap(readDocuments).filter(({ value }) => value.kind === "CustomResourceDefinition");
   expect(crds.length).toBeGreaterThan(4);
-  expect(crds.flatMap(({ value }) => judge(value).issues)).toEqual([]);
+  const results = await judgeEach(crds.map(({ value }) => ({ object: value })));
+  expect(results.flatMap(({ issues }) => issues)).toEqual([]);
 });

@@ -6,7 +6,7 @@ import { deprecationIn } from "../../generator/dialects/deprecation.js";
 import { factsIn } from "../../generator/sources/kubernetes/data.js";
 import { deriveRelease } from "../../generator/sources/kubernetes/upstream.js";
 import { fromYaml } from "../../runtime/yaml/index.js";
-import { judgeOf } from "../support/builtin.js";
+import { judgeEach } from "../support/agreement.js";
 import { corpusSet } from "../support/corpus.js";
 import { differences } from "../support/defaults.js";
 
@@ -37,16 +37,19 @@ test.each([
   expect(optional.length).toBeGreaterThan(10);
 });
 
-test.each(["1.35", "1.36"])("%s knows every field in upstream's round-trip samples of its kinds", (release) => {
+test.each(["1.35", "1.36"])("%s knows every field in upstream's round-trip samples of its kinds", async (release) => {
   const folder = join(corpusSet(`kubernetes-${release}`), "round-trip");
   const { kinds } = factsIn(release);
   const samples = readdirSync(folder)
     .filter((name) => name.endsWith(".yaml"))
     .flatMap((name) => fromYaml(readFileSync(join(folder, name), "utf8")))
     .filter((sample) => kinds.some(({ apiVersion, kind }) => sample.apiVersion === apiVersion && sample.kind === kind));
-  const judge = judgeOf({ release });
-  const unknown = samples.flatMap((sample) =>
-    judge(sample).issues.flatMap(({ reason, field }) => (reason === "UnknownField" ? `${sample.kind} ${field}` : [])),
+  const results = await judgeEach(
+    samples.map((object) => ({ object })),
+    { release },
+  );
+  const unknown = results.flatMap(({ kind, issues }) =>
+    issues.flatMap(({ reason, field }) => (reason === "UnknownField" ? `${kind} ${field}` : [])),
   );
   process.stdout.write(`${release}: ${samples.length} samples of ${kinds.length} kinds\n`);
   expect(samples.length).toBeGreaterThan(55);

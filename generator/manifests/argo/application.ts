@@ -88,8 +88,10 @@ async function deploy(
     };
   const destination = textAt(object, "spec", "destination", "name") || textAt(object, "spec", "destination", "server");
   const isOwnCluster = /^(in-cluster|https:\/\/kubernetes\.default\.svc.*)?$/.test(destination);
-  const cluster =
-    (isOwnCluster && application.cluster) || context.clusters.named("argo", isOwnCluster ? "in-cluster" : destination);
+  const own = application.cluster ?? { name: "in-cluster", siblings: new Set(["in-cluster"]) };
+  // The cluster that Argo CD runs in joins the family, so that it differs from every other destination.
+  const named = context.clusters.named("argo", isOwnCluster ? own.name : destination);
+  const cluster = isOwnCluster ? own : named;
   const build = {
     name: titleOf(application),
     deployer: "argo" as const,

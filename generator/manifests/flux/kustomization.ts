@@ -149,7 +149,7 @@ async function build(
 
   // `flux bootstrap` gives each cluster a Kustomization of this name.
   const cluster =
-    flux.cluster ?? (flux.name === "flux-system" ? context.clusters.named("flux", place.path) : undefined);
+    context.clusters.ofFlux(flux) ?? (flux.name === "flux-system" ? context.clusters.named("flux", place.path) : undefined);
   const [prunes, forces] = [
     valueAt(flux.object, ["spec", "prune"]) !== false,
     valueAt(flux.object, ["spec", "force"]) === true,

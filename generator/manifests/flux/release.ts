@@ -51,7 +51,7 @@ export function releaseJob(release: Manifest, repository: Repository, context: B
 }
 
 async function install(manifest: Manifest, repository: Repository, context: BuildContext): Promise<JobResult> {
-  const { object, cluster } = manifest;
+  const { object } = manifest;
   const setting = (...path: string[]): unknown => valueAt(object, ["spec", ...path]);
   const field = ["spec", setting("chartRef") ? "chartRef" : "chart"];
   const namespace = textAt(object, "spec", "targetNamespace") || manifest.namespace;
@@ -77,9 +77,7 @@ async function install(manifest: Manifest, repository: Repository, context: Buil
       namespace: namespace || undefined,
       appliesOnServer: setting("install", "serverSideApply") !== false,
     },
-    cluster: setting("kubeConfig")
-      ? context.clusters.named("kubeConfig", JSON.stringify(setting("kubeConfig")))
-      : cluster,
+    cluster: context.clusters.ofFlux(manifest),
     installer: { manifest, field },
   };
   const { outcomes, ...result } = await renderRelease(release, context);

@@ -10,6 +10,7 @@ import {
   forbidden,
   gated,
   ifGiven,
+  ifUnset,
   ifZero,
   maxItems,
   needed,
@@ -67,7 +68,12 @@ function envVariable(field: Field, pod: Surroundings | undefined): void {
     if (pod && name.isGiven && !pod.volumes.get(name.text)?.at("emptyDir").isSet)
       name.reject("must name an emptyDir volume of the pod");
   };
-  const file = { key: [required, envName], volumeName: [required, dnsLabel, volume], path: [required, noBacksteps] };
+  const file = {
+    key: [required, envName],
+    volumeName: [required, dnsLabel, volume],
+    path: [required, noBacksteps],
+    optional: ifUnset(false),
+  };
   const sources = {
     fieldRef: envFieldRef,
     resourceFieldRef,

@@ -3,10 +3,10 @@ import type { Field, Rule } from "../field.js";
 import { nonNegativeAmount } from "../quantity.js";
 import {
   always,
+  byDefault,
   each,
   exclusive,
   gated,
-  ifGiven,
   ifUnset,
   oneOf,
   range,
@@ -19,6 +19,7 @@ import {
 import { templateMetadata } from "../selectors.js";
 import { dnsLabel, driverName, relativePath, subdomain } from "../text.js";
 import { volumeDrivers } from "../volume-drivers.js";
+import { pullPolicyOf } from "./container.js";
 import { fileFieldRef, resourceFieldRef } from "./downward.js";
 
 function fileMode(field: Field): void {
@@ -86,7 +87,7 @@ function volume(field: Field): void {
     image: {
       // A controller may fill in a template's.
       reference: when(field.root.at("kind").is("Pod"), required),
-      pullPolicy: ifGiven(oneOf("Always", "IfNotPresent", "Never")),
+      pullPolicy: [byDefault(pullPolicyOf(field.at("image.reference").text)), oneOf("Always", "IfNotPresent", "Never")],
     },
     csi: { driver: [required, driverName], nodePublishSecretRef: { name: [required, subdomain] } },
     ephemeral: { volumeClaimTemplate: [required, { metadata: templateMetadata, spec: always(claimSpec) }] },

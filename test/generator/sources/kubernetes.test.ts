@@ -105,6 +105,15 @@ test.each([
   });
 });
 
+test("an integer outside its format int32 is an issue from 1.36, the default", async () => {
+  const { run } = await project({
+    "crd.json": crdOf({ properties: { serial: { type: "integer", format: "int32" } } }),
+    "widget.json": named("example.com/v1", "Widget", "a", { serial: 2 ** 31 }),
+  });
+  expect(await run("validate", ".")).toMatchObject({ status: 1, stdout: expect.stringMatching(/error: .*serial/) });
+  expect((await run("validate", ".", "--kubernetes-version=1.34")).status).toBe(0);
+});
+
 test("generate --kubernetes-version goes into the tables of custom kinds, unless it is the newest", async () => {
   const { run, cwd } = await project({ "crd.json": crdOf({}) });
   const generated = async (release) => {

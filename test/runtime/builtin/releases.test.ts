@@ -31,6 +31,11 @@ test("from 1.36, a suspended Job can be resized, and a stored address may stay a
   expect(JUDGES[2](policy, policy).valid).toBe(true);
 });
 
+test("an update may leave out an image volume's pull policy, which has a default", () => {
+  const stored = changed(example("Pod"), { "spec.volumes.0.image.pullPolicy": "IfNotPresent" });
+  expect(JUDGES[2](example("Pod"), stored).issues).toEqual([]);
+});
+
 test.each([
   [{ type: "integer", format: "int32" }, 2 ** 31, [[], [], ["spec Invalid"]]],
   [{ type: "integer", format: "int32" }, -(2 ** 31), [[], [], []]],

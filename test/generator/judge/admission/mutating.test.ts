@@ -1,5 +1,5 @@
 import { expect, test } from "@jest/globals";
-import { admit, mutating, validating, web } from "./support.js";
+import { admit, mutating, rule, validating, web } from "./support.js";
 
 const LABEL = "Object{metadata: Object.metadata{labels: {'team': 'clay'}}}";
 const SIDECAR = `Object{spec: Object.spec{template: Object.spec.template{spec: Object.spec.template.spec{
@@ -50,6 +50,20 @@ test("a refusal that hangs on whether a mutation applies is unchecked, and any o
     "warning Unchecked",
   ]);
   expect((await admit([web(), policy, validating("false")])).findings).toEqual(["error PolicyDenied"]);
+});
+
+test("1.36, the default, serves the policy and its binding as v1", async () => {
+  const policy = mutating("Object{}");
+  expect(await admit([policy])).toMatchObject({ valid: true, findings: [] });
+  expect(await admit([policy], { kubernetesVersion: "1.35" })).toMatchObject({ valid: false });
+});
+
+test("a DaemonSet always has annotations to add to", async () => {
+  const policy = mutating('[JSONPatch{op: "add", path: "/metadata/annotations/a", value: "b"}]', {
+    matchConstraints: { resourceRules: [rule()] },
+  });
+  expect((await admit([{ ...web(), kind: "DaemonSet" }, policy])).findings).toEqual([]);
+  expect((await admit([web(), policy])).findings).toEqual(["error PolicyDenied"]);
 });
 
 test("1.34's v1beta1 counts, with a warning that it must be switched on", async () => {
