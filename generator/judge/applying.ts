@@ -28,7 +28,8 @@ export function isAppliedOnServer(manifest: Manifest): boolean {
 }
 
 /** In Argo CD, an object's own annotation overrides its Application's options. */
-function syncOption({ object }: Manifest, name: string): boolean | undefined {
+function syncOption({ object, build }: Manifest, name: string): boolean | undefined {
+  if (build?.deployer === "flux") return undefined;
   const options = textAt(object, "metadata", "annotations", "argocd.argoproj.io/sync-options").split(/\s*,\s*/);
   return [true, false].find((value) => options.includes(`${name}=${String(value)}`));
 }

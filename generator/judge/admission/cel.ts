@@ -45,7 +45,11 @@ function programOf(source: string): Program {
   return cached(programs, source, () => {
     try {
       const { expression, unchecked } = analyze(lowered(parseCel(source)), { hasCompiler: true }, DECLARED);
-      return { evaluate: compiler().compile(expression), unchecked };
+      const asksServer = unchecked && /\bauthorizer\s*\./.test(source);
+      return {
+        evaluate: compiler().compile(expression),
+        unchecked: asksServer ? "it asks what the user may do, which only the cluster knows" : unchecked,
+      };
     } catch (error) {
       const failure = new CelError((error as Error).message);
       return {
