@@ -4,6 +4,7 @@ import type { Deployed } from "../manifests/deployed.js";
 import { isDefinitionKind } from "../manifests/definitions.js";
 import type { Manifest, Unchecked } from "../manifests/types.js";
 import { Acceptances } from "./accept.js";
+import { judgedAsApplied } from "./apply/index.js";
 import { applyFaults } from "./applying.js";
 import { compositionFaults } from "./composition.js";
 import { deployerFaults, isReplaceable } from "./deployer.js";
@@ -74,7 +75,7 @@ export class Judge {
     const [definition] = this.kinds.definitionsOf(given);
     const manifest = this.placed(given);
     const subject = { manifest, definition, old: this.stored.objectFor(manifest, definition), leaveUnchecked };
-    const asUpdate = this.admitted(subject);
+    const asUpdate = judgedAsApplied(subject, (applied) => this.admitted(applied));
     const isReplaced = subject.old !== undefined && asUpdate?.some(isIssue) === true && isReplaceable(manifest);
     const own = isReplaced ? this.admitted({ ...subject, old: undefined }) : asUpdate;
     const others = this.steps.flatMap((step) => step(subject));

@@ -35,6 +35,7 @@ export type FindingReason =
   | "MissingReference"
   | Failure["reason"]
   | "UnusedAcceptance"
+  | "Conflict"
   | "PolicyDenied"
   | "PodSecurity";
 

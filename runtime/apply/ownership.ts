@@ -24,7 +24,7 @@ import { merge, misfitsOf } from "./merge.js";
 import type { Shape } from "./shape.js";
 import { goJson, isEqual } from "./values.js";
 
-const LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
+export const LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
 
 /** What no manager owns. */
 const UNOWNED: FieldSet = /* @__PURE__ */ (() => {

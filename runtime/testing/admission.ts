@@ -7,7 +7,7 @@ import type { KindTable } from "../table.js";
 import { validateKind } from "../validate/index.js";
 import { causesOf, nullIssues } from "./causes.js";
 import type { Exchange } from "./exchange.js";
-import { type ClusterObject, itemsAt, numberAt, valueAt, withMetadata, withValue } from "./objects.js";
+import { type ClusterObject, itemsAt, numberAt, timestamp, valueAt, withMetadata, withValue } from "./objects.js";
 import { forbidden, invalid, notFound } from "./refusals.js";
 import { type ServedKind, TEMPLATE_GENERATION } from "./served-kind.js";
 import { withAllocations } from "./services.js";
@@ -52,6 +52,9 @@ export function admitted(exchange: Exchange, given: ClusterObject, old: ClusterO
   else if (kind.is("Service") && !subresource) object = withAllocations(exchange, object, old);
   validate(exchange, object, old, isStatus);
   if (!isStatus) object = (kind.table.builtin ? preparedBuiltin : preparedCustom)(kind, object, old);
+  if (kind.is("PersistentVolume") && valueAt(object, "status.phase") !== valueAt(old, "status.phase")) {
+    object = withValue(object, "status.lastPhaseTransitionTime", timestamp());
+  }
   return withMetadata(object, { deletionGracePeriodSeconds: given.metadata.deletionGracePeriodSeconds });
 }
 

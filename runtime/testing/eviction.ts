@@ -64,8 +64,28 @@ function spendBudget(exchange: Exchange, pod: ClusterObject): void {
     throw new StatusError(429, "TooManyRequests", message, { causes, retryAfterSeconds: isStale ? 10 : undefined });
   }
   const disrupted = { ...(valueAt(budget, "status.disruptedPods") as object), [exchange.name]: timestamp() };
-  stored(
-    { ...exchange, kind },
-    withValue(withValue(budget, "status.disruptionsAllowed", allowed - 1), "status.disruptedPods", disrupted),
+  const counted = withValue(
+    withValue(budget, "status.disruptionsAllowed", allowed - 1),
+    "status.disruptedPods",
+    disrupted,
   );
+  const write = { ...exchange, kind, subresource: "status", manager: "kube-apiserver" };
+  stored(write, tracked(write, budget, allowed === 1 ? exhausted(counted) : counted));
+}
+
+/** A budget whose condition says that it allows no more. */
+function exhausted(budget: ClusterObject): ClusterObject {
+  const conditions = itemsAt(budget, "status.conditions");
+  const type = "DisruptionAllowed";
+  const old = conditions.find((each) => each["type"] === type);
+  const condition = {
+    type,
+    status: "False",
+    observedGeneration: valueAt(budget, "status.observedGeneration"),
+    lastTransitionTime: old?.["status"] === "False" ? old["lastTransitionTime"] : timestamp(),
+    reason: "InsufficientPods",
+    message: "",
+  };
+  const next = old ? conditions.map((each) => (each === old ? condition : each)) : [...conditions, condition];
+  return withValue(budget, "status.conditions", next);
 }

@@ -80,7 +80,9 @@ export class ServedKind {
   /** The fields that a write to the object itself, or to its status, cannot own. */
   ignoredBy(subresource: string): FieldSet {
     if (!this.table.statusSubresource) return NO_FIELDS;
-    const paths = subresource === "status" ? this.traits.keptByStatus : ["status"];
+    // These two discard metadata that is written to their status, and record its manager all the same.
+    const kept = this.is("ResourceClaim") || this.is("ServiceCIDR") ? ["spec"] : this.traits.keptByStatus;
+    const paths = subresource === "status" ? kept : ["status"];
     return paths.map((path) => fieldAt(stepsOf(path))).reduce(union);
   }
 

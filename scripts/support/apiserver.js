@@ -94,6 +94,8 @@ export async function startApiServer({ version = "1.34", program, flags = [], ad
   /** Sends a string as it is and anything else as JSON. The answer's body is parsed when it is JSON. */
   function request(method, path, body, contentType = "application/json") {
     const headers = { authorization: `Bearer ${token}`, accept: "application/json", "content-type": contentType };
+    // Node would send the body of a DELETE with no length, and the server would not read it.
+    if (method === "DELETE" && body !== undefined) headers["transfer-encoding"] = "chunked";
     return new Promise((resolve, reject) => {
       const outgoing = httpsRequest(url + path, { method, headers, agent, maxHeaderSize: 2 ** 20 }, (response) => {
         const chunks = [];

@@ -17,6 +17,7 @@ const RULES: Record<FindingReason, string> = {
   UnknownField: "The schema does not declare a field.",
   UnknownKind: "No schema defines a kind in this version.",
   MissingReference: "A reference names an object that is not among the manifests.",
+  Conflict: "A server-side apply changes a field that another manager has set.",
   PolicyDenied: "An admission policy denies an object, or warns of it.",
   PodSecurity: "A pod breaks the Pod Security level of its namespace.",
   Unreadable: "A document cannot be read as YAML or JSON.",

@@ -43,7 +43,9 @@ async function compareAll(sequences) {
 const differing = (results) =>
   results
     .filter(({ difference }) => difference)
-    .map(({ requests, ...rest }) => ({ ...rest, last: requests.slice(-2) }));
+    .map(({ namespace, kind, requests, difference }) =>
+      [`${namespace} ${kind} ${difference.part}`, JSON.stringify(requests.at(-1)), ...difference.places].join("\n"),
+    );
 
 test("99% of seeded sequences get the same answers", async () => {
   const tables = Object.fromEntries(KINDS.map((kind) => [kind, tableOf(kind)]));

@@ -39,6 +39,14 @@ function unworded({ code, body }, { builtin, kind }) {
   return { code, body: { ...body, message: "", details: { ...body.details, causes: [] } } };
 }
 
+/** Where two values differ, with what each has there. */
+function placesOf(expected, actual, at = "") {
+  if (isDeepStrictEqual(expected, actual)) return [];
+  if (![expected, actual].every((each) => each && typeof each === "object"))
+    return [`${at}: ${JSON.stringify(expected)} on the server, ${JSON.stringify(actual)} in memory`];
+  return Object.keys({ ...expected, ...actual }).flatMap((key) => placesOf(expected[key], actual[key], `${at}.${key}`));
+}
+
 /** The first answer that differs in more than a refusal's wording, and those before it that differ only in that. */
 export async function differencesOf({ table, namespace, collection, steps }, server) {
   const cluster = createTestCluster({ kinds: [{ "~table": () => table }] });
@@ -49,7 +57,7 @@ export async function differencesOf({ table, namespace, collection, steps }, ser
   const inMemory = async (method, url, body, contentType = "application/json") => {
     const init = { method, headers: { "content-type": contentType }, body: body && JSON.stringify(body) };
     const answer = await cluster.fetch(cluster.baseUrl + url, init);
-    return { code: answer.status, body: await answer.json() };
+    return { code: answer.status, body: JSON.parse(await answer.text()) };
   };
   const sides = [real, inMemory];
   await inMemory("POST", "/api/v1/namespaces", { metadata: { name: namespace } });
@@ -72,7 +80,7 @@ export async function differencesOf({ table, namespace, collection, steps }, ser
       const [expected, actual] = results.map((result) => normalized(result[part]));
       if (isDeepStrictEqual(expected, actual)) continue;
       if (!isDeepStrictEqual(unworded(expected, table), unworded(actual, table)))
-        return { ...found, difference: { part, expected, actual } };
+        return { ...found, difference: { part, places: placesOf(expected, actual).slice(0, 5) } };
       found.wordings.push(results.map((result) => result[part].body.message));
     }
   }

@@ -131,7 +131,8 @@ test("deleting from seeded graphs of owners leaves the same objects", async () =
       ({ metadata: { name, finalizers, ownerReferences, deletionTimestamp } }) => ({
         name,
         finalizers,
-        owners: ownerReferences?.map((owner) => owner.name),
+        // Which dead owners a dying object still names depends on the order in which the real collector meets them.
+        owners: deletionTimestamp ? undefined : ownerReferences?.map((owner) => owner.name),
         isDeleting: deletionTimestamp !== undefined,
       }),
     );
