@@ -33,5 +33,5 @@ export interface KindBody extends Table {
   /** The warning that the server gives for a deprecated version. */
   deprecated?: string;
   /** What serving the kind takes besides judging it. Only with this does the schema say how values merge. */
-  serving?: { verbs?: string[]; subresources?: string[]; selectableFields?: string[] };
+  serving?: { verbs?: string[]; subresources?: string[]; selectableFields?: string[]; shortNames?: string[] };
 }

@@ -25,12 +25,13 @@ export function tableSettings({ flavor, keepsUnknownFields, resource }: Definiti
 /** For a table whose schemas are built with `merges`. */
 export function servingOf({ resource }: Definition): Pick<KindTable, "serving"> {
   if (!resource) return {};
-  const { verbs, subresources, selectableFields } = resource;
+  const { verbs, subresources, selectableFields, shortNames } = resource;
   return {
     serving: {
       ...(verbs && { verbs }),
       ...(subresources && { subresources }),
       ...(selectableFields && { selectableFields }),
+      ...(shortNames.length > 0 && { shortNames }),
     },
   };
 }

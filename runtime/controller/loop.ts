@@ -46,10 +46,9 @@ export async function runLoop(client: Client, kind: AnyKind, options: LoopOption
   const work = async (key: string): Promise<void> => {
     const object = cache.objectsOf(kind).get(key);
     try {
-      const delay =
-        object && getOwn(await reconcile(kind, object, options, { client, cache, signal }), "requeueAfterMs");
+      const delay = object && delayOf(await reconcile(kind, object, options, { client, cache, signal }));
       queue.forget(key);
-      if (typeof delay === "number") queue.addAfter(key, delay);
+      if (delay !== undefined) queue.addAfter(key, delay);
     } catch (error) {
       if (signal.aborted) return;
       queue.retry(key);
@@ -69,6 +68,11 @@ export async function runLoop(client: Client, kind: AnyKind, options: LoopOption
   await Promise.all([...watches, ...Array.from({ length: concurrency }, () => queue.serve(work).catch(fail))]);
   release();
   if (failures.length > 0) throw failures[0];
+}
+
+function delayOf(outcome: unknown): number | undefined {
+  const delay = getOwn(outcome, "requeueAfterMs");
+  return typeof delay === "number" ? delay : undefined;
 }
 
 /** An owner is of the same group and kind, in any version. */
@@ -104,7 +108,8 @@ async function reconcile(
     return latest?.metadata.uid === uid && latest.metadata.finalizers?.includes(finalizer.name) ? latest : undefined;
   };
   const before = await read();
-  if (before) await finalizer.cleanUp(before, context);
+  const outcome = before && (await finalizer.cleanUp(before, context));
+  if (delayOf(outcome) !== undefined) return outcome;
   const after = before && (await read());
   const others = after?.metadata.finalizers?.filter((name) => name !== finalizer.name) ?? [];
   return after && setFinalizers(kind, after, others, context);

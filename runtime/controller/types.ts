@@ -28,7 +28,7 @@ export interface ControllerOptions<K extends AnyKind> {
   namespace?: string | undefined;
   /** How many objects are reconciled at once. The default is 1. No object is ever in two runs at once. */
   concurrency?: number | undefined;
-  /** Keeps a deleted object until `cleanUp` has returned. The name is such as `example.com/dns-record`. */
+  /** Keeps a deleted object until `cleanUp` has returned and asks for no other run. The name is such as `example.com/dns-record`. */
   finalizer?: { name: string; cleanUp: (object: StoredOf<K>, context: ReconcileContext) => unknown } | undefined;
   /** Lets only one of several copies of the controller work at a time. */
   leaderElection?: LeaderElection | undefined;

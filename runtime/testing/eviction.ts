@@ -6,7 +6,7 @@ import { type ClusterObject, itemsAt, numberAt, timestamp, valueAt, withValue } 
 import { existing } from "./reads.js";
 import { badRequest, failure, StatusError, success } from "./refusals.js";
 import { labelTests, selectorText } from "./selectors.js";
-import { jsonOf, stored } from "./writes.js";
+import { jsonOf, stored, tracked } from "./writes.js";
 
 export function evict(request: Exchange): Reply {
   const eviction = jsonOf(request);

@@ -7,6 +7,8 @@ import type { ObjectStore } from "./store.js";
 
 export interface ClusterState {
   store: ObjectStore;
+  /** The addresses and node ports of its Services. */
+  allocated: ReadonlySet<unknown>;
   /** By group and plural, such as `deployments.apps`. */
   kinds: Map<string, ServedKind>;
   /** The lists that are being read a page at a time, by their number. */

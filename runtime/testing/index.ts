@@ -13,6 +13,7 @@ import { qualified } from "./refusals.js";
 import { seed } from "./seeding.js";
 import { type ServedKind, servedKind } from "./served-kind.js";
 import { serve } from "./server.js";
+import { allocatedIn } from "./services.js";
 import { LEASE, NAMESPACE } from "./standing-kinds.js";
 import { ObjectStore } from "./store.js";
 import {
@@ -65,8 +66,10 @@ export interface TestCluster {
 export function createTestCluster<const Kinds extends readonly TestKind[]>(
   options: TestClusterOptions<Kinds>,
 ): TestCluster {
+  const store = new ObjectStore();
   const state: ClusterState = {
-    store: new ObjectStore(),
+    store,
+    allocated: allocatedIn(store),
     kinds: kindsOf(options.kinds),
     snapshots: new Map(),
     counters: { snapshots: 0, addresses: 0, ports: 0 },

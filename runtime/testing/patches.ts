@@ -18,6 +18,7 @@ import {
   StatusError,
   unsupportedMediaType,
 } from "./refusals.js";
+import type { ServedKind } from "./served-kind.js";
 import { atItsPath, create, decoded, jsonOf, newObject, tracked, update, writeOf } from "./writes.js";
 
 const JSON_PATCH = "application/json-patch+json";
@@ -25,9 +26,13 @@ const MERGE_PATCH = "application/merge-patch+json";
 const STRATEGIC_PATCH = "application/strategic-merge-patch+json";
 export const APPLY_PATCH = "application/apply-patch+yaml";
 
+export function patchTypesOf({ table }: ServedKind): string[] {
+  return [JSON_PATCH, MERGE_PATCH, ...(table.builtin ? [STRATEGIC_PATCH] : []), APPLY_PATCH];
+}
+
 export function checkPatchOptions(exchange: Exchange): void {
   const { contentType, kind, query } = exchange;
-  const accepted = [JSON_PATCH, MERGE_PATCH, ...(kind.table.builtin ? [STRATEGIC_PATCH] : []), APPLY_PATCH];
+  const accepted = patchTypesOf(kind);
   if (!accepted.includes(contentType)) throw unsupportedMediaType(accepted);
   if (contentType === APPLY_PATCH && !query.get("fieldManager")) {
     throw invalidOption("PatchOptions", "fieldManager", "Required", "Required value: is required for apply patch");

@@ -4,6 +4,7 @@ import type { PlainObject } from "../objects.js";
 import type { Exchange } from "./exchange.js";
 import { type ClusterObject, itemsAt, valueAt, withValue } from "./objects.js";
 import { invalid, notModelled } from "./refusals.js";
+import type { ObjectStore } from "./store.js";
 
 const FIRST_NODE_PORT = 30000;
 const NODE_PORTS = 2768;
@@ -34,30 +35,29 @@ export function withAllocations(
     throw notModelled("a dual-stack Service");
   }
   let service = old ? carriedOver(given, old) : given;
-  const others = exchange.store.list(exchange.kind).filter((other) => other !== old);
+  const own = new Set(old && allocationsOf(old));
+  const isTaken = (value: unknown): boolean => exchange.allocated.has(value) && !own.has(value);
   const { counters } = exchange;
   const refuse = (field: string, message: string): Error =>
     invalid(exchange.kind.table, given.metadata.name ?? "", [{ reason: "FieldValueInvalid", message, field }]);
 
-  const addresses = new Set(others.map((other) => valueAt(other, "spec.clusterIP")));
   let address = valueAt(service, "spec.clusterIP") as string | undefined;
-  if (address && address !== "None" && addresses.has(address)) {
-    const why = `failed to allocate IP ${address}: provided IP is already allocated`;
-    throw refuse("spec.clusterIPs", `Invalid value: ["${address}"]: ${why}`);
+  if (isTaken(address)) {
+    const why = `failed to allocate IP ${String(address)}: provided IP is already allocated`;
+    throw refuse("spec.clusterIPs", `Invalid value: ["${String(address)}"]: ${why}`);
   }
-  while (hasAddress(service) && (!address || (address !== "None" && addresses.has(address)))) {
+  while (hasAddress(service) && (!address || isTaken(address))) {
     const number = 256 + ++counters.addresses;
-    address = `10.0.${String((number >> 8) % 256)}.${String(number % 256)}`;
+    address = [10, number >> 16, (number >> 8) % 256, number % 256].join(".");
   }
   service = withValue(service, "spec.clusterIP", address);
   if (!hasNodePorts(service)) return service;
 
-  const taken = new Set(others.flatMap(nodePortsOf));
-  const own = new Set(nodePortsOf(service));
+  const named = new Set(nodePortsOf(service));
   const freePort = (): number => {
     for (let tries = 0; tries < NODE_PORTS; tries++) {
       const port = FIRST_NODE_PORT + (counters.ports++ % NODE_PORTS);
-      if (!taken.has(port) && !own.has(port)) return port;
+      if (!isTaken(port) && !named.has(port)) return port;
     }
     throw notModelled("a cluster that has run out of node ports");
   };
@@ -68,7 +68,7 @@ export function withAllocations(
     if (typeof nodePort === "number") {
       const isOutside = nodePort < FIRST_NODE_PORT || nodePort >= FIRST_NODE_PORT + NODE_PORTS;
       const why = isOutside ? "not in the valid range. The range of valid ports is 30000-32767" : "already allocated";
-      if (!isOutside && !taken.has(nodePort)) return item;
+      if (!isOutside && !isTaken(nodePort)) return item;
       throw refuse(
         `spec.ports[${String(index)}].nodePort`,
         `Invalid value: ${String(nodePort)}: provided port is ${why}`,
@@ -82,6 +82,21 @@ export function withAllocations(
   if (ports.length > 0) service = withValue(service, "spec.ports", ports);
   const needsPort = hasHealthCheck(service) && !valueAt(service, "spec.healthCheckNodePort");
   return needsPort ? withValue(service, "spec.healthCheckNodePort", freePort()) : service;
+}
+
+/** The addresses and node ports that a store's Services hold, kept up to date. */
+export function allocatedIn(store: ObjectStore): Set<unknown> {
+  const allocated = new Set<unknown>();
+  store.listeners.add(({ kind, before, after }) => {
+    if (!kind.is("Service")) return;
+    for (const value of before ? allocationsOf(before) : []) allocated.delete(value);
+    for (const value of after ? allocationsOf(after) : []) allocated.add(value);
+  });
+  return allocated;
+}
+
+function allocationsOf(service: ClusterObject): unknown[] {
+  return [valueAt(service, "spec.clusterIP"), ...nodePortsOf(service)].filter((value) => value && value !== "None");
 }
 
 function nodePortsOf(service: ClusterObject): unknown[] {

@@ -9,10 +9,24 @@ import { floor } from "./floor.js";
 import { growth } from "./growth.js";
 import { PEERS } from "./measure.js";
 import { openapi } from "./openapi.js";
+import { operators } from "./operators.js";
 import { repositories } from "./repositories.js";
 import { bundle, tsc, validate } from "./using.js";
 
-const PARTS = { floor, peers, openapi, regenerate, bundle, validate, tsc, scale, growth, builtin, repositories };
+const PARTS = {
+  floor,
+  peers,
+  openapi,
+  regenerate,
+  bundle,
+  validate,
+  tsc,
+  scale,
+  growth,
+  builtin,
+  repositories,
+  operators,
+};
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
 const unknown = wanted.find((name) => !Object.hasOwn(PARTS, name));
 if (unknown) {

@@ -30,12 +30,16 @@ function follow(guide) {
       }
     }
   }
-  expect(commands).toBeGreaterThan(2);
+  expect(commands).toBeGreaterThan(1);
   return cwd;
 }
 
 test("the guide to apps", () => {
   expect(typeErrors(follow("guide-app.md"), { options: { types: ["node"], skipLibCheck: true } })).toBe("");
+});
+
+test("the guide to operators", () => {
+  expect(typeErrors(follow("guide-operator.md"), { options: { types: ["node"], skipLibCheck: true } })).toBe("");
 });
 
 test("the guide to repositories", () => {

@@ -55,6 +55,7 @@ test("99% of seeded sequences get the same answers", async () => {
   if (process.env.CRD_GEN_SEQUENCES) {
     console.log(
       `Of ${COUNT}, ${failures.length} differ, and ${reworded.length} more only in why a built-in kind is invalid.`,
+      ...failures,
     );
   }
   expect(failures.length > COUNT / 100 ? failures : []).toEqual([]);

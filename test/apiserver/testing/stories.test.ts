@@ -184,9 +184,10 @@ test("kubectl applies, scales, lists and deletes, and takes its own client-side 
         : [`--kubeconfig=${server.kubeconfig}`];
     const outputs = [];
     for (const command of [
-      "apply --validate=false -f first.json",
-      "apply --validate=false --server-side -f second.json",
-      "scale deployment a --replicas=3",
+      "apply -f second.json",
+      "apply -f first.json",
+      "apply --server-side -f second.json",
+      "scale deploy a --replicas=3",
       "get deployments -o json --show-managed-fields",
       "delete deployment a",
     ]) {
@@ -196,5 +197,5 @@ test("kubectl applies, scales, lists and deletes, and takes its own client-side 
     }
     return outputs;
   });
-  expect(printed[3].items[0].spec.replicas).toBe(3);
+  expect(printed[4].items[0].spec.replicas).toBe(3);
 });

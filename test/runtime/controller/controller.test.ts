@@ -78,11 +78,12 @@ test("no more run at once than was asked, and a stop waits for them", async () =
   expect([runs, ended, errors]).toEqual([["a", "b"], 2, []]);
 });
 
-test("a finalizer comes before the first run, outlasts a failed clean-up, and leaves others alone", async () => {
+test("a finalizer comes before the first run, outlasts a failed or unfinished clean-up, and leaves others alone", async () => {
   const { client } = clusterOf(gadget("a", { finalizers: ["example.com/other"] }));
   const [seen, cleanings] = [[], []];
   const cleanUp = async () => {
     if (cleanings.push(1) === 1) throw new Error("not yet");
+    if (cleanings.length === 2) return { requeueAfterMs: 1 };
     await client.patch(Gadget, at("a"), { metadata: { labels: { cleaned: "yes" } } });
   };
   start(client, Gadget, {
@@ -96,7 +97,7 @@ test("a finalizer comes before the first run, outlasts a failed clean-up, and le
   expect([seen, metadata.finalizers, cleanings.length]).toEqual([
     [["example.com/other", "example.com/mine"]],
     ["example.com/other"],
-    2,
+    3,
   ]);
 });
 

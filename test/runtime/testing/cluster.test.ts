@@ -46,7 +46,7 @@ test("what is not modelled is refused by name", async () => {
   const refusals = {
     "secrets in version v1": client.get(kindOf("Secret"), at("a")).catch(ignoreNotFound),
     "the subresource pods/log": all(client.logs(at("a"))),
-    "GET /openapi/v3": client.request("/openapi/v3"),
+    "GET /openapi/v2": client.request("/openapi/v2"),
     "answers as application/vnd.kubernetes.protobuf": client.request("/api/v1/pods", {
       accept: "application/vnd.kubernetes.protobuf",
     }),

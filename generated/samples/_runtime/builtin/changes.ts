@@ -40,7 +40,7 @@ export function hasChanged(field: Field): boolean {
 }
 
 export function frozen(field: Field): void {
-  if (hasChanged(field)) field.fail("cannot be changed");
+  if (hasChanged(field)) field.fail("field is immutable");
 }
 
 export function frozenOnceSet(field: Field): void {
