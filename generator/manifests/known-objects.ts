@@ -47,7 +47,9 @@ export class KnownObjects {
       mayShareCluster(other, near);
     const built = this.deployed.get(`${kind}/${name}`)?.filter(fits) ?? [];
     const nearest = highestBy(built.length > 0 ? built : this.writtenIn(repository, kind).filter(fits), (other) =>
-      other.build && other.build === near.build ? Infinity : sharedDepth(other.document.file, near.document.file),
+      other.build && other.build === near.build
+        ? Infinity
+        : sharedDepth(other.document.file, near.document.file) + Number(other.document.file === near.document.file),
     );
     return new Set(nearest.map(({ object }) => fingerprint(without(object, "metadata")))).size === 1
       ? nearest[0]

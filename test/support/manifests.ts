@@ -1,4 +1,5 @@
 import { plan } from "../../generator/commands/plan/index.js";
+import { openDeployed } from "../../generator/manifests/deployed.js";
 import { reportPlan } from "../../generator/reports/plan/index.js";
 import { validateManifests } from "../../generator/commands/validate/index.js";
 import { summarize } from "../../generator/reports/findings/summary.js";
@@ -36,7 +37,7 @@ export const asFiles = (files) =>
 /** Validates a folder of these files. Each finding is given as its file, the text of its line, and its reason. */
 export async function check(given, { inputs = ["."], ...options } = {}) {
   const files = asFiles(given);
-  const cwd = scratch(files);
+  const cwd = options.cwd ?? scratch(files);
   const validation = await validateManifests(inputs, { cwd, offline: true, skipUnknownKinds: true, ...options });
   const results = [...validation];
   const [skipped, unchecked] = ["skipped", "unchecked"].map((key) =>
@@ -117,3 +118,15 @@ export const application = (name, source, spec = {}) =>
     }),
     "argocd",
   );
+
+/** What some files deploy, each object under its kind and name. */
+export async function deployedBy(files, { inputs = ["."], ...options } = {}) {
+  const outcomes = [
+    ...(await openDeployed(inputs, { cwd: scratch(asFiles(files)), offline: true, ...options })).outcomes(),
+  ];
+  const failure = outcomes.find((outcome) => outcome.error);
+  if (failure) throw failure.error;
+  return Object.fromEntries(
+    outcomes.filter(({ object }) => object).map(({ kind, name, object }) => [`${kind} ${name}`, object]),
+  );
+}

@@ -41,7 +41,9 @@ export function rootEditOf(
   };
   const entry = (role: PathEntry["role"], text: string, field: Path): PathEntry =>
     entryOf(role, text, folder, originOf(flux, ["spec", ...field]), repository);
-  const resources = kustomizationIn(folder, repository)
+  const written = kustomizationIn(folder, repository);
+  const makesRoot = !written || isHidden(join(folder, written.fileName));
+  const resources = !makesRoot
     ? []
     : scan(folder).map((path) => entry("resource", `./${withSlashes(relative(folder, path))}`, ["path"]));
   const components = listAt(spec, "components")
@@ -54,6 +56,8 @@ export function rootEditOf(
       kind: "Kustomization",
       ...(readLeniently(own).value as object),
     } as Record<string, unknown>;
+    // Flux writes this so that an empty folder builds, and it then applies to what components add.
+    if (makesRoot && resources.length === 0) edited["namespace"] = "_placeholder";
     for (const [from, to] of Object.entries(REPLACED)) if (textAt(spec, from)) edited[to] = textAt(spec, from);
     const patches = listAt(spec, "patches").map((patch) => ({
       patch: getOwn(patch, "patch"),
@@ -75,6 +79,7 @@ export function rootEditOf(
     pathField: ["spec", "path"],
     added: [...resources, ...components],
     apply,
+    makesRoot,
     hidden,
   };
 }

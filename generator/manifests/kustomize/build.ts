@@ -18,7 +18,7 @@ import { readOutput } from "./output.js";
 import { runKustomize } from "./program.js";
 import { stage } from "./stage.js";
 import { filesOf, originOfTarget, type KustomizeTarget } from "./target.js";
-import { traceField } from "./trace.js";
+import { likelyOrigin, traceField } from "./trace.js";
 
 /** Where it cannot be built here, its files are left to be judged as they are written. */
 export function buildTarget(
@@ -80,7 +80,7 @@ export function buildTarget(
     const objects = printed.map(({ manifest }) => manifest.object);
     const secrets = joinSecrets(edit?.installer.secrets, isSecret ? copiedSecrets(target, objects) : undefined);
     const manifests = printed.map(({ manifest, place }): Manifest => {
-      const origin = staged.realPaths.get(place ?? "");
+      const origin = place === undefined ? likelyOrigin(manifest, target) : staged.realPaths.get(place);
       const trace: Manifest["trace"] & object = (field) => {
         const isFromChart = origin && target.layers.some((layer) => layer.file === origin);
         return (

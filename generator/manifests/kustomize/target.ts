@@ -23,6 +23,8 @@ export interface RootEdit {
   /** Where the installer has its patches, images and the like, and where it names the folder. */
   settings: Path;
   pathField: Path;
+  /** It sees no kustomization in the folder, and makes one up. */
+  makesRoot?: boolean;
   /** The resources and components that it adds. A component has the role `other`. */
   added: PathEntry[];
   /** The kustomization that is built in the place of `own`. */
@@ -30,7 +32,7 @@ export interface RootEdit {
 }
 
 export function targetOf(repository: Repository, folder: string, edit?: RootEdit): KustomizeTarget {
-  const root = kustomizationIn(folder, repository);
+  const root = edit?.makesRoot ? undefined : kustomizationIn(folder, repository);
   const added = edit?.added ?? [];
   const below = layersBelow([...(root?.entries ?? []), ...added], repository, new Set([folder]));
   const layers = root ? [...below, root] : below;

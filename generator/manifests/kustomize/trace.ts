@@ -5,12 +5,14 @@ import { basename } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { getOwn, isObject } from "../../../runtime/objects.js";
 import type { Path } from "../../../runtime/result.js";
+import { highestBy } from "../../base/lists.js";
 import { leavesOf, pathsMatching, startsWith, textAt, valueAt } from "../../base/values.js";
 import type { Document } from "../../documents/index.js";
 import { readable } from "../../documents/text.js";
 import { isOddEntry, originOf } from "../origins.js";
 import type { Repository } from "../repository.js";
-import type { FieldOrigin, FieldQuery } from "../types.js";
+import type { FieldOrigin, FieldQuery, Manifest } from "../types.js";
+import type { PathEntry } from "./kustomization.js";
 import { patchesOf, type KustomizePatch } from "./patches.js";
 import { originOfTarget, type KustomizeTarget } from "./target.js";
 
@@ -101,6 +103,18 @@ function generatorFile(
     return isItsFile && (/^([^=]*)=/.exec(textAt(document.value, ...path))?.[1] ?? basename(text)) === key;
   });
   return entry && readable(repository.documentsAt(entry.path))[0];
+}
+
+/** The file of an object whose note of origin is gone, as when a patch has replaced all its annotations. */
+export function likelyOrigin({ kind, name }: Manifest, { entries, repository }: KustomizeTarget): string | undefined {
+  const likeness = ({ path }: PathEntry): number => {
+    const names = readable(repository.documentsAt(path)).map(({ value }) =>
+      textAt(value, "kind") === kind ? textAt(value, "metadata", "name") : "",
+    );
+    return Math.max(0, ...names.map((written) => (name.includes(written) ? written.length : 0)));
+  };
+  const files = entries.filter((entry) => entry.role === "resource" && entry.found === "file" && likeness(entry) > 0);
+  return highestBy(files, likeness)[0]?.path;
 }
 
 function mayComeFrom(built: unknown, written: unknown): boolean {

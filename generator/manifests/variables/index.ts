@@ -76,7 +76,7 @@ export function withVariables(manifest: Manifest, scope: VariableScope): Manifes
     return failWhere((each) => expressionsIn(each).some(({ name }) => name === absent), problem);
   }
   const [document] = readable(documentsIn(text, manifest.document.file));
-  if (!isObject(document?.value)) {
+  if (!isObject(document?.value) || text.includes("\0")) {
     return failureIn(manifest, [], `${titleOf(manifest)} is no longer valid YAML once its variables are filled in`);
   }
   const object = withoutOriginNote(document.value);
@@ -102,7 +102,8 @@ export function evaluate(
     if (typeof part === "string") return part;
     const variable = variables.get(part.name);
     if (!variable && others === "text") return part.source;
-    if (!variable && others === "undefined" && !isDefaulting(part)) lacking.add(part.name);
+    // Under any operator, Flux takes a variable that nothing defines for an empty one.
+    if (!variable && others === "undefined" && part.operator === "") lacking.add(part.name);
     const value = variable ? variable.value : others === "undefined" ? "" : undefined;
     const operands = part.operands.map(valueOf);
     const isSettled = value !== undefined && (!operands.includes(undefined) || (value !== "" && isDefaulting(part)));

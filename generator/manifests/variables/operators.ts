@@ -1,3 +1,5 @@
+import { isUtf8 } from "node:buffer";
+
 /** What Flux makes of a value with an operator. Nothing for one that is not worked out here. */
 export function applyOperator(operator: string, value: string, operands: string[]): string | undefined {
   const [first = "", second] = operands;
@@ -40,7 +42,9 @@ export function applyOperator(operator: string, value: string, operands: string[
 function substring(value: string, operands: string[]): string | undefined {
   if (!operands.every((operand) => /^[-+]?\d+$/.test(operand))) return value;
   const [start = 0, length = Infinity] = operands.map(Number);
-  return length < 0 ? undefined : Buffer.from(value).subarray(start).subarray(0, length).toString();
+  const bytes = Buffer.from(value).subarray(start).subarray(0, length);
+  // Half a character makes Flux's YAML unreadable. A NUL stands for it.
+  return length < 0 ? undefined : isUtf8(bytes) ? bytes.toString() : "\0";
 }
 
 /** Takes the shortest or, with a doubled operator, the longest match of a glob off the start or the end. */

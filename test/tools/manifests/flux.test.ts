@@ -77,6 +77,16 @@ test.each([
     ),
     "clusters/prod/apps.yaml | paused: 3 | TypeInvalid",
   ],
+  [
+    "an object whose annotations a patch has replaced",
+    app(
+      {
+        patches: [{ patch: "- {op: add, path: /metadata/annotations, value: {a: b}}", target: { kind: "Deployment" } }],
+      },
+      { "apps/web.yaml": deployment({ tty: 1 }) },
+    ),
+    "apps/web.yaml | tty: 1 | TypeInvalid",
+  ],
   ["a component's path", app({ components: ["../gone"] }), "clusters/prod/apps.yaml | - ../gone | BuildFailed"],
   [
     "a path",

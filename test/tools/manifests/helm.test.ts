@@ -1,13 +1,8 @@
 import { expect, test } from "@jest/globals";
-import { asFiles, check, deployment, named } from "../../support/manifests.js";
+import { asFiles, chart, check, deployment, named } from "../../support/manifests.js";
 import { crdGen, scratch } from "../../support/project.js";
 import { crd } from "../../support/sources.js";
 
-const chart = (name, templates, values = "replicas: 1\n") => ({
-  [`${name}/Chart.yaml`]: `apiVersion: v2\nname: ${name}\nversion: 1.0.0\n`,
-  [`${name}/values.yaml`]: values,
-  ...Object.fromEntries(Object.entries(asFiles(templates)).map(([path, text]) => [`${name}/templates/${path}`, text])),
-});
 const yaml = (object) => asFiles({ object }).object;
 const WEB = `{{- /* A comment\nof two lines. */}}\n${yaml(deployment({ tty: "often" }))}  replicas: {{ .Values.replicas }}\n`;
 

@@ -1,12 +1,12 @@
-import { spawn } from "node:child_process";
 import { join } from "node:path";
-import { afterAll, beforeAll, beforeEach, expect, test } from "@jest/globals";
+import { beforeAll, beforeEach, expect, test } from "@jest/globals";
 import { update } from "../../../generator/commands/update/index.js";
 import { resolveOutputs } from "../../../generator/config/index.js";
 import { readLock } from "../../../generator/config/lock.js";
 import { load, loadFiles } from "../../../generator/pipeline/load.js";
 import { sha256 } from "../../../generator/sources/store.js";
 import { readTree, run, scratch } from "../../support/project.js";
+import { startRegistry } from "../../support/registry.js";
 import { crd, crdGenAsync, tarball } from "../../support/sources.js";
 
 const PASSWORD = "s3:cret";
@@ -15,7 +15,7 @@ const home = scratch();
 const HELM_LOGINS = join(home, "logins.json");
 const kindsOf = ({ definitions }) => definitions.map(({ kind }) => kind).sort();
 const pinIn = (cwd) => [...readLock(join(cwd, "crd-gen.yaml")).pins.values()][0];
-let registry, host;
+let host;
 
 function helm(args, options) {
   const env = { HELM_REGISTRY_CONFIG: HELM_LOGINS, DOCKER_CONFIG: home };
@@ -30,23 +30,9 @@ const chart = (name, version, template) =>
 beforeAll(async () => {
   // The registry takes only bcrypt, which Helm's templates can write.
   const [users] = /me:\S+/.exec(helm(["template", chart("c", "1.0.0", `a: {{ htpasswd "me" "${PASSWORD}" }}`)]));
-  const config = {
-    version: "0.1",
-    log: { level: "info", accesslog: { disabled: true } },
-    storage: { inmemory: {} },
-    http: { addr: "127.0.0.1:0" },
-    auth: { htpasswd: { realm: "test", path: "users" } },
-  };
-  const cwd = scratch({ users, "config.yml": JSON.stringify(config) });
-  // Its log goes to a file, as a pipe would fill while this process waits for Helm.
-  registry = spawn("sh", ["-c", "exec docker-registry serve config.yml >log 2>&1"], { cwd });
-  while (!(host = /listening on ([\d.:]+)/.exec(readTree(cwd).log ?? "")?.[1])) {
-    if (registry.exitCode !== null) throw new Error(readTree(cwd).log);
-    await new Promise((resolve) => setTimeout(resolve, 50));
-  }
+  host = await startRegistry(users);
   helm(["registry", "login", host, "--plain-http", "--username=me", "--password-stdin"], { input: PASSWORD });
 });
-afterAll(() => registry?.kill());
 beforeEach(() => {
   Object.assign(process.env, { HELM_REGISTRY_CONFIG: HELM_LOGINS, DOCKER_CONFIG: home });
 });

@@ -169,7 +169,7 @@ describe("convert --split", () => {
         .join("")
         .match(/refTo\(/g),
     ).toHaveLength(1);
-    expect(render(cwd, "--schema=crds.json").status).toBe(0);
+    expect(render(cwd, "--schema=crds.json", "--var=SIZE").status).toBe(0);
     const files = readTree(join(cwd, "out"));
     const rendered = fromYaml(files["kustomization.yaml"])[0].resources.flatMap((path) => fromYaml(files[path]));
     expect(rendered).toEqual(
