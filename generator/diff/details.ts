@@ -38,11 +38,12 @@ export type ChangeDetail =
   | { type: "shortNames" | "categories"; before: string[]; after: string[] }
   | ({ type: "scale" } & Values<Resource["scale"]>)
   | ({ type: "versionDeprecation" } & Values<string>)
-  | { type: "storageVersion" | "uncompared" }
+  | { type: "storageVersion" | "storageUnseen" | "uncompared" }
   | { type: "annotation"; key: string; how: "documented" | "forgotten" | "limited" | "widened"; values?: string[] }
   // Fields.
   | { type: "fieldAdded"; required: boolean; default?: Json | undefined; wasFree: boolean }
   | { type: "fieldRemoved" }
+  | { type: "dropped"; on: "write" | "update"; through: string }
   | { type: "required"; required: boolean; listed: boolean; byDefault: boolean }
   | { type: "keyRequired"; key: string; required: boolean }
   | { type: "additionalProperties"; added: boolean; wasFree?: boolean }

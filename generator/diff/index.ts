@@ -2,6 +2,7 @@ import { compareText, definitionId } from "../model/query.js";
 import type { Model } from "../model/types.js";
 import { compareKinds } from "./kinds.js";
 import { compareSchemas } from "./schemas.js";
+import { newLosses } from "./storage.js";
 import type { Bump, Change, DiffResult } from "./types.js";
 import { addedDefinition, removedDefinition, strandedVersions, Versions } from "./versions.js";
 
@@ -26,6 +27,10 @@ export function diff(before: Model, after: Model): DiffResult {
     ];
   });
   changes.push(...before.definitions.flatMap((definition) => strandedVersions(definition, oldVersions, versions)));
+  for (const definition of after.definitions) {
+    const served = versions.of(definition);
+    if (served[0] === definition) changes.push(...newLosses(oldVersions.of(definition), served));
+  }
   changes.sort(byImportance);
   const bump = LARGEST_FIRST.find((size) => changes.some((change) => change.bump === size)) ?? "none";
   return { bump, changes };

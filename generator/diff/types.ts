@@ -28,7 +28,7 @@ export interface Change {
   successor?: string;
 }
 
-/** An object of the user's that the new schemas refuse, with the issues that the old ones did not have. */
+/** An object of the user's that the new schemas refuse or store otherwise, with the issues that the old ones did not have. */
 export interface Affected {
   file: string;
   apiVersion: string;

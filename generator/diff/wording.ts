@@ -1,6 +1,6 @@
 // Every sentence that describes a change.
 
-import type { Rule } from "../model/types.js";
+import type { Json, Rule } from "../model/types.js";
 import type { ChangeDetail, Doubt, ListIdentity, Trait } from "./details.js";
 import { code, excerpt, fromTo, jsonText, someOf, valueOf } from "./quoting.js";
 import { missingFrom } from "./sets.js";
@@ -26,8 +26,18 @@ export function adviseMove(
   const problem = `${kind} is no longer served as ${apiVersion}`;
   if (!successor) return `${problem}, and has no successor`;
   const advice = `${problem}; changing apiVersion to ${successor.apiVersion} is`;
-  if (!successor.isEnough) return `${advice} not enough, as that version refuses other fields of this object`;
+  if (!successor.isEnough)
+    return `${advice} not enough, as that version refuses other fields of this object, or has other defaults`;
   return `${advice} enough${hasWebhook ? " for the schema, but a webhook converts this kind, so a field may mean something else" : ""}`;
+}
+
+export function adviseDefault(before: Json, after: Json | undefined): string {
+  const fate = after === undefined ? "is gone" : `is now ${jsonText(after)}`;
+  return `is left out, and its default of ${jsonText(before)} ${fate}`;
+}
+
+export function adviseDropped(storage: string): string {
+  return `would be dropped, as the storage version ${storage} lacks it and there is no conversion webhook`;
 }
 
 type Sentences = { [Type in ChangeDetail["type"]]: (detail: ChangeDetail & { type: Type }) => string };
@@ -94,6 +104,12 @@ const SENTENCES: Sentences = {
   },
   uncompared: () => "may have changed: the schemas that were pinned are neither at the source nor in the cache",
   storageVersion: () => "now the storage version",
+  storageUnseen: () =>
+    "no longer the storage version, and with no conversion webhook a version that is not compared here may drop its fields",
+  dropped: ({ on, through }) =>
+    on === "write"
+      ? `dropped from every write, as the storage version ${code(through)} lacks it and there is no conversion webhook`
+      : `dropped by any update through ${code(through)}, which lacks it, as there is no conversion webhook`,
   annotation: ({ key, how, values = [] }) => {
     const ends = { documented: "is now documented", forgotten: "is no longer known", widened: "takes more values" };
     return `annotation ${code(key)} ${how === "limited" ? `now takes only ${listed(values)}` : ends[how]}`;

@@ -6,7 +6,8 @@ import type { Manifest, Unchecked } from "../manifests/types.js";
 import { Acceptances } from "./accept.js";
 import { judgedAsApplied } from "./apply/index.js";
 import { applyFaults } from "./applying.js";
-import { compositionFaults } from "./composition.js";
+import { compositionFaults } from "./crossplane/composition.js";
+import { xrdFaults } from "./crossplane/xrd.js";
 import { deployerFaults, isReplaceable } from "./deployer.js";
 import { repeatedKeyFaults, repeatedVariables, SeenObjects } from "./duplicates.js";
 import { identityOf, isAboutWholeKind, isIssue } from "./faults.js";
@@ -55,7 +56,13 @@ export class Judge {
     this.isSkipped = kindSkipper(options.skip ?? []);
     const references = options.checkReferences ? new ReferenceChecker(deployed, stored.manifests) : undefined;
     this.steps = [
-      (subject) => compositionFaults(subject, (base) => this.faultsOfPart(base, subject)),
+      (subject) =>
+        compositionFaults(subject, {
+          definitionOf: (part) => kinds.definitionsOf(part)[0],
+          faultsOf: (part) => this.faultsOfPart(part, subject),
+        }),
+      (subject) =>
+        xrdFaults(subject, (crd) => this.ownFaults({ ...crd, definition: kinds.definitionsOf(crd.manifest)[0] }) ?? []),
       ...(references ? [(subject: Subject) => references.check(subject)] : []),
       deployerFaults,
     ];

@@ -87,7 +87,7 @@ export class KindRegistry {
   }
 }
 
-/** An XRD has no schema here, so it is held to what crd-gen demands of any definition that it reads. */
+/** What keeps crd-gen from reading a definition, and so from judging objects by it. */
 export function definitionFaults({ manifest }: Subject): Fault[] {
   try {
     readDefinitions(manifest);

@@ -36,6 +36,7 @@ export type FindingReason =
   | Failure["reason"]
   | "UnusedAcceptance"
   | "Conflict"
+  | "DefaultChanged"
   | "PolicyDenied"
   | "PodSecurity";
 
@@ -57,6 +58,7 @@ export type CheckName =
   | "pod-security"
   /** What the server lets by, and something else then trips over. */
   | "definition"
+  | "composition"
   | "pod-template"
   | "duplicate"
   | "deployer"

@@ -14,25 +14,39 @@ const SPEC_KEYWORDS = [...STATUS_KEYWORDS, KEEPS_UNKNOWN];
 
 /** The composite kind of a CompositeResourceDefinition and its claim, read from the CRDs that Crossplane makes of it. */
 export function readXrd(document: Cursor, origin: Origin): Definition[] {
+  return crdsOfXrd(document).flatMap((crd) => readCrd(document.holding(crd), origin));
+}
+
+/** The CRD of an XRD's composite kind, and then that of its claim if it offers one. */
+export function crdsOfXrd(document: Cursor): RawSchema[] {
   const spec = document.at("spec");
   spec.mapping();
   const defaultScope = document.at("apiVersion").text().endsWith("/v1") ? "LegacyCluster" : "Namespaced";
   const scope = spec.at("scope").exists
     ? spec.at("scope").oneOf(["Namespaced", "Cluster", "LegacyCluster"])
     : defaultScope;
-  const read = (names: Cursor, category: string, crdScope: string, machinery: RawFields): Definition[] => {
+  const group = spec.at("group").value;
+  const crdOf = (name: unknown, names: Cursor, category: string, crdScope: string, machinery: RawFields): RawSchema => {
     const versions = spec
       .at("versions")
       .items()
       .map((version) => withMachinery(version, machinery, statusFields(scope === "LegacyCluster")));
     const categories = [...new Set([...names.at("categories").texts(), category])];
-    const crd = { group: spec.at("group").value, names: { ...names.mapping(), categories }, scope: crdScope, versions };
-    return readCrd(document.holding({ apiVersion: CRD_VERSIONS[0], spec: crd }), origin);
+    const conversion = spec.at("conversion").value;
+    return {
+      apiVersion: CRD_VERSIONS[0],
+      kind: "CustomResourceDefinition",
+      metadata: { name },
+      spec: { group, names: { ...names.mapping(), categories }, scope: crdScope, versions, conversion },
+    };
   };
+  const name = document.at("metadata").at("name").value;
   const compositeScope = scope === "Namespaced" ? scope : "Cluster";
-  const composite = read(spec.at("names"), "composite", compositeScope, compositeFields(spec, scope));
+  const composite = crdOf(name, spec.at("names"), "composite", compositeScope, compositeFields(spec, scope));
   const claimNames = spec.at("claimNames");
-  return claimNames.exists ? [...composite, ...read(claimNames, "claim", "Namespaced", claimFields(spec))] : composite;
+  if (!claimNames.exists) return [composite];
+  const claimName = `${String(claimNames.at("plural").value)}.${String(group)}`;
+  return [composite, crdOf(claimName, claimNames, "claim", "Namespaced", claimFields(spec))];
 }
 
 /** A ManagedResourceDefinition holds the `spec` of the CRD that Crossplane makes once it is activated. */
@@ -65,7 +79,7 @@ function withMachinery(version: Cursor, specFields: RawFields, status: RawFields
   };
   const storage = version.at("referenceable").flag();
   const subresources = { status: {}, scale: version.at("subresources").at("scale").value };
-  return { ...version.mapping(), storage, subresources, schema: { openAPIV3Schema } };
+  return { ...version.mapping(), referenceable: undefined, storage, subresources, schema: { openAPIV3Schema } };
 }
 
 function compositeFields(spec: Cursor, scope: string): RawFields {

@@ -26,6 +26,7 @@ const RULES: Record<FindingReason, string> = {
   UnusedAcceptance: "An entry of validate.accept matches no finding.",
   Unchecked: "Something that the schema demands cannot be checked offline.",
   Deprecated: "A version or field is deprecated.",
+  DefaultChanged: "A new schema gives another default to a field that the object leaves out.",
   UnlistedValue: "A string is not among the values that its field's description lists.",
   Immutable: "An update changes a field that the controller holds immutable.",
 };

@@ -21,7 +21,9 @@ describe("a removed version", () => {
   ];
 
   test("is compared with its successor", () => {
-    expect(linesOf(compare(withVersions(current, old), withVersions(current, { name: "v2alpha1" })))).toEqual([
+    expect(
+      linesOf(compare(withVersions(current, old), withVersions(current, { ...current, name: "v2alpha1" }))),
+    ).toEqual([
       expect.stringMatching(/^example.com\/v1beta1 : version removed; still served as [^;]*$/),
       "example.com/v1beta1 spec.b: in its successor `example.com/v1`: field removed",
     ]);
