@@ -76,7 +76,9 @@ function droppedBy(pruner: Type, type: Type, path: Steps): Steps[] {
 
   const ofAnyKey = pruner.type === "map" ? pruner.values : pruner.type === "object" ? pruner.additional : undefined;
   const declared = type.type === "object" ? type.fields : [];
-  const ofDeclared = declared.flatMap(({ name, type: own }) => below(fieldOf(pruner, name)?.type ?? ofAnyKey, own, name));
+  const ofDeclared = declared.flatMap(({ name, type: own }) =>
+    below(fieldOf(pruner, name)?.type ?? ofAnyKey, own, name),
+  );
   const ofOtherKeys = type.type === "map" ? type.values : "preserveUnknown" in type ? ANY_VALUE : undefined;
   if (!ofOtherKeys) return ofDeclared;
   const others = pruner.type === "object" ? pruner.fields.filter(({ name }) => !fieldOf(type, name)) : [];
@@ -91,10 +93,16 @@ const ANY_VALUE: Type = { type: "unknown", preserveUnknown: true };
 /** What the server prunes by where a schema says nothing: it keeps scalars, and no key of an object. */
 const NO_FIELDS: Type = { type: "unknown" };
 
+/** Whether a type can hold something at a path. */
 function declares(type: Type | undefined, [step, ...rest]: Steps): boolean {
   if (!type || step === undefined) return type !== undefined;
-  if (step !== ITEM) return declares(fieldOf(type, String(step))?.type, rest);
-  if (type.type === "list" || type.type === "map")
-    return declares(type.type === "list" ? type.items : type.values, rest);
-  return "preserveUnknown" in type;
+  const inner =
+    type.type === "list"
+      ? type.items
+      : type.type === "map"
+        ? type.values
+        : typeof step === "string"
+          ? fieldOf(type, step)?.type
+          : undefined;
+  return inner ? declares(inner, rest) : "preserveUnknown" in type;
 }

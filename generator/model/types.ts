@@ -106,7 +106,7 @@ export interface TypeBase {
   anyType?: true;
   /** What the schema demands here that cannot be checked offline, a sentence each. */
   unchecked?: string[];
-  /** What a plain schema says here that means nothing in its dialect, a sentence each. */
+  /** What a plain schema says here that means nothing in its draft, a sentence each. */
   ignored?: string[];
   conditions?: Conditions;
 }

@@ -179,5 +179,7 @@ function networkFailure(error: Error, name: string): InputError {
       : new InputError(problem, { file: name, hint });
   }
   const isTimeout = /TIMEOUT/i.test(code + cause.name);
-  return new TransientError(isTimeout ? "timed out" : `cannot be downloaded: ${redact(cause.message || code)}`, name);
+  return new TransientError(isTimeout ? "timed out" : `cannot be downloaded: ${redact(cause.message || code)}`, name, {
+    hungUp: code === "ECONNRESET" || code === "UND_ERR_SOCKET",
+  });
 }

@@ -73,6 +73,6 @@ function yamlOf(object: object, index: number, module: string): string {
     return toYaml(object);
   } catch (error) {
     if (!(error instanceof TypeError)) throw error;
-    throw new InputError(`object ${index + 1}: ${error.message.replace(/^toYaml /, "")}`, { file: module });
+    throw new InputError(`object ${index + 1}: ${error.message}`, { file: module });
   }
 }

@@ -26,26 +26,26 @@ const plans = new WeakMap<EmitContext["kinds"], SharingPlan>();
 /** The shared modules that a definition uses. Every thread works the same plan out from the output's list of kinds. */
 export function sharedModulesOf(definition: Definition, kinds: EmitContext["kinds"]): SharedModule[] {
   let plan = plans.get(kinds);
-  if (!plan) plans.set(kinds, (plan = planModules(familiesOf(kinds))));
+  if (!plan) plans.set(kinds, (plan = planModules(agreeingSetsOf(kinds))));
   return plan.get(definitionId(definition)) ?? [];
 }
 
-function familiesOf(kinds: EmitContext["kinds"]): AgreeingTypes[] {
-  const families: AgreeingTypes[] = [];
+function agreeingSetsOf(kinds: EmitContext["kinds"]): AgreeingTypes[] {
+  const sets: AgreeingTypes[] = [];
   for (const kind of kinds) {
     const used = Object.entries(kind.namedTypes ?? {});
-    let family = families.find((types) => used.every(([id, digest]) => (types.get(id)?.digest ?? digest) === digest));
-    if (!family) families.push((family = new Map() as AgreeingTypes));
+    let agreeing = sets.find((types) => used.every(([id, digest]) => (types.get(id)?.digest ?? digest) === digest));
+    if (!agreeing) sets.push((agreeing = new Map() as AgreeingTypes));
     for (const [id, digest] of used) {
-      if (!family.get(id)?.users.push(definitionId(kind))) family.set(id, { digest, users: [definitionId(kind)] });
+      if (!agreeing.get(id)?.users.push(definitionId(kind))) agreeing.set(id, { digest, users: [definitionId(kind)] });
     }
   }
-  return families;
+  return sets;
 }
 
-function planModules(families: AgreeingTypes[]): SharingPlan {
+function planModules(sets: AgreeingTypes[]): SharingPlan {
   const groups = new Map<string, Omit<SharedModule, "path">>();
-  for (const [id, { users }] of families.flatMap((family) => [...family])) {
+  for (const [id, { users }] of sets.flatMap((agreeing) => [...agreeing])) {
     if (users.length > 1 && !groups.get(users.join())?.ids.push(id)) groups.set(users.join(), { ids: [id], users });
   }
   const plan: SharingPlan = new Map();

@@ -14,8 +14,8 @@ export type DocumentIdentity = Pick<Definition, "group" | "version" | "origin">;
 
 /** The types of the targets that `ids` name, and of those that they lead to. */
 export function readTypes(nodes: NodeReader, ids: string[]): NamedTypes {
-  const { root, dialect } = nodes.resources.main;
-  const reader = new TypeReader(nodes.targets, dialect.isOpenApi === true, root);
+  const { root, draft } = nodes.resources.main;
+  const reader = new TypeReader(nodes.targets, draft.isOpenApi === true, root);
   for (const id of ids) reader.refer(id);
   const { named } = reader.linker;
   for (const id of reader.linker.finish()) {
@@ -35,14 +35,14 @@ export function assignKinds(named: NamedTypes, { targets }: NodeReader, names: K
   for (const [id, kind] of kinds) Object.assign(named.get(id) ?? {}, { name: kind, definedBy: kind });
 }
 
-export function definitionsOf(named: NamedTypes, family: DocumentIdentity): Definition[] {
+export function definitionsOf(named: NamedTypes, identity: DocumentIdentity): Definition[] {
   return [...named.values()].flatMap(({ definedBy, type }) =>
-    definedBy ? definitionOf(definedBy, type, named, family) : [],
+    definedBy ? definitionOf(definedBy, type, named, identity) : [],
   );
 }
 
-export function definitionOf(kind: string, root: Type, named: NamedTypes, family: DocumentIdentity): Definition {
-  return { ...family, kind, flavor: "plain", root, named, needs: kindsUsedBy(root, named), keepsUnknownFields: true };
+export function definitionOf(kind: string, root: Type, named: NamedTypes, identity: DocumentIdentity): Definition {
+  return { ...identity, kind, flavor: "plain", root, named, needs: kindsUsedBy(root, named), keepsUnknownFields: true };
 }
 
 function kindsUsedBy(root: Type, named: NamedTypes): string[] {

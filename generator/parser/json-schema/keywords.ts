@@ -1,4 +1,4 @@
-// Each dialect's spelling of a schema, read into a `Node`. A malformed keyword costs that keyword and no more.
+// Each draft's spelling of a schema, read into a `Node`. A malformed keyword costs that keyword and no more.
 import { fingerprint, isObject } from "../../../runtime/objects.js";
 import { nearest } from "../../../runtime/suggest.js";
 import { InputError } from "../../base/errors.js";
@@ -7,11 +7,11 @@ import { ecmaFlags } from "../../tables/ecma-pattern.js";
 import { readRule, roundedIn, toJson } from "../kubernetes/constraints.js";
 import type { Cursor } from "../cursor.js";
 import { ANNOTATION_KEYWORDS } from "../kubernetes/keywords.js";
-import { type SchemaDialect, isUnknownDraft } from "../linking/dialect.js";
+import { type Draft, isUnknownDraft } from "../linking/draft.js";
 import { type Entries, type Node, TYPE_NAMES } from "../linking/node.js";
 
 export interface KeywordContext {
-  dialect: SchemaDialect;
+  draft: Draft;
   read(child: Cursor): Node;
   /** The id of a reference's target, if there is one. */
   refer(reference: Cursor, keyword: "$ref" | "$dynamicRef" | "$recursiveRef"): string | undefined;
@@ -113,20 +113,20 @@ export function readKeywords(cursor: Cursor, around: KeywordContext): Node {
   const schema = cursor.value;
   if (typeof schema === "boolean") return schema ? {} : { never: true };
   if (!isObject(schema)) return { unchecked: [`${placeOf(cursor)} is not a schema, so any value passes there`] };
-  const { dialect } = around;
-  const isBareReference = typeof schema["$ref"] === "string" && !dialect.refHasSiblings;
+  const { draft } = around;
+  const isBareReference = typeof schema["$ref"] === "string" && !draft.refHasSiblings;
   const node: Node = {};
   for (const keyword of Object.keys(schema)) {
     if (schema[keyword] === null && keyword !== "const") continue;
     const reader = READERS.get(keyword);
     const isInert = ANNOTATION_KEYWORDS.has(keyword) || keyword.startsWith("x-") || IDENTIFYING.has(keyword);
     if (!reader) {
-      if (!isInert) meetUnknown(keyword, node, dialect);
+      if (!isInert) meetUnknown(keyword, node, draft);
     } else if (isBareReference && !["$ref", "description", "title", "deprecated", "$schema"].includes(keyword)) {
-      (node.ignored ??= []).push(`${keyword} beside a $ref is ignored in ${dialect.name}; put the $ref in an allOf`);
-      if (dialect.isOpenApi && !isInert && keyword !== "type") node.inPlace = true;
-    } else if (dialect.lacks.includes(keyword)) {
-      (node.ignored ??= []).push(`${keyword} is ignored, as ${dialect.name} has no such keyword`);
+      (node.ignored ??= []).push(`${keyword} beside a $ref is ignored in ${draft.name}; put the $ref in an allOf`);
+      if (draft.isOpenApi && !isInert && keyword !== "type") node.inPlace = true;
+    } else if (draft.lacks.includes(keyword)) {
+      (node.ignored ??= []).push(`${keyword} is ignored, as ${draft.name} has no such keyword`);
     } else {
       try {
         reader(cursor.at(keyword), node, around, cursor);
@@ -140,8 +140,8 @@ export function readKeywords(cursor: Cursor, around: KeywordContext): Node {
 }
 
 /** A word that resembles no keyword is somebody's annotation. */
-function meetUnknown(word: string, node: Node, dialect: SchemaDialect): void {
-  if (dialect.isOpenApi) node.inPlace = true;
+function meetUnknown(word: string, node: Node, draft: Draft): void {
+  if (draft.isOpenApi) node.inPlace = true;
   const guess = nearest(word, READERS.keys());
   if (!guess || guess[0] !== word[0]?.toLowerCase() || Math.abs(guess.length - word.length) > 1) return;
   (node.ignored ??= []).push(`${word} is ignored, as it is not a keyword; did you mean ${guess}?`);
@@ -154,9 +154,9 @@ function readDefault({ value }: Cursor, node: Node): void {
 }
 
 /** OpenAPI 3.1's spelling of what 3.0 calls a binary string. */
-function readMediaType({ value }: Cursor, node: Node, { dialect }: KeywordContext, schema: Cursor): void {
+function readMediaType({ value }: Cursor, node: Node, { draft }: KeywordContext, schema: Cursor): void {
   const isText = /^text\/|[/+](json|xml|yaml|jwt)\b/.test(String(value)) || schema.at("contentEncoding").exists;
-  if (dialect.isOpenApi && !isText) node.binary = true;
+  if (draft.isOpenApi && !isText) node.binary = true;
 }
 
 function readTypeNames(value: Cursor, node: Node): void {
@@ -177,12 +177,12 @@ function restrict(node: Node, values: unknown[]): void {
   node.enum = values.map(toJson).filter((value) => earlier?.has(fingerprint(value)) ?? true);
 }
 
-function readFormat(value: Cursor, node: Node, { dialect }: KeywordContext): void {
+function readFormat(value: Cursor, node: Node, { draft }: KeywordContext): void {
   const format = expect(value, "string").text();
-  if (format === "binary" && dialect.isOpenApi) node.binary = true;
+  if (format === "binary" && draft.isOpenApi) node.binary = true;
   if (format === "int-or-string") node.intOrString = true;
-  else if (format) node[dialect.assertsFormats ? "format" : "advisedFormat"] = format;
-  if (dialect.assertsFormats && UNCHECKED_FORMATS.has(format)) unusable(`crd-gen has no check for ${format}`);
+  else if (format) node[draft.assertsFormats ? "format" : "advisedFormat"] = format;
+  if (draft.assertsFormats && UNCHECKED_FORMATS.has(format)) unusable(`crd-gen has no check for ${format}`);
 }
 
 function usablePattern(source: string): string {
@@ -216,7 +216,7 @@ function readItems(value: Cursor, node: Node, around: KeywordContext, schema: Cu
 
 function readContains(value: Cursor, node: Node, around: KeywordContext, schema: Cursor): void {
   const [min, max] = ["minContains", "maxContains"].map((key) =>
-    schema.at(key).exists && !around.dialect.lacks.includes(key) ? numberOf(schema.at(key)) : undefined,
+    schema.at(key).exists && !around.draft.lacks.includes(key) ? numberOf(schema.at(key)) : undefined,
   );
   node.contains = { schema: around.read(value), ...(min !== undefined && { min }), ...(max !== undefined && { max }) };
 }
@@ -229,7 +229,7 @@ function readCondition(value: Cursor, node: Node, around: KeywordContext, schema
 
 /** OpenAPI 2 gives the property's name alone. To JSON Schema it means nothing. */
 function readDiscriminator(value: Cursor, node: Node, around: KeywordContext): void {
-  if (!around.dialect.isOpenApi) return;
+  if (!around.draft.isOpenApi) return;
   const property = expect(isObject(value.value) ? value.at("propertyName") : value, "string").text();
   const entries = isObject(value.at("mapping").value) ? value.at("mapping").entries() : [];
   const mapping = entries.flatMap(([tag, target]): [string, string][] => {

@@ -43,12 +43,12 @@ export function operationsDefinition(
   operations: Operation[],
   problems: string[],
   named: NamedTypes,
-  family: DocumentIdentity,
+  identity: DocumentIdentity,
 ): Definition {
   const root = objectOf(operations.map(outlineOf));
   root.description = "The operations of this API: what each takes, and what it answers.";
   if (problems.length > 0) root.ignored = [...new Set(problems)];
-  return { ...definitionOf(kind, root, named, family), operations };
+  return { ...definitionOf(kind, root, named, identity), operations };
 }
 
 function outlineOf({ method, path, description, deprecated, parameters, body, responses }: Operation): Field {

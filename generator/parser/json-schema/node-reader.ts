@@ -86,10 +86,10 @@ export class NodeReader {
     if (++this.schemasRead > LIMITS.expandedSchemas) tooManySchemas(cursor);
     const scope = entered(outer, resource);
     // OpenAPI's authors put it on a schema with no `$id`, where "#" would be the whole document.
-    const isRecursionRoot = resource.dialect.isOpenApi && getOwn(cursor.value, "$recursiveAnchor") === true;
+    const isRecursionRoot = resource.draft.isOpenApi && getOwn(cursor.value, "$recursiveAnchor") === true;
     const root = isRecursionRoot && cursor !== resource.root ? site : recursionRoot;
     const surroundings: KeywordContext = {
-      dialect: resource.dialect,
+      draft: resource.draft,
       read: (child) => this.readNode(this.resources.enter(site, child), scope, root),
       refer: (reference, keyword) => {
         const found = keyword === "$recursiveRef" && root ? root : this.resources.resolve(reference, resource);

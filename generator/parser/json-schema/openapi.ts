@@ -4,7 +4,7 @@ import type { Definition, Operation, Origin } from "../../model/types.js";
 import type { Document } from "../../documents/index.js";
 import { Cursor } from "../cursor.js";
 import { assignKinds, definitionsOf, readTypes } from "./definitions.js";
-import { openApiDialect } from "../linking/dialect.js";
+import { openApiDraft } from "../linking/draft.js";
 import { NodeReader } from "./node-reader.js";
 import type { Neighbourhood } from "../linking/loader.js";
 import { operationsDefinition, settleOperations } from "./messages.js";
@@ -20,7 +20,7 @@ export interface LinkedDocument {
 }
 
 export function linkOpenApi(document: Document, { address, load }: Neighbourhood): LinkedDocument {
-  const resources = new Resources(new Cursor(document), address, openApiDialect("3.0"), load);
+  const resources = new Resources(new Cursor(document), address, openApiDraft("3.0"), load);
   const nodes = new NodeReader(resources);
   const top: SchemaSite = { cursor: resources.main.root, resource: resources.main };
   const reader = new OperationReader(nodes);
@@ -51,10 +51,10 @@ export function readPlainDocument(document: Document, neighbourhood: Neighbourho
   );
   // Only the major version, so that import paths outlive a minor release.
   const version = `v${/\d+/.exec(release ?? "")?.[0].slice(0, 20) ?? 1}`;
-  const family = { group: slug(title ?? "") || "api", version, origin };
-  const definitions = definitionsOf(named, family);
+  const identity = { group: slug(title ?? "") || "api", version, origin };
+  const definitions = definitionsOf(named, identity);
   if (operations.length + problems.length === 0) return definitions;
   // A schema called `Operations` has the file of that name, where names ignore case.
   const kind = names.isFree("operations") ? "operations" : "api-operations";
-  return [...definitions, operationsDefinition(kind, operations, problems, named, family)];
+  return [...definitions, operationsDefinition(kind, operations, problems, named, identity)];
 }

@@ -5,7 +5,7 @@ import type { Document } from "../../documents/index.js";
 import { inlineDocument } from "../../documents/whole.js";
 import { Cursor } from "../cursor.js";
 import { assignKinds, definitionOf, definitionsOf, type DocumentIdentity, readTypes } from "./definitions.js";
-import { guessedDialect } from "../linking/dialect.js";
+import { guessedDraft } from "../linking/draft.js";
 import { NodeReader } from "./node-reader.js";
 import { documentOf, type Neighbourhood, neighbourhoodOf } from "../linking/loader.js";
 import { KindNamer, slug } from "./names.js";
@@ -32,7 +32,7 @@ export function looksLikeSchema(value: unknown, fileName: string): boolean {
 }
 
 export function linkJsonSchema(document: Document, { address, load }: Neighbourhood): NodeReader {
-  const resources = new Resources(new Cursor(document), address, guessedDialect(document.value), load);
+  const resources = new Resources(new Cursor(document), address, guessedDraft(document.value), load);
   const nodes = new NodeReader(resources);
   const root = { cursor: resources.main.root, resource: resources.main };
   const own = new Map([[ROOT, root]]);
@@ -73,8 +73,8 @@ export function readJsonSchema(schema: SourceFile | { value: unknown }, name: st
   const root = named.get(ROOT) ?? { name: kind, type: { type: "unknown" } };
   root.name = `${kind}Root`;
   const origin: Origin = { file: document.file, format: "json-schema", source: isFile ? schema.source : { name } };
-  const family: DocumentIdentity = { group: slug(name) || "schema", version: "", origin };
-  return definitionOf(kind, root.type, named, family);
+  const identity: DocumentIdentity = { group: slug(name) || "schema", version: "", origin };
+  return definitionOf(kind, root.type, named, identity);
 }
 
 /** A pipe has no name worth keeping. */

@@ -3,7 +3,7 @@ import { pascalCase } from "../../../runtime/builder-names.js";
 import { isObject } from "../../../runtime/objects.js";
 import type { Type } from "../../model/types.js";
 import type { Cursor } from "../cursor.js";
-import { openApiDialect } from "../linking/dialect.js";
+import { openApiDraft } from "../linking/draft.js";
 import { TypeLinker } from "../linking/linker.js";
 import { mergeAllOf } from "../linking/merge.js";
 import type { Node } from "../linking/node.js";
@@ -23,7 +23,7 @@ export class Composition {
 
   constructor(document: Cursor) {
     this.linker = new TypeLinker(document);
-    this.resources = new Resources(document, "input:/", openApiDialect("3.0"), () => undefined);
+    this.resources = new Resources(document, "input:/", openApiDraft("3.0"), () => undefined);
   }
 
   /** `refer` turns the target of a `$ref` into a type: a reference to it, or something simpler. */

@@ -5,7 +5,7 @@ export const TYPE_NAMES = ["object", "array", "string", "integer", "number", "bo
 export type TypeName = (typeof TYPE_NAMES)[number];
 
 /**
- * A schema of any dialect, in one spelling, with every keyword known to be well formed. It is plain data, so that two
+ * A schema of any draft, in one spelling, with every keyword known to be well formed. It is plain data, so that two
  * can be compared. `true` is `{}`, and `false` is `{ never: true }`.
  */
 export interface Node extends Annotations {
@@ -74,7 +74,7 @@ export interface Annotations {
   discriminator?: { property: string; mapping: [tag: string, id: string][] };
   /** What it demands that cannot be checked. */
   unchecked?: string[];
-  /** What it says that its dialect gives no meaning. */
+  /** What it says that its draft gives no meaning. */
   ignored?: string[];
 
   // Kubernetes' extensions, which documents written for other tools use too.

@@ -8,7 +8,7 @@ import { fastUri } from "../../base/on-demand.js";
 import { Cursor } from "../cursor.js";
 import type { Document } from "../../documents/index.js";
 import { inlineDocument } from "../../documents/whole.js";
-import { type SchemaDialect, draftNamed, statedDialect } from "./dialect.js";
+import { type Draft, draftNamed, statedDraft } from "./draft.js";
 
 /** A file, or a schema in one that has an `$id`: what the references inside it are relative to. */
 export interface SchemaResource {
@@ -18,7 +18,7 @@ export interface SchemaResource {
   beside: string;
   /** The address that its file was read from. */
   file: string;
-  dialect: SchemaDialect;
+  draft: Draft;
   root: Cursor;
   anchors: Map<string, SchemaSite>;
   /** Its `$dynamicAnchor`s. `$recursiveAnchor` is the one with no name. */
@@ -52,9 +52,9 @@ export class Resources {
   private readonly byRoot = new WeakMap<object, SchemaResource>();
   private readonly resolved = new Map<SchemaResource, Map<string, SchemaSite | undefined>>();
 
-  constructor(root: Cursor, address: string, dialect: SchemaDialect, load: Loader) {
+  constructor(root: Cursor, address: string, draft: Draft, load: Loader) {
     this.load = load;
-    this.main = this.add(root, address, dialect);
+    this.main = this.add(root, address, draft);
   }
 
   /** The child of a site, which may be a resource of its own. */
@@ -96,7 +96,7 @@ export class Resources {
       if (found === "pending") return undefined;
       if (found && "value" in found && found.value === null)
         reference.fail(`${redact(address)} is empty`, "Restore it.");
-      if (found) return "anchors" in found ? found : this.add(new Cursor(found), candidate, from.dialect);
+      if (found) return "anchors" in found ? found : this.add(new Cursor(found), candidate, from.draft);
     }
     return reference.fail(
       `${redact(address)} cannot be found`,
@@ -104,9 +104,9 @@ export class Resources {
     );
   }
 
-  private add(root: Cursor, address: string, inherited: SchemaDialect): SchemaResource {
-    const dialect = statedDialect(root.value) ?? inherited;
-    const file = newResource({ uri: address, beside: address, file: address, dialect, root });
+  private add(root: Cursor, address: string, inherited: Draft): SchemaResource {
+    const draft = statedDraft(root.value) ?? inherited;
+    const file = newResource({ uri: address, beside: address, file: address, draft, root });
     const resource = this.index(root, file, false);
     this.byUri.set(address, resource);
     return resource;
@@ -128,15 +128,15 @@ export class Resources {
   private identify(cursor: Cursor, outer: SchemaResource): SchemaResource {
     const schema = cursor.mapping();
     const isTop = cursor === outer.root;
-    const dialect = draftNamed(schema["$schema"]) ?? outer.dialect;
-    const isOverridden = "$ref" in schema && !dialect.refHasSiblings && !isTop;
-    const id = dialect.idKeyword && !isOverridden ? schema[dialect.idKeyword] : undefined;
+    const draft = draftNamed(schema["$schema"]) ?? outer.draft;
+    const isOverridden = "$ref" in schema && !draft.refHasSiblings && !isTop;
+    const id = draft.idKeyword && !isOverridden ? schema[draft.idKeyword] : undefined;
     const [address, idAnchor] = typeof id === "string" ? id.split("#") : [];
     let resource = outer;
     if (address) {
       const uri = absolute(address, outer.uri);
       const beside = isTop || fastUri().parse(address).scheme ? outer.beside : absolute(address, outer.beside);
-      resource = newResource({ uri, beside, file: outer.file, dialect, root: cursor });
+      resource = newResource({ uri, beside, file: outer.file, draft, root: cursor });
       if (!this.byUri.has(uri)) this.byUri.set(uri, resource);
       this.byRoot.set(schema, resource);
     }

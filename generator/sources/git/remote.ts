@@ -15,6 +15,9 @@ const NEEDS_HISTORY = /not our ref|unadvertised object|does not support (shallow
 const FETCH = ["fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--no-auto-gc"];
 const WITHOUT_FILES = "--filter=blob:none";
 
+/** The server will not hand out one commit alone. */
+class NeedsHistoryError extends InputError {}
+
 /** A remote repository, reached through the user's git with its credential helpers, proxies and URL rewrites. */
 export class Remote {
   readonly #folder: string;
@@ -75,7 +78,7 @@ export class Remote {
     try {
       await this.#contact([...FETCH, "--depth=1", WITHOUT_FILES, "origin", commit]);
     } catch (error) {
-      if (!(error instanceof InputError) || !NEEDS_HISTORY.test(error.problem)) throw error;
+      if (!(error instanceof NeedsHistoryError)) throw error;
       if (!(await this.#findInHistory(commit))) {
         throw new InputError(`the repository has no commit ${commit}`, {
           file: this.#git.name,
@@ -114,7 +117,8 @@ export class Remote {
       controller.signal.throwIfAborted();
       if (result.succeeded) return result.output;
       if (TRANSIENT.test(result.complaint)) throw new TransientError(`git: ${result.complaint}`, name);
-      throw new InputError(`git: ${result.complaint}`, {
+      const Failure = NEEDS_HISTORY.test(result.complaint) ? NeedsHistoryError : InputError;
+      throw new Failure(`git: ${result.complaint}`, {
         file: name,
         hint: "Check the repository's name. A private one needs a git credential helper or an SSH key.",
       });

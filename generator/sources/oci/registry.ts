@@ -74,7 +74,7 @@ export class Registry {
     // On this machine a registry may or may not use TLS. One that does refuses plain HTTP, or hangs up.
     const mayNeedTls = this.#base.protocol === "http:";
     let reply = await attempt().catch((error: unknown) => {
-      if (mayNeedTls && error instanceof TransientError && /closed|reset/i.test(error.problem)) return undefined;
+      if (mayNeedTls && error instanceof TransientError && error.hungUp) return undefined;
       throw error;
     });
     if (!reply || (mayNeedTls && reply.status === 400)) {

@@ -53,7 +53,7 @@ test.each([
   ["export default [Promise.resolve({})];", 2, /cannot write a Promise/],
   ["export const a = {};", 2, /app.ts: has no default export/],
   ["export default [{}, undefined];", 2, /exports undefined as object 2/],
-  ["export default { a: NaN };", 2, /object 1: cannot write NaN at a/],
+  ["export default { a: NaN };", 2, /object 1: toYaml cannot write NaN at a/],
   ['\nthrow new Error("no region");', 2, /app.ts:2: failed to run: no region/],
 ])("writes nothing for a faulty module (%#)", (text, status, message) => {
   const cwd = scratch({ "app.ts": text });
