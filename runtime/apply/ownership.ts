@@ -58,8 +58,8 @@ export function recordUpdate(write: Write, live: PlainObject, object: PlainObjec
   // An object whose fields are not tracked stays so until it is applied.
   if (managers.length === 0 && getOwn(live["metadata"], "uid")) return withManagers(object, []);
   const bare = withManagers(object, []);
-  // The server does not refuse a write that it cannot track.
-  if (misfitsOf(write.shape, bare, true).length > 0) return withManagers(object, managersOf(live));
+  // The server does not refuse a write that it cannot track, but forgets who owns what.
+  if (misfitsOf(write.shape, bare, true).length > 0) return bare;
   return withManagers(object, afterUpdate(write, managers, withManagers(live, []), bare));
 }
 

@@ -5,7 +5,7 @@ import { fingerprint, without } from "../objects.js";
 import type { Issue } from "../result.js";
 import type { KindTable } from "../table.js";
 import { validateKind } from "../validate/index.js";
-import { causesOf, nullIssues } from "./causes.js";
+import { causesOf, nullIssues, RuleMarkingRun } from "./causes.js";
 import type { Exchange } from "./exchange.js";
 import { type ClusterObject, itemsAt, numberAt, timestamp, valueAt, withMetadata, withValue } from "./objects.js";
 import { forbidden, invalid, notFound } from "./refusals.js";
@@ -52,6 +52,10 @@ export function admitted(exchange: Exchange, given: ClusterObject, old: ClusterO
   else if (kind.is("Service") && !subresource) object = withAllocations(exchange, object, old);
   validate(exchange, object, old, isStatus);
   if (!isStatus) object = (kind.table.builtin ? preparedBuiltin : preparedCustom)(kind, object, old);
+  // A Service that an apply to its status creates is given no address.
+  for (const field of !old && subresource && kind.is("Service") ? ["ipFamilies", "ipFamilyPolicy"] : []) {
+    object = withValue(object, `spec.${field}`, valueAt(given, `spec.${field}`));
+  }
   if (kind.is("PersistentVolume") && valueAt(object, "status.phase") !== valueAt(old, "status.phase")) {
     object = withValue(object, "status.lastPhaseTransitionTime", timestamp());
   }
@@ -65,7 +69,8 @@ function validate(
   isStatus: boolean,
 ): void {
   const { table } = kind;
-  const result = validateKind(table, object, { old, subresource: isStatus ? "status" : undefined });
+  const run = new RuleMarkingRun("error", table.kind === "Secret");
+  const result = validateKind(table, object, { old, subresource: isStatus ? "status" : undefined }, run);
   const isCounted = isStatus && ["Deployment", "ReplicaSet", "StatefulSet"].some((name) => kind.is(name));
   const judged = nulls.filter(([first]) => !table.statusSubresource || (first === "status") === isStatus);
   const issues = [

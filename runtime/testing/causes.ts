@@ -2,10 +2,11 @@
 import { goJson, goText, goTypeOf, isNumeric } from "../apply/values.js";
 import { fieldName, getOwn, isObject } from "../objects.js";
 import { matches } from "../pattern.js";
-import type { Issue, Path } from "../result.js";
+import type { Issue, Path, Warning } from "../result.js";
 import { nodeOf, type SchemaNode } from "../schema.js";
 import type { KindTable } from "../table.js";
 import { schemaOfKey } from "../validate/keywords.js";
+import { type Finding, Run } from "../validate/run.js";
 import { metadataWording } from "./metadata-wording.js";
 import { type ClusterObject, valueAt } from "./objects.js";
 import type { StatusCause } from "./refusals.js";
@@ -27,10 +28,22 @@ export interface Refused {
   isStatus: boolean;
 }
 
-export function causesOf(refused: Refused, issues: Issue[]): StatusCause[] {
+/** Tells the issues of rules from the others, since the validator runs more rules than the server would. */
+export class RuleMarkingRun extends Run {
+  override publish(finding: Finding): Warning & { isOfRule: boolean } {
+    return { ...super.publish(finding), isOfRule: finding.source !== undefined };
+  }
+}
+
+export function causesOf(refused: Refused, found: (Issue & { isOfRule?: boolean })[]): StatusCause[] {
   const { table, object, old } = refused;
-  // An update has its labels and annotations checked twice.
-  const repeated = old ? issues.filter(({ field }) => /^metadata\.(labels|annotations)$/.test(field)) : [];
+  const isBlocked = !table.builtin && found.some(({ reason, isOfRule }) => !isOfRule && BLOCKS_RULES.includes(reason));
+  const issues = isBlocked ? found.filter(({ isOfRule }) => !isOfRule) : found;
+  // An update has its metadata checked once as it stands, and twice as a change.
+  const repeated = (old ? issues : []).flatMap((issue) => {
+    if (/^metadata\.(labels|annotations)$/.test(issue.field)) return [issue, issue];
+    return issue.field === "metadata.finalizers" && issue.reason === "Forbidden" ? issue : [];
+  });
   const causes = [...repeated, ...issues].map((issue) => ({
     reason: `FieldValue${issue.reason === "UnknownField" ? "Invalid" : issue.reason}`,
     message: wordingOf(refused, issue),
@@ -48,8 +61,7 @@ export function causesOf(refused: Refused, issues: Issue[]): StatusCause[] {
     if (value === null) causes.push(cause);
     else Object.assign(here.at(-1) ?? {}, cause);
   }
-  const isBlocked = issues.some(({ reason }) => BLOCKS_RULES.includes(reason));
-  return isBlocked && !table.builtin && hasRules(nodeOf(table.schema)) ? [...causes, RULES_SKIPPED] : causes;
+  return isBlocked && hasRules(nodeOf(table.schema)) ? [...causes, RULES_SKIPPED] : causes;
 }
 
 export function nullIssues(table: KindTable, path: Path): Issue[] {

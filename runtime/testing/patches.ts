@@ -118,11 +118,15 @@ function applied(exchange: Exchange, live: ClusterObject): ClusterObject {
   return result.object;
 }
 
+/** The server sorts managers by this text. */
+function keyOf({ manager, operation, apiVersion, subresource }: Manager): string {
+  const version = operation === "Update" ? apiVersion : undefined;
+  return JSON.stringify({ manager, operation, apiVersion: version, subresource: subresource || undefined });
+}
+
 function applyConflict(conflicts: Manager[]): StatusError {
   const groups = conflicts
-    .sort((a, b) =>
-      ascending(`${a.manager}"${a.operation}${a.subresource}`, `${b.manager}"${b.operation}${b.subresource}`),
-    )
+    .sort((a, b) => ascending(keyOf(a), keyOf(b)))
     .map(({ manager, subresource, operation, apiVersion, fields }) => {
       const through = subresource ? ` with subresource "${subresource}"` : "";
       const owner = `${JSON.stringify(manager)}${through}${operation === "Update" ? ` using ${apiVersion}` : ""}`;

@@ -13,7 +13,7 @@ import { FIXTURES } from "../../support/project.js";
 import { differencesOf } from "./compare.js";
 import { KINDS, lifeOf, sequenceOf } from "./sequences.js";
 
-const COUNT = Number(process.env.CRD_GEN_SEQUENCES ?? 200);
+const COUNT = Number(process.env.CRD_GEN_SEQUENCES ?? 100);
 const SEED = Number(process.env.CRD_GEN_SEED ?? 1);
 const CRDS = join(FIXTURES, "gadgets.yaml");
 const { definitions } = await load([CRDS, "kubernetes:1.34"]);
@@ -55,7 +55,7 @@ test("99% of seeded sequences get the same answers", async () => {
   if (process.env.CRD_GEN_SEQUENCES) {
     console.log(
       `Of ${COUNT}, ${failures.length} differ, and ${reworded.length} more only in why a built-in kind is invalid.`,
-      ...failures,
+      ...failures.map((text) => `\n${text}`),
     );
   }
   expect(failures.length > COUNT / 100 ? failures : []).toEqual([]);

@@ -160,7 +160,9 @@ function requestOf(seed, index, { table, apiVersion, namespace, collection, name
       containers.unshift(pick({ name: "logs", $patch: "delete" }, { $patch: "replace" }));
     else if (containers && random.chance(0.3))
       part.spec.template.spec["$setElementOrder/containers"] = containers.map(({ name }) => ({ name }));
-    if (part.metadata && random.chance(0.2)) part.metadata["$deleteFromPrimitiveList/finalizers"] = ["example.com/a"];
+    // Of a patch that both adds and deletes one value, the server takes the parts in the random order of a Go map.
+    if (part.metadata && random.chance(0.2) && !part.metadata.finalizers?.includes("example.com/a"))
+      part.metadata["$deleteFromPrimitiveList/finalizers"] = ["example.com/a"];
     if (part.spec?.strategy && random.chance(0.5)) part.spec.strategy = { $retainKeys: ["type"], type: "Recreate" };
     return patch("strategic-merge-patch+json", part);
   };
