@@ -13,7 +13,7 @@ const AT_ONCE = 8;
 
 /** Refusals that say something of this server's settings or contents, and nothing of the object. */
 const CIRCUMSTANTIAL =
-  /no PriorityClass|not in the valid range|already (allocated|exists)|failed to allocate|not configured/;
+  /no PriorityClass|priority admission controller computed|not in the valid range|already (allocated|exists)|failed to allocate|not configured/;
 
 export class AdmissionRecorder {
   #server;

@@ -175,6 +175,38 @@ test("Kubescape's 60 policies, over their own tests and over published manifests
   ).toEqual([]);
 });
 
+// The answer to a dry run has been through storage, so only a policy can tell what a policy is shown.
+test("a policy is shown the metadata and status that the server shows it, for every kind", async () => {
+  const keysOf = (path) => `(has(${path}) ? ${path}.map(key, string(key)).join(' ') : '')`;
+  const parts = ["object.metadata", "object.metadata.finalizers", "object.metadata.annotations", "object.status"];
+  const rule = { apiGroups: ["*"], apiVersions: ["*"], operations: ["CREATE"], resources: ["*"] };
+  const spec = {
+    matchConstraints: { resourceRules: [rule], objectSelector: { matchLabels: { [CASE_LABEL]: "shown" } } },
+    validations: [{ expression: "false", messageExpression: `'<' + ${parts.map(keysOf).join(" + ' | ' + ")} + '>'` }],
+  };
+  const policies = await recorder.install(
+    pair("v1", "ValidatingAdmissionPolicy", "shown", spec, { validationActions: ["Deny"] }),
+  );
+  // No message of ours quotes a Secret.
+  const cases = examplesOf("builtin")
+    .filter(({ kind }) => kind !== "Secret")
+    .map((object) => ({
+      object: changed(object, { "metadata.labels": { ...object.metadata.labels, [CASE_LABEL]: "shown" } }),
+    }));
+  const shownIn = (message) =>
+    /<(.*\|.*)>/
+      .exec(message)?.[1]
+      .split("|")
+      .map((part) => part.trim().split(" ").sort().join(" "));
+  const lines = (await withResults(policies, await recorder.askAll(cases))).filter(({ errors }) =>
+    shownIn(errors[0]?.message),
+  );
+  expect(lines.length).toBeGreaterThan(30);
+  expect(lines.map(({ object, result }) => [object.kind, shownIn(result.issues[0]?.message)])).toEqual(
+    lines.map(({ object, errors }) => [object.kind, shownIn(errors[0].message)]),
+  );
+});
+
 test.each([
   ["validating", 0],
   ["mutating", count],

@@ -90,6 +90,8 @@ export function toJson(slot: Slot, isConfiguration: boolean): unknown {
   const object: PlainObject = {};
   for (const key of value.keys().filter((each) => each !== STRUCT)) {
     const field = value.find(key) ?? null;
+    if (isConfiguration && field === null && !("isData" in value))
+      fail("an apply configuration cannot hold null; remove a field with a JSON Patch");
     if (isConfiguration && isBuilt(value) && isBuilt(field))
       fail("the server cannot apply a map that holds a list or a map; write the outer one as Object.<path>{…}");
     setOwn(object, typeof key === "string" ? key : fail("a key must be a string"), toJson(field, isConfiguration));

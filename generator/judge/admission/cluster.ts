@@ -68,6 +68,7 @@ export class ClusterView {
   readonly all: AdmissionObjects;
   private readonly place: Pick<Manifest, "build" | "cluster">;
   private readonly chosen = new Map<string, Map<string, Manifest>>();
+  private readonly placed = new Map<string, Map<string, Manifest[]>>();
   private readonly bound = new Map<string, BoundPolicy[]>();
 
   constructor(all: AdmissionObjects, { build, cluster }: Manifest) {
@@ -85,6 +86,13 @@ export class ClusterView {
       const namesakes = groupBy(candidates, (other) => keyOf(this.namespaceOf(other), other.name));
       return new Map([...namesakes].map(([key, some]) => [key, highestBy(some, nearness).at(-1) as Manifest]));
     });
+  }
+
+  objectsIn(namespace: string, group: string, kind: string): Manifest[] {
+    const byNamespace = cached(this.placed, `${group}/${kind}`, () =>
+      groupBy([...this.objectsOf(group, kind).values()], (each) => this.namespaceOf(each)),
+    );
+    return byNamespace.get(namespace) ?? [];
   }
 
   namespaceOf(manifest: Manifest): string {

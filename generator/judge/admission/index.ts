@@ -11,8 +11,8 @@ import { podOf } from "../workloads.js";
 import type { AdmissionObjects, ClusterView } from "./cluster.js";
 import { isNamespace, isPolicyOrBinding } from "./kinds.js";
 import { mutate, type Mutated } from "./mutating.js";
-import { aboutToBeStored, asStored, defaulted, heldObject, withMetadata } from "./objects.js";
-import { withPluginDefaults } from "./plugins.js";
+import { aboutToBeStored, asStored, defaulted, heldObject, withFirstStatus, withMetadata } from "./objects.js";
+import { withPluginDefaults, withProtection } from "./plugins.js";
 import { changesImages, labelFaults, podSecurityFaults, standardsOf, type SecurityStandard } from "./pod-security.js";
 import type { AdmissionRequest, Objection } from "./types.js";
 import { validatingObjections } from "./validating.js";
@@ -74,7 +74,7 @@ class Passage {
     const request = { ...requestOf(), object: mutated.object };
     if (mutated.changes.length > 0) this.faults = afterMutation(own, revalidate(mutated.object), mutated);
     const isValid = !this.faults.some(isIssue);
-    const stored = { ...request, object: aboutToBeStored(request) };
+    const stored = { ...request, object: withFirstStatus(aboutToBeStored(request), request) };
     const later = [
       ...(isNamespace(manifest) ? labelFaults(stored) : []),
       ...(standards
@@ -106,7 +106,7 @@ class Passage {
     const isNewPod = request.definition.kind === "Pod" && request.definition.group === "" && !request.old;
     const object = isNewPod
       ? withPluginDefaults(request.object, () => assume("the pod's service account may or may not mount its token"))
-      : request.object;
+      : withProtection(request);
     const result = mutate({ ...request, object }, this.cluster, assume);
     this.isIncomplete ||= result.isIncomplete;
     return result;

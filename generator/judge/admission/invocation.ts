@@ -114,7 +114,8 @@ export function invocationsOf(
     objections.push(...plain.failure("deny", message));
     return [];
   };
-  const candidates = cluster.objectsOf(groupOf(paramKind.apiVersion), paramKind.kind);
+  const group = groupOf(paramKind.apiVersion);
+  const candidates = cluster.objectsOf(group, paramKind.kind);
   const [sample] = candidates.values();
   const scope = cluster.all.kinds.definitionsOf({ ...request.manifest, ...paramKind })[0]?.resource?.scope;
   const isNamespaced = scope ? scope === "Namespaced" : Boolean(sample ? sample.namespace : paramRef.namespace);
@@ -125,8 +126,10 @@ export function invocationsOf(
   if (request.unknowns.has(namespace)) return unchecked("its parameter is in a namespace that is not known");
 
   const named = paramRef.name === undefined ? undefined : candidates.get(keyOf(namespace, paramRef.name));
-  const invocations = (paramRef.name ? (named ? [named] : []) : [...candidates.values()]).flatMap((param) => {
-    const isChosen = cluster.namespaceOf(param) === namespace && selects(paramRef.selector, cluster.all.stored(param));
+  const invocations = (
+    paramRef.name ? (named ? [named] : []) : cluster.objectsIn(namespace, group, paramKind.kind)
+  ).flatMap((param) => {
+    const isChosen = selects(paramRef.selector, cluster.all.stored(param));
     if (isChosen === false) return [];
     return new Invocation(
       bound,

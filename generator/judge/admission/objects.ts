@@ -69,6 +69,16 @@ export function aboutToBeStored({
   return withMetadata(stored, { generation: old && contentOf(old) === contentOf(stored) ? before : before + 1 });
 }
 
+/** Where the status that a new object has in admission is not the one that its defaults give. */
+export function withFirstStatus(object: PlainObject, { definition, old }: AdmissionRequest): PlainObject {
+  if (old || definition.flavor !== "builtin") return object;
+  const adding = (key: string): PlainObject => ({ ...object, status: { ...mapAt(object, "status"), [key]: UNKNOWN } });
+  // A claim gets its phase only when it is read back.
+  if (definition.kind === "PersistentVolumeClaim") return { ...object, status: {} };
+  if (definition.kind === "PersistentVolume") return adding("lastPhaseTransitionTime");
+  return listAt(object, "spec", "schedulingGates").length > 0 ? adding("conditions") : object;
+}
+
 /** A stored object that is only a manifest has not been through the server yet. */
 export function asStored(request: Omit<AdmissionRequest, "manifest" | "unknowns" | "old">): PlainObject {
   if (textAt(request.object, "metadata", "uid")) return request.object;

@@ -1,10 +1,24 @@
-// What the admission plugins that every cluster runs add to a new Pod, before any policy sees it.
+// What the admission plugins that every cluster runs add to a new object, before any policy sees it.
 import { isObject, toPlain, type PlainObject } from "../../../runtime/objects.js";
 import { listAt, mapAt, textAt } from "../../base/values.js";
-import { UNKNOWN } from "./objects.js";
+import { UNKNOWN, withMetadata } from "./objects.js";
+import type { AdmissionRequest } from "./types.js";
 
 const TOKEN_PATH = "/var/run/secrets/kubernetes.io/serviceaccount";
 const TOKEN_VOLUME = "kube-api-access-bcdfg";
+
+const PROTECTIONS = new Map([
+  ["PersistentVolume", "kubernetes.io/pv-protection"],
+  ["PersistentVolumeClaim", "kubernetes.io/pvc-protection"],
+  ["VolumeAttributesClass", "kubernetes.io/vac-protection"],
+]);
+
+/** Storage gets a finalizer that keeps it while it is in use. */
+export function withProtection({ object, old, definition }: AdmissionRequest): PlainObject {
+  const finalizer = definition.flavor === "builtin" && !old && PROTECTIONS.get(definition.kind);
+  if (!finalizer) return object;
+  return withMetadata(object, { finalizers: [...new Set([...listAt(object, "metadata", "finalizers"), finalizer])] });
+}
 
 /** The service account may opt out of its token, so the caller says whether it does. */
 export function withPluginDefaults(pod: PlainObject, mountsToken: () => boolean): PlainObject {

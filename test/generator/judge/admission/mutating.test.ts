@@ -32,6 +32,7 @@ test.each([
   ["[JSONPatch{op: 'remove', path: '/spec/absent'}]", "Ignore", true],
   ["[JSONPatch{op: 'test', path: '/spec/replicas', value: 9}, JSONPatch{op: 'remove', path: '/spec'}]", "Fail", true],
   ["Object{spec: Object.spec{selector: Object.spec.selector{matchLabels: {'a': 'b'}}}}", "Fail", false],
+  ["Object{spec: Object.spec{replicas: null}}", "Fail", false],
 ])("%s with the failurePolicy %s", async (patch, failurePolicy, valid) => {
   expect((await admit([web(), mutating(patch, { failurePolicy })])).valid).toBe(valid);
 });
