@@ -12,6 +12,26 @@ const writingMessage = "Only generator/output writes what users keep.";
 /** These write only to the cache or to a temporary folder. */
 const SCRATCH_WRITERS = ["generator/sources/**", "generator/pipeline/{cache,spool}.ts"];
 
+const WORDING = "/^(message|safeMessage|problem|advice|consequence)$/";
+const isWording = (node) => `:matches([${node}.name=${WORDING}], [${node}.property.name=${WORDING}])`;
+const READING_A_MESSAGE = [
+  `MemberExpression${isWording("object")}[property.name=/^(includes|startsWith|endsWith|match|matchAll|search|indexOf|split|slice|replace|replaceAll)$/]`,
+  `CallExpression[callee.property.name=/^(test|exec)$/]${isWording("arguments.0")}`,
+  `BinaryExpression[operator=/^[!=]==$/][right.value=/./]${isWording("left")}`,
+  `SwitchStatement${isWording("discriminant")}`,
+].map((selector) => ({
+  selector,
+  message: "No code decides by our own wording. Give the finding or error a member for the fact.",
+}));
+/** Each is the one module that reads the messages of a library, or of a schema's author. */
+const OUTSIDE_TEXT_READERS = [
+  "generator/commands/render/load.ts",
+  "generator/dialects/crossplane/index.ts",
+  "generator/output/prettier.ts",
+  "generator/sources/{download,tar}.ts",
+  "generator/tables/pattern.ts",
+];
+
 export default defineConfig(
   { ignores: ["dist/", "examples/*/generated/", "generated/*", "!generated/samples/", "**/node_modules/"] },
   js.configs.recommended,
@@ -48,6 +68,11 @@ export default defineConfig(
         { name: "node:fs/promises", importNames: WRITING, message: writingMessage },
       ],
     },
+  },
+  {
+    files: ["generator/**/*.ts"],
+    ignores: OUTSIDE_TEXT_READERS,
+    rules: { "no-restricted-syntax": ["error", ...READING_A_MESSAGE] },
   },
   // The runtime is copied into users' projects, where their own linter sees it.
   { files: ["runtime/**/*.ts"], extends: [tseslint.configs.strictTypeChecked] },

@@ -15,11 +15,23 @@ const root = resolve(process.argv[2]);
 const fixtures = fileURLToPath(new URL("../test/fixtures", import.meta.url));
 const commit = execFileSync("git", ["rev-parse", "--short=7", "HEAD"], { cwd: root, encoding: "utf8" }).trim();
 const target = join(fixtures, "compatibility/releases", commit);
+const pages = [
+  "../README.md",
+  ...readdirSync(join(root, "docs"), { recursive: true }).filter((name) => name.endsWith(".md")),
+];
 const work = mkdtempSync(join(tmpdir(), "crd-gen-release-"));
 try {
   rmSync(target, { recursive: true, force: true });
   mkdirSync(join(target, "programs"), { recursive: true });
-  const surface = Object.entries(surfaceOf(root, work)).map(([subject, names]) => [subject, names.join(" ")]);
+  // Of an earlier release, only what it stored is still promised.
+  for (const other of readdirSync(join(target, "..")).filter((name) => name !== commit)) {
+    for (const name of ["surface.json", "programs", "api.yaml"])
+      rmSync(join(target, "..", other, name), { recursive: true, force: true });
+  }
+  const surface = documented(Object.entries(surfaceOf(root, work))).map(([subject, names]) => [
+    subject,
+    names.join(" "),
+  ]);
   writeFileSync(join(target, "surface.json"), `${JSON.stringify(Object.fromEntries(surface), null, 1)}\n`);
   recordPrograms();
   await recordProject();
@@ -27,13 +39,37 @@ try {
   rmSync(work, { recursive: true });
 }
 
+/** Of the library, only the names that its manual shows are promised. */
+function documented(subjects) {
+  const words = new Set(
+    pages
+      .flatMap((page) => readFileSync(join(root, "docs", page), "utf8").match(/```[^]*?```|`[^`]+`/g) ?? [])
+      .join(" ")
+      .match(/\w+/g),
+  );
+  return subjects.flatMap(([subject, names]) => {
+    const [source, , owner] = subject.split(" ");
+    const kept = source === "library" ? names.filter((name) => words.has(name) && (!owner || words.has(owner))) : names;
+    return kept.length > 0 ? [[subject, kept]] : [];
+  });
+}
+
 /** The code in its manual is what its users copied. */
 function recordPrograms() {
-  const pages = readdirSync(join(root, "docs")).filter((name) => name.endsWith(".md"));
-  for (const page of ["../README.md", ...pages]) {
+  // The programs of this page import what is generated from the document that it shows.
+  const openApi = readFileSync(
+    join(
+      root,
+      "docs",
+      pages.find((page) => page.endsWith("openapi.md")),
+    ),
+    "utf8",
+  );
+  writeFileSync(join(target, "api.yaml"), /^```yaml\n([^]*?)^```$/m.exec(openApi)[1]);
+  for (const page of pages) {
     const blocks = readFileSync(join(root, "docs", page), "utf8").matchAll(/^```ts( no-run)?\n([^]*?)^```$/gm);
     for (const [index, [, noRun, code]] of [...blocks].entries()) {
-      const name = `${page.replace(/^\.\.\/|\.md$/g, "")}-${index + 1}${noRun ? ".no-run" : ""}.ts.txt`;
+      const name = `${page.replace(/^\.\.\/|\.md$/g, "").replaceAll("/", "-")}-${index + 1}${noRun ? ".no-run" : ""}.ts.txt`;
       writeFileSync(join(target, "programs", name), code);
     }
   }

@@ -1,5 +1,6 @@
 // What can be said of a CEL rule without an object to run it on.
 
+import { append } from "../base/lists.js";
 import type { Expression } from "../../runtime/cel/rule.js";
 import { isName, unescapeName } from "../../runtime/cel/syntax.js";
 import type { Rule } from "../model/types.js";
@@ -44,8 +45,7 @@ export function rulesAbout(rules: Rule[], field: Step | undefined): Rule[] {
       return fields ? [fields[0]] : [];
     };
     for (const rule of rules) {
-      for (const name of new Set(firstFields(parseCel(rule.rule))))
-        if (!index.get(name)?.push(rule)) index.set(name, [rule]);
+      for (const name of new Set(firstFields(parseCel(rule.rule)))) append(index, name, rule);
     }
   }
   return [...(index.get(field) ?? []), ...(index.get(undefined) ?? [])];

@@ -1,5 +1,6 @@
 // Changes to `x-kubernetes-validations`.
 
+import { append } from "../base/lists.js";
 import { isDeepStrictEqual } from "node:util";
 import { fieldOf } from "../model/query.js";
 import type { Rule, Type } from "../model/types.js";
@@ -16,7 +17,7 @@ export function* compareRules(place: ComparedTypes, pair: ComparedDefinitions): 
   const removed = new Set([...before].filter(([meaning]) => !after.has(meaning)).map(([, rule]) => rule));
   const removedByMessage = new Map<string | undefined, Rule[]>();
   for (const rule of [...removed].reverse().filter(({ message }) => message !== undefined)) {
-    if (!removedByMessage.get(rule.message)?.push(rule)) removedByMessage.set(rule.message, [rule]);
+    append(removedByMessage, rule.message, rule);
   }
 
   for (const [meaning, rule] of after) {

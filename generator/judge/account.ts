@@ -16,6 +16,8 @@ export class Account {
   accepted = 0;
   /** How many kustomizations and charts were built. */
   builds = 0;
+  /** How many files those were built from. A chart counts as one. */
+  builtFiles = 0;
   /** How many documents got no result, by their kind or by what they are instead. */
   readonly skipped = new Map<string, number>();
   /** How many values, objects and builds could not be checked, by the cause. */

@@ -34,6 +34,8 @@ const INSTALLERS = DEPLOYERS.flatMap(({ installers = [] }) => installers);
 /** What the builds of some inputs came to. */
 export interface BuiltInputs {
   outcomes: Outcome[];
+  /** How many files the builds account for. A chart counts as one. */
+  builtFiles?: number;
   /** The files that no build accounts for. */
   loose: SourceFile[];
   /** Turns what such a file says into what is sent. */
@@ -123,6 +125,7 @@ export async function buildInputs(inputs: Inputs, options: DeployOptions, tools?
       ...components.map((): Outcome => ({ status: "skipped", cause: "unused component" })),
       ...outcomes,
     ],
+    builtFiles: consumed.size,
     loose: files.filter((file) => !consumed.has(pathOf(file) ?? "")),
     asSent,
   };

@@ -17,6 +17,7 @@ export class Deployed {
   readonly files: SourceFile[];
   /** How many kustomizations and charts were built. */
   readonly builds: number;
+  readonly builtFiles: number;
   /** Whether some objects are lacking because a build has failed or is beyond crd-gen. */
   readonly isPartial: boolean;
   /** What became of all other files. */
@@ -24,7 +25,8 @@ export class Deployed {
   private readonly asSent: BuiltInputs["asSent"];
   private held: Outcome[] | undefined;
 
-  constructor({ loose, outcomes, asSent }: BuiltInputs) {
+  constructor({ loose, outcomes, asSent, builtFiles = 0 }: BuiltInputs) {
+    this.builtFiles = builtFiles;
     this.files = loose;
     this.asSent = asSent;
     this.others = outcomes;

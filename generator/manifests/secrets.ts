@@ -9,10 +9,16 @@ const SHORTEST_MARK = 4;
 export function masked(text: string, secrets: Secrets | undefined): string {
   return [...(secrets ?? [])]
     .sort(([a], [b]) => b.length - a.length)
-    .flatMap(([secret, standIn]) =>
-      [secret, JSON.stringify(secret).slice(1, -1)].map((form) => [form, standIn] as const),
-    )
+    .flatMap(([secret, standIn]) => formsOf(secret).map((form) => [form, standIn] as const))
     .reduce((rest, [secret, standIn]) => rest.replaceAll(secret, () => standIn), text);
+}
+
+/** As a message may quote it, or a template change it. */
+function formsOf(secret: string): string[] {
+  const encoded = Buffer.from(secret).toString("base64");
+  return [
+    ...new Set([encoded, secret, JSON.stringify(secret).slice(1, -1), secret.toUpperCase(), secret.toLowerCase()]),
+  ];
 }
 
 export function marksOf(texts: string[]): Secrets {
@@ -75,7 +81,8 @@ export function withSecretsMarked(manifests: Manifest[]): Manifest[] {
   const secrets = marksOf(privateTextsOf(manifests));
   if (secrets.size === 0) return manifests;
   return manifests.map((manifest) => {
-    const held = [...secrets].filter(([text]) => textsIn(manifest.object).some((leaf) => leaf.includes(text)));
+    const whole = [...leavesOf(manifest.object)].flat(2).join("\0");
+    const held = [...secrets].filter(([text]) => whole.includes(text));
     return held.length > 0 && manifest.kind !== "Secret"
       ? { ...manifest, secrets: joinSecrets(manifest.secrets, new Map(held)) }
       : manifest;

@@ -1,3 +1,4 @@
+import { append } from "../base/lists.js";
 import { InputError } from "../base/errors.js";
 import { readText } from "../sources/text.js";
 import type { SourceFile } from "../sources/types.js";
@@ -18,7 +19,7 @@ export class KindSearch {
       const kinds = file.catalog ? [file.catalog.kind.toLowerCase()] : kindsIn(file);
       if (kinds.length === 0 || kinds.some((kind) => !/^\w\w/.test(kind))) this.unclear.push(file);
       for (const kind of kinds.filter((word) => /^\w/.test(word))) {
-        if (!this.filesByKind.get(kind)?.push(file)) this.filesByKind.set(kind, [file]);
+        append(this.filesByKind, kind, file);
       }
     }
   }

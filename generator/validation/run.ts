@@ -72,6 +72,7 @@ export class ValidationRun implements Validation {
     this.reporter = settings.reporter;
     this.size = totalSize(deployed.files);
     this.account.builds = deployed.builds;
+    this.account.builtFiles = deployed.builtFiles;
   }
 
   *[Symbol.iterator](): Generator<ManifestResult, void> {

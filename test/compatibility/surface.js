@@ -6,7 +6,7 @@ import { fileURLToPath } from "node:url";
 import { ModuleKind, ModuleResolutionKind, Project, ScriptTarget } from "ts-morph";
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
-const COMMANDS = ["generate", "validate", "diff", "convert", "docs", "init", "update", "render", "cache"];
+const COMMANDS = ["generate", "validate", "plan", "diff", "convert", "docs", "init", "update", "render", "cache"];
 const INPUTS = [
   here("../../schemas/samples"),
   ...["pets", "builtins"].map((name) => here(`../fixtures/compatibility/${name}.yaml`)),

@@ -62,6 +62,7 @@ export async function check(given, { inputs = ["."], ...options } = {}) {
     messages,
     skipped,
     unchecked,
+    account: validation.account,
     ...summarize(validation.account),
   };
 }

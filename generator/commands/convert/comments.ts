@@ -1,5 +1,6 @@
 // Decides which value each comment of a document is about.
 
+import { append } from "../../base/lists.js";
 import { lastAtOrBefore } from "../../../runtime/yaml/source.js";
 import type { Outline, Span } from "../../documents/outline.js";
 import { lineStart, scanComments, type Comment } from "./comment-scan.js";
@@ -37,7 +38,7 @@ export class Comments {
     for (const comment of comments) {
       const index = lastAtOrBefore(starts, comment.offset);
       const [{ place }, slot] = this.ownerOf(comment, this.nodes[index], this.nodes[index + 1]);
-      if (!this.attached.get(place)?.push({ ...comment, slot })) this.attached.set(place, [{ ...comment, slot }]);
+      append(this.attached, place, { ...comment, slot });
     }
   }
 

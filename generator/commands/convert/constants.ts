@@ -1,3 +1,4 @@
+import { append } from "../../base/lists.js";
 import { fieldName } from "../../../runtime/objects.js";
 import type { Path } from "../../../runtime/result.js";
 import type { Source } from "../../../runtime/yaml/source.js";
@@ -66,7 +67,7 @@ export function addLoneComments(files: SourceFile[], constants: Map<Item, Consta
   const byFile = new Map<string, { line: number; constant: Constant }[]>();
   for (const [{ manifest }, constant] of constants) {
     const entry = { line: manifest.document.source.line, constant };
-    if (!byFile.get(manifest.document.file)?.push(entry)) byFile.set(manifest.document.file, [entry]);
+    append(byFile, manifest.document.file, entry);
   }
   for (const file of files) {
     const entries = byFile.get(file.name) ?? [];

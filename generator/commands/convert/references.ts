@@ -1,5 +1,6 @@
 // Which references become calls of `refTo`, and the order of constants that those calls need.
 
+import { append } from "../../base/lists.js";
 import { fingerprint, getOwn } from "../../../runtime/objects.js";
 import { kindRefTo, refTo, type KindRefOptions } from "../../../runtime/references.js";
 import { referencesIn, type HeldReference } from "../../dialects/references.js";
@@ -30,7 +31,7 @@ const GROUP_KEYS = ["group", "apiGroup", "apiVersion"] as const;
 export function planReferences(items: Item[]): Plan {
   const byName = new Map<string, Item[]>();
   for (const item of items) {
-    if (!byName.get(item.manifest.name)?.push(item)) byName.set(item.manifest.name, [item]);
+    append(byName, item.manifest.name, item);
   }
   const links = new Map<unknown, Link>();
   const started = new Set<Item>();

@@ -97,10 +97,20 @@ export function buildTarget(
       };
     });
     return {
-      outcomes: [...others, ...(charts.holdSecret ? withSecretsMarked(manifests) : manifests)],
+      outcomes: [...emptyFilesOf(target), ...others, ...(charts.holdSecret ? withSecretsMarked(manifests) : manifests)],
       consumed: [...filesOf(target), ...chartFilesOf(target)],
     };
   });
+}
+
+/** kustomize passes over a resource or a patch that holds nothing, as after a bad merge. */
+function emptyFilesOf({ entries, repository }: KustomizeTarget): Unchecked[] {
+  return entries
+    .filter(
+      ({ found, role, path }) =>
+        found === "file" && role !== "other" && !/^\s*[^\s#-]|^\s*- /m.test(repository.textAt(path)),
+    )
+    .map(() => ({ status: "skipped", cause: "empty file" }));
 }
 
 /** A path that leads nowhere was most likely meant for one of the files beside it, so those are not judged alone either. */

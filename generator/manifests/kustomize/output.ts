@@ -32,6 +32,8 @@ function placeOf(note: string): string | undefined {
   // Nearly every note is one plain line, and there is one for each object.
   const plain = /^path: ([\w./-]+)\n?$/.exec(note)?.[1];
   const value = plain ? undefined : readable(documentsIn(note, ""))[0]?.value;
+  // A patch that replaces all of an object's annotations is then named as its origin.
+  if (textAt(value, "configuredBy", "kind").endsWith("Transformer")) return undefined;
   const written = plain ?? (textAt(value, "path") || textAt(value, "configuredIn"));
   return written && !textAt(value, "repo") ? posix.join(WRAPPER, written) : undefined;
 }

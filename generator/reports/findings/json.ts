@@ -20,7 +20,9 @@ export function jsonReporter(): Reporter {
 export function accountJson(account: Account): string {
   const { valid, invalid, unreadable, warnings, builds, failedBuilds, unavailable, accepted, skipped, unchecked } =
     account;
-  const others = Object.entries({ builds, failedBuilds, unavailable, accepted }).filter(([, count]) => count > 0);
+  const others = Object.entries({ builds, builtFiles: account.builtFiles, failedBuilds, unavailable, accepted }).filter(
+    ([, count]) => count > 0,
+  );
   return loggableJson({
     ...{ valid, invalid, unreadable, warnings, ...Object.fromEntries(others) },
     skipped: Object.fromEntries(skipped),

@@ -22,7 +22,8 @@ export function summarize(account: Account): { summary: string; exitCode: 0 | 1 
   const sentences = [
     parts.filter(Boolean).join(", "),
     unreadable && `${count(unreadable, "document")} could not be read`,
-    builds && `${count(builds, "build")} ran`,
+    builds &&
+      `${count(builds, "build")} ran${account.builtFiles > 0 ? `, on ${count(account.builtFiles, "file")}` : ""}`,
     failedBuilds && `${count(failedBuilds, "build failure")}, whose objects are not checked`,
     unavailable && `${count(unavailable, "build")} could not run`,
     skips.length && `Skipped: ${skips.slice(0, SKIPS_NAMED).join(", ")}${more}`,

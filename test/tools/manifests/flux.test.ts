@@ -213,3 +213,70 @@ test.each([
 ])("text that Flux parses, or leaves alone, is no issue (%#)", async (spec, files) => {
   expect((await check(app(spec, files), { var: { B: "b" } })).issues).toEqual([]);
 });
+
+const ENCRYPTED = "ENC[AES256_GCM,data:AAAA,iv:AAAA,tag:AAAA,type:str]";
+const sealed = { ...named("v1", "Secret", "s", { data: { a: ENCRYPTED } }), sops: { mac: ENCRYPTED } };
+const unlisted = (files) => ({
+  "ks.yaml": flux("apps", "./apps", { targetNamespace: "shop" }),
+  "apps/web.yaml": deployment(),
+  ...files,
+});
+const twice = [{ containerPort: 80 }, { containerPort: 80 }];
+
+test.each(
+  [
+    [
+      "a merge conflict in its kustomization",
+      app({}, { ...plain, "apps/kustomization.yaml": "<<<<<<< a\nresources: []\n=======\n" }),
+      "Unreadable",
+    ],
+    ["an empty kustomization", app({}, { ...plain, "apps/kustomization.yaml": "" }), "BuildFailed"],
+    [
+      "a number for a tag",
+      app(
+        {},
+        { ...plain, "apps/kustomization.yaml": { resources: ["web.yaml"], images: [{ name: "web", newTag: 5 }] } },
+      ),
+    ],
+    ["an object with no namespace", app({ targetNamespace: undefined }, plain), "Required"],
+    ["a port that is listed twice", app({}, { "apps/web.yaml": deployment({ ports: twice }) }), "Duplicate"],
+    ["stray YAML", unlisted({ "apps/values.yaml": "replicas: 1\n" }), "BuildFailed"],
+    [
+      "stray YAML that .sourceignore hides",
+      unlisted({ "apps/values.yaml": "replicas: 1\n", ".sourceignore": "values.yaml" }),
+    ],
+    ["an old copy of an object", unlisted({ "apps/old/web.yaml": deployment() }), "Duplicate"],
+    [
+      "an old copy that .sourceignore hides",
+      unlisted({ "apps/old/web.yaml": deployment(), "apps/.sourceignore": "old/" }),
+    ],
+    ["an encrypted Secret and no decryption", app({}, { "apps/web.yaml": sealed }), "BuildFailed"],
+    ["an encrypted Secret", app({ decryption: { provider: "sops" } }, { "apps/web.yaml": sealed })],
+    [
+      "a key that is no name for a variable",
+      app({ postBuild: { substitute: { "pear-size": "a" } } }, plain),
+      "BuildFailed",
+    ],
+    ["a regular expression's ${1}", app(filledIn, script("${1}")), "BuildFailed"],
+    [
+      "a default, always filled in",
+      app(
+        { postBuild: { substituteStrategy: "Always" } },
+        { "apps/web.yaml": deployment({}, {}, { replicas: "${N:=2}" }) },
+      ),
+    ],
+  ].map(([name, files, reason = "nothing"]) => [name, reason, files]),
+)("a build with %s draws %s", async (_, reason, files) => {
+  const { issues } = await check(files);
+  expect(issues.map((issue) => issue.replace(/.* /, ""))).toEqual(reason === "nothing" ? [] : [reason]);
+});
+
+test("a path that the source includes from another repository is unchecked", async () => {
+  const source = named("source.toolkit.fluxcd.io/v1", "GitRepository", "flux-system", {
+    spec: { url: "https://git.example/a", include: [{ repository: { name: "b" }, toPath: "apps/shared" }] },
+  });
+  const { issues, unchecked } = await check(
+    app({}, { ...plain, "source.yaml": source, "apps/kustomization.yaml": { resources: ["web.yaml", "shared"] } }),
+  );
+  expect([issues, unchecked]).toEqual([[], [expect.stringContaining("includes from another repository")]]);
+});

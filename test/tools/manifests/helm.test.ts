@@ -1,7 +1,7 @@
 import { expect, test } from "@jest/globals";
 import { asFiles, chart, check, deployment, named } from "../../support/manifests.js";
 import { crdGen, scratch } from "../../support/project.js";
-import { crd } from "../../support/sources.js";
+import { crd, tarball } from "../../support/sources.js";
 
 const yaml = (object) => asFiles({ object }).object;
 const WEB = `{{- /* A comment\nof two lines. */}}\n${yaml(deployment({ tty: "often" }))}  replicas: {{ .Values.replicas }}\n`;
@@ -75,4 +75,32 @@ test("a chart whose subchart was not fetched says how to fetch it", () => {
   expect(crdGen(["validate", "."], { cwd: scratch(files) }).stdout).toMatch(
     /^shop\/Chart.yaml:1:1: error: chart shop cannot be installed: the subchart db is enabled, but missing in charts\/; run `helm dependency build`/,
   );
+});
+
+test("a version that the release no longer serves is not among Helm's capabilities", async () => {
+  const budget = yaml(named("policy/v1beta1", "PodDisruptionBudget", "b"));
+  const guarded = `{{- if .Capabilities.APIVersions.Has "policy/v1beta1" }}\n${budget}{{- end }}\n`;
+  expect((await check(chart("shop", { "a.yaml": guarded, "b.yaml": deployment() }))).issues).toEqual([]);
+  expect((await check(chart("shop", { "a.yaml": budget }))).issues).toHaveLength(1);
+});
+
+test("two hooks for different events may share a name", async () => {
+  const hook = (event) => ({
+    ...named("v1", "ConfigMap"),
+    metadata: { name: "a", annotations: { "helm.sh/hook": event } },
+  });
+  expect((await check(chart("shop", { "a.yaml": [hook("pre-install"), hook("post-delete")] }))).issues).toEqual([]);
+});
+
+test("a packed chart is told the Kubernetes version too", () => {
+  const cwd = scratch({
+    "shop.tgz": tarball(chart("shop", { "a.yaml": deployment() }, "", { kubeVersion: "<1.32.0" })),
+  });
+  const statusAt = (release) => crdGen(["validate", "shop.tgz", `--kubernetes-version=${release}`], { cwd }).status;
+  expect([statusAt("1.31"), statusAt("1.33") > 0]).toEqual([0, true]);
+});
+
+test("a chart hides no manifest beside its own files", async () => {
+  const files = { ...chart("shop", { "a.yaml": deployment() }), "shop/deploy/b.yaml": deployment({ tty: 1 }) };
+  expect((await check(files)).issues).toEqual(["shop/deploy/b.yaml | tty: 1 | TypeInvalid"]);
 });

@@ -256,3 +256,48 @@ test("the cause of a failure under kubectl is not buried in its warnings or its 
   const { stdout } = crdGen(["validate", "."], { cwd, env: { ...process.env, PATH: bin } });
   expect(stdout).toMatch(/the build fails: trouble configuring .* object key string\n/);
 });
+
+test("a base written as user@host:path is a remote one", async () => {
+  expect(
+    (await check({ "kustomization.yaml": { resources: ["deploy@git.example:acme/base.git"] } })).unchecked,
+  ).toEqual([expect.stringContaining("remote base")]);
+});
+
+test.each([
+  { resources: ["../outside.yaml"] },
+  { resources: ["link.yaml"] },
+  { configMapGenerator: [{ name: "Wrong", files: ["../outside.yaml"] }] },
+  { patches: [{ path: "../outside.yaml" }] },
+])("nothing outside the repository is read: %j", (kustomization) => {
+  const folder = scratch(
+    asFiles({
+      "outside.yaml": named("v1", "ConfigMap", "hunter2_"),
+      "repo/.git/HEAD": "",
+      "repo/kustomization.yaml": kustomization,
+    }),
+  );
+  symlinkSync("../outside.yaml", `${folder}/repo/link.yaml`);
+  const { status, stdout, stderr } = crdGen(["validate", "kustomization.yaml"], { cwd: `${folder}/repo` });
+  expect([status, stdout]).toEqual([1, expect.stringContaining("outside the repository")]);
+  expect(stdout + stderr).not.toContain("hunter2");
+});
+
+test("--old is built as the manifests are", async () => {
+  const side = (name, app) => {
+    const files = {
+      "base/kustomization.yaml": { resources: ["web.yaml"] },
+      "base/web.yaml": deployment(),
+      "prod/kustomization.yaml": {
+        resources: ["../base"],
+        namePrefix: "p-",
+        labels: [{ pairs: { app }, includeSelectors: true }],
+      },
+    };
+    return Object.fromEntries(Object.entries(files).map(([path, content]) => [`${name}/${path}`, content]));
+  };
+  const issuesWith = async (app) =>
+    (await check({ ...side("old", "a"), ...side("new", app) }, { inputs: ["new"], old: ["old"] })).results.flatMap(
+      ({ issues }) => issues.map(({ field }) => field),
+    );
+  expect([await issuesWith("a"), await issuesWith("b")]).toEqual([[], ["spec.selector"]]);
+});
