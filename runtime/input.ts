@@ -1,14 +1,16 @@
 /**
  * A value as it may be handed to `create`, a builder or a patch, all of which copy it: any part may be `readonly`,
- * and an optional field may be `undefined`.
+ * and an optional field may be `undefined`. Strings are ruled out first, as `string & {}` counts as an object.
  */
 export type Input<T> = T extends readonly (infer Item)[]
   ? Item[] extends T
     ? readonly Input<Item>[]
     : { readonly [Index in keyof T]: Input<T[Index]> }
-  : T extends object
-    ? Given<T>
-    : T;
+  : T extends string
+    ? T
+    : T extends object
+      ? Given<T>
+      : T;
 
 /** It has a name of its own so that the compiler's messages keep that of `T`. */
 export type Given<T> = { readonly [Key in keyof T]: Input<T[Key]> | UndefinedIfOptional<T, Key> };

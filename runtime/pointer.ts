@@ -21,7 +21,7 @@ type Steps<Root, Value> = unknown extends Value
       MapSteps<Root, ObjectsIn<Value>> &
       ListSteps<Root, Extract<Value, readonly unknown[]>>;
 
-type ObjectsIn<Value> = Exclude<Extract<Value, object>, readonly unknown[]>;
+type ObjectsIn<Value> = Exclude<Extract<Value, object>, string | readonly unknown[]>;
 
 /** An object's own fields, without its index signature and its reference marker. */
 type Declared<T> = { [Key in keyof T as string extends Key ? never : Exclude<Key, number | "~target">]: T[Key] };

@@ -70,12 +70,14 @@ type Defaulted<T, Node> = unknown extends Node
   ? T
   : T extends (infer Item)[]
     ? Defaulted<Item, Node>[]
-    : T extends object
-      ? WithDefaults<T, Node> extends infer Fields
-        ? // Written out, so that an editor shows the fields and not how they were worked out.
-          { [Key in keyof Fields]: Fields[Key] }
-        : never
-      : T;
+    : T extends string
+      ? T
+      : T extends object
+        ? WithDefaults<T, Node> extends infer Fields
+          ? // Written out, so that an editor shows the fields and not how they were worked out.
+            { [Key in keyof Fields]: Fields[Key] }
+          : never
+        : T;
 
 type WithDefaults<T, Node> = {
   [Key in keyof T as Exclude<Key, NamedIn<Node, "~defaults", T>>]: Defaulted<T[Key], FactsAt<Node, Key>>;
@@ -88,9 +90,11 @@ type WithDefaults<T, Node> = {
 
 type Applied<T, Node> = T extends readonly (infer Item)[]
   ? readonly Applied<Item, Node>[]
-  : T extends object
-    ? AppliedFields<T, Node>
-    : T;
+  : T extends string
+    ? T
+    : T extends object
+      ? AppliedFields<T, Node>
+      : T;
 
 type AppliedFields<T, Node> = { readonly [Key in keyof T]?: Applied<T[Key], FactsAt<Node, Key>> | undefined } & {
   readonly [Key in NamedIn<Node, "~keys", T>]: Input<Exclude<T[Key], undefined>>;

@@ -3,7 +3,12 @@
 import type { ListedValues } from "../../model/facts.js";
 import { listAt, type ValueList } from "./value-lists.js";
 
-const MAY_LIST = /values?\b|options?\b|choices|one of|either|(?:can|must|may) (?:be|use)|\) or /i;
+// Every description is read, and these rule out nearly all of them far sooner than the full patterns would.
+const MAY_ANNOUNCE =
+  /(?:ble|lid|wed|ted|num)\s+(?:[Vv]alue(?!: The )|[Oo]ption|choice)|(?:alues|ptions|hoices)(?::|\s+(?:are|inc|can))/;
+const MAY_IMPLY =
+  /(?:\b(?:be|take|to|of|use|following|these|values|options)|ither):?\s+(?:[*•[-]|["'`“‘]|[A-Z][A-Z\d]|\w*_)|[A-Z]\)\s+or/;
+const MAY_CHOOSE = /ne\s+of|ither|(?:an|ust|ay|hould)\s+(?:only|be|take|use)|\)\s+or/;
 
 /** These announce the field's values, wherever they stand. */
 const ANNOUNCEMENT =
@@ -19,15 +24,13 @@ const COMPOUND_CONSTANT = /\b[A-Z][A-Z\d]*(?:_[A-Za-z\d]+)+\b/g;
 /** A longer list that nothing announces belongs to a set that grows, and the prose lags behind it. */
 const MOST_IN_PROSE = 3;
 
-const SAYS_PARTIAL =
-  /\b(?:includ\w+|such as|for example|e\.g\.|some|common|among|if|when|unless)\b|^for\b/i;
+const SAYS_PARTIAL = /\b(?:includ\w+|such as|for example|e\.g\.|some|common|among|if|when|unless)\b|^for\b/i;
 const SAYS_OPEN =
   /\b(?:not (?:an )?exhaustive|non-exhaustive|not limited to|(?:and|or|among) (?:others|more\.|so on)|(?:any|all) other (?:value|string)|(?:more|other|additional|new) \w+ (?:may|might|will|can) be (?:added|supported)|(?:full|complete) list|comma[- ](?:separated|delimited)|separated by|custom value|values(?: in the list)? (?:vary|depend)|latest version|case[- ]insensitive|not case[- ]sensitive)/i;
 const SAYS_DEFAULT = /\bdefault(?:s| value)?(?: is| to|:)\s+["'`]?([\w.-]*\w)["'`]?(?=\.?$|\.\s|\s+Possible|\))/i;
 
 /** The values that a description gives for its field, if it lists any. */
 export function listedValuesIn(description: string, name: string): ListedValues | undefined {
-  if (!MAY_LIST.test(description)) return undefined;
   const announced = announcedLists(description, name);
   const lists = announced.length > 0 ? announced : impliedLists(description, name);
   const [first] = lists;
@@ -48,6 +51,7 @@ export function listedValuesIn(description: string, name: string): ListedValues 
 }
 
 function announcedLists(text: string, name: string): ValueList[] {
+  if (!MAY_ANNOUNCE.test(text)) return [];
   return [...text.matchAll(ANNOUNCEMENT)].flatMap((match) => {
     const subject = match.groups?.["subject"];
     const lead = sentenceBefore(text, match.index);
@@ -60,9 +64,16 @@ function announcedLists(text: string, name: string): ValueList[] {
 }
 
 function impliedLists(text: string, name: string): ValueList[] {
+  if (!MAY_CHOOSE.test(text) || !MAY_IMPLY.test(text)) return [];
   const whole = (values: string[]): ValueList[] => [{ values, end: text.length, isWhole: true, isMarked: true }];
   // A description that points at its own field was copied from another.
-  if (text.replace(/['`_\s]/g, "").toLowerCase().includes(`inthe${name.toLowerCase()}field`)) return [];
+  if (
+    text
+      .replace(/['`_\s]/g, "")
+      .toLowerCase()
+      .includes(`inthe${name.toLowerCase()}field`)
+  )
+    return [];
   const pair = GLOSSED_PAIR.exec(text);
   if (pair) return whole(pair.slice(1));
   if ((text.match(/\bcan use\s+[A-Z][A-Z\d]*_/g)?.length ?? 0) > 1) return whole(text.match(COMPOUND_CONSTANT) ?? []);
@@ -83,7 +94,12 @@ function isTheField(words: string, name: string): boolean {
 }
 
 function sentenceBefore(text: string, index: number): string {
-  return text.slice(Math.max(0, index - 200), index).split(/(?<!\be\.g)\.\s+|\n\s*\n/).at(-1) ?? "";
+  return (
+    text
+      .slice(Math.max(0, index - 200), index)
+      .split(/(?<!\be\.g)\.\s+|\n\s*\n/)
+      .at(-1) ?? ""
+  );
 }
 
 /** Whether a text has something that is written like the values, and is not among them. */

@@ -55,17 +55,21 @@ type MergePatch<T, Node> = T extends readonly unknown[]
   ? "~keys" extends keyof Node
     ? readonly [] | { 'this would remove the other items: use apply, or pass { type: "merge" }': never }
     : Input<T>
-  : T extends object
-    ? { readonly [Key in keyof T]?: MergePatch<T[Key], FactsAt<Node, Key>> | null | undefined }
-    : T;
+  : T extends string
+    ? T
+    : T extends object
+      ? { readonly [Key in keyof T]?: MergePatch<T[Key], FactsAt<Node, Key>> | null | undefined }
+      : T;
 
 type StrategicPatch<T, Node> = T extends readonly (infer Item)[]
   ? "~keys" extends keyof Node
     ? readonly StrategicItem<Item, Node>[]
     : readonly (Input<Item> | (Item & { readonly $patch: "delete" }))[]
-  : T extends object
-    ? { readonly [Key in keyof T]?: StrategicPatch<T[Key], FactsAt<Node, Key>> | null | undefined }
-    : T;
+  : T extends string
+    ? T
+    : T extends object
+      ? { readonly [Key in keyof T]?: StrategicPatch<T[Key], FactsAt<Node, Key>> | null | undefined }
+      : T;
 
 type StrategicItem<Item, Node> = StrategicPatch<Item, Node> & {
   readonly [Key in NamedIn<Node, "~keys", Item>]: Exclude<Item[Key], undefined>;
