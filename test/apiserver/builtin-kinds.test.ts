@@ -15,7 +15,7 @@ async function disagreements(version, examples, everyField) {
     // 1.25 is not shipped, and does not say that its document is JSON, so that arrives as text.
     const files = version === "1.25" ? [sourceFile((await server.request("GET", "/openapi/v2")).body)] : [];
     const lines = await recordVerdicts(server, { crds: [], examples }, { seed: 1, everyField, log() {} });
-    const { wrongVerdicts } = compareWithRecord(lines, await judgeEach(lines, { files, release: version }));
+    const { wrongVerdicts } = compareWithRecord(lines, await judgeEach(lines, { files }));
     return { count: lines.length, wrongVerdicts };
   } finally {
     await server.stop();

@@ -2,7 +2,7 @@ import { validateObjects } from "../../generator/commands/validate/index.js";
 import { SchemaSet } from "../../generator/pipeline/schema-set.js";
 
 /** The public judge's result for each `{ object, old? }`. Each is a run of its own, as each was a request of its own. */
-export async function judgeEach(lines, { files = [], release = "1.34" } = {}) {
+export async function judgeEach(lines, { files = [], release = files.length > 0 ? undefined : "1.34" } = {}) {
   const schema = new SchemaSet(files, { overrides: [], kubernetesVersion: release });
   const results = [];
   for (const { object, old } of lines) {

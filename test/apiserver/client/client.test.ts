@@ -14,7 +14,7 @@ import { startApiServer } from "../../support/apiserver.js";
 import { FIXTURES } from "../../support/project.js";
 
 const CRD = join(FIXTURES, "workers.yaml");
-const { definitions } = await load([CRD, "kubernetes:"]);
+const { definitions } = await load([CRD, "kubernetes:1.34"]);
 const definitionOf = (name) => definitions.findLast(({ kind }) => kind === name);
 const kindOf = (name, table = liveTable(definitionOf(name))) => defineKind(table, () => table);
 const [Worker, NetworkPolicy, ConfigMap] = ["Worker", "NetworkPolicy", "ConfigMap"].map((name) => kindOf(name));
