@@ -23,7 +23,14 @@ export function command(): Command {
 }
 
 async function run(module: string, flags: RenderOptions): Promise<void> {
-  const result = await render(module, withNearestConfig(flags));
+  // The module runs in this process, and an exit with 0 would pass for a folder that is up to date.
+  const cutShort = (code: number): void => {
+    if (code !== 0) return;
+    sayAside(`error: ${printable(module)}: exited, or waits for a promise that never settles, so nothing was rendered`);
+    process.exitCode = 2;
+  };
+  process.once("exit", cutShort);
+  const result = await render(module, withNearestConfig(flags)).finally(() => process.off("exit", cutShort));
   const { skipped } = result.account;
   const reporter = textReporter();
   for (const each of result.results) {

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { stringify } from "yaml";
-import { compareText } from "../model/query.js";
+import { compareText } from "../base/order.js";
 import { checkFormat } from "./format.js";
 import { YamlFile } from "./yaml-file.js";
 

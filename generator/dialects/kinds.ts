@@ -1,5 +1,5 @@
 import type { GroupKind } from "../model/facts.js";
-import { compareText } from "../model/query.js";
+import { compareText } from "../base/order.js";
 
 /** The kinds that a reference may resolve to. */
 export interface KindIndex {

@@ -1,4 +1,5 @@
-import { compareText, definitionId } from "../model/query.js";
+import { compareText } from "../base/order.js";
+import { definitionId } from "../model/query.js";
 import type { Model } from "../model/types.js";
 import { compareKinds } from "./kinds.js";
 import { compareSchemas } from "./schemas.js";

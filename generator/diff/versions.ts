@@ -1,7 +1,8 @@
 // Versions that come and go.
 
 import { groupBy } from "../base/lists.js";
-import { apiVersionOf, compareText, formatGroupKind } from "../model/query.js";
+import { compareText } from "../base/order.js";
+import { apiVersionOf, formatGroupKind } from "../model/query.js";
 import type { Definition, Model } from "../model/types.js";
 import { lifecycleOf } from "../sources/kubernetes/data.js";
 import { breaks, compatible } from "./difference.js";

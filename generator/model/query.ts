@@ -4,8 +4,6 @@ import type { Definition, Field, NamedRef, ObjectType, Origin, SourceInfo, Type 
 
 type Identity = Pick<Definition, "group" | "version" | "kind">;
 
-export { compareText } from "../base/order.js";
-
 export type ResolvedType = Exclude<Type, NamedRef>;
 
 /** The group as paths and globs spell it. */

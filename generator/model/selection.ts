@@ -1,7 +1,8 @@
 import { InputError } from "../base/errors.js";
 import { picomatch } from "../base/on-demand.js";
 import type { FieldSchema, GroupKind, ReferenceFact } from "./facts.js";
-import { compareText, definitionId } from "./query.js";
+import { compareText } from "../base/order.js";
+import { definitionId } from "./query.js";
 import type { Definition, Origin } from "./types.js";
 
 export interface LoadOptions {

@@ -3,7 +3,8 @@ import { basename, dirname } from "node:path";
 import { InputError } from "../base/errors.js";
 import { groupBy } from "../base/lists.js";
 import { count } from "../base/wording.js";
-import { compareText, definitionId } from "../model/query.js";
+import { compareText } from "../base/order.js";
+import { definitionId } from "../model/query.js";
 import { type Heading, type LoadOptions, selected } from "../model/selection.js";
 import type { ScannedKind, ScannedPiece } from "./scan.js";
 

@@ -10,7 +10,8 @@ import { InputError } from "../base/errors.js";
 import { append } from "../base/lists.js";
 import { sameDefinition } from "../model/equality.js";
 import type { FieldDescription, GroupKind } from "../model/facts.js";
-import { apiVersionOf, compareText, formatGroupKind } from "../model/query.js";
+import { compareText } from "../base/order.js";
+import { apiVersionOf, formatGroupKind } from "../model/query.js";
 import { judgeBy, mayBeBuiltin } from "../model/releases.js";
 import {
   idleGlobs,

@@ -4,7 +4,7 @@ import type { GeneratedFile } from "../../base/files.js";
 import { pascalCase } from "../../../runtime/builder-names.js";
 import { groupBy } from "../../base/lists.js";
 import { claim, identifierOf, modulePath } from "../../emitters/kit/names.js";
-import { compareText } from "../../model/query.js";
+import { compareText } from "../../base/order.js";
 import type { Constant } from "./constants.js";
 import { HELPERS, type Names } from "./names.js";
 import type { Link } from "./references.js";

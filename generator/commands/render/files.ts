@@ -12,6 +12,7 @@ import { EXPORT_HINT } from "./load.js";
 
 const HEADER = "# Written by `crd-gen render`. Edit the module that it comes from.\n";
 const LONGEST_STEM = 200;
+const LOCAL_CONFIG = "config.kubernetes.io/local-config";
 
 export const KUSTOMIZATION = "kustomization.yaml";
 
@@ -40,6 +41,12 @@ export function objectFiles(exported: object[], module: string): ObjectFile[] {
       throw new InputError(`exports ${identityOf(object)}${prefix} with no name, which kustomize cannot deploy`, {
         file: module,
         hint: "Give it a name in the place of generateName.",
+      });
+    }
+    if (!["", "false"].includes(textAt(object, "metadata", "annotations", LOCAL_CONFIG))) {
+      throw new InputError(`exports ${identityOf(object)} as local configuration, which kustomize does not deploy`, {
+        file: module,
+        hint: `Remove its annotation ${LOCAL_CONFIG}, or do not export it.`,
       });
     }
     const words = [namespace, textAt(object, "kind").toLowerCase(), name].filter(Boolean).join("_") || "object";

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { isCamelCase, pascalCase } from "../../../runtime/builder-names.js";
-import { childTypes, compareText, groupName } from "../../model/query.js";
+import { compareText } from "../../base/order.js";
+import { childTypes, groupName } from "../../model/query.js";
 import type { Definition, Field, ObjectType, Type } from "../../model/types.js";
 import { Shapes } from "./shapes.js";
 

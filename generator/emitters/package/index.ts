@@ -1,6 +1,7 @@
 import { InputError } from "../../base/errors.js";
 import { DEPENDENCIES, readTemplate } from "../../base/installation.js";
-import { compareText, groupName, sourceOf } from "../../model/query.js";
+import { compareText } from "../../base/order.js";
+import { groupName, sourceOf } from "../../model/query.js";
 import type { SourceInfo } from "../../model/types.js";
 import type { GeneratedFile } from "../../base/files.js";
 import { emits, type GenerateOptions, OPERATOR_ENTRIES } from "../kit/options.js";

@@ -1,5 +1,6 @@
 import type { GroupKind } from "../../model/facts.js";
-import { compareText, formatGroupKind, groupName } from "../../model/query.js";
+import { compareText } from "../../base/order.js";
+import { formatGroupKind, groupName } from "../../model/query.js";
 import type { Definition, Model } from "../../model/types.js";
 import { containerOf, descendants, fieldTree, type FieldNode, type OwnPage } from "./field-tree.js";
 

@@ -1,5 +1,6 @@
 import { nodeOf, type Schema, type SchemaNode } from "../../../runtime/schema.js";
-import { compareText, reachableTypes } from "../../model/query.js";
+import { compareText } from "../../base/order.js";
+import { reachableTypes } from "../../model/query.js";
 import type { Definition, NamedType, Type } from "../../model/types.js";
 import type { ModuleContext } from "./context.js";
 import { builtinPartOf, releaseOf } from "../../tables/builtin.js";

@@ -1,5 +1,6 @@
 // The keywords that test a value, and say nothing of its type.
-import { compareText, innerTypes } from "../../model/query.js";
+import { compareText } from "../../base/order.js";
+import { innerTypes } from "../../model/query.js";
 import type { Branch, Conditions, Constraints, Type } from "../../model/types.js";
 import { keywordsOf, type Node, picked } from "../linking/node.js";
 import type { TypeReader } from "./reader.js";

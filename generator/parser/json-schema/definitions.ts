@@ -1,5 +1,6 @@
 // From linked schemas to the definitions that each get a module.
-import { compareText, innerTypes } from "../../model/query.js";
+import { compareText } from "../../base/order.js";
+import { innerTypes } from "../../model/query.js";
 import type { Definition, NamedType, Type } from "../../model/types.js";
 import { anyValue } from "../kubernetes/schema.js";
 import { dropUnfitDefaults } from "./defaults.js";

@@ -1,5 +1,5 @@
 import { pascalCase } from "../../../runtime/builder-names.js";
-import { compareText } from "../../model/query.js";
+import { compareText } from "../../base/order.js";
 
 /** Hands out names that work as identifiers and as files, even where case is ignored. */
 export class KindNamer {

@@ -1,5 +1,5 @@
 import { isObject } from "../../../runtime/objects.js";
-import { compareText } from "../../model/query.js";
+import { compareText } from "../../base/order.js";
 import type { Definition, Operation, Origin } from "../../model/types.js";
 import type { Document } from "../../documents/index.js";
 import { Cursor } from "../cursor.js";

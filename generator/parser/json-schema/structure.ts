@@ -1,5 +1,5 @@
 // The schemas whose values are of one type.
-import { compareText } from "../../model/query.js";
+import { compareText } from "../../base/order.js";
 import type { Field, ListType, MapType, ObjectType, Type } from "../../model/types.js";
 import { choiceOf } from "../choice.js";
 import { anyValue, withResourceFields } from "../kubernetes/schema.js";

@@ -1,6 +1,6 @@
 import { isObject, setOwn } from "../../../runtime/objects.js";
 import { leavesOf } from "../../base/values.js";
-import { compareText } from "../../model/query.js";
+import { compareText } from "../../base/order.js";
 import type { Branch, Constraints, Json, Rule } from "../../model/types.js";
 import { compileRule } from "../../tables/cel/index.js";
 import { compilePattern } from "../../tables/pattern.js";

@@ -1,6 +1,6 @@
 import { isObject } from "../../../runtime/objects.js";
 import { LIMITS } from "../../base/limits.js";
-import { compareText } from "../../model/query.js";
+import { compareText } from "../../base/order.js";
 import type { Branch, Field, ListType, MapType, ObjectType, Type } from "../../model/types.js";
 import { choiceOf } from "../choice.js";
 import { type ConstraintContext, readConstraints, readRule, roundedIn, toJson } from "./constraints.js";

@@ -1,7 +1,7 @@
 // Upgrades repeat themselves: across the versions of a kind, and across all the kinds of a provider.
 
 import { groupBy } from "../../base/lists.js";
-import { compareText } from "../../model/query.js";
+import { compareText } from "../../base/order.js";
 import type { Change, DiffResult } from "../../diff/types.js";
 import { count } from "../../base/wording.js";
 

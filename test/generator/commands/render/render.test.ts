@@ -51,6 +51,13 @@ test.each([
   [moduleOf({ apiVersion: "v1", kind: "List", items: [] }), 2, /app.ts: exports no objects/],
   [moduleOf({ ...map("a"), metadata: { generateName: "a-" } }), 2, /ConfigMap a- with no name/],
   ["export default [Promise.resolve({})];", 2, /cannot write a Promise/],
+  ["export default new Promise(() => {});", 2, /app.ts: exited, or waits for a promise/],
+  ["process.exit(0);", 2, /app.ts: exited/],
+  [
+    moduleOf({ ...map("a"), metadata: { name: "a", annotations: { "config.kubernetes.io/local-config": "true" } } }),
+    2,
+    /kustomize does not deploy/,
+  ],
   ["export const a = {};", 2, /app.ts: has no default export/],
   ["export default [{}, undefined];", 2, /exports undefined as object 2/],
   ["export default { a: NaN };", 2, /object 1: toYaml cannot write NaN at a/],
