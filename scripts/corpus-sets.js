@@ -77,6 +77,7 @@ export const SETS = {
     part("openai/openai-openapi", "f85dbe22", inPlace("openapi.yaml"), "openai"),
   ],
   "crds-catalog": [part("datreeio/CRDs-catalog", "7b1e26ef", { ".": "." })],
+  argo: [part("alphagov/govuk-helm-charts", "6aa29768", { charts: "govuk/charts" })],
   gitops: [
     part(
       "fluxcd/flux2-kustomize-helm-example",

@@ -18,6 +18,7 @@ import { schemaFaults } from "./schema.js";
 import { holdsSecret, shownName } from "./secrets.js";
 import { kindSkipper } from "./skips.js";
 import type { StoredObjects } from "./stored.js";
+import { stopsChecks } from "./unknowns.js";
 import { releaseNote } from "./unserved.js";
 import type { Fault, Judgement, JudgeOptions, JudgeStep, Subject } from "./types.js";
 
@@ -89,6 +90,7 @@ export class Judge {
     if (!own && others.length === 0) return { unchecked: [...unchecked, ...skipped().unchecked] };
     const faults = [
       ...(own ?? []),
+      ...this.behindAccepted(subject, own ?? []),
       ...others,
       ...applyFaults(subject, own ?? []),
       ...[(each: Subject) => this.seen.check(each), repeatedKeyFaults, repeatedVariables].flatMap((step) =>
@@ -113,6 +115,21 @@ export class Judge {
   placed(manifest: Manifest): Manifest {
     const isOutside = manifest.build && this.kinds.definitionsOf(manifest)[0]?.resource?.scope === "Cluster";
     return isOutside ? { ...manifest, namespace: "" } : manifest;
+  }
+
+  /** The faults that accepted ones hide, by stopping the server's later checks. */
+  private behindAccepted(subject: Subject, own: Fault[]): Fault[] {
+    const { manifest } = subject;
+    const stops = own.filter((fault) => stopsChecks(fault) && this.acceptances.accepts(manifest, fault));
+    if (stops.length === 0) return [];
+    const unknowns = [
+      ...(manifest.unknowns ?? []),
+      ...stops.map(({ path }) => ({ path, cause: "accepted value" as const })),
+    ];
+    const known = new Set(own.map(identityOf));
+    return (this.ownFaults({ ...subject, manifest: { ...manifest, unknowns } }) ?? []).filter(
+      (fault) => !known.has(identityOf(fault)),
+    );
   }
 
   private admitted(subject: Subject): Fault[] | undefined {

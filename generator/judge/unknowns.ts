@@ -9,6 +9,15 @@ import { identityOf } from "./faults.js";
 import { readsValue } from "./rule-reads.js";
 import type { Fault } from "./types.js";
 
+/** Whether the server checks no further, as for text where a number belongs, or runs no CEL rule. */
+export function stopsChecks({ check, reason }: Fault): boolean {
+  return (
+    reason === "TypeInvalid" ||
+    (check === "decoding" && reason === "Invalid") ||
+    (check === "schema" && ["NotSupported", "TooLong", "TooMany"].includes(reason))
+  );
+}
+
 /** The faults that an object has whatever its unknown values turn out to be. */
 export function certainFaults({ object, unknowns = [] }: Manifest, judge: (object: unknown) => Fault[]): Fault[] {
   const first = judge(object);
@@ -17,9 +26,7 @@ export function certainFaults({ object, unknowns = [] }: Manifest, judge: (objec
   const unknown = new PathSet(paths);
   const keys = new PathSet(unknowns.filter(({ inKey }) => inKey).map(({ path }) => path));
 
-  // Text where a number or a quantity belongs stops the server's later checks, so those run once more without it.
-  const stopsChecks = ({ check, reason }: Fault): boolean =>
-    reason === "TypeInvalid" || (check === "decoding" && reason === "Invalid");
+  // The server's later checks run once more without the values that stopped them.
   const mistyped = first.filter((fault) => stopsChecks(fault) && unknown.covers(fault.path)).map(({ path }) => path);
   const typed = without(object, mistyped, 1);
   const later = mistyped.length > 0 ? judge(typed).filter((fault) => !isSideEffect(fault, mistyped, object)) : [];

@@ -80,7 +80,11 @@ export interface FieldOrigin {
 export interface UnknownValue {
   path: Path;
   /** Why it is not known, as the summary counts it. */
-  cause: "encrypted value" | "value with an unknown variable" | "value that a release may take from elsewhere";
+  cause:
+    | "accepted value"
+    | "encrypted value"
+    | "value with an unknown variable"
+    | "value that a release may take from elsewhere";
   /** The variable is in a key. */
   inKey?: true;
 }

@@ -62,6 +62,21 @@ const tenant = (index) => [
   { ...configMap("limits", { a: "b" }), metadata: { name: "limits", namespace: `team-${index}` } },
 ];
 
+const release = (index) => ({
+  apiVersion: "argoproj.io/v1alpha1",
+  kind: "Application",
+  metadata: { name: `app-${index}` },
+  spec: { destination: { namespace: "shop" }, source: { repoURL: "https://git.example/a", path: "chart" } },
+});
+
+/** What some of the commands below read besides `a` and `b`. */
+const FIXED_FILES = {
+  "chart/Chart.yaml": "{ apiVersion: v2, name: shop, version: 1.0.0 }",
+  "chart/templates/a.yaml": JSON.stringify(configMap("{{ .Release.Name }}", {})),
+  "module.js": 'import { readFileSync } from "node:fs";\nexport default JSON.parse(readFileSync("a", "utf8"));',
+  "growth.yaml": "{ version: 1, outputs: [{ out: out, sources: [./a], prettier: false }] }",
+};
+
 const generate = (...flags) => ["a", "-o", "out", "--no-prettier", ...flags];
 const [VALIDATE, CONVERT] = [
   ["validate", "b", "--schema", "a"],
@@ -181,6 +196,44 @@ const DIMENSIONS = {
     (n) => [crd(text), documents([...policy(0, true), ...many(n, tenant).flat()])],
     VALIDATE,
   ],
+  "validate: Helm releases": [
+    20,
+    (n) => [documents(many(n, release)), ""],
+    ["validate", "a", "--skip-unknown-kinds", "--offline"],
+  ],
+  "plan: objects": [
+    500,
+    (n) => ["x", "y"].map((a) => documents(many(n, (i) => configMap(`map-${i}`, { a })))),
+    ["plan", "b", "--old", "a"],
+  ],
+  "plan: lines of a text": [
+    2000,
+    (n) => [1, 2].map((step) => configMap("a", { a: many(n, (i) => i * step).join("\n") })),
+    ["plan", "b", "--old", "a"],
+  ],
+  "plan: Secrets": [
+    200,
+    (n) =>
+      ["x", "y"].map((a) =>
+        documents(
+          many(n, (i) => [
+            { ...configMap(`s-${i}`), kind: "Secret", stringData: { a: `${a}-secret-${i}` } },
+            configMap(`map-${i}`, { a }),
+          ]).flat(),
+        ),
+      ),
+    ["plan", "b", "--old", "a"],
+  ],
+  "render: objects": [
+    200,
+    (n) => [many(n, (i) => configMap(`map-${i}`, { a: "b" }))],
+    ["render", "module.js", "-o", "out"],
+  ],
+  "update: kinds": [
+    100,
+    (n) => [documents(many(n, (i) => crd(fields(3), `Kind${i}`)))],
+    ["update", "--config", "growth.yaml"],
+  ],
   "convert: lines of a block string": [4000, (n) => ["", longText(n)], CONVERT],
   "convert: objects": [100, (n) => ["", documents(many(n, (i) => configMap(`map-${i}`, { a: "b" })))], CONVERT],
   "crd-gen/yaml: lines of a block string": [10_000, (n) => ["", longText(n)]],
@@ -191,17 +244,22 @@ const YAML_SCRIPT = `import { fromYaml, toYaml } from "${pathToFileURL(join(ROOT
   import { readFileSync } from "node:fs";
   toYaml(fromYaml(readFileSync("b", "utf8")));`;
 
+/** `ONLY` keeps to the dimensions whose names match it. */
 export function growth() {
-  const rows = Object.entries(DIMENSIONS).map(([name, [size, filesAt, args, status = 0]]) => {
-    const [usual, large] = [size, size * 10].map((count) => {
-      for (const folder of ["out", "cache"]) rmSync(join(WORK, folder), { recursive: true, force: true });
-      mkdirSync(join(WORK, "out"));
-      filesAt(count).forEach((content, index) =>
-        writeFileSync(join(WORK, "ab"[index]), typeof content === "string" ? content : JSON.stringify(content)),
-      );
-      return args ? crdGen(args, status) : measure(["--input-type=module", "-e", YAML_SCRIPT]);
+  mkdirSync(join(WORK, "chart/templates"), { recursive: true });
+  for (const [path, content] of Object.entries(FIXED_FILES)) writeFileSync(join(WORK, path), content);
+  const rows = Object.entries(DIMENSIONS)
+    .filter(([name]) => name.match(process.env.ONLY ?? ""))
+    .map(([name, [size, filesAt, args, status = 0]]) => {
+      const [usual, large] = [size, size * 10].map((count) => {
+        for (const folder of ["out", "cache"]) rmSync(join(WORK, folder), { recursive: true, force: true });
+        mkdirSync(join(WORK, "out"));
+        filesAt(count).forEach((content, index) =>
+          writeFileSync(join(WORK, "ab"[index]), typeof content === "string" ? content : JSON.stringify(content)),
+        );
+        return args ? crdGen(args, status) : measure(["--input-type=module", "-e", YAML_SCRIPT]);
+      });
+      return [name, size.toLocaleString("en"), cost(usual), cost(large), times(large.seconds, usual.seconds)];
     });
-    return [name, size.toLocaleString("en"), cost(usual), cost(large), times(large.seconds, usual.seconds)];
-  });
   printTable("Growth", ["Dimension", "Size", "Once", "Ten times as much", "Time"], rows);
 }

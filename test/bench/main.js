@@ -10,7 +10,7 @@ import { growth } from "./growth.js";
 import { PEERS } from "./measure.js";
 import { openapi } from "./openapi.js";
 import { operators } from "./operators.js";
-import { repositories } from "./repositories.js";
+import { releases, repositories } from "./repositories.js";
 import { bundle, tsc, validate } from "./using.js";
 
 const PARTS = {
@@ -25,6 +25,7 @@ const PARTS = {
   growth,
   builtin,
   repositories,
+  releases,
   operators,
 };
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);

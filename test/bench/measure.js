@@ -23,9 +23,9 @@ const env = {
 };
 
 /** Runs a Node program, and gives the wall-clock seconds and peak megabytes of the whole process. */
-export function measure(args, expectedStatus = 0, input = undefined) {
+export function measure(args, expectedStatus = 0, input = undefined, cwd = WORK) {
   const command = ["--max-old-space-size=8192", "--require", here("peak-memory.cjs"), ...args];
-  const settings = { cwd: WORK, env, input, stdio: ["pipe", "ignore", "pipe"], maxBuffer: 2 ** 30 };
+  const settings = { cwd, env, input, stdio: ["pipe", "ignore", "pipe"], maxBuffer: 2 ** 30 };
   const start = performance.now();
   const { status, stderr } = spawnSync(process.execPath, command, settings);
   const seconds = (performance.now() - start) / 1000;
@@ -47,8 +47,8 @@ export function fastest(...runs) {
   return best;
 }
 
-export function crdGen(args, expectedStatus, input) {
-  return measure([join(ROOT, "bin/crd-gen.js"), ...args], expectedStatus, input);
+export function crdGen(args, expectedStatus, input, cwd) {
+  return measure([join(ROOT, "bin/crd-gen.js"), ...args], expectedStatus, input, cwd);
 }
 
 const peer = (path) => join(PEERS, "node_modules", path);

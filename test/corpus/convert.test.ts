@@ -1,7 +1,7 @@
 import { dirname, join } from "node:path";
 import { beforeAll, describe, expect, test } from "@jest/globals";
 import { convert } from "../../generator/commands/convert/index.js";
-import { readManifests } from "../../generator/manifests/read.js";
+import { outcomesIn } from "../../generator/manifests/read.js";
 import { resolveSources } from "../../generator/sources/index.js";
 import { fingerprint } from "../../runtime/objects.js";
 import { fileOf } from "../generator/diff/support.js";
@@ -17,7 +17,9 @@ async function acceptedExamples(set) {
   const groups = new Map();
   const add = (key, text, object) => groups.set(key, [...(groups.get(key) ?? []), { text, object }]);
 
-  for (const { document, object } of readManifests(await resolveSources([join(corpusSet(set), "examples")]))) {
+  for (const { document, object } of [...outcomesIn(await resolveSources([join(corpusSet(set), "examples")]))].filter(
+    (each) => each.object,
+  )) {
     if (!document || document.prefix.length > 0 || !known.has(fingerprint(object))) continue;
     unseen.delete(fingerprint(object));
     // Config Connector gives each example a folder, and the others a file.

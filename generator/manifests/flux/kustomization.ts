@@ -129,8 +129,10 @@ async function build(
 ): Promise<JobResult> {
   const name = titleOf(flux);
   const included = includedPaths(place).map((path) => join(top, path));
-  if (target.entries.some(({ found, path }) => found === "nothing" && included.some((each) => isWithin(path, each))))
-    throw includedElsewhere(flux);
+  if (target.entries.some(({ found, path }) => found === "nothing" && included.some((each) => isWithin(path, each)))) {
+    // Its other files are left to be judged as they are written.
+    return { outcomes: includedElsewhere(flux).outcomes, consumed: target.layers.map(({ file }) => file) };
+  }
   const refusals = [
     ...chartEntriesOf(target).map(({ origin }) =>
       failureAt(origin, `${name} cannot build this, as Flux has no helmCharts; use a HelmRelease`),
@@ -149,7 +151,8 @@ async function build(
 
   // `flux bootstrap` gives each cluster a Kustomization of this name.
   const cluster =
-    context.clusters.ofFlux(flux) ?? (flux.name === "flux-system" ? context.clusters.named("flux", place.path) : undefined);
+    context.clusters.ofFlux(flux) ??
+    (flux.name === "flux-system" ? context.clusters.named("flux", place.path) : undefined);
   const [prunes, forces] = [
     valueAt(flux.object, ["spec", "prune"]) !== false,
     valueAt(flux.object, ["spec", "force"]) === true,

@@ -19,10 +19,10 @@ test.each([
   ]);
 });
 
-test("accepting one finding hides no other of that object", async () => {
-  const files = { "a.yaml": deployment({ tty: 1, name: "Web" }) };
-  expect((await check(files, { accept: [{ field: "*.tty", why: "known" }] })).issues).toEqual([
-    "a.yaml | name: Web | Invalid",
+test.each([{ tty: 1 }, { atty: 1 }])("accepting %j hides no other finding of that object", async (wrong) => {
+  const files = { "a.yaml": deployment({ ...wrong, name: "Web" }) };
+  expect((await check(files, { accept: [{ field: "*tty", why: "known" }] })).issues).toEqual([
+    "a.yaml | - name: Web | Invalid",
   ]);
 });
 
