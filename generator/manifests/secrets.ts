@@ -1,16 +1,39 @@
 // A secret is marked where it enters a build, and the mark goes with it into every object that it may reach.
+import { cached, groupBy } from "../base/lists.js";
 import { leavesOf, mapAt } from "../base/values.js";
 import type { Manifest, Secrets } from "./types.js";
 
 /** A shorter text turns up by chance in other words, and hiding those would show what it is. */
 const SHORTEST_MARK = 4;
 
+/** Each form of each secret with what stands in for it, and the lengths of the forms that start with a character. */
+const indexes = new WeakMap<Secrets, { standIns: Map<string, string>; lengths: Map<string, number[]> }>();
+
 /** A text as it may be printed. The longest secret goes first, as it may hold a shorter one. */
 export function masked(text: string, secrets: Secrets | undefined): string {
-  return [...(secrets ?? [])]
-    .sort(([a], [b]) => b.length - a.length)
-    .flatMap(([secret, standIn]) => formsOf(secret).map((form) => [form, standIn] as const))
-    .reduce((rest, [secret, standIn]) => rest.replaceAll(secret, () => standIn), text);
+  if (!secrets?.size) return text;
+  const { standIns, lengths } = cached(indexes, secrets, () => {
+    const standIns = new Map(
+      [...secrets].flatMap(([secret, standIn]) => formsOf(secret).map((form) => [form, standIn])),
+    );
+    const byStart = [...groupBy(standIns.keys(), (form) => form.charAt(0))];
+    return {
+      standIns,
+      lengths: new Map(
+        byStart.map(([start, forms]) => [start, [...new Set(forms.map(({ length }) => length))].sort((a, b) => b - a)]),
+      ),
+    };
+  });
+  let shown = "";
+  // Two secrets may overlap, so every place is tried, also inside one that was found.
+  for (let at = 0, hiddenUntil = 0; at < text.length; at++) {
+    const length = lengths
+      .get(text.charAt(at))
+      ?.find((each) => at + each <= text.length && standIns.has(text.slice(at, at + each)));
+    if (at >= hiddenUntil) shown += length ? standIns.get(text.slice(at, at + length)) : text.charAt(at);
+    hiddenUntil = Math.max(hiddenUntil, at + (length ?? 0));
+  }
+  return shown;
 }
 
 /** As a message may quote it, or a template change it. */

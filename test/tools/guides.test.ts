@@ -7,7 +7,7 @@ import { crd, redirectGitHub, repository } from "../support/sources.js";
 
 /** Follows a guide: saves each block that names a file, runs each command, and looks for each text in what it printed. */
 function follow(guide) {
-  const cwd = scratch({ "package.json": '{ "type": "module" }' });
+  const cwd = repository(scratch({ "package.json": '{ "type": "module" }' })).folder;
   mkdirSync(join(cwd, "node_modules"));
   symlinkSync(ROOT, join(cwd, "node_modules/crd-gen"), "junction");
   for (const name of ["@types", "@kubernetes"])
