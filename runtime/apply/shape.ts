@@ -109,7 +109,8 @@ export class Shape {
 
   #declared(name: string): Schema | undefined {
     const { properties = {}, embeddedResource } = this.node;
-    return (embeddedResource && getOwn(RESOURCE_FIELDS, name)) ?? getOwn(properties, name);
+    const isOwn = embeddedResource && Object.hasOwn(RESOURCE_FIELDS, name);
+    return getOwn(isOwn ? RESOURCE_FIELDS : properties, name);
   }
 
   #child(schema: Schema): Shape {

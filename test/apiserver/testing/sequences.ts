@@ -156,9 +156,9 @@ function requestOf(seed, index, { table, apiVersion, namespace, collection, name
   const strategic = () => {
     const part = partOf(object);
     const containers = part.spec?.template?.spec?.containers;
-    if (containers && random.chance(0.3))
-      containers.unshift(pick({ name: "logs", $patch: "delete" }, { $patch: "replace" }));
-    else if (containers && random.chance(0.3))
+    const directive = containers && random.next();
+    if (directive < 0.3) containers.unshift(pick({ name: "logs", $patch: "delete" }, { $patch: "replace" }));
+    else if (directive < 0.5)
       part.spec.template.spec["$setElementOrder/containers"] = containers.map(({ name }) => ({ name }));
     // Of a patch that both adds and deletes one value, the server takes the parts in the random order of a Go map.
     if (part.metadata && random.chance(0.2) && !part.metadata.finalizers?.includes("example.com/a"))

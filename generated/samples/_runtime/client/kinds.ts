@@ -58,12 +58,14 @@ export type OptionalNamespace<Scope> = [Scope] extends ["Cluster"]
  */
 export type KindFor<K, Scope, Lacks, Verb> = K & {
   readonly scope: Scope;
-  // These last three are `unknown`, spelt so that it does not swallow the first.
-  readonly "~server"?: { lacks: Lacks } | NonNullable<unknown> | null | undefined;
+  readonly "~server"?: { lacks: Lacks } | AnyValue;
 } & NoInfer<Allows<Lacks, Verb>>;
 
+/** Spelt so, `unknown` does not swallow the other members of a union. */
+type AnyValue<T = unknown> = NonNullable<T> | null | undefined;
+
 export type ObjectFor<T extends Typed, Verb> = T &
-  NoInfer<FactsOf<T> extends { lacks: infer Lacks } ? Allows<Lacks, Verb> : unknown>;
+  NoInfer<FactsOf<T> extends { lacks: infer Lacks } ? Allows<Lacks, Verb> : object>;
 
 /** The member that a kind is found to be missing is the compiler's message. */
 type Allows<Lacks, Verb> = string extends Lacks

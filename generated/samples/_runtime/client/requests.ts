@@ -98,7 +98,7 @@ async function* textsOf({ chunks }: Response, signal: Signal | undefined): Async
     for (;;) {
       const next = await untilAborted(source.next(), signal);
       if (next.done === true) break;
-      yield decoder.decode(next.value as Uint8Array, { stream: true });
+      yield decoder.decode(next.value, { stream: true });
     }
     yield decoder.decode();
   } finally {
