@@ -34,7 +34,8 @@ export function readUnion(node: Node, reader: TypeReader, ownId: string | undefi
     if (shared.length === 0) return true;
     if (shared.join() === "type" && (member.$ref !== undefined || member.type)) {
       const own = reader.merge(member).node.type;
-      if (!own || commonTypes(own, base.type ?? []).join() !== own.join()) tests.allOf = [base];
+      const addsNull = !node.nullable && !base.type?.includes("null") && takesNull(member, reader.targets);
+      if (!own || addsNull || commonTypes(own, base.type ?? []).join() !== own.join()) tests.allOf = [base];
       return true;
     }
     return ownId !== undefined && member.$ref !== undefined && reader.merge(member).included.has(ownId);

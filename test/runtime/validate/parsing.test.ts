@@ -109,3 +109,10 @@ test("a pattern that takes too many steps is an issue, even under not", () => {
 test("a Promise or a Map is no object", () => {
   expect(messagesOf(parse(object({}), { a: new Map() }))).toEqual([expect.stringContaining("a holds a Map")]);
 });
+
+test("a nullable member lets no null past the type that stands beside its union", () => {
+  const others = { File: { ...object({ name: string }), nullable: true }, Link: object({ url: string }) };
+  const oneOf = Object.keys(others).map((name) => ({ $ref: `#/components/schemas/${name}` }));
+  const takesNull = (rest) => parse({ oneOf, ...rest }, null, others).valid;
+  expect([{ type: "object" }, { type: "object", nullable: true }, {}].map(takesNull)).toEqual([false, true, true]);
+});
