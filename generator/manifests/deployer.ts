@@ -46,7 +46,7 @@ export interface JobResult {
   /** The deployer's last step, which may depend on objects that are built later. */
   finish?(manifests: Manifest[]): Outcome[];
   /** Whether running it again would give something else, now that more is known. */
-  isStale?(): boolean;
+  isStale?: () => boolean;
 }
 
 /** What the builds of one side of a run share. */

@@ -176,7 +176,7 @@ function outcomesOf(release: Release, chart: Chart, output: HelmOutput, renderin
         (!field.inner &&
           typeof wanted !== "object" &&
           !line.includes("{{") &&
-          line.includes(field.isKey ? String(field.path.at(-1)) : String(wanted)));
+          line.includes(field.isKey ? String(field.path.at(-1)) : `${wanted as string}`));
       const origin = isLiteral ? undefined : traceValue(manifest, field, values, line);
       if (!origin) return inTemplate;
       const texts = secretTextsIn(outcomes.filter(isManifest).map(({ object }) => object));

@@ -140,7 +140,7 @@ export function traceValue(
     const shared = differs === -1 ? mine.length : differs;
     const isNamed = templateLine.split(/[^\w-]+/).includes(mine[0] ?? "") && templateLine.includes(`.${mine[0]}`);
     const isScalar = typeof node.value !== "object" && typeof wanted !== "object";
-    const [text, wantedText] = isScalar ? [String(node.value), String(wanted)] : ["", ""];
+    const [text = "", wantedText = ""] = isScalar ? [node.value, wanted].map(String) : [];
     const isEqual = isScalar
       ? text === wantedText
       : shared + Number(isNamed) > 0 && isDeepStrictEqual(node.value, wanted);

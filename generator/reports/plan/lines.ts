@@ -27,7 +27,8 @@ function linesOfField({ field, before, after }: FieldChange): string[] {
   if (
     values.every(
       (value) =>
-        value === undefined || (printJson(value).length <= LONGEST_INLINE && !String(value as string).includes("\n")),
+        value === undefined ||
+        (printJson(value).length <= LONGEST_INLINE && !(typeof value === "string" && value.includes("\n"))),
     )
   ) {
     return values.flatMap((value, index) =>

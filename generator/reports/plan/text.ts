@@ -17,7 +17,7 @@ export function textPlan(plan: Plan): string {
 export function describeChanges(changes: ObjectChange[]): string {
   const blocks = changes.map((change) => {
     const { action, destroys, consequence, fields } = change;
-    const note = consequence ? `: ${destroys ? consequence.replace("destroys", "DESTROYS") : consequence}` : "";
+    const note = (destroys ? " [DESTROYS]" : "") + (consequence ? `: ${consequence}` : "");
     return [loggable(`${action} ${titleOfChange(change)}${note}`), ...linesOfFields(fields).map((line) => `  ${line}`)];
   });
   return blocks

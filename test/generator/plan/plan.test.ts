@@ -170,7 +170,7 @@ test("the Markdown fits a comment, leads with what is destroyed, and keeps users
 });
 
 test.each([
-  ["plan new --old old", 0, /delete Namespace shop: DESTROYS/],
+  ["plan new --old old", 0, /delete Namespace shop \[DESTROYS\]/],
   ["plan new --old old --fail-on destroy", 1, /1 change destroys something/],
   ["plan old --old old --fail-on destroy", 0, /^No changes\./],
   ["plan emptied --old old", 0, /2 to delete/],
