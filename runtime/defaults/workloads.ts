@@ -84,7 +84,10 @@ export function workloadDefaults(): Defaulters {
       successfulJobsHistoryLimit: 3,
       failedJobsHistoryLimit: 1,
     }),
-    "autoscaling.v1.HorizontalPodAutoscalerSpec": constants({ minReplicas: 1 }),
+    "autoscaling.v1.HorizontalPodAutoscaler": (object) => {
+      const hasMetrics = object.at("metadata.annotations").child("autoscaling.alpha.kubernetes.io/metrics").isGiven;
+      fill(object.at("spec"), { minReplicas: 1, targetCPUUtilizationPercentage: hasMetrics ? undefined : 80 });
+    },
     "autoscaling.v2.HorizontalPodAutoscalerSpec": autoscalerSpec,
   };
 }

@@ -9,8 +9,6 @@ const BY_KIND = {
   PersistentVolumeClaim: /^metadata\.finalizers/,
   VolumeAttributesClass: /^metadata\.finalizers/,
   Node: /^spec\.taints/,
-  // This default comes from storing the object as autoscaling/v2, after admission.
-  HorizontalPodAutoscaler: /^spec\.targetCPUUtilizationPercentage/,
   // We leave a CRD's schema as it is written.
   CustomResourceDefinition: /\.openAPIV3Schema\./,
 };

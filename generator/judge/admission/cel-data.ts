@@ -84,7 +84,11 @@ export function toJson(slot: Slot, isConfiguration: boolean): unknown {
   const scalar = isA(value, "uint") ? value.value : value;
   if (typeof scalar === "bigint") return Number.isSafeInteger(Number(scalar)) ? Number(scalar) : scalar;
   if (typeof value !== "object" || value === null) return value;
-  if (value.type === "list") return value.items.map((item) => toJson(item, isConfiguration));
+  if (value.type === "list") {
+    if (isConfiguration && value.items.some(isBuilt))
+      fail("the server cannot apply a list that holds a list or a map; write each item as Object.<path>{…}");
+    return value.items.map((item) => toJson(item, isConfiguration));
+  }
   if (value.type === "bytes") return Buffer.from(value.value, "latin1").toString("base64");
   if (value.type !== "map") return fail(`a patch cannot hold a value of the type ${value.type}`);
   const object: PlainObject = {};

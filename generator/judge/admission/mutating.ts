@@ -1,6 +1,8 @@
 // MutatingAdmissionPolicy.
 import { applyJsonPatch, atomicFieldsOf, FailedTest, mergeApplied, PatchError } from "../../../runtime/apply/index.js";
-import { fingerprint, isObject, type PlainObject } from "../../../runtime/objects.js";
+import { misfitsOf } from "../../../runtime/apply/merge.js";
+import { shapeOf } from "../../../runtime/apply/shape.js";
+import { fieldName, fingerprint, isObject, type PlainObject } from "../../../runtime/objects.js";
 import { valueAt } from "../../base/values.js";
 import { serverFaults, tableOf } from "../engine.js";
 import { isIssue } from "../faults.js";
@@ -117,5 +119,8 @@ function merged({ object, definition }: AdmissionRequest, configuration: unknown
   const atomic = atomicFieldsOf(table, configuration);
   if (atomic.length > 0)
     throw new PatchError(`an apply configuration may not set an atomic list or map: ${atomic.join(", ")}`);
+  const repeat = misfitsOf(shapeOf(table), object).find(({ repeatedKeys }) => repeatedKeys);
+  if (repeat)
+    throw new PatchError(`nothing can be applied to the object, as ${fieldName(repeat.path)} repeats an earlier item`);
   return mergeApplied(table, object, configuration);
 }

@@ -13,11 +13,19 @@ const PROTECTIONS = new Map([
   ["VolumeAttributesClass", "kubernetes.io/vac-protection"],
 ]);
 
-/** Storage gets a finalizer that keeps it while it is in use. */
+const NOT_READY = { key: "node.kubernetes.io/not-ready", effect: "NoSchedule" };
+
+/** New storage gets a finalizer that keeps it while it is in use, and a new Node a taint that keeps pods off it. */
 export function withProtection({ object, old, definition }: AdmissionRequest): PlainObject {
-  const finalizer = definition.flavor === "builtin" && !old && PROTECTIONS.get(definition.kind);
-  if (!finalizer) return object;
-  return withMetadata(object, { finalizers: [...new Set([...listAt(object, "metadata", "finalizers"), finalizer])] });
+  if (old || definition.flavor !== "builtin") return object;
+  const finalizer = PROTECTIONS.get(definition.kind);
+  if (finalizer)
+    return withMetadata(object, { finalizers: [...new Set([...listAt(object, "metadata", "finalizers"), finalizer])] });
+  const taints = listAt(object, "spec", "taints");
+  const isNotReady = (taint: unknown): boolean =>
+    textAt(taint, "key") === NOT_READY.key && textAt(taint, "effect") === NOT_READY.effect;
+  if (definition.kind !== "Node" || taints.some(isNotReady)) return object;
+  return { ...object, spec: { ...mapAt(object, "spec"), taints: [...taints, NOT_READY] } };
 }
 
 /** The service account may opt out of its token, so the caller says whether it does. */

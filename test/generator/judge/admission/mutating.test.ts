@@ -33,6 +33,7 @@ test.each([
   ["[JSONPatch{op: 'test', path: '/spec/replicas', value: 9}, JSONPatch{op: 'remove', path: '/spec'}]", "Fail", true],
   ["Object{spec: Object.spec{selector: Object.spec.selector{matchLabels: {'a': 'b'}}}}", "Fail", false],
   ["Object{spec: Object.spec{replicas: null}}", "Fail", false],
+  [SIDECAR.replace(/\[.*\]/, "[{'name': 'proxy', 'image': 'proxy'}]"), "Fail", false],
 ])("%s with the failurePolicy %s", async (patch, failurePolicy, valid) => {
   expect((await admit([web(), mutating(patch, { failurePolicy })])).valid).toBe(valid);
 });
@@ -57,6 +58,11 @@ test("1.36, the default, serves the policy and its binding as v1", async () => {
   const policy = mutating("Object{}");
   expect(await admit([policy])).toMatchObject({ valid: true, findings: [] });
   expect(await admit([policy], { kubernetesVersion: "1.35" })).toMatchObject({ valid: false });
+});
+
+test("nothing can be applied to an object that repeats an item", async () => {
+  const { messages } = await admit([web({ env: [{ name: "A" }, { name: "A" }] }), mutating(LABEL)]);
+  expect(messages).toMatch(/denies it: a mutation fails: .*env\[1\] repeats/);
 });
 
 test("a DaemonSet always has annotations to add to", async () => {

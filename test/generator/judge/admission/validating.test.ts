@@ -126,6 +126,15 @@ test("a Pod has what every cluster's plugins add, and its token is in doubt", as
   expect(await judged("!has(object.spec.volumes)")).toEqual(UNCHECKED);
 });
 
+test("a new Node is not ready, and a new claim is protected and has no phase", async () => {
+  const holds = async (object, expression) =>
+    (await admit([object, validating(expression, { matchConstraints: { resourceRules: [rule()] } })])).findings;
+  const spec = { accessModes: ["ReadWriteOnce"], resources: { requests: { storage: "1Gi" } } };
+  const claim = named("v1", "PersistentVolumeClaim", "a", { spec });
+  expect(await holds(named("v1", "Node", "a"), "object.spec.taints[0].key.endsWith('not-ready')")).toEqual([]);
+  expect(await holds(claim, "size(object.metadata.finalizers) == 1 && !has(object.status.phase)")).toEqual([]);
+});
+
 test("no message shows a Secret, as the object or as a parameter", async () => {
   const secret = named("v1", "Secret", "keys", { stringData: { key: "hunter2" } });
   const leak = (name) => [
