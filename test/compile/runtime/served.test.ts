@@ -53,7 +53,7 @@ export async function calls(k8s: Client, worker: Worker, partial: Apply<Worker>)
   await k8s.applyStatus(Worker, { metadata: at, status: { phase: "Idle" } }, options);
   await k8s.patch(Worker, at, { spec: { tags: null } });
   await k8s.patch(Worker, at, jsonPatch(Worker).remove(Worker.pointer.spec.tags));
-  await k8s.create(TokenReview.create({ metadata: {}, spec: {} }));
+  await k8s.create(TokenReview.create({ metadata: {}, spec: { token: "a" } }));
   // @ts-expect-error: no namespace
   await k8s.get(Worker, { name: "a" });
   // @ts-expect-error: no namespace
@@ -71,7 +71,7 @@ export async function calls(k8s: Client, worker: Worker, partial: Apply<Worker>)
   // @ts-expect-error: it can only be created
   k8s.list(TokenReview);
   // @ts-expect-error: it can only be created
-  await k8s.replace(TokenReview.create({ metadata: {}, spec: {} }));
+  await k8s.replace(TokenReview.create({ metadata: {}, spec: { token: "a" } }));
   // @ts-expect-error: it has no status
   await k8s.applyStatus(ConfigMap, { metadata: at }, options);
   // @ts-expect-error: a patch for another kind
