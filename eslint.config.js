@@ -37,6 +37,11 @@ export default defineConfig(
   js.configs.recommended,
   tseslint.configs.recommended,
   { languageOptions: { globals: globals.node } },
+  {
+    files: ["bin/**"],
+    languageOptions: { sourceType: "commonjs" },
+    rules: { "@typescript-eslint/no-require-imports": "off" },
+  },
   { files: ["templates/site/**", "test/browser/**"], languageOptions: { globals: globals.browser } },
   {
     files: SOURCE,

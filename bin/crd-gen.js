@@ -1,6 +1,6 @@
 #!/usr/bin/env node
-import { createRequire } from "node:module";
+// This folder is CommonJS, so that a short run does not have to start Node's loader of ES modules.
+const { loadBundle } = require("./bundle.js");
 
-const { main } = createRequire(import.meta.url)("../dist/generator/bundle/main.cjs");
-
-await main(process.argv.slice(2));
+const args = process.argv.slice(2);
+void loadBundle(args[0]).main(args);

@@ -80,11 +80,14 @@ function* documentsOf(source: Source, file: string, strict: boolean): Generator<
   }
 }
 
+let replacedKeys = 0;
+const STRICT_SETTINGS = { ...READ_SETTINGS, strict: true, onReplacedKey: () => replacedKeys++ };
+
 /** The documents of one text. `list` is the List that it was cut from. */
 function parseSource(source: Source, file: string, strict: boolean, list?: List): Document[] {
-  let mayRepeatKeys = false;
-  const settings = strict ? { strict, onReplacedKey: () => (mayRepeatKeys = true), ...READ_SETTINGS } : READ_SETTINGS;
-  const root = readValue(source, settings);
+  const before = replacedKeys;
+  const root = readValue(source, strict ? STRICT_SETTINGS : READ_SETTINGS);
+  const mayRepeatKeys = replacedKeys > before;
   const rootWithKinds =
     list && (Array.isArray(root) ? root.map((item) => withKindOf(list, item)) : withKindOf(list, root));
 

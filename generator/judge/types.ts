@@ -99,14 +99,14 @@ export type JudgeStep = (subject: Subject) => Fault[];
 
 /** What the judge makes of one manifest. It has no result when it is skipped. */
 export interface Judgement {
-  result?: ManifestResult;
+  result?: ManifestResult | undefined;
   unchecked: Unchecked[];
   /** The server would refuse it as an update, so its deployer deletes the stored object first. */
-  isReplaced?: boolean;
+  isReplaced?: boolean | undefined;
 }
 
 /** A manifest with its verdict, or a result in the place of what could not be read or built. */
-export type Judged = Omit<Judgement, "unchecked"> & { manifest?: Manifest };
+export type Judged = Omit<Judgement, "unchecked"> & { manifest?: Manifest | undefined };
 
 /** A fault as it may be printed, with its place in the file. A field that is missing has the place of its parent. */
 export interface Finding extends Pick<Fault, "check" | "reason" | "field" | "path" | "message"> {

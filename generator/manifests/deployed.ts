@@ -4,8 +4,8 @@ import type { BuiltInputs } from "./builds.js";
 import { ClusterNames } from "./clusters.js";
 import type { DeployOptions, Tools } from "./deployer.js";
 import { openInputs, type Checkout, type Inputs } from "./inputs.js";
-import { KUSTOMIZATION_FILE } from "./kustomize/files.js";
-import { mentions, outcomesIn } from "./read.js";
+import { KUSTOMIZATION_FILE, patchFiles } from "./kustomize/files.js";
+import { mentions, outcomesIn, outcomesOfFile } from "./read.js";
 import { asDecrypted } from "./sops.js";
 import { isManifest, type Manifest, type Outcome } from "./types.js";
 import { withGiven, withVariables } from "./variables/index.js";
@@ -23,6 +23,7 @@ export class Deployed {
   /** What became of all other files. */
   readonly others: Outcome[];
   private readonly asSent: BuiltInputs["asSent"];
+  private isPatch: ((file: SourceFile) => boolean) | undefined;
   private held: Outcome[] | undefined;
 
   constructor({ loose, outcomes, asSent, builtFiles = 0 }: BuiltInputs) {
@@ -34,16 +35,25 @@ export class Deployed {
     this.isPartial = outcomes.some((each) => "error" in each || ("status" in each && each.status === "unsupported"));
   }
 
-  /** Every object, one at a time, and what became of each document that is none. */
-  *outcomes(): Generator<Outcome, void> {
+  /** Every object, one at a time, and what became of each document that is none. `instead` may answer for a file. */
+  *outcomes<Other = never>(instead?: (index: number) => Other[] | undefined): Generator<Outcome | Other, void> {
     yield* this.others.filter((outcome) => !isManifest(outcome));
-    yield* this.held ?? this.sentFrom(this.files);
+    if (this.held) yield* this.held;
+    else for (const index of this.files.keys()) yield* instead?.(index) ?? this.outcomesAt(index);
     yield* this.others.filter(isManifest);
+  }
+
+  /** Those of one of `files`. */
+  *outcomesAt(index: number): Generator<Outcome, void> {
+    const file = this.files[index] as SourceFile;
+    this.isPatch ??= patchFiles(this.files);
+    for (const outcome of outcomesOfFile(file, this.isPatch(file)))
+      yield isManifest(outcome) ? this.asSent(outcome, file) : outcome;
   }
 
   /** Every object at once. They are kept, so that no file is read again. */
   manifests(): Manifest[] {
-    this.held ??= [...this.sentFrom(this.files)];
+    this.held ??= this.files.flatMap((_, index) => [...this.outcomesAt(index)]);
     return [...this.held, ...this.others].filter(isManifest);
   }
 
@@ -54,7 +64,7 @@ export class Deployed {
 
   /** The objects that pass a test, which none can that lacks all of some words. Only the files with one are parsed. */
   select(words: string[], test: (manifest: Manifest) => boolean): Manifest[] {
-    const loose = this.sentFrom(this.files.filter((file) => mentions(file, ...words)));
+    const loose = this.files.flatMap((file, index) => (mentions(file, ...words) ? [...this.outcomesAt(index)] : []));
     return [...loose, ...this.others].filter(isManifest).filter(test);
   }
 
@@ -64,13 +74,6 @@ export class Deployed {
       if ("error" in outcome) throw outcome.error;
       return isManifest(outcome) ? outcome : [];
     });
-  }
-
-  private *sentFrom(files: SourceFile[]): Generator<Outcome, void> {
-    const byName = new Map(files.map((file) => [file.name, file]));
-    for (const outcome of outcomesIn(files)) {
-      yield isManifest(outcome) ? this.asSent(outcome, byName.get(outcome.document.file) as SourceFile) : outcome;
-    }
   }
 }
 

@@ -35,6 +35,9 @@ export interface Inputs {
   isIgnored: (name: string) => boolean;
 }
 
+/** Each file is searched for definitions and installers before it is judged. This much text is kept meanwhile. */
+const KEPT_BYTES = 32 * 1024 * 1024;
+
 /** An input that cannot be opened is set aside, unless no other can be. With `checkout`, local inputs are read as it has them. */
 export async function openInputs(inputs: string[], options: InputOptions, checkout?: Checkout): Promise<Inputs> {
   const { wanted, globs } = splitNegated(inputs, options.cwd);
@@ -80,10 +83,13 @@ export async function openInputs(inputs: string[], options: InputOptions, checko
   const others = unopened.map((error): Outcome =>
     isIgnored(error.details.file ?? "") ? ignored(error.details.file ?? "") : { reason: "Unreadable", error },
   );
+  let room = KEPT_BYTES;
   for (const [path, [file, repository]] of found) {
     if (isIgnored(file.name)) others.push(ignored(file.name));
     else files.set(file, repository);
-    if (files.has(file) && "path" in file.content) repository.list(path, file);
+    if (!files.has(file) || !("path" in file.content)) continue;
+    repository.list(path, file);
+    if ((room -= file.size) >= 0) file.content.kept = {};
   }
   return { files, others, isIgnored };
 }

@@ -3,7 +3,7 @@ import { globSync } from "tinyglobby";
 import { fingerprint, without } from "../../runtime/objects.js";
 import { cached, groupBy, highestBy } from "../base/lists.js";
 import { mayShareCluster } from "./clusters.js";
-import { realPath, sharedDepth } from "./paths.js";
+import { sharedDepth } from "./paths.js";
 import { manifestsOfKinds, mentions } from "./read.js";
 import type { Repository } from "./repository.js";
 import { asDecrypted } from "./sops.js";
@@ -74,7 +74,7 @@ export class KnownObjects {
     return cached(this.files, repository, () =>
       globSync("**/*.{yaml,yml}", { cwd: repository.top, ignore: "**/node_modules", followSymbolicLinks: false })
         .sort()
-        .map((path) => realPath(join(repository.top, path)))
+        .map((path) => join(repository.top, path))
         .filter((path) => repository.holds(path) && !repository.isIgnored(path))
         .map((path) => repository.fileAt(path)),
     );

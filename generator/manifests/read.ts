@@ -9,10 +9,12 @@ import { isManifest, type Manifest, type Outcome } from "./types.js";
 /** What each document of some files is, one at a time. Folders also hold kustomizations, their patches and other YAML. */
 export function* outcomesIn(files: SourceFile[]): Generator<Outcome, void> {
   const isPatch = patchFiles(files);
-  for (const file of files) {
-    if (!file.explicit && isPatch(file)) yield { status: "skipped", cause: "kustomize patch" };
-    else for (const document of streamDocuments(file, { strict: true })) yield outcomeOf(document, file.explicit);
-  }
+  for (const file of files) yield* outcomesOfFile(file, isPatch(file));
+}
+
+export function* outcomesOfFile(file: SourceFile, isPatch: boolean): Generator<Outcome, void> {
+  if (!file.explicit && isPatch) yield { status: "skipped", cause: "kustomize patch" };
+  else for (const document of streamDocuments(file, { strict: true })) yield outcomeOf(document, file.explicit);
 }
 
 /** `mustBeManifest` makes a fault of other YAML, which is otherwise skipped. */
@@ -58,13 +60,17 @@ function resemblesManifest(value: unknown): boolean {
 
 /** Whether a file has any of some words. Searching is many times faster than parsing. */
 export function mentions(file: SourceFile, ...words: string[]): boolean {
-  const overlap = Math.max(...words.map((word) => word.length));
-  let tail = "";
+  let previous = "";
   try {
     for (const chunk of readText(file)) {
-      const seam = tail + chunk.slice(0, overlap);
-      if (words.some((word) => chunk.includes(word) || seam.includes(word))) return true;
-      tail = chunk.slice(-overlap);
+      for (const word of words) {
+        if (
+          chunk.includes(word) ||
+          (previous && (previous.slice(-word.length) + chunk.slice(0, word.length)).includes(word))
+        )
+          return true;
+      }
+      previous = chunk;
     }
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
@@ -73,16 +79,28 @@ export function mentions(file: SourceFile, ...words: string[]): boolean {
 }
 
 /** A manifest with another object in the place of its own. */
-export function withObject(manifest: Pick<Manifest, "document" | "build">, object: Record<string, unknown>): Manifest {
+export function withObject(
+  manifest: Pick<Manifest, "document"> & Partial<Manifest>,
+  object: Record<string, unknown>,
+): Manifest {
   const { apiVersion, kind, metadata } = object;
+  const { document, build, cluster, trace, unknowns, secrets, template, renderings } = manifest;
+  // Every member is written out, so that all manifests have one shape. A spread makes each its own on Node 20.
   return {
-    ...manifest,
+    document,
     object,
     apiVersion: textOf(apiVersion),
     kind: textOf(kind),
     name: textOf(getOwn(metadata, "name")),
-    namespace: textOf(getOwn(metadata, "namespace")) || (manifest.build?.namespace ?? ""),
-  };
+    namespace: textOf(getOwn(metadata, "namespace")) || (build?.namespace ?? ""),
+    build,
+    cluster,
+    trace,
+    unknowns,
+    secrets,
+    template,
+    renderings,
+  } satisfies Record<keyof Manifest, unknown>;
 }
 
 function textOf(value: unknown): string {

@@ -53,7 +53,9 @@ export class Repository {
   }
 
   nameOf(path: string): string {
-    const name = this.listed.get(path)?.name ?? this.layout.nameOf(path);
+    const listed = this.listed.get(path);
+    if (listed) return listed.name;
+    const name = this.layout.nameOf(path);
     this.paths.set(name, path);
     return name;
   }
@@ -82,6 +84,8 @@ export class Repository {
   }
 
   fileAt(path: string): SourceFile {
+    const listed = this.listed.get(path);
+    if (listed) return listed.explicit ? { ...listed, explicit: false } : listed;
     const name = this.nameOf(path);
     const size = typeOfPath(path) === "file" ? statSync(path).size : 0;
     return { name, content: { path }, size, explicit: false, source: { name } };

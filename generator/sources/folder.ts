@@ -1,7 +1,7 @@
-import { existsSync, readdirSync, realpathSync, statSync, type Stats } from "node:fs";
+import { existsSync, readdirSync, realpathSync, statSync, type Dirent, type Stats } from "node:fs";
 import { join } from "node:path";
 import type { SourceInfo } from "../model/types.js";
-import { inside, type NamedPath } from "./named-path.js";
+import { childOf, inside, type NamedPath } from "./named-path.js";
 import { unreadable } from "./read.js";
 import type { OpenOptions, SourceFile } from "./types.js";
 
@@ -20,7 +20,7 @@ export async function readFolder(root: NamedPath, source: SourceInfo, options: O
   const visited = new Set<string>();
 
   async function visit(folder: NamedPath): Promise<void> {
-    const realPath = realpathSync(folder.path);
+    const realPath = realpathSync.native(folder.path);
     if (visited.has(realPath)) return;
     visited.add(realPath);
     const isChart = options.rendersCharts !== false && existsSync(join(folder.path, "Chart.yaml"));
@@ -29,15 +29,16 @@ export async function readFolder(root: NamedPath, source: SourceInfo, options: O
       files.push(...(await readChart(folder, source, options, readFolder)));
       return;
     }
-    for (const entryName of entriesOf(folder).filter((name) => !isChart || !CHART_FOLDERS.includes(name))) {
-      const entry = inside(folder, entryName);
+    for (const found of entriesOf(folder).filter(({ name }) => !isChart || !CHART_FOLDERS.includes(name))) {
+      const isWanted = DOCUMENT_FILE.test(found.name) || (options.unbuilt && found.name === "Kustomization");
+      if (found.isFile() && !isWanted) continue;
+      const entry = inside(folder, found.name);
       const stats = statEntry(entry);
-      const isWanted = DOCUMENT_FILE.test(entryName) || (options.unbuilt && entryName === "Kustomization");
       if (stats?.isDirectory()) await visit(entry);
       else if ((!stats || stats.isFile()) && isWanted) {
         files.push({
           name: entry.name,
-          content: { path: entry.path },
+          content: { path: entry.path, realPath: found.isFile() ? childOf(realPath, found.name) : undefined },
           size: stats?.size ?? 0,
           explicit: false,
           source,
@@ -50,11 +51,11 @@ export async function readFolder(root: NamedPath, source: SourceInfo, options: O
   return files;
 }
 
-function entriesOf(folder: NamedPath): string[] {
+function entriesOf(folder: NamedPath): Dirent[] {
   try {
-    return readdirSync(folder.path)
-      .filter((entryName) => !isSkipped(entryName))
-      .sort();
+    return readdirSync(folder.path, { withFileTypes: true })
+      .filter(({ name }) => !isSkipped(name))
+      .sort((a, b) => (a.name < b.name ? -1 : 1));
   } catch (error) {
     throw unreadable(folder.name, error);
   }

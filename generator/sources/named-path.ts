@@ -1,5 +1,5 @@
 import { statSync, type Stats } from "node:fs";
-import { dirname, isAbsolute, join, relative, resolve } from "node:path";
+import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { InputError } from "../base/errors.js";
 import { unreadable } from "./read.js";
 import type { SourceOptions } from "./types.js";
@@ -11,8 +11,13 @@ export interface NamedPath {
 }
 
 export function inside(folder: NamedPath, entryName: string): NamedPath {
-  const prefix = folder.name === "." ? "" : folder.name.replace(/(?<![:/\\])$/, "/");
-  return { path: join(folder.path, entryName), name: prefix + entryName };
+  const prefix = folder.name === "." ? "" : /[:/\\]$/.test(folder.name) ? folder.name : `${folder.name}/`;
+  return { path: childOf(folder.path, entryName), name: prefix + entryName };
+}
+
+/** As `join`, which spends most of its time on what a folder's own entries never need. */
+export function childOf(folder: string, entryName: string): string {
+  return /^\w[^/\\]*$/.test(entryName) && /\w$/.test(folder) ? folder + sep + entryName : join(folder, entryName);
 }
 
 export function namedPathOf(input: string, { cwd }: SourceOptions): NamedPath {

@@ -11,7 +11,12 @@ const CHUNK_BYTES = 32 * 1024;
 const HEAD_BYTES = 2048;
 
 /** A file's text, in pieces. As for kubectl, it is UTF-8 unless a byte order mark says UTF-16. */
-export function* readText(file: SourceFile): Generator<string, void> {
+export function readText(file: SourceFile): Iterable<string> {
+  const kept = "kept" in file.content && file.size <= WHOLE_FILE_BYTES ? file.content.kept : undefined;
+  return kept ? [(kept.text ??= [...decode(file)].join(""))] : decode(file);
+}
+
+function* decode(file: SourceFile): Generator<string, void> {
   // `readSource` refuses a file beyond the limit.
   const stream = file.size > WHOLE_FILE_BYTES && file.size <= LIMITS.fileBytes;
   let decoder: InstanceType<typeof TextDecoder> | undefined;
@@ -20,7 +25,7 @@ export function* readText(file: SourceFile): Generator<string, void> {
       decoder ??= new TextDecoder(getBOMEncoding(bytes) ?? "utf-8", { fatal: true });
       yield decoder.decode(bytes, { stream });
     }
-    decoder?.decode();
+    if (stream) decoder?.decode();
   } catch (error) {
     const { code, syscall } = error as NodeJS.ErrnoException;
     if (code === "ERR_ENCODING_INVALID_ENCODED_DATA") throw notText(file);

@@ -5,7 +5,7 @@ export interface SourceFile {
   /** As messages name it: a path as the user would type it, `<stdin>`, or a source and the path inside it. */
   name: string;
   /** A file on disk is read when it is needed, so that a large input is never in memory at once. */
-  content: { path: string } | { bytes: Uint8Array };
+  content: DiskContent | { bytes: Uint8Array };
   size: number;
   /** Named by the user, rather than found in a folder, glob or archive. */
   explicit: boolean;
@@ -18,6 +18,14 @@ export interface SourceFile {
   catalog?: CatalogEntry;
   /** Set on the empty file that stands for a catalog whose files are fetched as they are needed. */
   template?: string;
+}
+
+export interface DiskContent {
+  path: string;
+  /** With links followed, where that is known already. */
+  realPath?: string | undefined;
+  /** Set where the text is to be kept once it has been read, as it will be asked for again. */
+  kept?: { text?: string };
 }
 
 export interface CatalogEntry {

@@ -6,13 +6,14 @@ import { Judge } from "../judge/judge.js";
 import { KindRegistry } from "../judge/kinds.js";
 import { NO_OBJECT } from "../judge/results.js";
 import { StoredObjects } from "../judge/stored.js";
-import type { Acceptance, Judged, ManifestResult } from "../judge/types.js";
+import type { Acceptance, Judged, Judgement, ManifestResult } from "../judge/types.js";
 import { DEFINITION_KINDS, definitionsAmong, isDefinitionKind } from "../manifests/definitions.js";
 import type { Deployed } from "../manifests/deployed.js";
 import { isManifest, type Manifest, type Outcome, type Unchecked } from "../manifests/types.js";
 import { SchemaSet } from "../pipeline/schema-set.js";
 import { totalSize } from "../sources/read.js";
 import { openAdmission, openPolicies } from "./admission.js";
+import type { Ahead } from "./ahead.js";
 import { withCatalogs } from "./catalogs.js";
 import type { Settings } from "./settings.js";
 
@@ -33,6 +34,8 @@ export class ValidationRun implements Validation {
   readonly judge: Judge;
   /** What has been met so far whose objects could not be seen. */
   readonly gaps: Unchecked[] = [];
+  /** Set where a second thread judges some of the files. */
+  ahead: Ahead | undefined;
   private readonly deployed: Deployed;
   private readonly settings: Settings;
 
@@ -76,7 +79,7 @@ export class ValidationRun implements Validation {
   }
 
   *[Symbol.iterator](): Generator<ManifestResult, void> {
-    for (const { result } of this.judged()) if (result) yield result;
+    for (const { result } of this.judged({ ahead: this.ahead })) if (result) yield result;
     const { stored } = this.judge;
     // A failed `kubectl get` leaves an empty file, and no transition rule would run.
     if (this.settings.old?.length && stored.paired.size === 0) {
@@ -91,9 +94,18 @@ export class ValidationRun implements Validation {
   }
 
   /** Each manifest, with its result unless it is skipped, and a result for each failure. `prepare` may change a manifest first. */
-  *judged({ prepare = (manifest: Manifest): Manifest => manifest, allowEmpty = false } = {}): Generator<Judged, void> {
+  *judged({
+    prepare = (manifest: Manifest): Manifest => manifest,
+    allowEmpty = false,
+    ahead = undefined as Ahead | undefined,
+  } = {}): Generator<Judged, void> {
     let isEmpty = !allowEmpty;
-    for (const outcome of this.deployed.outcomes()) {
+    for (const outcome of this.deployed.outcomes(ahead)) {
+      if ("unchecked" in outcome) {
+        isEmpty = false;
+        yield this.entered(outcome);
+        continue;
+      }
       if ("status" in outcome) {
         isEmpty &&= outcome.file === undefined;
         if (outcome.status !== "skipped") this.gaps.push(outcome);
@@ -106,11 +118,14 @@ export class ValidationRun implements Validation {
         continue;
       }
       const manifest = prepare(outcome);
-      const { result, unchecked, ...more } = this.judge.judge(manifest);
-      for (const each of unchecked) this.enter(each);
-      yield { manifest, ...more, ...(result && { result: this.counted(result) }) };
+      yield this.entered(this.judge.judge(manifest), manifest);
     }
     if (isEmpty) throw noManifests(this.deployed);
+  }
+
+  private entered({ result, unchecked, isReplaced }: Judgement, manifest?: Manifest): Judged {
+    for (const each of unchecked) this.enter(each);
+    return { manifest, result: result && this.counted(result), isReplaced };
   }
 
   private counted(result: ManifestResult): ManifestResult {

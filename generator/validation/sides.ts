@@ -5,6 +5,7 @@ import { withDeployed, type Deployed, type Side } from "../manifests/deployed.js
 import { realPath } from "../manifests/paths.js";
 import { isManifest, type Outcome } from "../manifests/types.js";
 import { parseLocation } from "../sources/location.js";
+import { judgeAhead } from "./ahead.js";
 import { ValidationRun } from "./run.js";
 import { manifestInputs, resolveSettings, type Settings, type ValidationOptions } from "./settings.js";
 
@@ -17,9 +18,13 @@ export async function withValidation<Result>(
   const settings = await resolveSettings(options, inputs);
   const named = manifestInputs(inputs, settings);
   const sides = await oldSides(named, settings);
-  return withDeployed([{ inputs: named, options: settings }, ...sides], async ([deployed, ...old]) =>
-    use(await ValidationRun.open(deployed as Deployed, settings, oldOutcomes(sides, old, deployed as Deployed))),
-  );
+  return withDeployed([{ inputs: named, options: settings }, ...sides], async ([next, ...old]) => {
+    const deployed = next as Deployed;
+    const ahead = judgeAhead(named, settings, deployed);
+    return use(
+      Object.assign(await ValidationRun.open(deployed, settings, oldOutcomes(sides, old, deployed)), { ahead }),
+    );
+  });
 }
 
 /** It is built just as the manifests are. A git ref with no path stands for the manifests' own inputs at that ref. */

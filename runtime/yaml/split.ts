@@ -9,27 +9,28 @@ const LIKELY_END = /\n---|\}\s*\{/;
  */
 export function* splitDocuments(chunks: Iterable<string>): Generator<Source, void> {
   let pending = "";
-  let position = { line: 1, column: 1 };
+  let { line, column } = { line: 1, column: 1 };
   let retryAtLength = 0;
-  for (const chunk of chunks) {
-    pending += chunk;
-    if (pending.length >= retryAtLength && LIKELY_END.test(chunk)) yield* takeComplete();
-  }
-  if (pending.length * 2 > retryAtLength) yield* takeComplete();
-  if (pending) yield { text: pending, ...position };
-
-  function* takeComplete(): Generator<Source, void> {
+  const takeComplete = (): Source[] => {
+    const sources: Source[] = [];
     let start = 0;
     for (let end = documentEnd(pending, 0); end !== undefined; end = documentEnd(pending, start)) {
-      const source = { text: pending.slice(start, end), ...position };
-      yield source;
-      position = positionAt(source, source.text.length);
+      const source = { text: pending.slice(start, end), line, column };
+      sources.push(source);
+      ({ line, column } = positionAt(source, source.text.length));
       start = end;
     }
     pending = pending.slice(start);
     // Waiting for twice the text keeps the search for the end of a long document linear.
     retryAtLength = pending.length * 2;
+    return sources;
+  };
+  for (const chunk of chunks) {
+    pending += chunk;
+    if (pending.length >= retryAtLength && LIKELY_END.test(chunk)) yield* takeComplete();
   }
+  if (pending.length * 2 > retryAtLength) yield* takeComplete();
+  if (pending) yield { text: pending, line, column };
 }
 
 /** Where the next document starts, if the text reaches that far. */

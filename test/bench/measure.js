@@ -24,7 +24,7 @@ const env = {
 
 /** Runs a Node program, and gives the wall-clock seconds and peak megabytes of the whole process. */
 export function measure(args, expectedStatus = 0, input = undefined, cwd = WORK) {
-  const command = ["--max-old-space-size=8192", "--require", here("peak-memory.cjs"), ...args];
+  const command = ["--require", here("peak-memory.cjs"), ...args];
   const settings = { cwd, env, input, stdio: ["pipe", "ignore", "pipe"], maxBuffer: 2 ** 30 };
   const start = performance.now();
   const { status, stderr } = spawnSync(process.execPath, command, settings);
@@ -51,17 +51,18 @@ export function crdGen(args, expectedStatus, input, cwd) {
   return measure([join(ROOT, "bin/crd-gen.js"), ...args], expectedStatus, input, cwd);
 }
 
-const peer = (path) => join(PEERS, "node_modules", path);
+/** The peers need more than Node's usual heap for a large provider. */
+const peer = (path) => ["--max-old-space-size=8192", join(PEERS, "node_modules", path)];
 
 const GENERATORS = {
   "crd-gen": (input, out) => crdGen([input, "-o", out, "--no-prettier"]),
   "crd-gen --prettier": (input, out) => crdGen([input, "-o", out, "--prettier"]),
   "crd-gen --package": (input, out) => crdGen([input, "-o", out, "--no-prettier", "--package", "crds"]),
   cdk8s: (input, out) =>
-    measure([peer("cdk8s-cli/bin/cdk8s"), "import", input, "-l", "typescript", "-o", out, "--no-save"]),
-  "openapi-typescript": (input, out) => measure([peer("openapi-typescript/bin/cli.js"), input, "-o", out]),
+    measure([...peer("cdk8s-cli/bin/cdk8s"), "import", input, "-l", "typescript", "-o", out, "--no-save"]),
+  "openapi-typescript": (input, out) => measure([...peer("openapi-typescript/bin/cli.js"), input, "-o", out]),
   "crd-generate": (input, out) =>
-    measure([peer("@kubernetes-models/crd-generate/bin/crd-generate.js"), "--input", input, "--output", out]),
+    measure([...peer("@kubernetes-models/crd-generate/bin/crd-generate.js"), "--input", input, "--output", out]),
 };
 
 /** Generates into an empty folder, with no cache. */

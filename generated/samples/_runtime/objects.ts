@@ -58,8 +58,9 @@ export function toPlain(value: unknown): unknown {
 }
 
 function copyOf(value: unknown, field: string): unknown {
+  if (typeof value !== "object") return value;
   const source = serialized(value);
-  if (Array.isArray(source)) return Array.from(source, (item) => copyOf(item, field) ?? null);
+  if (Array.isArray(source)) return [...(source as unknown[])].map((item) => copyOf(item, field) ?? null);
   if (!isObject(source)) return source;
   const className = opaqueClassOf(source);
   if (className) {
@@ -68,7 +69,8 @@ function copyOf(value: unknown, field: string): unknown {
     throw new TypeError(`${field ? `the field ${field} holds` : "got"} a ${className}, which is not JSON${advice}`);
   }
   const copy: PlainObject = {};
-  for (const [key, child] of Object.entries(source)) {
+  for (const key of Object.keys(source)) {
+    const child = source[key];
     if (child !== undefined) setOwn(copy, key, copyOf(child, key));
   }
   return copy;

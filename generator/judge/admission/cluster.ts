@@ -11,7 +11,8 @@ import { schemaFaults } from "../schema.js";
 import type { Fault } from "../types.js";
 import { isPolicyOrBinding } from "./kinds.js";
 import { asStored, heldObject, withMetadata } from "./objects.js";
-import type { BindingSpec, BoundPolicy, HeldObject } from "./types.js";
+import type { BindingSpec, BoundPolicy, HeldObject, MatchResources } from "./types.js";
+import type { Definition } from "../../model/types.js";
 
 const GROUP = "admissionregistration.k8s.io";
 
@@ -69,6 +70,7 @@ export class ClusterView {
   private readonly place: Pick<Manifest, "build" | "cluster">;
   private readonly chosen = new Map<string, Map<string, Manifest>>();
   private readonly placed = new Map<string, Map<string, Manifest[]>>();
+  private readonly matched = new Map<string, boolean>();
   private readonly bound = new Map<string, BoundPolicy[]>();
 
   constructor(all: AdmissionObjects, { build, cluster }: Manifest) {
@@ -107,6 +109,24 @@ export class ClusterView {
 
   policyNamed(kind: string, name: string): Manifest | undefined {
     return this.objectsOf(GROUP, kind).get(keyOf("", name));
+  }
+
+  /** Whether any policy names a kind's group and resource. Working an object out for one that does not would be wasted. */
+  mayMatch({ group, resource }: Definition): boolean {
+    const names = (list: string[] = [], wanted = ""): boolean =>
+      list.some((each) => [wanted, "*"].includes(each.replace(/\/\*?$/, "")));
+    return cached(this.matched, `${group}/${resource?.plural}`, () =>
+      [...this.policies("MutatingAdmissionPolicy"), ...this.policies("ValidatingAdmissionPolicy")].some(
+        ({ policy, hasUnknowns }) => {
+          const { resourceRules = [] } = (policy["matchConstraints"] ?? {}) as MatchResources;
+          return (
+            hasUnknowns ||
+            resourceRules.length === 0 ||
+            resourceRules.some((rule) => names(rule.apiGroups, group) && names(rule.resources, resource?.plural))
+          );
+        },
+      ),
+    );
   }
 
   /** In the order of their names. */

@@ -60,15 +60,18 @@ class Passage {
     this.assumed = assumed;
   }
 
-  run({ manifest }: Subject, requestOf: () => AdmissionRequest, own: Fault[], revalidate: Revalidate): this {
+  run(
+    { manifest, definition }: Subject,
+    requestOf: () => AdmissionRequest,
+    own: Fault[],
+    revalidate: Revalidate,
+  ): this {
     const { cluster } = this;
     this.faults = own;
-    const hasPolicies =
-      cluster.policies("MutatingAdmissionPolicy").length + cluster.policies("ValidatingAdmissionPolicy").length > 0;
     const namespace = cluster.namespace(cluster.namespaceOf(manifest));
     const podPath = manifest.kind === "PodTemplate" && manifest.apiVersion === "v1" ? ["template"] : podOf(manifest);
     const standards = podPath && namespace ? standardsOf(namespace) : [];
-    if (!hasPolicies && standards?.length === 0 && !isNamespace(manifest)) return this;
+    if (definition && !cluster.mayMatch(definition) && standards?.length === 0 && !isNamespace(manifest)) return this;
 
     const mutated = this.mutated(requestOf());
     const request = { ...requestOf(), object: mutated.object };

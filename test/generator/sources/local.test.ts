@@ -86,6 +86,6 @@ test("a run on a local file loads no remote machinery", () => {
     cwd,
   });
   expect(status).toBe(0);
-  expect(stderr).toContain("node_modules/js-yaml/");
+  expect(stderr).toContain("bundle.js");
   expect(stderr).not.toMatch(/node_modules\/(undici|tar|yaml|ajv|tinyglobby|cacache|re2js|jiti)\//);
 });

@@ -134,11 +134,13 @@ export class Field {
   }
 
   check(...rules: Rule[]): void {
-    for (const rule of rules) {
-      if (typeof rule === "function") rule(this);
-      else if (Array.isArray(rule)) this.check(...rule);
-      else if (this.isSet) for (const key of Object.keys(rule)) this.child(key).check(rule[key] as Rule);
-    }
+    this.#apply(rules);
+  }
+
+  #apply(rule: Rule): void {
+    if (typeof rule === "function") rule(this);
+    else if (Array.isArray(rule)) for (let index = 0; index < rule.length; index++) this.#apply(rule[index] as Rule);
+    else if (this.isSet) for (const key of Object.keys(rule)) this.child(key).#apply(rule[key] as Rule);
   }
 
   /** Applies rules, and gives what they found. */
