@@ -5,7 +5,7 @@ import type { Path } from "./result.js";
 import { nodeOf, type Schema, type SchemaNode } from "./schema.js";
 
 /** Where a builder stands in the object that it is building. */
-interface Cursor {
+interface BuilderCursor {
   /** Never changed, and never handed out, so builders can share its parts. */
   object: unknown;
   path: Path;
@@ -13,8 +13,8 @@ interface Cursor {
   restart: (object: unknown) => object;
 }
 
-type Change = (old: unknown) => unknown;
-type Step = { [CURSOR]: Cursor };
+type BuilderEdit = (old: unknown) => unknown;
+type BuilderStep = { [CURSOR]: BuilderCursor };
 
 const CURSOR: unique symbol = /* @__PURE__ */ Symbol("cursor");
 const prototypes = /* @__PURE__ */ new WeakMap<SchemaNode, object>();
@@ -37,7 +37,7 @@ export function startBuilder(
   return restart(start);
 }
 
-function stepAt(node: SchemaNode, cursor: Cursor): object {
+function stepAt(node: SchemaNode, cursor: BuilderCursor): object {
   const element = elementOf(node);
   if (!element) return define(Object.create(prototypeOf(node)) as object, CURSOR, { value: cursor });
   const at = (key: string | number): object => {
@@ -47,7 +47,7 @@ function stepAt(node: SchemaNode, cursor: Cursor): object {
   return define(node.block ? at(0) : {}, "at", { value: at });
 }
 
-function checkIndex(index: unknown, { object, path }: Cursor): void {
+function checkIndex(index: unknown, { object, path }: BuilderCursor): void {
   const list = path.reduce(childOf, object);
   const length = Array.isArray(list) ? list.length : 0;
   if (Number.isInteger(index) && (index as number) >= 0 && (index as number) <= length) return;
@@ -60,9 +60,9 @@ function prototypeOf(node: SchemaNode): object {
   let prototype = prototypes.get(node);
   if (prototype) return prototype;
   prototypes.set(node, (prototype = {}));
-  const method = (name: string, change: (...values: unknown[]) => [key: string, change: Change]): void => {
+  const method = (name: string, change: (...values: unknown[]) => [key: string, change: BuilderEdit]): void => {
     define(prototype, name, {
-      value(this: Step, ...values: unknown[]): object {
+      value(this: BuilderStep, ...values: unknown[]): object {
         const { object, path, restart } = this[CURSOR];
         const [key, apply] = change(...values);
         return restart(changed(object, [...path, key], apply));
@@ -79,7 +79,7 @@ function prototypeOf(node: SchemaNode): object {
     if (mixin) method(mixin, (value) => [name, (old) => mixed(old, toPlain(value))]);
     if (enter === undefined) continue;
     define(prototype, enter, {
-      get(this: Step): object {
+      get(this: BuilderStep): object {
         return stepAt(field, { ...this[CURSOR], path: [...this[CURSOR].path, name] });
       },
     });
@@ -87,9 +87,9 @@ function prototypeOf(node: SchemaNode): object {
   return prototype;
 }
 
-function replacement(value: unknown, field: SchemaNode | undefined): Change {
+function replacement(value: unknown, field: SchemaNode | undefined): BuilderEdit {
   return (old) => {
-    const next = toPlain(typeof value === "function" ? (value as Change)(toPlain(old)) : value);
+    const next = toPlain(typeof value === "function" ? (value as BuilderEdit)(toPlain(old)) : value);
     return field?.block && isObject(next) ? [next] : next;
   };
 }
@@ -100,7 +100,7 @@ function mixed(old: unknown, addition: unknown): unknown {
 }
 
 /** A copy with one value changed. Missing parents are created, unless the change is a removal. */
-function changed(parent: unknown, [key, ...rest]: Path, change: Change): unknown {
+function changed(parent: unknown, [key, ...rest]: Path, change: BuilderEdit): unknown {
   if (key === undefined) return change(parent);
   const old = childOf(parent, key);
   const next = changed(old, rest, change);

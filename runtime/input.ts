@@ -24,6 +24,6 @@ type UndefinedIfOptional<T, Key extends keyof T> = Partial<Pick<T, Key>> extends
  * A parameter that takes `Loose`, in a method declared as `<When = Called>`. `Parameters<...>` reads no default, and so
  * gives `Exact`, which programs can edit and pass on.
  */
-export type Parameter<When, Loose, Exact> = When extends Called ? Loose : Exact;
+export type InputParameter<When, Loose, Exact> = When extends Called ? Loose : Exact;
 
 export type Called = "called";

@@ -1,4 +1,4 @@
-import type { Called, Input, ObjectInput, Parameter } from "./input.js";
+import type { Called, Input, ObjectInput, InputParameter } from "./input.js";
 import type { Pointer } from "./pointer.js";
 import type { Issue, ValidateOptions, ValidationResult } from "./result.js";
 import type { KindTable, Table } from "./table.js";
@@ -44,7 +44,7 @@ export interface KindTypes<
   readonly plural: Plural;
   readonly scope: Scope;
   /** A plain JSON copy, with `apiVersion` and `kind` filled in. It adds no defaults and does not validate. */
-  create<When = Called>(init: Parameter<When, ObjectInput<Init<T>>, Init<T>>): T;
+  create<When = Called>(init: InputParameter<When, ObjectInput<Init<T>>, Init<T>>): T;
   /** Whether a value has this `apiVersion` and `kind`. Nothing else is checked. */
   is(value: unknown): value is T;
   /** Typed paths into the object, for `getAt`, `setAt` and `jsonPatch`. */
@@ -82,7 +82,7 @@ export interface BuiltKind<
   Facts = unknown,
 > extends KindTypes<T, Plural, Scope, Facts> {
   /** Starts a builder from a name, or from an object, which is left unchanged. */
-  builder<When = Called>(nameOrObject?: string | Parameter<When, ObjectInput<Init<T>>, Init<T>>): Builder;
+  builder<When = Called>(nameOrObject?: string | InputParameter<When, ObjectInput<Init<T>>, Init<T>>): Builder;
 }
 
 /** The value that a kind's module exports. */
@@ -98,7 +98,7 @@ export interface Kind<
 /** The value that the module of a plain OpenAPI schema exports. `Valid` adds the null of a nullable object. */
 export interface ValueSchema<T, Valid = T> extends Validator<Valid> {
   /** A plain JSON copy. It adds no defaults and does not validate. */
-  create<When = Called>(init: Parameter<When, T | Input<T>, T>): T;
+  create<When = Called>(init: InputParameter<When, T | Input<T>, T>): T;
   /** Whether a value is valid. */
   is(value: unknown): value is Valid;
   /** For the runtime's own use. */
@@ -115,7 +115,7 @@ export interface ValidatedSchema<T, Valid = T> extends ValueSchema<T, Valid>, Pi
 
 export interface BuiltSchema<T, Builder> extends SchemaTypes<T> {
   /** Starts a builder from nothing, or from an object, which is left unchanged. */
-  builder<When = Called>(start?: Parameter<When, ObjectInput<Partial<T>>, Partial<T>>): Builder;
+  builder<When = Called>(start?: InputParameter<When, ObjectInput<Partial<T>>, Partial<T>>): Builder;
 }
 
 export interface ObjectSchema<T, Builder, Valid = T>

@@ -4,7 +4,7 @@ import { assertionsBetween, characterAt, consumes, decode, EDGE, follow, isMatch
 import type { Pattern } from "./schema.js";
 
 /** Where a match starts and ends, as indexes for `String.prototype.slice`. */
-export type Span = [start: number, end: number];
+export type CodePointSpan = [start: number, end: number];
 
 /** Hears of the work done on each character, and may throw to stop it. */
 export type StepCounter = (steps: number) => void;
@@ -49,9 +49,9 @@ export function matches(pattern: Pattern, text: string, count?: StepCounter): bo
 }
 
 /** The leftmost match that starts at or after an index, with Perl's preferences among alternatives. */
-export function find(pattern: Pattern, text: string, from: number = 0, count?: StepCounter): Span | undefined {
+export function find(pattern: Pattern, text: string, from: number = 0, count?: StepCounter): CodePointSpan | undefined {
   const machine = machineOf(pattern);
-  let best: Span | undefined;
+  let best: CodePointSpan | undefined;
   let threads: { address: number; start: number }[] = [];
   for (let index = from; index <= text.length && (!best || threads.length > 0);) {
     const character = characterAt(text, index);
@@ -76,8 +76,8 @@ export function find(pattern: Pattern, text: string, from: number = 0, count?: S
 }
 
 /** Successive matches, up to `limit` unless that is negative. As in Go, an empty match right after another is skipped. */
-export function findAll(pattern: Pattern, text: string, limit: number = -1, count?: StepCounter): Span[] {
-  const spans: Span[] = [];
+export function findAll(pattern: Pattern, text: string, limit: number = -1, count?: StepCounter): CodePointSpan[] {
+  const spans: CodePointSpan[] = [];
   for (let index = 0; spans.length !== limit;) {
     const span = find(pattern, text, index, count);
     if (!span) break;

@@ -69,7 +69,7 @@ export interface SchemaNode {
   patternProperties?: { keys: Schema; values: Schema }[];
   /** Those of `properties` that are there for builders alone. To the validator they are undeclared, but expected. */
   conditional?: string[];
-  conditions?: Conditions;
+  conditions?: SchemaConditions;
 
   // Only tables for merging have these, so that they add nothing to a validator's bundle.
   /** Server-side apply sets it whole, though it is an object, or a list that a strategic merge patch merges. */
@@ -108,7 +108,7 @@ export interface SchemaNode {
 export type Expectation = "cidr" | "ipv4-cidr" | "ipv6-cidr" | "ip-range";
 
 /** Whole schemas that a plain schema tests a value against. */
-export interface Conditions<Inner = Schema> {
+export interface SchemaConditions<Inner = Schema> {
   allOf?: Inner[];
   anyOf?: Inner[];
   oneOf?: Inner[];

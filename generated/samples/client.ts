@@ -9,14 +9,14 @@ import type { Abortable, Address, Named } from "./_runtime/client/kinds.js";
 import { type KubeConfigLike, overKubeConfig } from "./_runtime/client/kube-config.js";
 import { patchCall, type PatchType } from "./_runtime/client/patches.js";
 import { collectionPath, objectPath, required, resourceFinder } from "./_runtime/client/paths.js";
-import { bodyOf, type Call, exchange, linesOf, send } from "./_runtime/client/requests.js";
+import { bodyOf, type ApiCall, exchange, linesOf, send } from "./_runtime/client/requests.js";
 import type { ApplyOptions, Client, ClientOptions, DeleteOptions, LogOptions, Scale, UpdateOptions } from "./_runtime/client/types.js";
 
 export { ApiError, ignoreNotFound } from "./_runtime/client/api-error.js";
 export type { FetchConfig } from "./_runtime/client/connection.js";
 export type { Address, AnyKind, ObjectOf, StoredOf, UntypedObject } from "./_runtime/client/kinds.js";
 export type { KubeConfigLike } from "./_runtime/client/kube-config.js";
-export type { Call as RequestOptions } from "./_runtime/client/requests.js";
+export type { ApiCall as RequestOptions } from "./_runtime/client/requests.js";
 export type {
   ApplyOptions,
   Client,
@@ -32,7 +32,7 @@ export type {
   WriteOptions,
 } from "./_runtime/client/types.js";
 
-type Options = UpdateOptions & { force?: boolean | undefined; type?: PatchType | undefined };
+type CallOptions = UpdateOptions & { force?: boolean | undefined; type?: PatchType | undefined };
 
 const POD: Resource = { apiVersion: "v1", kind: "Pod", plural: "pods", scope: "Namespaced" };
 const FIELD_VALIDATION = { error: "Strict", warn: "Warn", ignore: "Ignore" };
@@ -48,7 +48,7 @@ export function createClient(config: KubeConfigLike | FetchConfig, options: Clie
   const resourceOf = resourceFinder(connection);
   const namespaceOf = ({ metadata }: Named): string | undefined => metadata.namespace || connection.namespace;
 
-  const write = (path: string, call: Call, options: Options = {}): Promise<unknown> => {
+  const write = (path: string, call: ApiCall, options: CallOptions = {}): Promise<unknown> => {
     const { fieldManager, dryRun, unknownFields = "error", force, subresource, signal = call.signal } = options;
     const fieldValidation = FIELD_VALIDATION[unknownFields];
     const query = { fieldManager, force, fieldValidation, dryRun: dryRun ? "All" : undefined };
@@ -68,12 +68,12 @@ export function createClient(config: KubeConfigLike | FetchConfig, options: Clie
   };
 
   const client: { [Method in keyof Client]: (...parameters: never[]) => unknown } = {
-    async create(object: Named, options?: Options) {
+    async create(object: Named, options?: CallOptions) {
       const resource = await resourceOf(object, options?.signal);
       const path = collectionPath(resource, required(resource, namespaceOf(object)));
       return write(path, { method: "POST", body: object }, options);
     },
-    async replace(object: Named, options?: Options) {
+    async replace(object: Named, options?: CallOptions) {
       const path = objectPath(await resourceOf(object, options?.signal), object.metadata.name, namespaceOf(object));
       return write(path, { method: "PUT", body: object }, options);
     },
@@ -90,7 +90,7 @@ export function createClient(config: KubeConfigLike | FetchConfig, options: Clie
       }
       throw new Error("A watch ends only by throwing.");
     },
-    async patch(resource: Resource, { name, namespace, signal }: Address, patch: unknown, options?: Options) {
+    async patch(resource: Resource, { name, namespace, signal }: Address, patch: unknown, options?: CallOptions) {
       const call = { ...patchCall(resource.apiVersion, patch, options?.type), signal };
       return write(objectPath(resource, name, namespace), call, options);
     },
@@ -113,7 +113,7 @@ export function createClient(config: KubeConfigLike | FetchConfig, options: Clie
       };
       await exchange(connection, collectionPath(resource, required(resource, namespace)), call);
     },
-    async scale(resource: Resource, { name, namespace, signal }: Address, replicas?: number, options?: Options) {
+    async scale(resource: Resource, { name, namespace, signal }: Address, replicas?: number, options?: CallOptions) {
       // JSON would make a null of NaN, which scales to zero.
       if (replicas !== undefined && !Number.isInteger(replicas)) throw new TypeError("Replicas are a whole number.");
       const path = `${objectPath(resource, name, namespace)}/scale`;
@@ -142,7 +142,7 @@ export function createClient(config: KubeConfigLike | FetchConfig, options: Clie
         getOwn(value, "apiVersion") === apiVersion && getOwn(value, "kind") === kind;
       return { apiVersion, kind, plural, scope, is };
     },
-    async request(path: string, call: Call = {}) {
+    async request(path: string, call: ApiCall = {}) {
       // Anything else could run on from the server's name, and send the credentials to another host.
       if (!path.startsWith("/")) throw new TypeError(`${JSON.stringify(path)} is not a path, such as /version.`);
       return bodyOf(await send(connection, path, call), call.signal);

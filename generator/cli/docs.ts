@@ -11,7 +11,7 @@ import { addFilterOptions } from "./options.js";
 import { addSourceOptions, inputFiles, type SourceFlags } from "./source-options.js";
 import { say } from "./terminal.js";
 
-interface Flags extends SourceFlags {
+interface DocsFlags extends SourceFlags {
   out?: string;
   markdown?: boolean;
   check?: boolean;
@@ -19,7 +19,7 @@ interface Flags extends SourceFlags {
   exclude?: string[];
 }
 
-interface Reference extends DocsOptions {
+interface PlannedSite extends DocsOptions {
   model: Model;
   out: string;
 }
@@ -36,7 +36,7 @@ export function command(): Command {
   return addSourceOptions(addFilterOptions(docs)).action(run);
 }
 
-async function run(inputs: string[], flags: Flags): Promise<void> {
+async function run(inputs: string[], flags: DocsFlags): Promise<void> {
   const references = inputs.length > 0 ? [await referenceOfInputs(inputs, flags)] : await configuredReferences(flags);
   for (const { model, out, ...options } of references) {
     const result = await write(generateDocs(model, options), out, {
@@ -53,13 +53,13 @@ async function run(inputs: string[], flags: Flags): Promise<void> {
   }
 }
 
-async function referenceOfInputs(inputs: string[], flags: Flags): Promise<Reference> {
+async function referenceOfInputs(inputs: string[], flags: DocsFlags): Promise<PlannedSite> {
   const model = loadFiles(await inputFiles(inputs, flags), flags);
   return { model, out: flags.out ?? DEFAULT_OUT, markdown: flags.markdown };
 }
 
 /** The references that the config asks for. With `-o`, or when it asks for none, one of all its outputs together. */
-async function configuredReferences(flags: Flags): Promise<Reference[]> {
+async function configuredReferences(flags: DocsFlags): Promise<PlannedSite[]> {
   const { resolveOutputs } = await import("../config/index.js");
   const { configPath, outputs } = await resolveOutputs({ ...flags, frozen: flags.check });
   const modelOf = (chosen: typeof outputs): Model => {
@@ -68,7 +68,7 @@ async function configuredReferences(flags: Flags): Promise<Reference[]> {
     if (definitions.length === 0) throw nothingSelected(all, [configPath], []);
     return { definitions };
   };
-  const asked = outputs.flatMap((output): Reference[] => {
+  const asked = outputs.flatMap((output): PlannedSite[] => {
     const { docs, package: published } = output.options;
     if (!docs || flags.out !== undefined) return [];
     const markdown = flags.markdown ?? docs.markdown;

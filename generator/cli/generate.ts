@@ -10,7 +10,7 @@ import { progressBar } from "./progress.js";
 import { addReleaseOption, addSourceOptions, inputFiles, type SourceFlags } from "./source-options.js";
 import { tuneForBuild } from "./tuning.js";
 
-interface Flags
+interface GenerateFlags
   extends
     SourceFlags,
     Pick<
@@ -24,7 +24,7 @@ interface Flags
   packageVersion?: string;
 }
 
-interface Plan {
+interface PlannedBuilds {
   outputs: { files: SourceFile[]; options: OutputOptions }[];
   watched: string[];
 }
@@ -57,13 +57,13 @@ export function command(): Command {
   return addSourceOptions(generate).action(run);
 }
 
-async function run(inputs: string[], flags: Flags): Promise<void> {
+async function run(inputs: string[], flags: GenerateFlags): Promise<void> {
   // Ctrl-C removes the staged files. Other signals keep their default, which ends even a busy run at once.
   process.once("SIGINT", () => {
     console.error(flags.watch ? "" : "\nInterrupted. No file was left half-written; run again to finish.");
     process.exit(130);
   });
-  const plan = (): Promise<Plan> => (inputs.length > 0 ? planInputs(inputs, flags) : planConfig(flags));
+  const plan = (): Promise<PlannedBuilds> => (inputs.length > 0 ? planInputs(inputs, flags) : planConfig(flags));
   if (!flags.watch) {
     if (!(await carryOut(await plan()))) process.exitCode = 1;
     return;
@@ -74,7 +74,7 @@ async function run(inputs: string[], flags: Flags): Promise<void> {
   await watch(first, plan, carryOut);
 }
 
-async function planInputs(inputs: string[], flags: Flags): Promise<Plan> {
+async function planInputs(inputs: string[], flags: GenerateFlags): Promise<PlannedBuilds> {
   const { out = "generated", include, exclude, importExtension, prettier, check, packageVersion } = flags;
   if (packageVersion !== undefined && flags.package === undefined) {
     throw new InputError("--package-version needs --package", { hint: "Name the package too." });
@@ -100,7 +100,7 @@ async function planInputs(inputs: string[], flags: Flags): Promise<Plan> {
   };
 }
 
-async function planConfig(flags: Flags): Promise<Plan> {
+async function planConfig(flags: GenerateFlags): Promise<PlannedBuilds> {
   const { resolveOutputs } = await import("../config/index.js");
   const { check, prettier } = flags;
   const perOutput = [
@@ -140,7 +140,7 @@ async function planConfig(flags: Flags): Promise<Plan> {
 }
 
 /** Returns false when a check finds an output out of date. */
-async function carryOut({ outputs }: Plan): Promise<boolean> {
+async function carryOut({ outputs }: PlannedBuilds): Promise<boolean> {
   let isCurrent = true;
   for (const { files, options } of outputs) {
     tuneForBuild(files);

@@ -79,7 +79,7 @@ function* comparePatterns(before: string | undefined, after: string | undefined)
 }
 
 /** The direction in which a limit gets looser. */
-type Side = typeof LOWER | typeof UPPER;
+type BoundSide = typeof LOWER | typeof UPPER;
 const LOWER = -1;
 const UPPER = 1;
 
@@ -87,7 +87,7 @@ function* compareSizes(
   name: string,
   before: number | undefined,
   after: number | undefined,
-  side: Side,
+  side: BoundSide,
 ): Iterable<Difference> {
   if (before === after) return;
   const isLooser = after === undefined || (before !== undefined && after * side > before * side);
@@ -111,7 +111,7 @@ function* compareBounds(name: "minimum" | "maximum", before: Constraints, after:
 }
 
 /** The server truncates a bound to compare it with an integer, so it has to be looser both ways. */
-function admitsAllOf(current: Bound, old: Bound, side: Side): boolean {
+function admitsAllOf(current: Bound, old: Bound, side: BoundSide): boolean {
   return [(limit: number): number => limit, Math.trunc].every((read) => {
     const gain = (read(current.limit) - read(old.limit)) * side;
     return gain > 0 || (gain === 0 && (old.exclusive || !current.exclusive));

@@ -2,13 +2,13 @@
 
 import type { ChangeDetail, Doubt, Trait } from "./details.js";
 
-export type Impact = "breaks" | "unsure";
+export type DifferenceImpact = "breaks" | "unsure";
 
 export interface Difference {
   detail: ChangeDetail;
   doubt?: Doubt;
-  writers?: Impact;
-  readers?: Impact;
+  writers?: DifferenceImpact;
+  readers?: DifferenceImpact;
   /** Some value that was refused is now accepted. */
   acceptsMore?: true;
   /** It changes no verdict and no type. */

@@ -1,7 +1,7 @@
 // Changes to the keywords that only plain schemas have.
 
 import { isDeepStrictEqual } from "node:util";
-import type { Conditions } from "../../runtime/schema.js";
+import type { SchemaConditions } from "../../runtime/schema.js";
 import { mapConditions } from "../model/plain.js";
 import { reachableTypes, type ResolvedType } from "../model/query.js";
 import type { Definition, ListType, ObjectType, Type } from "../model/types.js";
@@ -9,7 +9,7 @@ import { breaks, cosmetic, loosens, mayBreak, mayNarrow, narrows, widens, type D
 import { type ComparedDefinitions, type ComparedTypes, ITEM, type Step } from "./position.js";
 
 /** The parts of `Conditions` that work together, by the keyword that names them. */
-const GROUPS: [keyword: string, parts: (keyof Conditions)[]][] = [
+const GROUPS: [keyword: string, parts: (keyof SchemaConditions)[]][] = [
   ["allOf", ["allOf"]],
   ["anyOf", ["anyOf"]],
   ["oneOf", ["oneOf"]],
@@ -54,7 +54,7 @@ export function* comparePlainKeywords(
 }
 
 /** Each schema of some conditions as text, with all that it refers to and none of its prose. */
-function meaningOf({ conditions = {} }: ResolvedType, { named }: Definition): Conditions<string> {
+function meaningOf({ conditions = {} }: ResolvedType, { named }: Definition): SchemaConditions<string> {
   return mapConditions(conditions, (root) => {
     const targets = [...reachableTypes({ root, named })].flatMap((type) => (type.type === "named" ? type.id : []));
     const types = [root, ...[...new Set(targets)].map((id) => named.get(id)?.type)];

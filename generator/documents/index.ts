@@ -1,7 +1,7 @@
 import { isObject } from "../../runtime/objects.js";
 import type { Path } from "../../runtime/result.js";
 import { readValue } from "../../runtime/yaml/read.js";
-import { YamlError, type Position, type Source } from "../../runtime/yaml/source.js";
+import { YamlError, type Position, type YamlSource } from "../../runtime/yaml/source.js";
 import { splitDocuments } from "../../runtime/yaml/split.js";
 import { InputError } from "../base/errors.js";
 import { READ_SETTINGS } from "./settings.js";
@@ -20,7 +20,7 @@ export interface Document {
   /** Where a path's key or item starts, or else its nearest ancestor that is written. */
   locate: (path: Path) => Position;
   /** The text that it was read from, which the items of one List may share. */
-  source: Source;
+  source: YamlSource;
   /** Its path in that text: empty, or such as `["items", 3]`. */
   prefix: Path;
   /** The places of all values in that text, worked out on first use. */
@@ -55,7 +55,7 @@ export function withWordsKept(document: Document): Document {
   return { ...document, value: readValue(document.source, { ...READ_SETTINGS, keepsWords: true }) };
 }
 
-function* documentsOf(source: Source, file: string, strict: boolean): Generator<Document | InputError, void> {
+function* documentsOf(source: YamlSource, file: string, strict: boolean): Generator<Document | InputError, void> {
   let given = 0;
   try {
     const list = source.text.length > LONG_DOCUMENT ? cutList(source) : undefined;
@@ -84,7 +84,7 @@ let replacedKeys = 0;
 const STRICT_SETTINGS = { ...READ_SETTINGS, strict: true, onReplacedKey: () => replacedKeys++ };
 
 /** The documents of one text. `list` is the List that it was cut from. */
-function parseSource(source: Source, file: string, strict: boolean, list?: List): Document[] {
+function parseSource(source: YamlSource, file: string, strict: boolean, list?: ListObject): Document[] {
   const before = replacedKeys;
   const root = readValue(source, strict ? STRICT_SETTINGS : READ_SETTINGS);
   const mayRepeatKeys = replacedKeys > before;
@@ -111,14 +111,14 @@ function unwrap(value: unknown, prefix: Path, add: (value: unknown, prefix: Path
   }
 }
 
-interface List {
+interface ListObject {
   apiVersion?: unknown;
   kind: string;
   items?: unknown[] | null;
 }
 
 /** A custom kind may be called `AllowList`, so the name alone does not decide. */
-function isList(value: unknown): value is List {
+function isList(value: unknown): value is ListObject {
   if (!isObject(value)) return false;
   const { kind, items, metadata } = value;
   if (kind === "List") return items === undefined || items === null || Array.isArray(items);
@@ -130,7 +130,7 @@ function isList(value: unknown): value is List {
 }
 
 /** The server leaves the kind out of the items of a typed list. */
-function withKindOf(list: List, item: unknown): unknown {
+function withKindOf(list: ListObject, item: unknown): unknown {
   if (list.kind === "List" || !isObject(item) || item["kind"] !== undefined) return item;
   return { apiVersion: list.apiVersion, kind: list.kind.slice(0, -"List".length), ...item };
 }

@@ -1,12 +1,12 @@
-import { positionAt, type Source } from "../../runtime/yaml/source.js";
+import { positionAt, type YamlSource } from "../../runtime/yaml/source.js";
 import { jsonObjectEnd } from "../../runtime/yaml/split.js";
 
 /** A List cut up by the look of its text. Whether it was cut in the right places shows when the pieces are read. */
 export interface CutList {
   /** The document without its items. */
-  envelope: Source;
+  envelope: YamlSource;
   /** Each is a JSON object, or a YAML list of one item. */
-  items: Iterable<Source>;
+  items: Iterable<YamlSource>;
 }
 
 interface Cuts {
@@ -16,13 +16,13 @@ interface Cuts {
 }
 
 /** Cuts up what `kubectl get` prints, so that its items need not be in memory together. */
-export function cutList(source: Source): CutList | undefined {
+export function cutList(source: YamlSource): CutList | undefined {
   const { text } = source;
   const { starts, ends } = /^\s*[[{]/.test(text) ? cutJson(text) : cutYaml(text);
   if (starts.length === 0) return undefined;
   return { envelope: { ...source, text: text.slice(0, starts[0]) + text.slice(ends.at(-1)) }, items: items() };
 
-  function* items(): Generator<Source, void> {
+  function* items(): Generator<YamlSource, void> {
     let { line, column } = source;
     let passed = 0;
     for (const [index, start] of starts.entries()) {

@@ -2,7 +2,7 @@ import { EVENT_ID, getScalarValue } from "js-yaml";
 import type { Path } from "../../runtime/result.js";
 import { parse } from "../../runtime/yaml/events.js";
 import { keyText } from "../../runtime/yaml/scalars.js";
-import { lineStarts, positionAt, type Position, type Source } from "../../runtime/yaml/source.js";
+import { lineStarts, positionAt, type Position, type YamlSource } from "../../runtime/yaml/source.js";
 import { isMergeKey, resolveScalar, startOf } from "../../runtime/yaml/values.js";
 import { READ_SETTINGS } from "./settings.js";
 
@@ -20,11 +20,11 @@ export interface Span {
 
 /** The places of a readable document's values. It parses the text again, so make one only when it is needed. */
 export class Outline {
-  readonly source: Source;
+  readonly source: YamlSource;
   readonly root: Span;
   private readonly lineStarts: number[];
 
-  constructor(source: Source) {
+  constructor(source: YamlSource) {
     this.source = source;
     this.root = readPlaces(source);
     this.lineStarts = lineStarts(source.text);
@@ -53,7 +53,7 @@ export class Outline {
   }
 }
 
-function readPlaces(source: Source): Span {
+function readPlaces(source: YamlSource): Span {
   const { text, events, originalOffset } = parse(source, READ_SETTINGS);
   const anchors = new Map<string, Span>();
   let index = 1;

@@ -1,6 +1,6 @@
 // Files that are not meant for kubectl: one value each, in which a key `y` or a value `NO` is text.
 import { readValue } from "../../runtime/yaml/read.js";
-import type { Source } from "../../runtime/yaml/source.js";
+import type { YamlSource } from "../../runtime/yaml/source.js";
 import { splitDocuments } from "../../runtime/yaml/split.js";
 import { readText } from "../sources/text.js";
 import type { SourceFile } from "../sources/types.js";
@@ -26,7 +26,7 @@ export function inlineDocument(value: unknown, name: string): Document {
   return documentOf(value, name, { text: "null", line: 1, column: 1 });
 }
 
-function documentOf(value: unknown, file: string, source: Source): Document {
+function documentOf(value: unknown, file: string, source: YamlSource): Document {
   let cached: Outline | undefined;
   const outline = (): Outline => (cached ??= new Outline(source));
   const locate: Document["locate"] = (path) => outline().position(outline().find(path).place.start);

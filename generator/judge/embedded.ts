@@ -1,5 +1,5 @@
 // Pod templates and containers inside custom resources. The server accepts a broken one, and a controller fails later.
-import { Field, type Rule } from "../../runtime/builtin/field.js";
+import { Field, type FieldRule } from "../../runtime/builtin/field.js";
 import { NEWEST_RELEASE } from "../../runtime/release.js";
 import { container } from "../../runtime/builtin/pod/container.js";
 import { podSpec } from "../../runtime/builtin/pod/pod-spec.js";
@@ -42,7 +42,7 @@ function holdsPodPart(type: Type): boolean {
   return cached(holding, type, () => ruleFor(type, []) !== undefined || childTypes(type).some(holdsPodPart));
 }
 
-function ruleFor(type: Type, path: Path): Rule | undefined {
+function ruleFor(type: Type, path: Path): FieldRule | undefined {
   const coreType = type.type === "object" ? type.coreType : undefined;
   if (coreType === `${CORE}PodTemplateSpec`)
     return { metadata: { labels, annotations }, spec: (spec) => podSpec(spec) };
@@ -53,7 +53,7 @@ function ruleFor(type: Type, path: Path): Rule | undefined {
     field.check(container(undefined, /init/i.test(String(path.at(-2))) || field.at("restartPolicy").isSet));
 }
 
-function faultsIn(value: object, rule: Rule, base: Path, release: number): Fault[] {
+function faultsIn(value: object, rule: FieldRule, base: Path, release: number): Fault[] {
   return new Field({ value: toPlain(value), run: new Run("ignore", false), release })
     .findings(rule)
     .filter(({ reason, path }) => reason !== "Required" && path.reduce<unknown>(getOwn, value) !== undefined)

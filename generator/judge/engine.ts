@@ -4,7 +4,7 @@ import type { ValidateOptions, Warning } from "../../runtime/result.js";
 import type { KindTable } from "../../runtime/table.js";
 import { validateKind } from "../../runtime/validate/index.js";
 import { KindValidator } from "../../runtime/validate/kind.js";
-import { Run, type Finding } from "../../runtime/validate/run.js";
+import { Run, type RunFinding } from "../../runtime/validate/run.js";
 import { cached } from "../base/lists.js";
 import type { Definition } from "../model/types.js";
 import { liveTable } from "../tables/index.js";
@@ -39,7 +39,7 @@ export function decodedBy(definition: Definition, object: PlainObject): PlainObj
 class FaultRun extends Run {
   override suggestions = new Map<unknown, string | undefined>();
 
-  override publish(finding: Finding): Warning & Fault {
+  override publish(finding: RunFinding): Warning & Fault {
     const { stage, reason, path, source } = finding;
     return {
       ...super.publish(finding),
@@ -51,7 +51,7 @@ class FaultRun extends Run {
   }
 }
 
-function checkOf({ stage, reason, source, isByPresence }: Finding): CheckName {
+function checkOf({ stage, reason, source, isByPresence }: RunFinding): CheckName {
   if (source) return "rule";
   if (isByPresence !== undefined) return isByPresence ? "presence" : "alternatives";
   if (stage === "decoding" || reason === "UnknownField") return "decoding";

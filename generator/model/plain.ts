@@ -1,16 +1,19 @@
 // Questions about what only plain schemas have.
-import type { Conditions } from "../../runtime/schema.js";
+import type { SchemaConditions } from "../../runtime/schema.js";
 import type { Direction, Operation, Type } from "./types.js";
 
 /** Every schema that some conditions hold. */
-export function schemasIn<Schema>(conditions: Conditions<Schema>): Schema[] {
+export function schemasIn<Schema>(conditions: SchemaConditions<Schema>): Schema[] {
   const schemas: Schema[] = [];
   mapConditions(conditions, (schema) => schemas.push(schema));
   return schemas;
 }
 
 /** The same conditions over other schemas. */
-export function mapConditions<From, To>(conditions: Conditions<From>, map: (schema: From) => To): Conditions<To> {
+export function mapConditions<From, To>(
+  conditions: SchemaConditions<From>,
+  map: (schema: From) => To,
+): SchemaConditions<To> {
   const entries = Object.entries(conditions).map(([keyword, value]: [string, unknown]) => {
     if (keyword === "dependents") {
       return [keyword, conditions.dependents?.map(({ key, schema }) => ({ key, schema: map(schema) }))];
@@ -18,7 +21,7 @@ export function mapConditions<From, To>(conditions: Conditions<From>, map: (sche
     if (Array.isArray(value)) return [keyword, (value as From[]).map((schema) => map(schema))];
     return [keyword, typeof value === "number" ? value : map(value as From)];
   });
-  return Object.fromEntries(entries) as Conditions<To>;
+  return Object.fromEntries(entries) as SchemaConditions<To>;
 }
 
 /** Everything in an operation that has a type, and which way it travels. */

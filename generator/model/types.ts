@@ -1,4 +1,4 @@
-import type { Conditions as ConditionsOver, Json } from "../../runtime/schema.js";
+import type { SchemaConditions as ConditionsOver, Json } from "../../runtime/schema.js";
 import type { FieldFacts, KindFacts, ListFacts, ObjectFacts, StringFacts } from "./facts.js";
 
 export type { Json };

@@ -9,10 +9,10 @@ import { compileRule } from "./cel/index.js";
 import { compileEcmaPattern } from "./ecma-pattern.js";
 import { compilePattern } from "./pattern.js";
 
-type Settings = Pick<KindTable, "keepsUnknownFields" | "builtin" | "statusSubresource" | "scale" | "deprecated">;
+type TableSettings = Pick<KindTable, "keepsUnknownFields" | "builtin" | "statusSubresource" | "scale" | "deprecated">;
 
 /** What the engine needs to know of a definition besides its names and schema. */
-export function tableSettings({ flavor, keepsUnknownFields, resource }: Definition): Settings {
+export function tableSettings({ flavor, keepsUnknownFields, resource }: Definition): TableSettings {
   return {
     ...(keepsUnknownFields && { keepsUnknownFields }),
     ...(flavor === "builtin" && { builtin: true }),

@@ -4,13 +4,13 @@ import { childOf, fieldSet, type FieldSet, isEmpty, LEAF, mapChildren, NO_FIELDS
 import type { Shape } from "./shape.js";
 import { isEqual } from "./values.js";
 
-export interface Comparison {
+export interface FieldComparison {
   /** Added or modified. */
   changed: FieldSet;
   removed: FieldSet;
 }
 
-const SAME: Comparison = { changed: NO_FIELDS, removed: NO_FIELDS };
+const SAME: FieldComparison = { changed: NO_FIELDS, removed: NO_FIELDS };
 
 /** The fields that applying a value claims. A declared object or list is only the way to them. */
 export function fieldsOf(shape: Shape, value: unknown, isMember: boolean = false): FieldSet {
@@ -32,7 +32,7 @@ export function withParents(shape: Shape, set: FieldSet, isMember: boolean = fal
 }
 
 /** `undefined` stands for a value that is not there. */
-export function compare(shape: Shape, before: unknown, after: unknown): Comparison {
+export function compare(shape: Shape, before: unknown, after: unknown): FieldComparison {
   if (isEqual(before, after)) return SAME;
   const [old, parts] = [shape.partsOf(before), shape.partsOf(after)];
   if (!old?.size && !parts?.size) {
@@ -53,7 +53,7 @@ export function compare(shape: Shape, before: unknown, after: unknown): Comparis
 }
 
 /** Items that repeat a key count as one value, which has no parts. */
-function compareParts(shape: Shape, before: unknown[], after: unknown[]): Comparison {
+function compareParts(shape: Shape, before: unknown[], after: unknown[]): FieldComparison {
   if (before.length < 2 && after.length < 2) return compare(shape, before[0], after[0]);
   if (isEqual(before, after)) return SAME;
   return {

@@ -6,7 +6,7 @@ import { goJson, isEqual } from "./values.js";
 /** Copying could otherwise double an object with each operation. */
 const MOST_COPIED = 3 * 1024 * 1024;
 
-type Place = [holder: PlainObject | unknown[], step: string];
+type PatchPlace = [holder: PlainObject | unknown[], step: string];
 
 /** The patched copy of an object. Throws `PatchError`. */
 export function applyJsonPatch(object: unknown, operations: unknown): unknown {
@@ -32,9 +32,9 @@ export function applyJsonPatch(object: unknown, operations: unknown): unknown {
   return root.object;
 }
 
-function placeOf(root: { object: unknown }, pointer: unknown): Place {
+function placeOf(root: { object: unknown }, pointer: unknown): PatchPlace {
   if (typeof pointer !== "string" || !/^(\/|$)/.test(pointer)) throw new PatchError(`${goJson(pointer)} is not a path`);
-  let place: Place = [root, "object"];
+  let place: PatchPlace = [root, "object"];
   for (const step of pointer.split("/").slice(1)) {
     const holder = read(place);
     if (!isObject(holder) && !Array.isArray(holder)) throw new PatchError(`the parent of ${pointer} is missing`);
@@ -49,20 +49,20 @@ function indexOf(step: string, length: number): number {
   throw new PatchError(`the list has no index ${step}`);
 }
 
-function read([holder, step]: Place): unknown {
+function read([holder, step]: PatchPlace): unknown {
   return (Array.isArray(holder) ? holder[indexOf(step, holder.length)] : getOwn(holder, step)) ?? null;
 }
 
-function insert([holder, step]: Place, value: unknown): void {
+function insert([holder, step]: PatchPlace, value: unknown): void {
   if (!Array.isArray(holder)) setOwn(holder, step, value);
   else holder.splice(step === "-" ? holder.length : indexOf(step, holder.length + 1), 0, value);
 }
 
-function replace([holder, step]: Place, value: unknown): void {
+function replace([holder, step]: PatchPlace, value: unknown): void {
   setOwn(holder, Array.isArray(holder) ? indexOf(step, holder.length) : step, value);
 }
 
-function remove([holder, step]: Place): unknown {
+function remove([holder, step]: PatchPlace): unknown {
   const value = read([holder, step]);
   if (Array.isArray(holder)) holder.splice(indexOf(step, holder.length), 1);
   else if (Object.hasOwn(holder, step)) Reflect.deleteProperty(holder, step);

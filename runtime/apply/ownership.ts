@@ -11,7 +11,7 @@ import {
   union,
   withoutTrees,
 } from "./field-set.js";
-import { compare, type Comparison, fieldsOf, fittedTo, removeFields, withParents } from "./fields.js";
+import { compare, type FieldComparison, fieldsOf, fittedTo, removeFields, withParents } from "./fields.js";
 import {
   isSameManager,
   managedFieldsOf,
@@ -43,7 +43,7 @@ export interface Write {
   ignored: FieldSet;
 }
 
-export interface Applied {
+export interface ApplyOutcome {
   object: PlainObject;
   /** The other managers whose fields it changes, each with those fields. Unless it is forced, the apply is refused. */
   conflicts: Manager[];
@@ -74,7 +74,7 @@ function afterUpdate(write: Write, managers: Manager[], live: PlainObject, objec
 }
 
 /** Server-side apply of a configuration that has no misfits. `blank` is the kind's empty object. */
-export function recordApply(write: Write, stored: PlainObject, config: PlainObject, blank: PlainObject): Applied {
+export function recordApply(write: Write, stored: PlainObject, config: PlainObject, blank: PlainObject): ApplyOutcome {
   const { shape } = write;
   const live = withManagers(stored, []);
   let managers = managersOf(stored);
@@ -114,12 +114,12 @@ function withoutAbandoned(shape: Shape, merged: unknown, last: FieldSet, owned: 
   return removeFields(shape, merged, intersection(gone, before));
 }
 
-function changeOf({ shape, ignored }: Write, live: PlainObject, object: PlainObject): Comparison {
+function changeOf({ shape, ignored }: Write, live: PlainObject, object: PlainObject): FieldComparison {
   const { changed, removed } = compare(shape, live, object);
   return { changed: withoutTrees(changed, ignored), removed: withoutTrees(removed, ignored) };
 }
 
-function afterChange(shape: Shape, other: Manager, { changed, removed }: Comparison): Manager {
+function afterChange(shape: Shape, other: Manager, { changed, removed }: FieldComparison): Manager {
   return { ...other, fields: difference(difference(fittedTo(shape, other.fields), changed), removed) };
 }
 

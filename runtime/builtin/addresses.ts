@@ -1,5 +1,5 @@
 import { isCidr, isIpv4, isIpv6 } from "../formats/addresses.js";
-import type { Field, Rule } from "./field.js";
+import type { Field, FieldRule } from "./field.js";
 import { expect } from "./text.js";
 
 /** An address as a string of 32 or 128 bits. Nothing when it is none. Leading zeros pass, as they do in older fields. */
@@ -83,7 +83,7 @@ export function isCanonical(text: string): boolean {
   return text === (zeros ? full.replace(zeros, "::") : full).replace(/^:(?!:)|(?<!:):$/g, "");
 }
 
-export function cidrOfFamily(family: 4 | 6): Rule {
+export function cidrOfFamily(family: 4 | 6): FieldRule {
   const test = (text: string): boolean => networkOf(text)?.address.length === (family === 4 ? 32 : 128);
   return (field) => {
     expect(field, {

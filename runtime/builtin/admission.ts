@@ -1,7 +1,7 @@
 import { isDnsLabel, isSubdomain } from "../validate/metadata.js";
 import type { Part } from "../validate/part.js";
 import { expression } from "./expressions.js";
-import type { Field, Rule } from "./field.js";
+import type { Field, FieldRule } from "./field.js";
 import { builtinKind, type KindOptions } from "./kind.js";
 import {
   always,
@@ -62,7 +62,7 @@ function matching(field: Field): void {
   });
 }
 
-function matchConditions(variables: string[]): Rule {
+function matchConditions(variables: string[]): FieldRule {
   return [
     maxItems(64),
     each({ name: [required, qualifiedName], expression: expression("bool", variables) }),
@@ -70,7 +70,7 @@ function matchConditions(variables: string[]): Rule {
   ];
 }
 
-function webhooks(): Rule {
+function webhooks(): FieldRule {
   const name = (field: Field): void => {
     const test = (text: string): boolean => isSubdomain(text) && text.split(".").length >= 3;
     expect(field, { test, description: "a lowercase domain name of at least three parts, such as check.example.com" });
@@ -113,7 +113,7 @@ function paramKind(field: Field): void {
 }
 
 /** The rules that both sorts of policy share, and the variables that their expressions see with and without `authorizer`. */
-function policyParts(spec: Field): { common: Rule; all: string[]; unauthorized: string[] } {
+function policyParts(spec: Field): { common: FieldRule; all: string[]; unauthorized: string[] } {
   const given = [...REQUEST, ...(spec.at("paramKind").isSet ? ["params"] : [])];
   const declared = spec
     .at("variables")
@@ -174,7 +174,7 @@ export const mutatingAdmissionPolicy: Part = /* @__PURE__ */ builtinKind((object
   const { common, all } = policyParts(object.at("spec"));
   const mutation = (field: Field): void => {
     const type = field.at("patchType");
-    const patch = (name: string): Rule =>
+    const patch = (name: string): FieldRule =>
       type.is(name)
         ? [needed(`when the patchType is ${name}`), { expression: expression("collection", [...all, "jsonpatch"]) }]
         : forbidden(`unless the patchType is ${name}`, "Invalid");

@@ -4,7 +4,7 @@ import { isObject } from "../objects.js";
 import { utf8Length } from "../validate/metadata.js";
 import type { Part } from "../validate/part.js";
 import { frozen, hasChanged } from "./changes.js";
-import type { Field, Rule } from "./field.js";
+import type { Field, FieldRule } from "./field.js";
 import { builtinKind } from "./kind.js";
 import { byDefault, needed } from "./rules.js";
 import { DATA_KEY, expectKey } from "./text.js";
@@ -24,7 +24,7 @@ function sizeLimit(field: Field, sizes: number[]): void {
     );
 }
 
-function lockedOnceImmutable(...keys: string[]): Rule {
+function lockedOnceImmutable(...keys: string[]): FieldRule {
   return (object) => {
     if (!object.old?.at("immutable").isGiven) return;
     for (const field of ["immutable", ...keys].map((key) => object.at(key))) {

@@ -2,7 +2,7 @@
 import { isRequestUri } from "../formats/uri.js";
 import type { Part } from "../validate/part.js";
 import { frozen, ifNew } from "./changes.js";
-import type { Field, Rule } from "./field.js";
+import type { Field, FieldRule } from "./field.js";
 import { builtinKind } from "./kind.js";
 import {
   always,
@@ -41,7 +41,7 @@ function names(field: Field): void {
   if (kind && field.at("listKind").is(kind)) field.at("listKind").fail("must differ from kind");
 }
 
-function pathUnder(...roots: string[]): Rule {
+function pathUnder(...roots: string[]): FieldRule {
   return shaped(
     new RegExp(`^\\.(${roots.join("|")})\\.`),
     `a path under ${roots.map((root) => `.${root}`).join(" or ")}`,
@@ -127,7 +127,7 @@ function approval(object: Field): void {
     .check(ifNew(needed("for a group of the Kubernetes project"), link));
 }
 
-export function definitionRules(object: Field): Rule {
+export function definitionRules(object: Field): FieldRule {
   const name = object.at("metadata.name");
   const expected = `${object.at("spec.names.plural").text}.${object.at("spec.group").text}`;
   if (name.isGiven && !name.is(expected)) name.reject(`must be the plural and the group: ${JSON.stringify(expected)}`);

@@ -2,7 +2,7 @@
 import { parseCel } from "../cel/parse.js";
 import type { Expression } from "../cel/rule.js";
 import { isName, TYPE_NAMES } from "../cel/syntax.js";
-import type { Field, Rule } from "./field.js";
+import type { Field, FieldRule } from "./field.js";
 
 type Result = "bool" | "string" | "collection" | "any";
 
@@ -41,7 +41,7 @@ function evidentResult(expression: Expression): string | undefined {
 }
 
 /** The syntax, the names and any evident mismatch of the result. The server also checks the types within. */
-export function expression(result: Result, variables: string[]): Rule {
+export function expression(result: Result, variables: string[]): FieldRule {
   return (field: Field) => {
     if (!field.text.trim()) {
       field.fail("is required", "Required");

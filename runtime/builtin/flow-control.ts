@@ -1,6 +1,6 @@
 // API priority and fairness.
 import type { Part } from "../validate/part.js";
-import type { Field, Rule } from "./field.js";
+import type { Field, FieldRule } from "./field.js";
 import { builtinKind } from "./kind.js";
 import {
   always,
@@ -21,7 +21,7 @@ import {
 import { dnsLabel, shaped, subdomain } from "./text.js";
 
 /** A field that belongs to one value of its sibling. */
-function onlyFor(sibling: string, value: string, rule: Rule): Rule {
+function onlyFor(sibling: string, value: string, rule: FieldRule): FieldRule {
   return (field) => {
     const why = `${sibling} is ${value}`;
     field.check(
@@ -30,7 +30,7 @@ function onlyFor(sibling: string, value: string, rule: Rule): Rule {
   };
 }
 
-function unlessWildcard(rule: Rule): Rule {
+function unlessWildcard(rule: FieldRule): FieldRule {
   return (field) => {
     if (!field.is("*")) field.check(rule);
   };

@@ -1,6 +1,6 @@
 import type { Part } from "../validate/part.js";
 import { asStored, filledByCluster, frozen, hasChanged, ifNew, isApplied, onCreate } from "./changes.js";
-import type { Field, Rule } from "./field.js";
+import type { Field, FieldRule } from "./field.js";
 import { builtinKind } from "./kind.js";
 import { containersOf, podTemplate } from "./pod/pod-spec.js";
 import {
@@ -31,7 +31,7 @@ import { DNS_LABEL, prefixedPath, qualifiedName } from "./text.js";
 
 const MOST_INDEXES = 100_000;
 
-function failurePolicy(spec: Field): Rule {
+function failurePolicy(spec: Field): FieldRule {
   const names = containersOf(spec.at("template.spec")).map((container) => container.at("name").text);
   const exitCodes = (field: Field): void => {
     const codes = field.at("values").items;
@@ -72,7 +72,7 @@ function countIndexes(text: string, completions: number): number | undefined {
   return count;
 }
 
-function successPolicy(completions: number): Rule {
+function successPolicy(completions: number): FieldRule {
   const rule = (field: Field): void => {
     const [indexes, count] = [field.at("succeededIndexes"), field.at("succeededCount")];
     const listed = countIndexes(indexes.text, completions);
@@ -98,7 +98,7 @@ function jobSpec(spec: Field): void {
   const indexedOnly = when(!isIndexed, forbidden("unless completionMode is Indexed", "Invalid"));
   const isVast = isIndexed && isPerIndex && completions > MOST_INDEXES;
   const present =
-    (why: string): Rule =>
+    (why: string): FieldRule =>
     (field) => {
       if (!field.isSet) field.check(needed(why));
     };

@@ -1,7 +1,7 @@
 import { pathSegmentRule } from "../validate/metadata.js";
 import type { Part } from "../validate/part.js";
 import { frozen } from "./changes.js";
-import type { Field, Rule } from "./field.js";
+import type { Field, FieldRule } from "./field.js";
 import { builtinKind, type KindOptions } from "./kind.js";
 import { always, choice, defaulted, each, needed, required, unused, when } from "./rules.js";
 import { usableSelector } from "./selectors.js";
@@ -10,7 +10,7 @@ import { pathSegment, subdomain } from "./text.js";
 const GROUP = "rbac.authorization.k8s.io";
 const FREELY_NAMED: KindOptions = { name: pathSegmentRule };
 
-function policyRules(isNamespaced: boolean): Rule {
+function policyRules(isNamespaced: boolean): FieldRule {
   return each({ verbs: required }, (rule) => {
     const urls = rule.at("nonResourceURLs");
     const why = "in a rule about resources";
@@ -21,7 +21,7 @@ function policyRules(isNamespaced: boolean): Rule {
   });
 }
 
-function binding(isNamespaced: boolean): Rule {
+function binding(isNamespaced: boolean): FieldRule {
   const subject = (field: Field): void => {
     const kind = field.at("kind");
     field.check({ name: required, kind: choice("ServiceAccount", "User", "Group") });

@@ -1,7 +1,7 @@
 // HorizontalPodAutoscaler and PodDisruptionBudget.
 import { pathSegmentRule } from "../validate/metadata.js";
 import type { Part } from "../validate/part.js";
-import type { Field, Rule } from "./field.js";
+import type { Field, FieldRule } from "./field.js";
 import { builtinKind } from "./kind.js";
 import { nonNegativeAmount, positiveAmount } from "./quantity.js";
 import { CONTAINER_RESOURCE } from "./resources.js";
@@ -9,7 +9,7 @@ import { always, choice, each, forbidden, ifUnset, needed, oneOf, range, require
 import { labelSelector } from "./selectors.js";
 import { atMostWhole, countOrPercent, dnsLabel, expect, pathSegment, shaped } from "./text.js";
 
-function objectReference(isTarget: boolean): Rule {
+function objectReference(isTarget: boolean): FieldRule {
   const apiVersion = (field: Field): void => {
     if (field.release < 34 || field.old?.is(field.value)) return;
     const needsGroup = isTarget && !field.parent.at("kind").is("ReplicationController");
@@ -20,7 +20,7 @@ function objectReference(isTarget: boolean): Rule {
 }
 
 /** A target that has one of some amounts. With `isExclusive`, not both. */
-function target(first: string, second: string = first, isExclusive: boolean = false): Rule {
+function target(first: string, second: string = first, isExclusive: boolean = false): FieldRule {
   const amounts = (field: Field): void => {
     const [one, other] = [field.at(first), field.at(second)];
     if (!one.isSet && !other.isSet)
@@ -42,7 +42,7 @@ function metricSpec(field: Field): void {
   const resourceName = (name: Field): void => {
     expect(name, CONTAINER_RESOURCE);
   };
-  const sources: { [name: string]: Rule } = {
+  const sources: { [name: string]: FieldRule } = {
     object: { describedObject: objectReference(false), metric, target: target("averageValue", "value") },
     external: { metric, target: target("averageValue", "value", true) },
     pods: { metric, target: target("averageValue") },

@@ -1,5 +1,5 @@
 import { utf8Length } from "../validate/metadata.js";
-import type { Field, Rule } from "./field.js";
+import type { Field, FieldRule } from "./field.js";
 import { each, needed, oneOf, required, unused, when } from "./rules.js";
 import { expectKey, labelValue, QUALIFIED_NAME, qualifiedName, subdomain } from "./text.js";
 
@@ -64,7 +64,7 @@ export function holdsAll(labelMap: Field, wanted: Field): boolean {
 }
 
 /** The server looks at the values of a preferred term less closely than at those of a required one. */
-export function nodeSelectorTerm(isRequired: boolean): Rule {
+export function nodeSelectorTerm(isRequired: boolean): FieldRule {
   const expression = (field: Field): void => {
     field.check({ key: [required, qualifiedName], values: when(isRequired && field.release >= 33, each(labelValue)) });
     if (field.at("operator").is("Gt", "Lt")) field.check({ values: oneValue });

@@ -3,7 +3,7 @@ import { isSubdomain } from "../validate/metadata.js";
 import type { Part } from "../validate/part.js";
 import { bitsOf, ipAddress, networkOf, onePerFamily, routableAddress, unambiguous } from "./addresses.js";
 import { frozen, hasChanged } from "./changes.js";
-import type { Field, Rule } from "./field.js";
+import type { Field, FieldRule } from "./field.js";
 import { builtinKind } from "./kind.js";
 import {
   advisory,
@@ -236,7 +236,7 @@ export const endpointSlice: Part = /* @__PURE__ */ builtinKind((object) => {
       if (bitsOf(field.text)?.length === (type.is("IPv4") ? 128 : 32)) field.reject(`must be an ${type.text} address`);
     }
   };
-  const hint = (name: Rule): Rule => [maxItems(8), each({ name }), unique("name")];
+  const hint = (name: FieldRule): FieldRule => [maxItems(8), each({ name }), unique("name")];
   const endpoint = {
     addresses: [required, maxItems(100), eachWithin(address)],
     hostname: [notEmpty, dnsLabel],

@@ -3,7 +3,7 @@ import { utf8Length } from "../validate/metadata.js";
 import type { Part } from "../validate/part.js";
 import { filledByCluster, frozen, frozenBut, frozenOnceSet, isSame } from "./changes.js";
 import { accessModes, claimSpec, volumeMode } from "./claim-spec.js";
-import type { Field, Rule } from "./field.js";
+import type { Field, FieldRule } from "./field.js";
 import { builtinKind } from "./kind.js";
 import { nonNegativeAmount, positiveAmount, resourceAmount } from "./quantity.js";
 import {
@@ -73,10 +73,10 @@ export const persistentVolumeClaim: Part = /* @__PURE__ */ builtinKind(() => ({
   spec: always(mirrorDataSource, claimSpec, claimUpdate),
 }));
 
-function volumeSources(): { [name: string]: Rule } {
+function volumeSources(): { [name: string]: FieldRule } {
   const secret = { name: [required, subdomain], namespace: [required, dnsLabel] };
   const drivers = volumeDrivers();
-  const also = (name: string, rule: Rule): Rule => [drivers[name] ?? [], rule];
+  const also = (name: string, rule: FieldRule): FieldRule => [drivers[name] ?? [], rule];
   return {
     ...drivers,
     iscsi: also("iscsi", { secretRef: { name: required } }),

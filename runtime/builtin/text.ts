@@ -8,7 +8,7 @@ import {
   type NameRule,
 } from "../validate/metadata.js";
 import { quote } from "../validate/run.js";
-import type { Field, Rule } from "./field.js";
+import type { Field, FieldRule } from "./field.js";
 
 /** A form of text, and how to describe it after "must be". */
 export interface Form {
@@ -48,7 +48,7 @@ export function expect(field: Field, form: Form): void {
   if (field.text && !form.test(field.text)) field.reject(`must be ${form.description}`);
 }
 
-export function shaped(pattern: RegExp, description: string): Rule {
+export function shaped(pattern: RegExp, description: string): FieldRule {
   return (field) => {
     expect(field, { test: (text) => pattern.test(text), description });
   };

@@ -1,5 +1,5 @@
 // The kinds of storage that both a pod's volumes and PersistentVolumes can name.
-import type { Field, Rule } from "./field.js";
+import type { Field, FieldRule } from "./field.js";
 import {
   byDefault,
   exclusive,
@@ -71,7 +71,7 @@ function hostsAndPorts(field: Field): void {
   expect(field, { test, description: "host:port pairs, parted by commas" });
 }
 
-export function volumeDrivers(): { [name: string]: Rule } {
+export function volumeDrivers(): { [name: string]: FieldRule } {
   return {
     hostPath,
     gcePersistentDisk: { pdName: required, partition: range(0, 255) },

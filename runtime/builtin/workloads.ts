@@ -2,7 +2,7 @@
 import type { Part } from "../validate/part.js";
 import { frozen, frozenBut, onCreate } from "./changes.js";
 import { claimSpec } from "./claim-spec.js";
-import { Field, type Rule } from "./field.js";
+import { Field, type FieldRule } from "./field.js";
 import { builtinKind } from "./kind.js";
 import { podTemplate, templateSpec } from "./pod/pod-spec.js";
 import {
@@ -24,7 +24,7 @@ import { holdsAll, selects, selectsEverything, usableSelector } from "./selector
 import { atMostWhole, countIn, countOrPercent, dnsLabel, labelName, shaped } from "./text.js";
 
 /** The template of pods that are meant to keep running. */
-function lastingPods(template: Rule = podTemplate()): Rule {
+function lastingPods(template: FieldRule = podTemplate()): FieldRule {
   const spec = { restartPolicy: oneOf("Always"), activeDeadlineSeconds: forbidden("for pods that keep running") };
   return [template, { spec }];
 }
@@ -43,7 +43,7 @@ function replicas(field: Field): void {
 }
 
 /** A strategy whose `rollingUpdate` belongs to the type of that name. */
-function strategy(otherType: string, rolling: Rule): Rule {
+function strategy(otherType: string, rolling: FieldRule): FieldRule {
   return always((field) => {
     field.at("type").within.check(defaulted("RollingUpdate", otherType));
     const isRolling = field.at("type").is("RollingUpdate");

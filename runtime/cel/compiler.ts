@@ -1,13 +1,13 @@
 import { free, spend, work } from "./budget.js";
 import { compileComprehension } from "./comprehensions.js";
 import { parseSignature } from "./library.js";
-import type { CelLibrary, Compiler, Evaluate, Implementation, Macro, Priced } from "./library.js";
+import type { CelLibrary, CelCompiler, Evaluate, Implementation, Macro, Priced } from "./library.js";
 import { compileCollection, compileConstant, isConstant } from "./literals.js";
 import type { Call, Expression } from "./rule.js";
 import { compileSelection, isSelection } from "./selection.js";
 import { asBoolean, attempt, CelError, fail, NO_OVERLOAD, read, typeOf, type Slot, type Value } from "./values.js";
 
-interface Overload {
+interface RuntimeOverload {
   parameters: string[];
   run(...args: Value[]): Value;
   cost?(...argsAndResult: Value[]): number;
@@ -15,13 +15,13 @@ interface Overload {
 
 interface Environment {
   /** Both by name and number of arguments. */
-  overloads: Map<string, Overload[]>;
+  overloads: Map<string, RuntimeOverload[]>;
   macros: Map<string, Macro>;
 }
 
 /** A compiler for rules, which turns expressions into closures. `self` and `oldSelf` take the first two slots. */
-export function createCompiler(libraries: CelLibrary[]): Compiler {
-  const overloads = new Map<string, Overload[]>();
+export function createCompiler(libraries: CelLibrary[]): CelCompiler {
+  const overloads = new Map<string, RuntimeOverload[]>();
   for (const [signature, definition] of libraries.flatMap(({ functions }) => Object.entries(functions))) {
     const { name, parameters } = parseSignature(signature);
     const form = `${name}/${String(parameters.length)}`;
@@ -31,12 +31,12 @@ export function createCompiler(libraries: CelLibrary[]): Compiler {
   return compilerFor({ overloads, macros }, ["self", "oldSelf"]);
 }
 
-function toOverload(parameters: string[], definition: Implementation | Priced): Overload {
+function toOverload(parameters: string[], definition: Implementation | Priced): RuntimeOverload {
   return { parameters, ...(typeof definition === "function" ? { run: definition } : definition) };
 }
 
-function compilerFor(environment: Environment, variables: string[]): Compiler {
-  const compiler: Compiler = {
+function compilerFor(environment: Environment, variables: string[]): CelCompiler {
+  const compiler: CelCompiler = {
     variables,
     declare: (names) => compilerFor(environment, [...variables, ...names]),
     compile(expression = null) {
@@ -55,7 +55,7 @@ function precompute(evaluate: Evaluate): Evaluate {
   return (frame) => read(result === undefined ? (result = free(() => attempt(evaluate, frame))) : result);
 }
 
-function compileCall([name, ...args]: Call, compiler: Compiler, environment: Environment): Evaluate {
+function compileCall([name, ...args]: Call, compiler: CelCompiler, environment: Environment): Evaluate {
   const form = `${name}/${String(args.length)}`;
   const macro = environment.macros.get(form);
   if (macro) return "loop" in macro ? compileComprehension(macro, args, compiler) : macro.build(args, compiler);
@@ -89,7 +89,7 @@ function junction(operands: Evaluate[], deciding: boolean): Evaluate {
   };
 }
 
-function call(overloads: Overload[], args: Value[]): Value {
+function call(overloads: RuntimeOverload[], args: Value[]): Value {
   const overload = overloads.find(({ parameters }) =>
     parameters.every((type, index) => type === "any" || type === typeOf(args[index] as Value)),
   );

@@ -2,7 +2,7 @@ import { scanCost, spend } from "./budget.js";
 import { compare, contains, equalOperands } from "./compare.js";
 import { all, APPEND_COST, collect, exists, existsOne, transformList } from "./comprehensions.js";
 import { concatenate } from "./keyed-lists.js";
-import type { CelLibrary, Compiler, Evaluate } from "./library.js";
+import type { CelLibrary, CelCompiler, Evaluate } from "./library.js";
 import { isConstant } from "./literals.js";
 import type { Expression } from "./rule.js";
 import { duration, timestamp } from "./time.js";
@@ -36,7 +36,7 @@ function size(value: Value): bigint {
 }
 
 /** A constant list is searched for free, and an empty one without even evaluating the item. */
-function membership([item, container]: Expression[], compiler: Compiler): Evaluate {
+function membership([item, container]: Expression[], compiler: CelCompiler): Evaluate {
   const isFixed = Array.isArray(container) && container[0] === "@list" && isConstant(container);
   if (isFixed && container.length === 1) return () => false;
   const [evaluateItem, evaluateContainer] = [compiler.compile(item), compiler.compile(container)];

@@ -1,5 +1,5 @@
 import { spend, work } from "./budget.js";
-import type { Compiler, Evaluate, Frame } from "./library.js";
+import type { CelCompiler, Evaluate, Frame } from "./library.js";
 import type { Call, Expression } from "./rule.js";
 import { isName } from "./syntax.js";
 import { fail, isA, list, mapping, NO_OVERLOAD, type Value } from "./values.js";
@@ -33,7 +33,7 @@ function valueOf(literal: Exclude<Expression, Call>): Value {
   return regex;
 }
 
-export function compileCollection(name: "@list" | "@map", args: Expression[], compiler: Compiler): Evaluate {
+export function compileCollection(name: "@list" | "@map", args: Expression[], compiler: CelCompiler): Evaluate {
   const elements = args.map((argument) => compileElement(argument, compiler));
   return (frame) => {
     spend(name === "@list" ? LIST_COST : MAP_COST);
@@ -50,7 +50,7 @@ export function compileCollection(name: "@list" | "@map", args: Expression[], co
 }
 
 /** An element marked with `?` is an optional, and gives undefined when it is empty. */
-function compileElement(element: Expression, compiler: Compiler): (frame: Frame) => Value | undefined {
+function compileElement(element: Expression, compiler: CelCompiler): (frame: Frame) => Value | undefined {
   if (!Array.isArray(element) || element[0] !== "?") return compiler.compile(element);
   const evaluate = compiler.compile(element[1]);
   return (frame) => {

@@ -1,6 +1,6 @@
 import { spend } from "./budget.js";
 import { afresh } from "./keyed-lists.js";
-import type { Compiler, Evaluate } from "./library.js";
+import type { CelCompiler, Evaluate } from "./library.js";
 import type { Expression } from "./rule.js";
 import { isName, TYPE_NAMES } from "./syntax.js";
 import {
@@ -23,7 +23,7 @@ export function isSelection(expression: Expression): boolean {
   return isName(expression) || (Array.isArray(expression) && SELECTIONS.includes(expression[0]));
 }
 
-export function compileSelection(expression: Expression, compiler: Compiler): Evaluate {
+export function compileSelection(expression: Expression, compiler: CelCompiler): Evaluate {
   const evaluate = compileSteps(expression, compiler);
   const isFree = Array.isArray(expression)
     ? ["has", "?:"].includes(expression[0])
@@ -36,7 +36,7 @@ export function compileSelection(expression: Expression, compiler: Compiler): Ev
 }
 
 /** Each step costs one unit. A selection costs one more, unless it is itself a part of a selection. */
-function compileSteps(expression: Expression | undefined = null, compiler: Compiler): Evaluate {
+function compileSteps(expression: Expression | undefined = null, compiler: CelCompiler): Evaluate {
   if (isName(expression)) return compileName(expression, compiler);
   if (!Array.isArray(expression) || !isSelection(expression)) return compiler.compile(expression);
   const [name, first = null, second, third] = expression;
@@ -55,7 +55,7 @@ function compileSteps(expression: Expression | undefined = null, compiler: Compi
   return (frame) => select(target(frame), key(frame), name !== "[]");
 }
 
-function compileName(path: string, compiler: Compiler): Evaluate {
+function compileName(path: string, compiler: CelCompiler): Evaluate {
   const [name = "", ...fields] = path.split(".");
   const slot = compiler.variables.lastIndexOf(name);
   if (slot < 0) return () => ({ type: "type", value: path });
@@ -71,7 +71,7 @@ function selectFields(target: Evaluate, fields: string[]): Evaluate {
   };
 }
 
-function compilePresenceTest(selection: Expression, compiler: Compiler): Evaluate {
+function compilePresenceTest(selection: Expression, compiler: CelCompiler): Evaluate {
   const path = (Array.isArray(selection) ? selection[2] : selection) as string;
   const fields = path.split(".");
   const field = fields.pop() as string;

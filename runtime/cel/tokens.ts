@@ -48,7 +48,7 @@ export function tokenize(source: string): Token[] {
   }
 }
 
-interface Read {
+interface TokenRead {
   token: Token;
   end: number;
 }
@@ -62,7 +62,7 @@ function characterAt(source: string, offset: number): string {
   return String.fromCodePoint(source.codePointAt(offset) ?? 0);
 }
 
-function readUnquoted(source: string, offset: number): Read {
+function readUnquoted(source: string, offset: number): TokenRead {
   for (const [kind, shape] of SHAPES) {
     const text = matchAt(shape, source, offset)?.[0];
     if (text) return { token: { kind, text, offset }, end: offset + text.length };
@@ -70,7 +70,7 @@ function readUnquoted(source: string, offset: number): Read {
   throw syntaxError(source, offset, `unexpected character ${JSON.stringify(characterAt(source, offset))}`);
 }
 
-function readQuoted(source: string, offset: number): Read | undefined {
+function readQuoted(source: string, offset: number): TokenRead | undefined {
   const [opening, isBytes, isRaw, quote] = matchAt(OPENING_QUOTE, source, offset) ?? [];
   if (!opening || !quote) return undefined;
   let text = "";

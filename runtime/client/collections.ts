@@ -148,9 +148,9 @@ function* catchUp(items: Item[], seen: Map<string, Item>): Generator<WatchEvent<
   }
 }
 
-type Change = WatchEvent<Item> | { type: "BOOKMARK"; object: Item };
+type CollectionChange = WatchEvent<Item> | { type: "BOOKMARK"; object: Item };
 
-async function* changesSince(resourceVersion: string, collection: Collection): AsyncGenerator<Change> {
+async function* changesSince(resourceVersion: string, collection: Collection): AsyncGenerator<CollectionChange> {
   const { namespace, labelSelector, fieldSelector, signal } = collection.selection;
   const controller = new host.AbortController();
   const hangUp = (): void => {
@@ -171,7 +171,7 @@ async function* changesSince(resourceVersion: string, collection: Collection): A
     const response = await send(collection.connection, path, { query, retries: 0, signal: controller.signal });
     for await (const line of linesOf(response, controller.signal)) {
       if (line.trim() === "") continue;
-      const change = parseJson(line) as Change | { type: "ERROR"; object: { code: number } };
+      const change = parseJson(line) as CollectionChange | { type: "ERROR"; object: { code: number } };
       if (change.type === "ERROR") throw new ApiError(change.object.code, change.object);
       yield change;
     }

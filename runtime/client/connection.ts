@@ -25,7 +25,7 @@ type Fetch = (
   request: Request,
 ) => Promise<{ status: number; headers: { get(name: string): string | null }; body: unknown; redirected?: boolean }>;
 
-export interface Response {
+export interface HttpResponse {
   status: number;
   header(name: string): string | undefined;
   chunks: AsyncIterable<Uint8Array>;
@@ -34,11 +34,11 @@ export interface Response {
 export interface Connection {
   namespace: string | undefined;
   onWarning?: (message: string) => void;
-  send(path: string, request: Request): Promise<Response>;
+  send(path: string, request: Request): Promise<HttpResponse>;
 }
 
 export function overFetch({ baseUrl, fetch = host.fetch as Fetch, namespace }: FetchConfig): Connection {
-  const send = async (url: string, request: Request, redirects: number): Promise<Response> => {
+  const send = async (url: string, request: Request, redirects: number): Promise<HttpResponse> => {
     // A `fetch` that follows a 301, 302 or 303 turns a write into a read, which then succeeds.
     const isWrite = request.method !== "GET";
     const { status, headers, body, redirected } = await fetch(
@@ -61,8 +61,8 @@ export function overFetch({ baseUrl, fetch = host.fetch as Fetch, namespace }: F
   return { namespace, send: (path, request) => send(baseUrl.replace(/\/$/, "") + path, request, 0) };
 }
 
-type Reader = { read(): Promise<{ value?: Uint8Array }>; cancel(): Promise<void> };
-type Body = AsyncIterable<Uint8Array> | { getReader(): Reader } | null;
+type BodyReader = { read(): Promise<{ value?: Uint8Array }>; cancel(): Promise<void> };
+type Body = AsyncIterable<Uint8Array> | { getReader(): BodyReader } | null;
 
 /** Safari's streams cannot be iterated, and node-fetch's have no reader. */
 async function* chunksOf(body: Body): AsyncGenerator<Uint8Array> {

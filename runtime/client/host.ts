@@ -10,7 +10,7 @@ interface BareSignal {
 /** The platform's `AbortSignal`. */
 export type Signal = typeof globalThis extends { AbortSignal: { prototype: infer Own } } ? Own : BareSignal;
 
-export interface Url {
+export interface HostUrl {
   href: string;
   origin: string;
   pathname: string;
@@ -23,7 +23,7 @@ interface Host {
   setTimeout(callback: () => void, milliseconds: number): unknown;
   clearTimeout(timer: unknown): void;
   TextEncoder: new () => { encode(text: string): Uint8Array };
-  URL: new (url: string, base?: string) => Url;
+  URL: new (url: string, base?: string) => HostUrl;
   fetch: unknown;
   console: { warn(...parts: unknown[]): void; error(...parts: unknown[]): void };
   performance: { now(): number };

@@ -19,7 +19,7 @@ interface NodeHttp {
   ): { on(event: "error", listener: (error: Error) => void): { end(body?: string): void } };
 }
 
-interface Options extends Request {
+interface KubeConfigOptions extends Request {
   agent?: { keepAlive?: boolean };
 }
 
@@ -33,13 +33,13 @@ export function overKubeConfig(config: KubeConfigLike): Connection {
     NodeHttp | undefined;
   if (!http) throw new TypeError("A KubeConfig needs Node 20.16 or later. Elsewhere, give { baseUrl, fetch }.");
   const authorize = authorizerOf(config);
-  let pool: { key: string; agent: NonNullable<Options["agent"]> } | undefined;
+  let pool: { key: string; agent: NonNullable<KubeConfigOptions["agent"]> } | undefined;
   return {
     namespace: config.getContextObject(config.getCurrentContext())?.namespace,
     async send(path, { body, ...request }) {
       // Node would send the body of a DELETE with no length, and the server would not read it.
       const length: Request["headers"] = body ? { "transfer-encoding": "chunked" } : {};
-      const options: Options = { ...request, headers: { ...request.headers, ...length } };
+      const options: KubeConfigOptions = { ...request, headers: { ...request.headers, ...length } };
       const cluster = await authorize(options);
       // A KubeConfig makes a new agent each time, which would cost each request a TLS handshake.
       const key = JSON.stringify([
@@ -64,7 +64,7 @@ export function overKubeConfig(config: KubeConfigLike): Connection {
  * Adds the credentials of the context that is current now, and never those of another. The KubeConfig is asked each
  * time, so that it can renew a token. Once it has moved to another context, its last copy from before is asked.
  */
-function authorizerOf(config: KubeConfigLike): (options: Options) => Promise<unknown> {
+function authorizerOf(config: KubeConfigLike): (options: KubeConfigOptions) => Promise<unknown> {
   const placeOf = (of: KubeConfigLike): string =>
     JSON.stringify([of.getCurrentContext(), of.getCurrentCluster()?.server]);
   const [context, place] = [config.getCurrentContext(), placeOf(config)];

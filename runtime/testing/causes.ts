@@ -6,7 +6,7 @@ import type { Issue, Path, Warning } from "../result.js";
 import { nodeOf, type SchemaNode } from "../schema.js";
 import type { KindTable } from "../table.js";
 import { schemaOfKey } from "../validate/keywords.js";
-import { type Finding, Run } from "../validate/run.js";
+import { type RunFinding, Run } from "../validate/run.js";
 import { metadataWording } from "./metadata-wording.js";
 import { type ClusterObject, valueAt } from "./objects.js";
 import type { StatusCause } from "./refusals.js";
@@ -30,7 +30,7 @@ export interface Refused {
 
 /** Tells the issues of rules from the others, since the validator runs more rules than the server would. */
 export class RuleMarkingRun extends Run {
-  override publish(finding: Finding): Warning & { isOfRule: boolean } {
+  override publish(finding: RunFinding): Warning & { isOfRule: boolean } {
     return { ...super.publish(finding), isOfRule: finding.source !== undefined };
   }
 }

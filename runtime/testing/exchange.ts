@@ -1,5 +1,5 @@
 // One request to a kind's endpoint, and its answer.
-import type { Url } from "../client/host.js";
+import type { HostUrl } from "../client/host.js";
 import type { Path } from "../result.js";
 import type { ClusterObject } from "./objects.js";
 import type { ServedKind } from "./served-kind.js";
@@ -23,7 +23,7 @@ export interface Exchange extends ClusterState {
   namespace: string;
   name: string;
   subresource: string;
-  query: Url["searchParams"];
+  query: HostUrl["searchParams"];
   contentType: string;
   body: string;
   manager: string;
@@ -41,7 +41,7 @@ export interface Reply {
 /** A watch. It calls `send` with each event and `end` when its time is up, until the function that it gives is called. */
 export type EventSource = (send: (event: unknown) => void, end: () => void) => () => void;
 
-const NO_QUERY: Url["searchParams"] = { get: (): null => null, getAll: (): string[] => [] };
+const NO_QUERY: HostUrl["searchParams"] = { get: (): null => null, getAll: (): string[] => [] };
 
 /** For what the cluster does of its own accord. */
 export function ownExchange(state: ClusterState, kind: ServedKind, object: ClusterObject, manager: string): Exchange {

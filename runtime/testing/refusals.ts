@@ -8,7 +8,7 @@ export interface StatusCause {
 }
 
 /** How a refusal names a kind: by its plural, or where an object is invalid by the kind itself. */
-export interface GroupKind {
+export interface RefusedKind {
   group: string;
   kind: string;
 }
@@ -30,15 +30,15 @@ export function success(facts: PlainObject): PlainObject {
   return { kind: "Status", apiVersion: "v1", metadata: {}, status: "Success", ...facts };
 }
 
-export function detailsOf({ group, kind }: GroupKind, name: string): PlainObject {
+export function detailsOf({ group, kind }: RefusedKind, name: string): PlainObject {
   return { name: name || undefined, group: group || undefined, kind: kind || undefined };
 }
 
-export function qualified({ group, kind }: GroupKind): string {
+export function qualified({ group, kind }: RefusedKind): string {
   return group ? `${kind}.${group}` : kind;
 }
 
-function subject(resource: GroupKind, name: string): string {
+function subject(resource: RefusedKind, name: string): string {
   return `${qualified(resource)} ${JSON.stringify(name)}`;
 }
 
@@ -55,7 +55,7 @@ export function failure(message: string): StatusError {
   return new StatusError(500, "", message);
 }
 
-export function notFound(resource: GroupKind, name: string): StatusError {
+export function notFound(resource: RefusedKind, name: string): StatusError {
   return new StatusError(404, "NotFound", `${subject(resource, name)} not found`, detailsOf(resource, name));
 }
 
@@ -72,22 +72,22 @@ export function methodNotAllowed(): StatusError {
   );
 }
 
-export function alreadyExists(resource: GroupKind, name: string, isBeingDeleted: boolean): StatusError {
+export function alreadyExists(resource: RefusedKind, name: string, isBeingDeleted: boolean): StatusError {
   const message = `${isBeingDeleted ? "object is being deleted: " : ""}${subject(resource, name)} already exists`;
   return new StatusError(409, "AlreadyExists", message, detailsOf(resource, name));
 }
 
-export function conflict(resource: GroupKind, name: string, why: string): StatusError {
+export function conflict(resource: RefusedKind, name: string, why: string): StatusError {
   const message = `Operation cannot be fulfilled on ${subject(resource, name)}: ${why}`;
   return new StatusError(409, "Conflict", message, detailsOf(resource, name));
 }
 
-export function forbidden(resource: GroupKind, name: string, why: string, causes?: StatusCause[]): StatusError {
+export function forbidden(resource: RefusedKind, name: string, why: string, causes?: StatusCause[]): StatusError {
   const message = `${name ? subject(resource, name) : qualified(resource)} is forbidden: ${why}`;
   return new StatusError(403, "Forbidden", message, { ...detailsOf(resource, name), causes });
 }
 
-export function invalid(kind: GroupKind, name: string, causes: StatusCause[]): StatusError {
+export function invalid(kind: RefusedKind, name: string, causes: StatusCause[]): StatusError {
   const faults = Array.from(new Set(causes.map(({ field = "", message }) => `${field}: ${message}`)));
   const message = `${subject(kind, name)} is invalid: ${faults.length > 1 ? `[${faults.join(", ")}]` : faults.join()}`;
   return new StatusError(422, "Invalid", message, { ...detailsOf(kind, name), causes });

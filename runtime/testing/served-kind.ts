@@ -13,7 +13,7 @@ import { ANYTHING, Compiler, type Reader } from "../validate/reader.js";
 import { Run } from "../validate/run.js";
 import { builtinTraits, customTraits, type Traits } from "./builtin-traits.js";
 import { type ClusterObject, stepsOf, valueAt, withMetadata } from "./objects.js";
-import type { GroupKind } from "./refusals.js";
+import type { RefusedKind } from "./refusals.js";
 
 const ALL_VERBS = ["create", "delete", "deletecollection", "get", "list", "patch", "update", "watch"];
 
@@ -42,7 +42,7 @@ export class ServedKind {
   readonly table: KindTable;
   readonly apiVersion: string;
   /** Its group and plural, which is how most refusals name it. */
-  readonly resource: GroupKind;
+  readonly resource: RefusedKind;
   readonly isNamespaced: boolean;
   readonly verbs: string[];
   readonly traits: Traits;

@@ -10,7 +10,7 @@ import { nearest } from "../suggest.js";
  */
 export type Stage = "decoding" | "schema" | "lists" | "object" | "warning";
 
-export interface Finding {
+export interface RunFinding {
   stage: Stage;
   reason: Warning["reason"];
   message: string;
@@ -35,7 +35,7 @@ const MOST_SUGGESTIONS = 50;
 
 /** What one call of `validate` has found so far. */
 export class Run {
-  findings: Finding[] = [];
+  findings: RunFinding[] = [];
   readonly unknownFields: ValidateOptions["unknownFields"];
   readonly hidesValues: boolean;
   /** The caller is `parse`, whose value must have its type. */
@@ -50,24 +50,25 @@ export class Run {
   }
 
   /** Whether a fault counts even where the server would overlook it. */
-  mustStand(finding: Finding): boolean {
+  mustStand(finding: RunFinding): boolean {
     return this.isTyped && breaksType(finding);
   }
 
   /** Records a finding at the node being read, or at a path below it. Gives `false`, for a check to return. */
-  report(stage: Stage, reason: Finding["reason"], message: string, ...path: Path): false {
+  report(stage: Stage, reason: RunFinding["reason"], message: string, ...path: Path): false {
     this.findings.push({ stage, reason, message, path, below: path.length });
     return false;
   }
 
   /** Records that a value breaks one of its schema's keywords. */
-  reject(reason: Finding["reason"], demand: string, value: unknown): false {
+  reject(reason: RunFinding["reason"], demand: string, value: unknown): false {
     return this.report("schema", reason, demand + this.got(value));
   }
 
   /** Puts a step in front of the paths of the findings from `start` on. */
   nest(start: number, step: string | number): void {
-    for (let index = start; index < this.findings.length; index++) (this.findings[index] as Finding).path.unshift(step);
+    for (let index = start; index < this.findings.length; index++)
+      (this.findings[index] as RunFinding).path.unshift(step);
   }
 
   /** The end of a message: the scalar that was given, unless it may be secret. */
@@ -87,14 +88,14 @@ export class Run {
   }
 
   /** What callers see of a finding. */
-  publish({ reason, message, path, unnamedStep }: Finding): Warning {
+  publish({ reason, message, path, unnamedStep }: RunFinding): Warning {
     const field = fieldName(unnamedStep ? path.filter((_, index) => index !== path.length - unnamedStep) : path);
     return { field, path, reason, message };
   }
 }
 
 /** Whether a fault goes against the generated type, and not only against a constraint that no type can state. */
-export function breaksType({ stage, reason, isChoice }: Finding): boolean {
+export function breaksType({ stage, reason, isChoice }: RunFinding): boolean {
   return stage === "schema" && (isChoice ?? TYPE_FAULTS.includes(reason));
 }
 

@@ -3,7 +3,7 @@ import { fingerprint, getOwn, isObject } from "../objects.js";
 import { nodeOf, type SchemaNode } from "../schema.js";
 import { schemaOfKey } from "./keywords.js";
 import { isUndescribed } from "./reader.js";
-import type { Finding } from "./run.js";
+import type { RunFinding } from "./run.js";
 
 export type Pair = [node: SchemaNode, value: unknown, old: unknown];
 
@@ -71,7 +71,7 @@ export function markChanged(value: object): void {
 }
 
 /** Whether a fault lies at or below a node that the update leaves unchanged. */
-export function isRatcheted(root: Pair, { path, below }: Finding): boolean {
+export function isRatcheted(root: Pair, { path, below }: RunFinding): boolean {
   let pair: Pair | undefined = root;
   for (const step of path.slice(0, path.length - below)) {
     pair = childPair(pair, step);

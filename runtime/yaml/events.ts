@@ -1,7 +1,7 @@
 import { EVENT_ID, type Event, type parseEvents, type YAMLException } from "js-yaml";
-import { parserFault, syntaxError, tooDeep, UNCLOSED, type Fault } from "./faults.js";
+import { parserFault, syntaxError, tooDeep, UNCLOSED, type YamlFault } from "./faults.js";
 import { rewriteLeniently } from "./lenient.js";
-import type { Limits, Source } from "./source.js";
+import type { Limits, YamlSource } from "./source.js";
 
 export interface ReadSettings extends Limits {
   /** js-yaml's parser. The caller picks the build, as they differ in speed. */
@@ -16,23 +16,23 @@ export interface ReadSettings extends Limits {
 
 /** A parsed document. The offsets in its events are into `text`, which may differ from the source's. */
 export interface Parsed {
-  source: Source;
+  source: YamlSource;
   text: string;
   events: Event[];
   originalOffset: (offset: number) => number;
 }
 
-const BAD_SEPARATOR: Fault = {
+const BAD_SEPARATOR: YamlFault = {
   problem: "only a comment may follow `---` on its line",
   hint: "kubectl takes any line that starts with `---` as a separator. Indent this line, or move its text to the next.",
 };
 
-const AFTER_END: Fault = {
+const AFTER_END: YamlFault = {
   problem: "kubectl ignores what follows `...`, up to the next `---`",
   hint: "Separate documents with `---`.",
 };
 
-export function parse(source: Source, settings: ReadSettings): Parsed {
+export function parse(source: YamlSource, settings: ReadSettings): Parsed {
   if (/^\uFEFF?---(?!\s*?(?:#|[\r\n]|$))/.test(source.text)) throw syntaxError(source, 0, BAD_SEPARATOR);
   const parsed = parseLeniently(source, settings);
   const [first] = parsed.events;
@@ -43,7 +43,7 @@ export function parse(source: Source, settings: ReadSettings): Parsed {
   return parsed;
 }
 
-function parseLeniently(source: Source, settings: ReadSettings): Parsed {
+function parseLeniently(source: YamlSource, settings: ReadSettings): Parsed {
   const direct = tryParse(source.text, settings);
   // js-yaml does not refuse `[C:]`, but takes it for a map.
   if (Array.isArray(direct) && !/:[,\]}]/.test(source.text)) {

@@ -1,12 +1,12 @@
-import { positionAt, YamlError, type Limits, type Source } from "./source.js";
+import { positionAt, YamlError, type Limits, type YamlSource } from "./source.js";
 
-export interface Fault {
+export interface YamlFault {
   problem: string;
   hint: string;
 }
 
 /** Signs that a text is something other than YAML. They explain a failure better than the parser can. */
-const IMPOSTORS: (Fault & { sign: RegExp })[] = [
+const IMPOSTORS: (YamlFault & { sign: RegExp })[] = [
   {
     sign: /^version https:\/\/git-lfs\./,
     problem: "this is a Git LFS pointer, not the file that it stands for",
@@ -29,14 +29,14 @@ const IMPOSTORS: (Fault & { sign: RegExp })[] = [
   },
 ];
 
-const TEMPLATE: Fault = {
+const TEMPLATE: YamlFault = {
   problem: "this looks like an unrendered Helm template",
   hint: "Render it first with `helm template`, or quote the value if its braces are meant as text.",
 };
 const HELM_ACTION = /\{\{[^}\n]{0,200}(?:\.Values|\.Release|\.Chart|include ")/;
 
 /** Slips that explain a failure when they are on its line or the one before. */
-const SLIPS: (Fault & { sign: RegExp })[] = [
+const SLIPS: (YamlFault & { sign: RegExp })[] = [
   { sign: /(?<=^|[\s[])\{\{/, ...TEMPLATE },
   { sign: /^```/m, problem: "this is a Markdown code fence", hint: "Remove the lines that start with backticks." },
   {
@@ -51,14 +51,14 @@ const SLIPS: (Fault & { sign: RegExp })[] = [
   },
 ];
 
-const TABS: Fault = { problem: "a tab is used for indentation, which YAML forbids", hint: "Indent with spaces." };
+const TABS: YamlFault = { problem: "a tab is used for indentation, which YAML forbids", hint: "Indent with spaces." };
 
-export const UNCLOSED: Fault = {
+export const UNCLOSED: YamlFault = {
   problem: "the quote or bracket that opens here is never closed",
   hint: "Close it. If the file was cut short (truncated), copy or download it again.",
 };
 
-export function tooDeep({ nesting }: Limits): Fault {
+export function tooDeep({ nesting }: Limits): YamlFault {
   return {
     problem: `nesting is deeper than the limit of ${String(nesting)} levels`,
     hint: "Flatten the document.",
@@ -66,7 +66,7 @@ export function tooDeep({ nesting }: Limits): Fault {
 }
 
 /** What a text that is not a YAML object is instead, when that can be told. */
-export function impostorError(source: Source): YamlError | undefined {
+export function impostorError(source: YamlSource): YamlError | undefined {
   for (const { sign, problem, hint } of IMPOSTORS) {
     const offset = source.text.search(sign);
     if (offset !== -1) return new YamlError(problem, hint, positionAt(source, offset));
@@ -75,9 +75,9 @@ export function impostorError(source: Source): YamlError | undefined {
 }
 
 /** The error for a fault at an offset, or for its likelier cause. */
-export function syntaxError(source: Source, offset: number, fault: Fault): YamlError {
+export function syntaxError(source: YamlSource, offset: number, fault: YamlFault): YamlError {
   const { text } = source;
-  const errorAt = (at: number, { problem, hint }: Fault): YamlError =>
+  const errorAt = (at: number, { problem, hint }: YamlFault): YamlError =>
     new YamlError(problem, hint, positionAt(source, at));
   const impostor = impostorError(source);
   if (impostor) return impostor;
@@ -96,7 +96,7 @@ export function syntaxError(source: Source, offset: number, fault: Fault): YamlE
 }
 
 /** js-yaml's reason as a fault, without the piece of the input that some reasons end with. */
-export function parserFault(reason: string): Fault {
+export function parserFault(reason: string): YamlFault {
   const cause = reason.replace(/(?<=such characters): .*|(?<=tag handle) ".*/s, "");
   const isAboutTag = /\btag\b|anchor|alias/.test(cause);
   return {

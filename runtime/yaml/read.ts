@@ -1,6 +1,6 @@
 import { parse, type ReadSettings } from "./events.js";
 import { impostorError, syntaxError } from "./faults.js";
-import type { Limits, Source } from "./source.js";
+import type { Limits, YamlSource } from "./source.js";
 import { startsJsonObject } from "./split.js";
 import { refuseWhatKubectlDoes } from "./strict.js";
 import { ValueBuilder } from "./values.js";
@@ -10,7 +10,7 @@ const DIRECTIVE_FAULT = { problem: "kubectl refuses YAML directives", hint: "Rem
 const CONTENT = /^[ \t]*[^\s#%]/m;
 
 /** The value of one YAML or JSON document, as kubectl reads it; null when it is empty. Throws `YamlError`. */
-export function readValue(source: Source, settings: ReadSettings): unknown {
+export function readValue(source: YamlSource, settings: ReadSettings): unknown {
   const json = readJson(source.text, settings);
   if (json !== undefined) return json;
   // A directive such as `%YAML 1.1` comes before `---`, so it is cut off from its document.

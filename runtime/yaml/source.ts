@@ -4,7 +4,7 @@ export interface Position {
 }
 
 /** The text of one document, and where it starts in its file. Lines and columns count from 1. */
-export interface Source extends Position {
+export interface YamlSource extends Position {
   text: string;
 }
 
@@ -41,7 +41,7 @@ export function lineStarts(text: string): number[] {
 }
 
 /** Where an offset into a document's text lies in its file. Pass `starts` when asking many times. */
-export function positionAt(source: Source, offset: number, starts: number[] = lineStarts(source.text)): Position {
+export function positionAt(source: YamlSource, offset: number, starts: number[] = lineStarts(source.text)): Position {
   const index = lastAtOrBefore(starts, offset);
   return { line: source.line + index, column: offset - (starts[index] ?? 0) + (index === 0 ? source.column : 1) };
 }

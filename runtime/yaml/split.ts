@@ -1,4 +1,4 @@
-import { positionAt, type Source } from "./source.js";
+import { positionAt, type YamlSource } from "./source.js";
 
 /** Searching the pending text copies it, which is worth doing only after a chunk that has this. */
 const LIKELY_END = /\n---|\}\s*\{/;
@@ -7,12 +7,12 @@ const LIKELY_END = /\n---|\}\s*\{/;
  * Cuts a stream into documents where kubectl does: before each line that starts with `---`, and between the objects of
  * a JSON stream. It holds little more than one document at a time, and a broken one does not spoil the next.
  */
-export function* splitDocuments(chunks: Iterable<string>): Generator<Source, void> {
+export function* splitDocuments(chunks: Iterable<string>): Generator<YamlSource, void> {
   let pending = "";
   let { line, column } = { line: 1, column: 1 };
   let retryAtLength = 0;
-  const takeComplete = (): Source[] => {
-    const sources: Source[] = [];
+  const takeComplete = (): YamlSource[] => {
+    const sources: YamlSource[] = [];
     let start = 0;
     for (let end = documentEnd(pending, 0); end !== undefined; end = documentEnd(pending, start)) {
       const source = { text: pending.slice(start, end), line, column };

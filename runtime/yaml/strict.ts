@@ -1,6 +1,6 @@
 import { COLLECTION_STYLE, EVENT_ID, SCALAR_STYLE, type ScalarEvent } from "js-yaml";
 import type { Parsed } from "./events.js";
-import type { Fault } from "./faults.js";
+import type { YamlFault } from "./faults.js";
 import { positionAt, YamlError } from "./source.js";
 import { startOf } from "./values.js";
 
@@ -15,11 +15,11 @@ const FAULTS = {
   },
   anchor: { problem: "kubectl refuses this anchor's name", hint: "Use only letters, digits, `-` and `_`." },
   tab: { problem: "kubectl refuses a tab here", hint: "Use spaces, also on blank lines and before comments." },
-} satisfies Record<string, Fault>;
+} satisfies Record<string, YamlFault>;
 
 /** Throws for what is valid YAML 1.2 and yet fails in kubectl, as far as people write it. */
 export function refuseWhatKubectlDoes({ source, text, events, originalOffset }: Parsed): void {
-  const refuse = ({ problem, hint }: Fault, offset: number): never => {
+  const refuse = ({ problem, hint }: YamlFault, offset: number): never => {
     throw new YamlError(problem, hint, positionAt(source, originalOffset(offset)));
   };
   const hasTabs = text.includes("\t");
@@ -55,7 +55,7 @@ export function refuseWhatKubectlDoes({ source, text, events, originalOffset }: 
   checkGap(text.length);
 }
 
-function scalarFault(text: string, event: ScalarEvent, inFlow: boolean): Fault | undefined {
+function scalarFault(text: string, event: ScalarEvent, inFlow: boolean): YamlFault | undefined {
   if (inFlow && event.style === SCALAR_STYLE.PLAIN) {
     return /^:|\?/.test(text.slice(event.valueStart, event.valueEnd)) ? FAULTS.flowScalar : undefined;
   }

@@ -1,9 +1,9 @@
 import { EVENT_ID, getScalarValue, SCALAR_STYLE, type AliasEvent, type Event, type ScalarEvent } from "js-yaml";
 import type { Parsed, ReadSettings } from "./events.js";
-import { syntaxError, tooDeep, type Fault } from "./faults.js";
+import { syntaxError, tooDeep, type YamlFault } from "./faults.js";
 import { keyText, resolvePlain, resolveTagged, type Scalar } from "./scalars.js";
 
-type Mapping = Record<string, unknown>;
+type YamlMapping = Record<string, unknown>;
 
 /** Stands for an anchored collection until it is complete. */
 const UNFINISHED = Symbol();
@@ -23,7 +23,7 @@ const FAULTS = {
     hint: "Define the anchor first, or quote a value that starts with `*`.",
   },
   cycle: { problem: "an anchor contains an alias of itself", hint: "Remove the alias: JSON cannot hold a cycle." },
-} satisfies Record<string, Fault>;
+} satisfies Record<string, YamlFault>;
 
 /** Turns a document's events into the JSON value that kubectl would send. */
 export class ValueBuilder {
@@ -81,8 +81,8 @@ export class ValueBuilder {
     return items;
   }
 
-  private mapping(depth: number): Mapping {
-    const mapping: Mapping = {};
+  private mapping(depth: number): YamlMapping {
+    const mapping: YamlMapping = {};
     while (!this.closes()) {
       const key = this.key();
       if (key !== undefined && this.settings.onReplacedKey && Object.hasOwn(mapping, key))
@@ -110,7 +110,7 @@ export class ValueBuilder {
   }
 
   /** Unlike in the specification, merged keys replace those written before them. */
-  private merge(mapping: Mapping, depth: number): void {
+  private merge(mapping: YamlMapping, depth: number): void {
     const start = this.index;
     const value = this.value(depth - 1);
     const isList = this.parsed.events[start]?.type === EVENT_ID.SEQUENCE;
@@ -139,7 +139,7 @@ export class ValueBuilder {
     if (typeof value !== "object" || value === null) return value;
     if (depth >= this.settings.nesting) this.fail(tooDeep(this.settings));
     if (Array.isArray(value)) return value.map((item) => this.copy(item, depth + 1));
-    const mapping: Mapping = {};
+    const mapping: YamlMapping = {};
     for (const [key, item] of Object.entries(value)) setEntry(mapping, key, this.copy(item, depth + 1));
     return mapping;
   }
@@ -154,7 +154,7 @@ export class ValueBuilder {
     return this.parsed.text.slice(event.anchorStart, event.anchorEnd);
   }
 
-  private fail(fault: Fault, index: number = this.index - 1): never {
+  private fail(fault: YamlFault, index: number = this.index - 1): never {
     const { events, source, originalOffset } = this.parsed;
     // An empty scalar has no offset, so the nearest event before it stands in.
     let offset = -1;
@@ -192,7 +192,7 @@ export function startOf(event: Event | undefined): number {
   }
 }
 
-function setEntry(mapping: Mapping, key: string, value: unknown): void {
+function setEntry(mapping: YamlMapping, key: string, value: unknown): void {
   if (key !== "__proto__") mapping[key] = value;
   else Object.defineProperty(mapping, key, { value, enumerable: true, writable: true, configurable: true });
 }

@@ -2,7 +2,7 @@
 
 import { EVENT_ID } from "js-yaml";
 import { parse } from "../../../runtime/yaml/events.js";
-import type { Source } from "../../../runtime/yaml/source.js";
+import type { YamlSource } from "../../../runtime/yaml/source.js";
 import { READ_SETTINGS } from "../../documents/settings.js";
 
 export interface Comment {
@@ -23,7 +23,7 @@ export interface Scan {
 
 const EMPTY_LINE = /(?:\r?\n|\r(?!\n))[ \t]*[\r\n]/y;
 
-export function scanComments(source: Source): Scan {
+export function scanComments(source: YamlSource): Scan {
   if (!source.text.includes("#")) return { comments: [], skeleton: "" };
   const masked = withoutScalars(source);
   const comments: Comment[] = [];
@@ -44,14 +44,14 @@ export function lineStart(text: string, offset: number): number {
 }
 
 /** The comments of a document that holds nothing else, and none for any other. */
-export function commentsAlone({ text }: Source): string[] {
+export function commentsAlone({ text }: YamlSource): string[] {
   const lines = text.split(/\r\n?|\n/).map((line) => line.replace(/^\uFEFF?(?:---|\.\.\.)/, "").trim());
   const written = lines.filter((line) => line !== "");
   return written.every((line) => line.startsWith("#")) ? written.map((line) => line.slice(1)) : [];
 }
 
 /** A `#` within a key or value is text. */
-function withoutScalars(source: Source): string {
+function withoutScalars(source: YamlSource): string {
   const { events, originalOffset } = parse(source, READ_SETTINGS);
   let masked = "";
   for (const event of events) {

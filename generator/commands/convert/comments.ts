@@ -7,15 +7,15 @@ import { lineStart, scanComments, type Comment } from "./comment-scan.js";
 import { lineComment } from "./text.js";
 
 /** On the lines above a value; after the bracket that opens it; at the end of its line; on the lines below it. */
-export type Slot = "above" | "opening" | "trailing" | "below";
+export type CommentSlot = "above" | "opening" | "trailing" | "below";
 
-interface Node {
+interface CommentedNode {
   place: Span;
-  parent: Node | undefined;
+  parent: CommentedNode | undefined;
 }
 
 interface Attached extends Comment {
-  slot: Slot;
+  slot: CommentSlot;
 }
 
 /** A commented-out item, or an indented line of one. */
@@ -25,9 +25,9 @@ const ITEM_TEXT = /^\s*-\s|^ {2,}[\w-]/;
 export class Comments {
   private readonly attached = new Map<Span, Attached[]>();
   private readonly skeleton: string;
-  private readonly root: Node;
+  private readonly root: CommentedNode;
   /** In the order of the text, parents first. */
-  private readonly nodes: Node[];
+  private readonly nodes: CommentedNode[];
 
   constructor(outline: Outline) {
     const { comments, skeleton } = scanComments(outline.source);
@@ -42,7 +42,7 @@ export class Comments {
     }
   }
 
-  take(place: Span | undefined, slot: Slot): string[] {
+  take(place: Span | undefined, slot: CommentSlot): string[] {
     const all = (place && this.attached.get(place)) ?? [];
     if (place && all.length)
       this.attached.set(
@@ -61,7 +61,11 @@ export class Comments {
     return rest.sort((a, b) => a.offset - b.offset).flatMap(linesOf);
   }
 
-  private ownerOf(comment: Comment, previous: Node | undefined, next: Node | undefined): [Node, Slot] {
+  private ownerOf(
+    comment: Comment,
+    previous: CommentedNode | undefined,
+    next: CommentedNode | undefined,
+  ): [CommentedNode, CommentSlot] {
     if (!previous) return [this.root, "above"];
     const owner = this.outsideClosedBrackets(previous, comment.offset);
     const opensNext = next !== undefined && next.parent === owner;
@@ -80,14 +84,14 @@ export class Comments {
   }
 
   /** The item, at or around a node, whose dash is in a column. */
-  private itemAt(column: number, node: Node | undefined): Node | undefined {
+  private itemAt(column: number, node: CommentedNode | undefined): CommentedNode | undefined {
     if (!node || this.columnOf(node) < column) return undefined;
     const hasDash = this.skeleton[this.startOf(node)] === "-";
     return hasDash && this.columnOf(node) === column ? node : this.itemAt(column, node.parent);
   }
 
   /** After `[a, b]`, a comment is about the list, and not about `b`. */
-  private outsideClosedBrackets(previous: Node, offset: number): Node {
+  private outsideClosedBrackets(previous: CommentedNode, offset: number): CommentedNode {
     let owner = previous;
     let depth = 0;
     for (const character of this.skeleton.slice(previous.place.start, offset)) {
@@ -97,13 +101,13 @@ export class Comments {
     return owner;
   }
 
-  private columnOf(node: Node): number {
+  private columnOf(node: CommentedNode): number {
     const offset = this.startOf(node);
     return offset - lineStart(this.skeleton, offset);
   }
 
   /** The offset of a key, or of the dash before an item. */
-  private startOf({ place, parent }: Node): number {
+  private startOf({ place, parent }: CommentedNode): number {
     let offset = place.start;
     // An item and its first key start at the same offset, and the dash is the item's.
     if (parent?.place.start !== place.start) {
@@ -120,7 +124,7 @@ function linesOf({ text, slot, endsParagraph }: Attached): string[] {
   return slot === "above" && endsParagraph ? [lineComment(text), ""] : [lineComment(text)];
 }
 
-function nodesWithin(node: Node, seen: Set<Span>): Node[] {
+function nodesWithin(node: CommentedNode, seen: Set<Span>): CommentedNode[] {
   if (seen.has(node.place)) return [];
   seen.add(node.place);
   const children = [...(node.place.children?.values() ?? [])];

@@ -1,7 +1,7 @@
 import { append } from "../../base/lists.js";
 import { fieldName } from "../../../runtime/objects.js";
 import type { Path } from "../../../runtime/result.js";
-import type { Source } from "../../../runtime/yaml/source.js";
+import type { YamlSource } from "../../../runtime/yaml/source.js";
 import { splitDocuments } from "../../../runtime/yaml/split.js";
 import { readText } from "../../sources/text.js";
 import type { Document } from "../../documents/index.js";
@@ -9,12 +9,12 @@ import type { SourceFile } from "../../sources/types.js";
 import { commentsAlone } from "./comment-scan.js";
 import { Comments } from "./comments.js";
 import { initLiteral } from "./literal.js";
-import type { Names } from "./names.js";
-import type { Link } from "./references.js";
+import type { ConstantNames } from "./names.js";
+import type { ObjectLink } from "./references.js";
 import { lineComment } from "./text.js";
-import type { ConvertNote, Item } from "./types.js";
+import type { ConvertNote, ConvertedManifest } from "./types.js";
 
-export interface Constant {
+export interface ObjectConstant {
   name: string;
   initializer: string;
   /** Lines of code, each a comment or empty. */
@@ -26,20 +26,20 @@ export function noteAt({ file, locate }: Document, path: Path, message: string):
   return { file, line: locate(path).line, message };
 }
 
-export function droppedNote({ manifest }: Item, dropped: Path[]): ConvertNote {
+export function droppedNote({ manifest }: ConvertedManifest, dropped: Path[]): ConvertNote {
   const subject = [manifest.kind, manifest.name].filter(Boolean).join(" ");
   return noteAt(manifest.document, [], `${subject}: dropped what the server set: ${dropped.map(fieldName).join(", ")}`);
 }
 
 /** A constant for each item. They must come in input order, so that an anchor keeps its comments. */
 export function constantsOf(
-  items: Item[],
-  names: Names,
-  links: Map<unknown, Link>,
+  items: ConvertedManifest[],
+  names: ConstantNames,
+  links: Map<unknown, ObjectLink>,
   notes: ConvertNote[],
-): Map<Item, Constant> {
-  const constants = new Map<Item, Constant>();
-  const documents = new Map<Source, { comments: Comments; first: Constant; document: Document }>();
+): Map<ConvertedManifest, ObjectConstant> {
+  const constants = new Map<ConvertedManifest, ObjectConstant>();
+  const documents = new Map<YamlSource, { comments: Comments; first: ObjectConstant; document: Document }>();
   for (const item of items) {
     const { document } = item.manifest;
     const known = documents.get(document.source);
@@ -63,8 +63,8 @@ export function constantsOf(
 }
 
 /** A document of comments alone, such as a licence, goes with the next object of its file, or else with the last. */
-export function addLoneComments(files: SourceFile[], constants: Map<Item, Constant>): void {
-  const byFile = new Map<string, { line: number; constant: Constant }[]>();
+export function addLoneComments(files: SourceFile[], constants: Map<ConvertedManifest, ObjectConstant>): void {
+  const byFile = new Map<string, { line: number; constant: ObjectConstant }[]>();
   for (const [{ manifest }, constant] of constants) {
     const entry = { line: manifest.document.source.line, constant };
     append(byFile, manifest.document.file, entry);

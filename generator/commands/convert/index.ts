@@ -7,14 +7,14 @@ import type { Manifest } from "../../manifests/types.js";
 import type { SourceFile } from "../../sources/types.js";
 import { ValidationRun } from "../../validation/run.js";
 import { resolveSettings, type ValidationOptions } from "../../validation/settings.js";
-import { addLoneComments, constantsOf, droppedNote, type Constant } from "./constants.js";
+import { addLoneComments, constantsOf, droppedNote, type ObjectConstant } from "./constants.js";
 import { printModule, printModules } from "./module.js";
 import { namesOf } from "./names.js";
 import { saveModules } from "./save.js";
 import { planReferences } from "./references.js";
 import { withoutServerFields } from "./server-set.js";
 import { dropCircularLinks } from "./split.js";
-import type { ConvertNote, ConvertResult, Item, ModuleOptions } from "./types.js";
+import type { ConvertNote, ConvertResult, ConvertedManifest, ModuleOptions } from "./types.js";
 
 export type { ConvertNote, ConvertResult } from "./types.js";
 
@@ -67,7 +67,7 @@ export async function convert(inputs: string[] | SourceFile[], options: ConvertO
   if (options.split) dropCircularLinks(links, order);
   const constants = constantsOf(items, names, links, notes);
   addLoneComments(deployed.files, constants);
-  const declared = new Map(order.map((item) => [item, constants.get(item) as Constant]));
+  const declared = new Map(order.map((item) => [item, constants.get(item) as ObjectConstant]));
   const conversion = { names, links: [...links.values()], constants: declared };
   const files = options.split ? await printModules(conversion, options) : undefined;
   const code = files ? (files.at(-1)?.content ?? "") : await printModule(conversion, options);
@@ -91,7 +91,7 @@ function judgeAll(
   run: ValidationRun,
   written: Manifest[],
   notes: ConvertNote[],
-): { items: Item[]; failures: ManifestResult[] } {
+): { items: ConvertedManifest[]; failures: ManifestResult[] } {
   const { kinds } = run.judge;
   const withoutServerSet = (manifest: Manifest): Manifest => {
     const [definition] = kinds.definitionsOf(manifest);
@@ -103,7 +103,7 @@ function judgeAll(
   if (failures.length > 0) return { items: [], failures };
 
   let hasMetBuiltin = false;
-  const items = written.map((manifest): Item => {
+  const items = written.map((manifest): ConvertedManifest => {
     const { kind, document } = manifest;
     const [definition] = kinds.definitionsOf(manifest);
     const place = (): { file: string; line: number } => ({ file: document.file, line: document.locate([]).line });

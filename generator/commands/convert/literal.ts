@@ -4,17 +4,17 @@ import { printValue, propertyKey } from "../../emitters/kit/text.js";
 import type { Type } from "../../model/types.js";
 import type { Span } from "../../documents/outline.js";
 import type { Comments } from "./comments.js";
-import type { Names } from "./names.js";
-import type { Link } from "./references.js";
+import type { ConstantNames } from "./names.js";
+import type { ObjectLink } from "./references.js";
 import { stringLiteral } from "./text.js";
-import type { Item } from "./types.js";
+import type { ConvertedManifest } from "./types.js";
 import { takes, typeWithin } from "./typing.js";
 
 export interface LiteralContext {
-  item: Item;
+  item: ConvertedManifest;
   comments: Comments;
-  links: Map<unknown, Link>;
-  names: Names;
+  links: Map<unknown, ObjectLink>;
+  names: ConstantNames;
   /** Hears of each value that needed a cast. */
   note(path: Path, message: string): void;
 }
@@ -68,7 +68,7 @@ function literal(spot: Spot, context: LiteralContext): string {
   return typeof value === "object" && value !== null ? collection(spot, context) : String(value);
 }
 
-function call({ helper, target, options }: Link, names: Names): string {
+function call({ helper, target, options }: ObjectLink, names: ConstantNames): string {
   const rest = Object.keys(options).length ? `, ${printValue(options)}` : "";
   return `${helper}(${names.constants.get(target)}${rest})`;
 }

@@ -5,24 +5,24 @@ import { pascalCase } from "../../../runtime/builder-names.js";
 import { groupBy } from "../../base/lists.js";
 import { claim, identifierOf, modulePath } from "../../emitters/kit/names.js";
 import { compareText } from "../../base/order.js";
-import type { Constant } from "./constants.js";
-import { HELPERS, type Names } from "./names.js";
-import type { Link } from "./references.js";
+import type { ObjectConstant } from "./constants.js";
+import { HELPERS, type ConstantNames } from "./names.js";
+import type { ObjectLink } from "./references.js";
 import { fileOf, fromModule, INDEX, modulePaths } from "./split.js";
-import type { Item, ModuleOptions } from "./types.js";
+import type { ConvertedManifest, ModuleOptions } from "./types.js";
 
 export interface Conversion {
-  names: Names;
-  links: Link[];
+  names: ConstantNames;
+  links: ObjectLink[];
   /** In the order of their declarations. */
-  constants: Map<Item, Constant>;
+  constants: Map<ConvertedManifest, ObjectConstant>;
 }
 
 type Import = OptionalKind<ImportDeclarationStructure>;
 
 interface ModuleContent {
   imports: Import[];
-  constants: Constant[];
+  constants: ObjectConstant[];
   /** The items of the list that is its default export. */
   exported: string[];
 }
@@ -44,7 +44,7 @@ export async function printModules(
   const extension = options.importExtension === "none" ? "" : `.${options.importExtension ?? "js"}`;
   const [declared, written] = [groupBy(constants.keys(), fileOf), groupBy(names.constants.keys(), fileOf)];
   const linksByFile = groupBy(links, ({ holder }) => fileOf(holder));
-  const nameOf = (item: Item): string => names.constants.get(item) ?? "";
+  const nameOf = (item: ConvertedManifest): string => names.constants.get(item) ?? "";
   const contents = [...paths].map(([file, path]): [string, ModuleContent] => {
     const [items, own] = [declared.get(file) ?? [], linksByFile.get(file) ?? []];
     const importFrom = isRelative(options.importFrom)
@@ -124,7 +124,12 @@ async function print(content: ModuleContent, destination: string): Promise<strin
   });
 }
 
-function importsOf(items: Item[], names: Names, links: Link[], options: ModuleOptions): Import[] {
+function importsOf(
+  items: ConvertedManifest[],
+  names: ConstantNames,
+  links: ObjectLink[],
+  options: ModuleOptions,
+): Import[] {
   const kinds = [...new Set(items.map(({ definition }) => definition))].map((definition) => {
     const name = identifierOf(definition);
     const local = names.kinds.get(definition) ?? name;

@@ -2,7 +2,7 @@ import { pascalCase } from "../../../runtime/builder-names.js";
 import { claim, identifierOf } from "../../emitters/kit/names.js";
 import { groupName } from "../../model/query.js";
 import type { Definition } from "../../model/types.js";
-import type { Item } from "./types.js";
+import type { ConvertedManifest } from "./types.js";
 
 export const HELPERS = ["kindRefTo", "refTo"] as const;
 export type Helper = (typeof HELPERS)[number];
@@ -16,12 +16,12 @@ const RESERVED = new Set(
 );
 
 /** The identifiers of one module. */
-export interface Names {
+export interface ConstantNames {
   kinds: Map<Definition, string>;
-  constants: Map<Item, string>;
+  constants: Map<ConvertedManifest, string>;
 }
 
-export function namesOf(items: Item[]): Names {
+export function namesOf(items: ConvertedManifest[]): ConstantNames {
   const taken = new Set<string>(HELPERS);
   const definitions = [...new Set(items.map(({ definition }) => definition))];
   return { kinds: distinctNames(definitions, kindNames, taken), constants: distinctNames(items, constantNames, taken) };
@@ -56,7 +56,7 @@ function kindNames(definition: Definition): string[] {
 }
 
 /** `webNodeGroup`, or with its namespace, `shopWebNodeGroup`. A name that says its kind stands alone. */
-function constantNames({ manifest, definition, object }: Item): string[] {
+function constantNames({ manifest, definition, object }: ConvertedManifest): string[] {
   const { generateName = "" } = object["metadata"] as { generateName?: string | null };
   const [name, kind] = [pascalCase(manifest.name || (generateName ?? "")), identifierOf(definition)];
   const saysKind = name.toLowerCase().includes(kind.toLowerCase()) && !RESERVED.has(lowerFirstWord(name));

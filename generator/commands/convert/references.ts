@@ -7,37 +7,37 @@ import { referencesIn, type HeldReference } from "../../dialects/references.js";
 import { fieldOf, mustBeGiven } from "../../model/query.js";
 import type { ObjectType } from "../../model/types.js";
 import type { Helper } from "./names.js";
-import type { Item } from "./types.js";
+import type { ConvertedManifest } from "./types.js";
 import { typeAt } from "./typing.js";
 
 /** A call that gives exactly the JSON of a reference. */
-export interface Link {
-  holder: Item;
-  target: Item;
+export interface ObjectLink {
+  holder: ConvertedManifest;
+  target: ConvertedManifest;
   helper: Helper;
   options: KindRefOptions;
 }
 
-export interface Plan {
+export interface LinkPlan {
   /** Input order, except that an object comes after those that it refers to. */
-  order: Item[];
+  order: ConvertedManifest[];
   /** By the reference object that each replaces. */
-  links: Map<unknown, Link>;
+  links: Map<unknown, ObjectLink>;
 }
 
 const NAMESPACE_OPTIONS: KindRefOptions[] = [{}, { namespace: false }, { namespace: true }];
 const GROUP_KEYS = ["group", "apiGroup", "apiVersion"] as const;
 
-export function planReferences(items: Item[]): Plan {
-  const byName = new Map<string, Item[]>();
+export function planReferences(items: ConvertedManifest[]): LinkPlan {
+  const byName = new Map<string, ConvertedManifest[]>();
   for (const item of items) {
     append(byName, item.manifest.name, item);
   }
-  const links = new Map<unknown, Link>();
-  const started = new Set<Item>();
-  const finished = new Set<Item>();
+  const links = new Map<unknown, ObjectLink>();
+  const started = new Set<ConvertedManifest>();
+  const finished = new Set<ConvertedManifest>();
 
-  function* dependenciesOf(item: Item): Generator<Item, void> {
+  function* dependenciesOf(item: ConvertedManifest): Generator<ConvertedManifest, void> {
     started.add(item);
     for (const held of referencesIn(item.definition, item.object)) {
       const [target, ...rivals] = (byName.get(held.name) ?? []).filter((other) => isMeant(other, held, item));
@@ -65,7 +65,7 @@ export function planReferences(items: Item[]): Plan {
 }
 
 /** A shared name is not enough: the kind and the namespace must be the ones that the controller would look in. */
-function isMeant({ definition, manifest }: Item, held: HeldReference, holder: Item): boolean {
+function isMeant({ definition, manifest }: ConvertedManifest, held: HeldReference, holder: ConvertedManifest): boolean {
   const { by, targets } = held.reference;
   const isTarget = targets.some(({ group, kind }) => group === definition.group && kind === definition.kind);
   const isNamedKind = held.kind === definition.kind && (held.group ?? definition.group) === definition.group;
@@ -80,7 +80,7 @@ function isMeant({ definition, manifest }: Item, held: HeldReference, holder: It
   return hasRightKind[by] && isInReach;
 }
 
-function linkTo(target: Item, value: unknown, type: ObjectType): Omit<Link, "holder"> | undefined {
+function linkTo(target: ConvertedManifest, value: unknown, type: ObjectType): Omit<ObjectLink, "holder"> | undefined {
   const helper = getOwn(value, "kind") === undefined ? "refTo" : "kindRefTo";
   const groupAs = helper === "kindRefTo" ? GROUP_KEYS.find((key) => getOwn(value, key) !== undefined) : undefined;
   const options = NAMESPACE_OPTIONS.map((choice) => ({ ...choice, ...(groupAs && { groupAs }) })).find((choice) => {

@@ -2,13 +2,13 @@
 
 import { posix, relative, resolve, sep } from "node:path";
 import { upwards, isWithin } from "../../manifests/paths.js";
-import type { Link } from "./references.js";
-import type { Item } from "./types.js";
+import type { ObjectLink } from "./references.js";
+import type { ConvertedManifest } from "./types.js";
 
 export const INDEX = "index";
 
 /** The module of each input file, as a path without an extension. Modules keep the folders that tell files apart. */
-export function modulePaths(items: Item[]): Map<string, string> {
+export function modulePaths(items: ConvertedManifest[]): Map<string, string> {
   const files = [...new Set(items.map(fileOf))];
   const paths = files.map((file) => resolve(file.replace(/ \(rendered\)$/, "")));
   const top =
@@ -32,12 +32,12 @@ export function modulePaths(items: Item[]): Map<string, string> {
   );
 }
 
-export function fileOf({ manifest }: Item): string {
+export function fileOf({ manifest }: ConvertedManifest): string {
   return manifest.document.file;
 }
 
 /** Turns back into literals the references that would make modules import each other in a circle. */
-export function dropCircularLinks(links: Map<unknown, Link>, order: Item[]): void {
+export function dropCircularLinks(links: Map<unknown, ObjectLink>, order: ConvertedManifest[]): void {
   const ranks = new Map(order.map((item, index) => [fileOf(item), index]));
   for (const [value, { holder, target }] of links) {
     if ((ranks.get(fileOf(target)) ?? 0) > (ranks.get(fileOf(holder)) ?? 0)) links.delete(value);

@@ -28,7 +28,7 @@ export type ConvertResult =
   | { valid: false; failures: ManifestResult[] };
 
 /** A valid manifest, on its way to being a constant. */
-export interface Item {
+export interface ConvertedManifest {
   manifest: Manifest;
   definition: Definition;
   /** The object without what the server set. */

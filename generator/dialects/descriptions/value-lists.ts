@@ -14,7 +14,8 @@ const QUOTED = /["'`“‘]{1,2}([^"'`“”‘’\n]{1,80})["'`”’]{1,2}|""/
 const BARE = /\*\*([\w.-]+)\*\*|\w(?:[\w+-]|[./:](?=\w))*/y;
 const GLOSS = /\s*\((?:[^()]|\([^()]*\))*\)|\s*\[deprecated\]/iy;
 const SEPARATOR = /\s*,?\s+(?:and\/or|and|or)\s+|\s*[,|;]\s*|\.?\s+(?=["'`])|\s*\n\s*(?=[A-Z][A-Z\d_]+\.?$)/my;
-const CLEAN_END = /\s*(?:\]|["'|]?\.?["']?\s*$|\.["']?\s|\)[.\s]|\n\s*\n|\s[A-Z][a-z]+\b|,\s+(?:with|where|which|for more|defaults?)\b)/y;
+const CLEAN_END =
+  /\s*(?:\]|["'|]?\.?["']?\s*$|\.["']?\s|\)[.\s]|\n\s*\n|\s[A-Z][a-z]+\b|,\s+(?:with|where|which|for more|defaults?)\b)/y;
 /** As in "AWS_IAM for using permissions, or CUSTOM for using an authorizer". */
 const PURPOSE = /\s+for\s[^,._]+(?=[,.])/y;
 const BULLET = /(?:^|\s)[*•]\s+|(?:^|\n|[.:)]\s)\s*-\s+|\s-\s+(?=["'`]|[A-Z][A-Z_]{2})/g;
@@ -35,11 +36,11 @@ export function listAt(text: string, start: number): ValueList | undefined {
 }
 
 function inlineAt(text: string, start: number, isBracketed: boolean): ValueList | undefined {
-  const items: Item[] = [];
+  const items: ListedItem[] = [];
   let end = start;
   let isJoined = false;
   let gloss = GLOSS;
-  for (let item = itemAt(text, start); item; ) {
+  for (let item = itemAt(text, start); item;) {
     items.push(item);
     if (items.length === 1 && item.isMarked && matchAt(PURPOSE, text, item.end)) gloss = PURPOSE;
     end = item.end + (matchAt(gloss, text, item.end)?.[0].length ?? 0);
@@ -60,7 +61,7 @@ function inlineAt(text: string, start: number, isBracketed: boolean): ValueList 
 
 function bulletsAt(text: string, start: number): ValueList | undefined {
   const rest = text.slice(start);
-  const items: Item[] = [];
+  const items: ListedItem[] = [];
   let isWhole = true;
   for (const bullet of rest.matchAll(BULLET)) {
     const item = itemAt(text, start + bullet.index + bullet[0].length);
@@ -74,13 +75,13 @@ function bulletsAt(text: string, start: number): ValueList | undefined {
   return list && (isWhole || list.isMarked) ? { ...list, isWhole: list.isWhole && isWhole } : undefined;
 }
 
-interface Item {
+interface ListedItem {
   value: string;
   end: number;
   isMarked: boolean;
 }
 
-function itemAt(text: string, start: number): Item | undefined {
+function itemAt(text: string, start: number): ListedItem | undefined {
   const quoted = matchAt(QUOTED, text, start);
   if (quoted) return { value: quoted[1] ?? "", end: start + quoted[0].length, isMarked: true };
   const bare = matchAt(BARE, text, start);
@@ -92,7 +93,7 @@ function itemAt(text: string, start: number): Item | undefined {
   return isProse ? undefined : { value, end: start + bare[0].length, isMarked };
 }
 
-function listOf(items: Item[], end: number): ValueList | undefined {
+function listOf(items: ListedItem[], end: number): ValueList | undefined {
   const given = items.map(({ value }) => value).filter(Boolean);
   const values = given.filter((value) => !OPEN_VALUE.test(value));
   if (values.length === 0) return undefined;

@@ -13,7 +13,7 @@ import {
 } from "../../../runtime/cel/values.js";
 import { getOwn, isObject, setOwn, type PlainObject } from "../../../runtime/objects.js";
 
-export interface Reading {
+export interface CelReading {
   /** The texts that stand for values that are not known. */
   unknowns: ReadonlySet<unknown>;
   /** Called each time that one is read. */
@@ -23,7 +23,7 @@ export interface Reading {
 /** An unknown value is an error, which `&&`, `||`, `all` and `exists` absorb just where it does not matter. */
 const NOT_KNOWN = new CelError("a value is not known");
 
-export function toCel(data: unknown, reading: Reading): Slot {
+export function toCel(data: unknown, reading: CelReading): Slot {
   const { unknowns } = reading;
   if (unknowns.has(data)) return NOT_KNOWN;
   if (typeof data === "number") return Number.isInteger(data) && Math.abs(data) < 2 ** 63 ? BigInt(data) : data;

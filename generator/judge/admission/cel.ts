@@ -19,7 +19,7 @@ export const BUDGETS = { conditions: 2_500_000, others: 10_000_000 };
 const DATA = ["object", "oldObject", "params", "request", "namespaceObject"] as const;
 const DECLARED = [...DATA, "variables"];
 
-export type Bindings = Record<(typeof DATA)[number], unknown>;
+export type PolicyVariables = Record<(typeof DATA)[number], unknown>;
 
 /** An expression gives a value, fails, or hangs on something that is not known here. */
 export type Evaluated<Result = Value> = { value: Result } | { error: string } | { unknown: string };
@@ -27,13 +27,13 @@ export type Evaluated<Result = Value> = { value: Result } | { error: string } | 
 /** Ends the evaluation of a whole list of expressions. */
 export class BudgetSpent extends Error {}
 
-interface Program {
+interface PolicyProgram {
   evaluate: Evaluate;
   /** Why an error of this program may be ours, and not the server's. */
   unchecked: string | undefined;
 }
 
-const programs = new Map<string, Program>();
+const programs = new Map<string, PolicyProgram>();
 const compiler = once(() =>
   createCompiler([...CEL_PARTS, patternCompiler].flatMap(({ celLibrary }) => celLibrary ?? [])).declare([
     ...DECLARED,
@@ -41,7 +41,7 @@ const compiler = once(() =>
   ]),
 );
 
-function programOf(source: string): Program {
+function programOf(source: string): PolicyProgram {
   return cached(programs, source, () => {
     try {
       const { expression, unchecked } = analyze(lowered(parseCel(source)), { hasCompiler: true }, DECLARED);
@@ -78,7 +78,7 @@ export class Evaluation {
   private readonly budget: number;
   private unknown: string | undefined;
 
-  constructor(bindings: Bindings, unknowns: ReadonlySet<unknown>, variables: NamedExpression[], budget: number) {
+  constructor(bindings: PolicyVariables, unknowns: ReadonlySet<unknown>, variables: NamedExpression[], budget: number) {
     startObject();
     this.budget = budget;
     const reading = {

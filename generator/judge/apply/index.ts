@@ -18,7 +18,7 @@ import { mergeOnClient } from "./client-side.js";
 const STRAY_NULL =
   "ends up null in a server-side apply, which the server refuses; give it a value, or leave out the field and all that is in it";
 
-interface Merged {
+interface AppliedObject {
   object: PlainObject;
   conflicts: Manager[];
   /** Where server-side apply leaves a null that the schema refuses. */
@@ -65,7 +65,7 @@ function isOnlyIn(merged: unknown, there: Path, manifest: unknown, here: Path): 
   return valueAt(merged, there) !== undefined && valueAt(manifest, here) === undefined;
 }
 
-function mergedOf({ manifest, old }: Subject, definition: Definition): Merged | undefined {
+function mergedOf({ manifest, old }: Subject, definition: Definition): AppliedObject | undefined {
   const managers = managersOf(old);
   if (!old || managers.length === 0) return undefined;
   const table = tableOf(definition);

@@ -1,7 +1,7 @@
 // The server's verdict on a CustomResourceDefinition. Generated code checks all but the schemas.
 import { definitionRules } from "../../../runtime/builtin/definitions.js";
 import { ifNew } from "../../../runtime/builtin/changes.js";
-import type { Field, Rule } from "../../../runtime/builtin/field.js";
+import type { Field, FieldRule } from "../../../runtime/builtin/field.js";
 import { builtinKind } from "../../../runtime/builtin/kind.js";
 import { each, maxItems, required, since, unique } from "../../../runtime/builtin/rules.js";
 import type { KindTable } from "../../../runtime/table.js";
@@ -27,7 +27,7 @@ function version(field: Field): void {
   field.check({ selectableFields: since(31, selectableFields(root)) });
 }
 
-function selectableFields(root: Field): Rule {
+function selectableFields(root: Field): FieldRule {
   const selectable = (path: Field): void => {
     if (!path.isGiven) return;
     const target = path.text.includes("[") ? undefined : fieldAt(root, path.text);

@@ -21,7 +21,7 @@ const ADVICE =
   "give the lists, maps and strings that it reads, and the lists that hold it, a maxItems, maxProperties or maxLength";
 
 /** A schema in its place. */
-interface Site {
+interface RuleSite {
   schema: Field;
   /** How many values of it one object can hold. Infinity below a list or map that has no bound. */
   count: number;
@@ -31,7 +31,7 @@ interface Site {
 
 export function checkRules(root: Field): void {
   const costs: [expression: Field, cost: number][] = [];
-  const sites: Site[] = [{ schema: root, count: 1, isUnpaired: false }];
+  const sites: RuleSite[] = [{ schema: root, count: 1, isUnpaired: false }];
   for (const site of sites) {
     const { schema, count, isUnpaired } = site;
     for (const entry of schema.at("x-kubernetes-validations").items)
@@ -65,7 +65,7 @@ function excess(cost: number, budget: number): string {
 }
 
 /** Gives the cost of each expression that compiles. */
-function checkRule(entry: Field, { schema, count, isUnpaired }: Site, isRoot: boolean): [Field, number][] {
+function checkRule(entry: Field, { schema, count, isUnpaired }: RuleSite, isRoot: boolean): [Field, number][] {
   const [rule, wording, optional] = [entry.at("rule"), entry.at("messageExpression"), entry.at("optionalOldSelf")];
   checkForm(entry, schema);
   if (!rule.text.trim()) return [];

@@ -1,5 +1,5 @@
 // A CRD's schema must be structural: every field has one type, stated outside `allOf`, `anyOf`, `oneOf` and `not`.
-import type { Field, Rule } from "../../../runtime/builtin/field.js";
+import type { Field, FieldRule } from "../../../runtime/builtin/field.js";
 import { forbidden, ifGiven, needed, oneOf, required, unused, when } from "../../../runtime/builtin/rules.js";
 import { isObject } from "../../../runtime/objects.js";
 import { compilePattern } from "../../tables/pattern.js";
@@ -140,11 +140,11 @@ function pattern(field: Field): void {
   }
 }
 
-const unsupported: Rule = (keyword) => {
+const unsupported: FieldRule = (keyword) => {
   if (isStated(keyword)) keyword.fail("is not supported in a CRD", "Forbidden");
 };
 
-const KEYWORDS: Record<string, Rule> = {
+const KEYWORDS: Record<string, FieldRule> = {
   type: ifGiven(oneOf(...TYPES)),
   pattern: ifGiven(pattern),
   uniqueItems: unused(`in a CRD: use ${LIST_TYPE}: set`),

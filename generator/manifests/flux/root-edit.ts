@@ -85,9 +85,9 @@ export function rootEditOf(
 }
 
 /** The fields that a kustomization has. `*` is any key or item, and what has no shape here is taken as it is. */
-type Shape = "text" | "any" | { [key: string]: Shape };
+type FieldShape = "text" | "any" | { [key: string]: FieldShape };
 
-const fields = (shape: Shape, names: string): Record<string, Shape> =>
+const fields = (shape: FieldShape, names: string): Record<string, FieldShape> =>
   Object.fromEntries(names.split(" ").map((name) => [name, shape]));
 const TEXTS = { "*": "text" } as const;
 const PATCHES = {
@@ -104,7 +104,7 @@ const GENERATOR = {
   options: OPTIONS,
 };
 const IMAGES = { "*": fields("text", "name newName newTag tagSuffix digest") };
-const KUSTOMIZATION: Shape = {
+const KUSTOMIZATION: FieldShape = {
   ...fields("text", "apiVersion kind namePrefix nameSuffix namespace"),
   ...fields(
     TEXTS,
@@ -124,11 +124,11 @@ const KUSTOMIZATION: Shape = {
 /** Unlike kustomize, the controller takes a number or a boolean for text, and drops a field that it does not know. */
 export function readLeniently(
   value: unknown,
-  shape: Shape = KUSTOMIZATION,
+  shape: FieldShape = KUSTOMIZATION,
   path: Path = [],
   dropped: Path[] = [],
 ): { value: unknown; dropped: Path[] } {
-  const read = (inner: unknown, innerShape: Shape, step: string | number): unknown =>
+  const read = (inner: unknown, innerShape: FieldShape, step: string | number): unknown =>
     readLeniently(inner, innerShape, [...path, step], dropped).value;
   if (shape === "text")
     return { value: ["number", "bigint", "boolean"].includes(typeof value) ? String(value) : value, dropped };
@@ -138,7 +138,7 @@ export function readLeniently(
   const entries = Object.entries(value).flatMap(([key, inner]) => {
     const name = shape["*"] ? "*" : Object.keys(shape).find((each) => each.toLowerCase() === key.toLowerCase());
     if (name === undefined) dropped.push([...path, key]);
-    return name === undefined ? [] : [[name === "*" ? key : name, read(inner, shape[name] as Shape, key)]];
+    return name === undefined ? [] : [[name === "*" ? key : name, read(inner, shape[name] as FieldShape, key)]];
   });
   return { value: Object.fromEntries(entries), dropped };
 }

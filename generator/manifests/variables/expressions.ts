@@ -1,13 +1,13 @@
 // `${NAME}` expressions as Flux reads them. They look like Bash's, but are stricter, and several mean something else.
 
 /** Plain text, or an expression with the text that it was read from. */
-export type Part = string | Expression;
+export type TextPart = string | Substitution;
 
-export interface Expression {
+export interface Substitution {
   name: string;
   /** Such as `:=` or `##`. It is `length` for `${#NAME}`, and empty for none. */
   operator: string;
-  operands: Part[];
+  operands: TextPart[];
   source: string;
 }
 
@@ -21,13 +21,13 @@ const UNTIL_COLON = /(?:(?!\$\{)[^:}])+/y;
 const PATTERN = /(?:\$\$|\\[/\\]|(?!\$\{)[^/])+/y;
 const REPLACEMENT = /(?:\$\$|\\[/\\]|(?!\$\{)[^}])+/y;
 
-export function isDefaulting({ operator }: Expression): boolean {
+export function isDefaulting({ operator }: Substitution): boolean {
   return /^(=|:[-=?+])$/.test(operator);
 }
 
 /** The parts of a text. A `${` that starts no expression stays in them as text, and `isMalformed` says so. */
-export function parseExpressions(text: string): { parts: Part[]; isMalformed: boolean } {
-  const parts: Part[] = [];
+export function parseExpressions(text: string): { parts: TextPart[]; isMalformed: boolean } {
+  const parts: TextPart[] = [];
   let isMalformed = false;
   let at = 0;
   const take = (pattern: RegExp): string | undefined => {
@@ -37,7 +37,7 @@ export function parseExpressions(text: string): { parts: Part[]; isMalformed: bo
     return found;
   };
 
-  function expression(depth: number): Expression | undefined {
+  function expression(depth: number): Substitution | undefined {
     const start = at;
     if (depth > DEEPEST || !take(/\$\{/y)) return undefined;
     const isLength = take(/#/y);
@@ -45,13 +45,13 @@ export function parseExpressions(text: string): { parts: Part[]; isMalformed: bo
     const operator = isLength ? "length" : (take(OPERATOR) ?? "");
     const operands = name === undefined ? [undefined] : operandsOf(operator, depth);
     if (name === undefined || operands.includes(undefined) || !take(/\}/y)) return undefined;
-    return { name, operator, operands: operands as Part[], source: text.slice(start, at) };
+    return { name, operator, operands: operands as TextPart[], source: text.slice(start, at) };
   }
 
   /** One that cannot be read is undefined. Outside a default, each is either text or one expression. */
-  function operandsOf(operator: string, depth: number): (Part | undefined)[] {
-    const operand = (pattern: RegExp): Part | undefined => take(pattern) ?? expression(depth + 1);
-    const unescaped = (part: Part | undefined): Part | undefined =>
+  function operandsOf(operator: string, depth: number): (TextPart | undefined)[] {
+    const operand = (pattern: RegExp): TextPart | undefined => take(pattern) ?? expression(depth + 1);
+    const unescaped = (part: TextPart | undefined): TextPart | undefined =>
       typeof part === "string" ? part.replace(/\$(\$)|\\([/\\])/g, "$1$2") : part;
     if (operator === ":") return [operand(UNTIL_COLON), ...(take(/:+/y) ? [operand(UNTIL_BRACE)] : [])];
     if (/^[#%]/.test(operator)) return [operand(UNTIL_BRACE)];
@@ -60,7 +60,7 @@ export function parseExpressions(text: string): { parts: Part[]; isMalformed: bo
       if (!take(/\/+/y)) return [undefined];
       return text[at] === "}" ? [pattern] : [pattern, unescaped(operand(REPLACEMENT))];
     }
-    const operands: (Part | undefined)[] = [];
+    const operands: (TextPart | undefined)[] = [];
     while (/^[=:]/.test(operator) && text[at] !== "}" && !operands.includes(undefined))
       operands.push(operand(UNTIL_BRACE));
     return operands;
@@ -77,8 +77,8 @@ export function parseExpressions(text: string): { parts: Part[]; isMalformed: bo
 }
 
 /** The expressions of a text, those inside others included. */
-export function expressionsIn(text: string): Expression[] {
-  const flatten = (part: Part): Expression[] =>
+export function expressionsIn(text: string): Substitution[] {
+  const flatten = (part: TextPart): Substitution[] =>
     typeof part === "string" ? [] : [part, ...part.operands.flatMap(flatten)];
   return text.includes("${") ? parseExpressions(text).parts.flatMap(flatten) : [];
 }

@@ -10,7 +10,7 @@ import { describeOrigin, failureIn, originOf, titleOf } from "../origins.js";
 import { withObject } from "../read.js";
 import { joinSecrets } from "../secrets.js";
 import type { Failure, FieldOrigin, FieldQuery, Manifest, UnknownValue } from "../types.js";
-import { expressionsIn, isDefaulting, parseExpressions, type Part } from "./expressions.js";
+import { expressionsIn, isDefaulting, parseExpressions, type TextPart } from "./expressions.js";
 import { applyOperator } from "./operators.js";
 
 /** By name, or `*` for all. `null` says that something will fill it in. */
@@ -94,11 +94,11 @@ export function isSwitchedOff({ object }: Manifest): boolean {
 
 /** What stays unknown is left in the text as it was written. */
 export function evaluate(
-  parts: Part[],
+  parts: TextPart[],
   { variables, others }: VariableScope,
 ): { text: string; unknown: Set<string>; lacking: Set<string>; secrets: Map<string, string> } {
   const [unknown, lacking, secrets] = [new Set<string>(), new Set<string>(), new Map<string, string>()];
-  const valueOf = (part: Part): string | undefined => {
+  const valueOf = (part: TextPart): string | undefined => {
     if (typeof part === "string") return part;
     const variable = variables.get(part.name);
     if (!variable && others === "text") return part.source;
@@ -112,7 +112,7 @@ export function evaluate(
     else if (result && variable?.isSecret) secrets.set(result, `\${${part.name}}`);
     return result;
   };
-  const text = parts.map((part) => valueOf(part) ?? (part as Exclude<Part, string>).source).join("");
+  const text = parts.map((part) => valueOf(part) ?? (part as Exclude<TextPart, string>).source).join("");
   return { text, unknown, lacking, secrets };
 }
 
@@ -143,7 +143,7 @@ function throughVariable(manifest: Manifest, scope: VariableScope, { path, ...mo
   return { ...set, note: `through \${${name}} at ${describeOrigin(used)}` };
 }
 
-function partsAt({ object }: Manifest, path: Path): Part[] {
+function partsAt({ object }: Manifest, path: Path): TextPart[] {
   const written = valueAt(object, path);
   return typeof written === "string" ? parseExpressions(written).parts : [];
 }

@@ -9,7 +9,7 @@ import { count } from "../../base/wording.js";
 const WIDESPREAD = 4;
 const FEW = 5;
 
-export interface Subject {
+export interface ChangedKind {
   kind: string;
   /** Empty for the core group. */
   group: string;
@@ -17,15 +17,15 @@ export interface Subject {
 }
 
 /** Changes, and the kinds that have every one of them. */
-export interface Group {
-  subjects: Subject[];
+export interface ChangeGroup {
+  subjects: ChangedKind[];
   changes: Change[];
 }
 
 export interface Section {
   title: string;
   breaking: boolean;
-  groups: Group[];
+  groups: ChangeGroup[];
 }
 
 const SECTIONS = [
@@ -59,8 +59,8 @@ export function audienceOf({ breaks }: Change): string {
   return breaks.length ? ` [${breaks.join(", ")}]` : "";
 }
 
-function grouped(changes: Change[]): Group[] {
-  const groups = new Map<string, Group>();
+function grouped(changes: Change[]): ChangeGroup[] {
+  const groups = new Map<string, ChangeGroup>();
   for (const repeats of groupBy(changes, ({ field, message, breaks }) =>
     JSON.stringify([field, message, breaks]),
   ).values()) {
@@ -73,14 +73,14 @@ function grouped(changes: Change[]): Group[] {
     }
   }
   for (const group of groups.values()) group.changes.sort((first, second) => compareText(first.field, second.field));
-  const nameOf = ({ subjects }: Group): string => subjects.map(({ group, kind }) => `${group} ${kind}`).join();
+  const nameOf = ({ subjects }: ChangeGroup): string => subjects.map(({ group, kind }) => `${group} ${kind}`).join();
   return [...groups.values()].sort(
     (first, second) => second.subjects.length - first.subjects.length || compareText(nameOf(first), nameOf(second)),
   );
 }
 
-function subjectsOf(changes: Change[]): Subject[] {
-  const subjects = new Map<string, Subject>();
+function subjectsOf(changes: Change[]): ChangedKind[] {
+  const subjects = new Map<string, ChangedKind>();
   for (const { apiVersion, kind } of changes) {
     const slash = apiVersion.lastIndexOf("/");
     const [group, version] = [apiVersion.slice(0, Math.max(slash, 0)), apiVersion.slice(slash + 1)];
@@ -92,7 +92,7 @@ function subjectsOf(changes: Change[]): Subject[] {
 }
 
 /** `example.com/v1, v2`. */
-export function versionsOf({ group, versions }: Subject): string {
+export function versionsOf({ group, versions }: ChangedKind): string {
   return `${group && `${group}/`}${versions.join(", ")}`;
 }
 
@@ -100,7 +100,7 @@ export function versionsOf({ group, versions }: Subject): string {
  * The kinds of a group, by API group and versions. It names up to `most` where the reader will look for a kind,
  * and only a few for a field that a whole provider gained.
  */
-export function listKinds({ subjects, changes }: Group, most: number, quote: (text: string) => string): string {
+export function listKinds({ subjects, changes }: ChangeGroup, most: number, quote: (text: string) => string): string {
   const matters = changes.some(({ breaking, field, bump }) => breaking || (field === "" && bump === "minor"));
   const named = subjects.slice(0, matters ? most : subjects.length > 2 * FEW ? FEW : undefined);
   const entries = byApiVersion(named).map(
@@ -110,7 +110,7 @@ export function listKinds({ subjects, changes }: Group, most: number, quote: (te
   return entries.join("; ");
 }
 
-function byApiVersion(subjects: Subject[]): { apiVersions: string; kinds: string[] }[] {
+function byApiVersion(subjects: ChangedKind[]): { apiVersions: string; kinds: string[] }[] {
   const entries = new Map<string, string[]>();
   for (const subject of subjects) {
     entries.set(versionsOf(subject), [...(entries.get(versionsOf(subject)) ?? []), subject.kind]);

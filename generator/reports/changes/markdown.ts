@@ -2,7 +2,7 @@ import type { Change, DiffResult } from "../../diff/types.js";
 import { code } from "../../diff/quoting.js";
 import { count } from "../../base/wording.js";
 import { AFFECTED_TITLE, affectedLines } from "./affected.js";
-import { audienceOf, listKinds, sectionsOf, summaryOf, versionsOf, type Group, type Section } from "./groups.js";
+import { audienceOf, listKinds, sectionsOf, summaryOf, versionsOf, type ChangeGroup, type Section } from "./groups.js";
 
 /** GitHub's limit on a pull request's body is 65,536 characters. The rest is for what a workflow adds. */
 export const PULL_REQUEST_LENGTH = 64_000;
@@ -55,7 +55,7 @@ function sectionOf({ title, breaking, groups }: Section, budget: { left: number 
   return breaking ? `### ${title}\n${body}` : `<details>\n<summary>${title}</summary>\n${body}\n\n</details>`;
 }
 
-function headingOf(group: Group): string {
+function headingOf(group: ChangeGroup): string {
   const [first, ...others] = group.subjects;
   if (first && others.length === 0) return `**${code(first.kind)}** (${code(versionsOf(first))})`;
   return `**Each of ${count(group.subjects.length, "kind")}:** ${listKinds(group, MOST_KINDS_NAMED, code)}`;

@@ -1,7 +1,7 @@
 import type { Change, DiffResult } from "../../diff/types.js";
 import { count } from "../../base/wording.js";
 import { AFFECTED_TITLE, affectedLines } from "./affected.js";
-import { audienceOf, listKinds, sectionsOf, summaryOf, versionsOf, type Group } from "./groups.js";
+import { audienceOf, listKinds, sectionsOf, summaryOf, versionsOf, type ChangeGroup } from "./groups.js";
 
 const WIDTH = 116;
 
@@ -20,7 +20,7 @@ export function textReport(result: DiffResult): string {
   return `${[...sections, summaryOf(result)].join("\n\n")}\nBump: ${result.bump}\n`;
 }
 
-function linesOf(group: Group): string[] {
+function linesOf(group: ChangeGroup): string[] {
   const [first, ...others] = group.subjects;
   const lines = group.changes.map(lineOf);
   if (first && others.length === 0) return [`${first.kind} (${versionsOf(first)})`, ...lines];

@@ -9,7 +9,7 @@ import type { Verb } from "../../model/types.js";
 /** Where the files of Kubernetes' repository are, by tag. `CRD_GEN_KUBERNETES_URL` names a copy to read instead. */
 export const UPSTREAM = "https://raw.githubusercontent.com/kubernetes/kubernetes";
 
-export interface KindFacts {
+export interface ShippedKindFacts {
   /** The id of its type. */
   id: string;
   apiVersion: string;
@@ -20,15 +20,15 @@ export interface KindFacts {
   subresources: string[];
 }
 
-export interface KindRow extends KindFacts {
+export interface KindRow extends ShippedKindFacts {
   releases: string[];
 }
 
 export interface ReleaseFacts {
   /** Those that are served by default. */
-  kinds: KindFacts[];
+  kinds: ShippedKindFacts[];
   /** The others, for a release that is not shipped. */
-  optional?: Pick<KindFacts, "apiVersion" | "kind">[];
+  optional?: Pick<ShippedKindFacts, "apiVersion" | "kind">[];
   /** Gives a copy. */
   typeOf: (id: string) => TypeFacts | undefined;
 }

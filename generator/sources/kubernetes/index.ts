@@ -1,7 +1,7 @@
 // The `kubernetes:` input: a release, as the OpenAPI document that its server would publish.
 import type { Verb } from "../../model/types.js";
 import type { OpenOptions, SourceFile } from "../types.js";
-import { factsIn, isLoaded, isShipped, type KindFacts, releaseNamed, type TypeFacts } from "./data.js";
+import { factsIn, isLoaded, isShipped, type ShippedKindFacts, releaseNamed, type TypeFacts } from "./data.js";
 
 const REFERENCE = "https://kubernetes.io/docs/reference/generated/kubernetes-api";
 const IDENTITY = "x-kubernetes-group-version-kind";
@@ -18,7 +18,7 @@ const OPERATIONS: Partial<Record<Verb, [method: string, isOnObject: boolean]>> =
 };
 
 /** A document with all the kinds of a release, or with only some of them. */
-export function releaseFile(version: string | undefined, only?: KindFacts[]): SourceFile {
+export function releaseFile(version: string | undefined, only?: ShippedKindFacts[]): SourceFile {
   const release = releaseNamed(version);
   const kinds = only ?? factsIn(release).kinds;
   const document = {
@@ -32,7 +32,7 @@ export function releaseFile(version: string | undefined, only?: KindFacts[]): So
   return { name: `kubernetes:${release}`, content: { bytes }, size: bytes.length, explicit: true, source };
 }
 
-function schemasOf(kinds: KindFacts[], release: string): Record<string, object> {
+function schemasOf(kinds: ShippedKindFacts[], release: string): Record<string, object> {
   const used = new Set(kinds.map(({ id }) => id));
   const link = (facts: TypeFacts | undefined): void => {
     if (!facts) return;
@@ -58,12 +58,16 @@ function schemasOf(kinds: KindFacts[], release: string): Record<string, object> 
   return schemas;
 }
 
-function identityOf({ apiVersion, kind }: KindFacts): { group: string; version: string | undefined; kind: string } {
+function identityOf({ apiVersion, kind }: ShippedKindFacts): {
+  group: string;
+  version: string | undefined;
+  kind: string;
+} {
   const [version, group = ""] = apiVersion.split("/").reverse();
   return { group, version, kind };
 }
 
-function pathsOf(row: KindFacts): Record<string, object> {
+function pathsOf(row: ShippedKindFacts): Record<string, object> {
   const { apiVersion, plural, namespaced, verbs, subresources } = row;
   const prefix = `/${apiVersion.includes("/") ? "apis" : "api"}/${apiVersion}`;
   const collection = `${prefix}${namespaced ? "/namespaces/{namespace}" : ""}/${plural}`;

@@ -1,7 +1,7 @@
 // The facts of a release, from the OpenAPI that Kubernetes keeps in its repository. No server is needed.
 import { fingerprint, isObject } from "../../../runtime/objects.js";
 import type { Verb } from "../../model/types.js";
-import { factsIn, type KindFacts, type ReleaseFacts, type TypeFacts } from "./data.js";
+import { factsIn, type ShippedKindFacts, type ReleaseFacts, type TypeFacts } from "./data.js";
 
 /** The keywords that state facts. Descriptions are upstream's prose, and stay there. */
 const FACTS = `type format enum default required x-kubernetes-list-type x-kubernetes-list-map-keys x-kubernetes-map-type
@@ -12,7 +12,7 @@ const VERBS: Record<string, Verb> = { post: "create", put: "update" };
 const ROUTE =
   /^\/(?:api|apis\/[^/]+)\/[^/]+(\/namespaces\/\{namespace\})?\/(?!watch\/)([^/{]+)(?:\/\{name\}(?:\/([^/]+))?)?$/;
 
-interface Identity {
+interface UpstreamIdentity {
   group: string;
   version: string;
   kind: string;
@@ -25,16 +25,16 @@ export interface PublishedSchema {
   items?: PublishedSchema;
   additionalProperties?: PublishedSchema;
   properties?: Record<string, PublishedSchema>;
-  [IDENTITY]?: Identity[];
+  [IDENTITY]?: UpstreamIdentity[];
   [keyword: string]: unknown;
 }
 
 export interface Swagger {
-  paths: Record<string, Record<string, { [IDENTITY]?: Identity; "x-kubernetes-action"?: string }>>;
+  paths: Record<string, Record<string, { [IDENTITY]?: UpstreamIdentity; "x-kubernetes-action"?: string }>>;
   definitions: Record<string, PublishedSchema>;
 }
 
-export type Resource = Omit<KindFacts, "id">;
+export type UpstreamResource = Omit<ShippedKindFacts, "id">;
 
 /** Whether a field's description says that it is deprecated. */
 export type DeprecationTest = (description: string | undefined, field: string) => boolean;
@@ -45,7 +45,7 @@ export type DeprecationTest = (description: string | undefined, field: string) =
  */
 export function deriveRelease(swagger: Swagger, previous: string, isDeprecated?: DeprecationTest): ReleaseFacts {
   const before = factsIn(previous);
-  const isServed = ({ apiVersion, kind }: Resource): boolean =>
+  const isServed = ({ apiVersion, kind }: UpstreamResource): boolean =>
     /(^|\/)v\d+$/.test(apiVersion) || before.kinds.some((row) => row.apiVersion === apiVersion && row.kind === kind);
   const resources = resourcesIn(swagger);
   const { kinds, types } = factsOfKinds(resources.filter(isServed), swagger.definitions, isDeprecated);
@@ -82,13 +82,13 @@ function keywordsOf(schema: Record<string, unknown>): TypeFacts {
   return Object.fromEntries(FACTS.flatMap((key) => (schema[key] === undefined ? [] : [[key, schema[key]]])));
 }
 
-function apiVersionIn({ group, version }: Identity): string {
+function apiVersionIn({ group, version }: UpstreamIdentity): string {
   return group ? `${group}/${version}` : version;
 }
 
 /** What discovery would say, read from the document's paths. */
-function resourcesIn({ paths }: Swagger): Resource[] {
-  const resources = new Map<string, Resource>();
+function resourcesIn({ paths }: Swagger): UpstreamResource[] {
+  const resources = new Map<string, UpstreamResource>();
   for (const [path, methods] of Object.entries(paths)) {
     const [, inNamespace, plural, subresource] = ROUTE.exec(path) ?? [];
     if (!plural) continue;
@@ -124,10 +124,10 @@ function resourcesIn({ paths }: Swagger): Resource[] {
 
 /** The rows of some kinds, and the facts of every type that they use. */
 export function factsOfKinds(
-  resources: Resource[],
+  resources: UpstreamResource[],
   schemas: Record<string, PublishedSchema>,
   isDeprecated?: DeprecationTest,
-): { kinds: KindFacts[]; types: Map<string, TypeFacts> } {
+): { kinds: ShippedKindFacts[]; types: Map<string, TypeFacts> } {
   const ids = new Map(
     Object.entries(schemas).flatMap(([id, schema]) =>
       (schema[IDENTITY] ?? []).map((identity) => [`${apiVersionIn(identity)} ${identity.kind}`, id] as const),

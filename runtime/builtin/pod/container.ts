@@ -1,5 +1,5 @@
 import { quote } from "../../validate/run.js";
-import type { Field, Rule } from "../field.js";
+import type { Field, FieldRule } from "../field.js";
 import { requestsAndLimits } from "../resources.js";
 import {
   byDefault,
@@ -42,7 +42,7 @@ import { envFieldRef, resourceFieldRef } from "./downward.js";
 import { containerSecurity } from "./security.js";
 
 /** What a container's checks need to know of its pod. */
-export interface Surroundings {
+export interface PodSurroundings {
   volumes: Map<string, Field>;
   faultyVolumes: Set<string>;
   claims: Set<string>;
@@ -62,7 +62,7 @@ function envName(field: Field): void {
     );
 }
 
-function envVariable(field: Field, pod: Surroundings | undefined): void {
+function envVariable(field: Field, pod: PodSurroundings | undefined): void {
   const keyRef = { name: [required, subdomain], key: [required, dataKey] };
   const volume = (name: Field): void => {
     if (pod && name.isGiven && !pod.volumes.get(name.text)?.at("emptyDir").isSet)
@@ -110,7 +110,7 @@ function httpGet(field: Field): void {
   });
 }
 
-function probe(isReadiness: boolean): Rule {
+function probe(isReadiness: boolean): FieldRule {
   return [
     union({ exec: { command: required }, httpGet, tcpSocket: { port: portNumberOrName }, grpc: { port: portNumber } }),
     {
@@ -124,7 +124,7 @@ function probe(isReadiness: boolean): Rule {
   ];
 }
 
-function hook(gracePeriod: number): Rule {
+function hook(gracePeriod: number): FieldRule {
   const sleep = (field: Field): void => {
     const least = field.release >= 33 ? 0 : 1;
     const seconds = field.at("seconds");
@@ -149,14 +149,14 @@ function withoutStopSignal(lifecycle: Field): void {
   if (lifecycle.keys.length === 0) lifecycle.set(undefined);
 }
 
-function volumeUse(container: Field, pod: Surroundings | undefined): void {
+function volumeUse(container: Field, pod: PodSurroundings | undefined): void {
   const [mounts, devices] = [container.at("volumeMounts"), container.at("volumeDevices")];
   const known = (name: Field): void => {
     if (pod && name.isGiven && !pod.volumes.has(name.text)) name.fail(`the pod has no volume ${quote(name.text)}`);
     else if (name.isGiven && pod?.faultyVolumes.has(name.text))
       name.fail(`the volume ${quote(name.text)} is not valid`);
   };
-  const notAmong = (list: Field, key: string): Rule => {
+  const notAmong = (list: Field, key: string): FieldRule => {
     const taken = new Set(list.texts(key));
     return ifGiven((field) => {
       if (taken.has(field.text)) field.reject(`is used in ${String(list.step)} too`);
@@ -205,7 +205,7 @@ function volumeUse(container: Field, pod: Surroundings | undefined): void {
   );
 }
 
-function resourceClaims(pod: Surroundings | undefined): Rule {
+function resourceClaims(pod: PodSurroundings | undefined): FieldRule {
   const known = (claim: Field): void => {
     const { text } = claim.at("name");
     if (pod && !pod.claims.has(text)) claim.fail(`the pod's resourceClaims have no ${quote(text)}`);
@@ -223,7 +223,7 @@ function resourceClaims(pod: Surroundings | undefined): Rule {
   return since(34, each(known, { request: dnsLabel }), overlapping);
 }
 
-function restartPolicy(isInit: boolean): Rule {
+function restartPolicy(isInit: boolean): FieldRule {
   return (field) => {
     if (isInit && field.is("Always")) field.check(since(29));
     else if (field.release >= 34) field.check(since(35, oneOf("Always", "OnFailure", "Never")));
@@ -248,7 +248,7 @@ export function pullPolicyOf(image: string): string {
 }
 
 /** A container or, with `isInit`, an init container. Without a pod, what depends on one is not checked. */
-export function container(pod: Surroundings | undefined, isInit: boolean): Rule {
+export function container(pod: PodSurroundings | undefined, isInit: boolean): FieldRule {
   return (field) => {
     const resizing = each({
       resourceName: choice("cpu", "memory"),
@@ -286,7 +286,7 @@ export function container(pod: Surroundings | undefined, isInit: boolean): Rule 
     volumeUse(field, pod);
 
     const runsToEnd = isInit && !field.at("restartPolicy").is("Always");
-    const ifLasting = (rule: Rule): Rule =>
+    const ifLasting = (rule: FieldRule): FieldRule =>
       when(runsToEnd, forbidden("in an init container, unless its restartPolicy is Always"), rule);
     const handler = hook(pod?.gracePeriod ?? Infinity);
     field.check({

@@ -1,6 +1,6 @@
 // A pod's references to its own fields and resources.
 import { isQualifiedName } from "../../validate/metadata.js";
-import type { Field, Rule } from "../field.js";
+import type { Field, FieldRule } from "../field.js";
 import { amountOf } from "../quantity.js";
 import { byDefault, ifGiven, oneOf, required } from "../rules.js";
 
@@ -17,7 +17,7 @@ export function fileFieldRef(field: Field): void {
   field.check(fieldRef("metadata.labels", "metadata.annotations"));
 }
 
-function fieldRef(...paths: string[]): Rule {
+function fieldRef(...paths: string[]): FieldRule {
   const fieldPath = (field: Field): void => {
     if (!field.parent.at("apiVersion").is("v1")) field.fail("can be read only with the apiVersion v1");
     const [, map, key = ""] = /^metadata\.(labels|annotations)\['([^]*)'\]$/.exec(field.text) ?? [];

@@ -1,7 +1,7 @@
 // PodSpec, which every workload shares.
 import { ipAddress } from "../addresses.js";
 import { isSubdomain } from "../../validate/metadata.js";
-import type { Field, Rule } from "../field.js";
+import type { Field, FieldRule } from "../field.js";
 import { resourceAmount } from "../quantity.js";
 import { overhead, requestsAndLimits } from "../resources.js";
 import {
@@ -33,7 +33,7 @@ import {
 import { annotations, labels } from "../selectors.js";
 import { dnsLabel, expect, qualifiedName, subdomain } from "../text.js";
 import { podAnnotations } from "./annotations.js";
-import { container, type Surroundings } from "./container.js";
+import { container, type PodSurroundings } from "./container.js";
 import { affinity, toleration, topologySpread } from "./scheduling.js";
 import { hostRules, podSecurity } from "./security.js";
 import { checkVolumes } from "./volumes.js";
@@ -158,7 +158,7 @@ export function podSpec(spec: Field, added: Field[] = []): void {
     schedulerName: byDefault("default-scheduler"),
     resourceClaims: since(34, resourceClaims),
   });
-  const pod: Surroundings = {
+  const pod: PodSurroundings = {
     volumes: new Map([...spec.at("volumes").items, ...added].map((volume) => [volume.at("name").text, volume])),
     faultyVolumes: checkVolumes(
       spec.at("volumes"),
@@ -201,13 +201,13 @@ export function podSpec(spec: Field, added: Field[] = []): void {
   hostRules(spec, containers);
 }
 
-export function templateSpec(added: Field[] = []): Rule {
+export function templateSpec(added: Field[] = []): FieldRule {
   return (spec) => {
     podSpec(spec, added);
     spec.check({ ephemeralContainers: unused("in a template") });
   };
 }
 
-export function podTemplate(spec: Rule = templateSpec()): Rule {
+export function podTemplate(spec: FieldRule = templateSpec()): FieldRule {
   return always({ metadata: { labels, annotations }, spec: always(spec) }, podAnnotations);
 }

@@ -1,5 +1,5 @@
 // Where a pod may run.
-import type { Field, Rule } from "../field.js";
+import type { Field, FieldRule } from "../field.js";
 import {
   always,
   choice,
@@ -80,7 +80,7 @@ function affinityTerm(field: Field): void {
 }
 
 export function affinity(field: Field): void {
-  const weight: Rule = [ifUnset(0), range(1, 100)];
+  const weight: FieldRule = [ifUnset(0), range(1, 100)];
   const amongPods = {
     requiredDuringSchedulingIgnoredDuringExecution: each(affinityTerm),
     preferredDuringSchedulingIgnoredDuringExecution: each({ weight, podAffinityTerm: always(affinityTerm) }),

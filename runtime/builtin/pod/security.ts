@@ -1,4 +1,4 @@
-import type { Field, Rule } from "../field.js";
+import type { Field, FieldRule } from "../field.js";
 import {
   choice,
   each,
@@ -29,7 +29,7 @@ function id(field: Field): void {
 }
 
 /** A seccomp or AppArmor profile. */
-function profile(...localName: Rule[]): Rule {
+function profile(...localName: FieldRule[]): FieldRule {
   return (field) => {
     const isLocal = field.at("type").is("Localhost");
     const present = (name: Field): void => {

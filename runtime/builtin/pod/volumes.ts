@@ -1,5 +1,5 @@
 import { claimSpec } from "../claim-spec.js";
-import type { Field, Rule } from "../field.js";
+import type { Field, FieldRule } from "../field.js";
 import { nonNegativeAmount } from "../quantity.js";
 import {
   always,
@@ -74,7 +74,7 @@ function volume(field: Field): void {
     field.warn("Unchecked", "is an image volume, which the server drops with its mounts unless a feature gate is on");
     return;
   }
-  const sources: { [name: string]: Rule } = {
+  const sources: { [name: string]: FieldRule } = {
     emptyDir: { sizeLimit: nonNegativeAmount },
     hostPath: [],
     gitRepo: { repository: required, directory: relativePath },

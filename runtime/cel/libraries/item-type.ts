@@ -10,7 +10,7 @@ import { duration } from "../time.js";
 import { CelError, isA, typeOf, uint, type Slot, type Value } from "../values.js";
 
 /** Each variable's type, as a schema. Whatever is unknown is `{}`, and sums as an int. */
-type Scope = Map<string, SchemaNode>;
+type ItemScope = Map<string, SchemaNode>;
 
 const DOUBLE: SchemaNode = { type: "number" };
 const UINT: SchemaNode = { format: "uint" };
@@ -47,7 +47,7 @@ const BINDS = [".map", ".transformList", ".transformMap", ".optMap", ".optFlatMa
 
 /** The sum of the empty list that an expression gave. */
 export function zeroOfItems(expression: Expression, variables: string[], frame: Frame): Value {
-  const scope: Scope = new Map(variables.map((name, slot) => [name, typeOfValue(frame[slot])]));
+  const scope: ItemScope = new Map(variables.map((name, slot) => [name, typeOfValue(frame[slot])]));
   const { type, format } = itemOf(typeOfExpression(expression, scope));
   if (type === "number") return 0;
   return format === "duration" ? duration(BigInt(0)) : format === "uint" && !type ? uint(BigInt(0)) : BigInt(0);
@@ -71,7 +71,7 @@ function fieldOf(parent: SchemaNode, fields: string[]): SchemaNode {
   );
 }
 
-function typeOfExpression(expression: Expression | undefined, scope: Scope): SchemaNode {
+function typeOfExpression(expression: Expression | undefined, scope: ItemScope): SchemaNode {
   work(10);
   if (Array.isArray(expression)) return typeOfCall(expression, scope);
   if (isName(expression)) {
@@ -81,7 +81,7 @@ function typeOfExpression(expression: Expression | undefined, scope: Scope): Sch
   return (expression && typeof expression === "object" && NAMED.get(Object.keys(expression).join())) || {};
 }
 
-function typeOfCall([name, ...args]: Call, scope: Scope): SchemaNode {
+function typeOfCall([name, ...args]: Call, scope: ItemScope): SchemaNode {
   const first = typeOfExpression(args[0], scope);
   const last = (inner = scope): SchemaNode => (args.length > 1 ? typeOfExpression(args.at(-1), inner) : first);
   if (name === "." || name === ".?") return fieldOf(first, (args[1] as string).split("."));

@@ -1,6 +1,6 @@
 import { spend } from "../budget.js";
 import { compare, equal } from "../compare.js";
-import type { CelPart, Compiler, Evaluate } from "../library.js";
+import type { CelPart, CelCompiler, Evaluate } from "../library.js";
 import type { Expression } from "../rule.js";
 import { duration } from "../time.js";
 import { attempt, fail, int, isA, NO_OVERLOAD, read, typeOf, uint } from "../values.js";
@@ -41,7 +41,7 @@ function add(total: Value, item: Value): Value {
 }
 
 /** A macro, because the sum of an empty list takes its type from the expression. */
-function sum([target = null]: Expression[], compiler: Compiler): Evaluate {
+function sum([target = null]: Expression[], compiler: CelCompiler): Evaluate {
   const evaluate = compiler.compile(target);
   return (frame) => {
     const value = evaluate(frame);

@@ -1,5 +1,5 @@
 import { spend, work } from "../budget.js";
-import type { CelPart, Compiler, Evaluate } from "../library.js";
+import type { CelPart, CelCompiler, Evaluate } from "../library.js";
 import type { Expression } from "../rule.js";
 import { FIRST_INSTANT } from "../time.js";
 import {
@@ -33,7 +33,7 @@ function unwrap({ items }: List): List {
 }
 
 /** `or` and `orValue` evaluate their argument only when they need it. */
-function fallBack([first, second]: Expression[], compiler: Compiler, keep: (present: Optional) => Value): Evaluate {
+function fallBack([first, second]: Expression[], compiler: CelCompiler, keep: (present: Optional) => Value): Evaluate {
   const [preferred, alternative] = [compiler.compile(first), compiler.compile(second)];
   return (frame) => {
     const result = asOptional(preferred(frame));
@@ -41,7 +41,11 @@ function fallBack([first, second]: Expression[], compiler: Compiler, keep: (pres
   };
 }
 
-function mapPresent([target, name, body]: Expression[], compiler: Compiler, wrap: (result: Value) => Value): Evaluate {
+function mapPresent(
+  [target, name, body]: Expression[],
+  compiler: CelCompiler,
+  wrap: (result: Value) => Value,
+): Evaluate {
   const source = compiler.compile(target);
   const transform = compiler.declare([name as string]).compile(body);
   const slot = compiler.variables.length;

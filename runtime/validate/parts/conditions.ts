@@ -1,6 +1,6 @@
 // The keywords of a plain schema that test a value against other whole schemas, and give it neither fields nor defaults.
 import { isObject } from "../../objects.js";
-import type { Conditions, Schema } from "../../schema.js";
+import type { SchemaConditions, Schema } from "../../schema.js";
 import type { Check } from "../part.js";
 import { adopt, type PlainJudge, type PlainPart } from "../plain/judge.js";
 import type { Run } from "../run.js";
@@ -10,7 +10,7 @@ export const conditions: PlainPart = {
   judge: (node, judge) => node.conditions && conditionsCheck(node.conditions, judge),
 };
 
-function conditionsCheck(own: Conditions, judge: PlainJudge): Check {
+function conditionsCheck(own: SchemaConditions, judge: PlainJudge): Check {
   const { anyOf, oneOf, not, contains, propertyNames } = own;
   const checks: Check[] = [
     (value, run) => demandsOn(value, own, judge).filter((schema) => !demand(schema, value, judge, run)).length === 0,
@@ -29,7 +29,7 @@ function conditionsCheck(own: Conditions, judge: PlainJudge): Check {
 }
 
 /** The schemas that this value must fit: `allOf`, `then` or `else`, and those that depend on its keys. */
-export function demandsOn(value: unknown, own: Conditions, judge: PlainJudge): Schema[] {
+export function demandsOn(value: unknown, own: SchemaConditions, judge: PlainJudge): Schema[] {
   const schemas = [...(own.allOf ?? [])];
   const consequence = own.if && (judge.fits(own.if, value) ? own.then : own.else);
   if (consequence) schemas.push(consequence);
@@ -60,7 +60,7 @@ function choiceCheck(branches: Schema[], isExclusive: boolean, judge: PlainJudge
 
 function containsCheck(
   schema: Schema,
-  { minContains = 1, maxContains = Infinity }: Conditions,
+  { minContains = 1, maxContains = Infinity }: SchemaConditions,
   judge: PlainJudge,
 ): Check {
   return (value, run) => {

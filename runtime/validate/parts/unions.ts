@@ -4,7 +4,7 @@ import { type Json, nodeOf, type Schema, type SchemaNode } from "../../schema.js
 import type { Check } from "../part.js";
 import { adopt, type PlainJudge, type PlainPart, remembered } from "../plain/judge.js";
 import { lacksImpliedType } from "../plain/typing.js";
-import { type Finding, type Run, suggestion } from "../run.js";
+import { type RunFinding, type Run, suggestion } from "../run.js";
 
 /** A `oneOf` or `anyOf` of whole schemas, which only plain schemas have. The member that fits gives the defaults. */
 export const unions: PlainPart = {
@@ -100,6 +100,6 @@ function closest(members: Schema[], value: unknown, judge: PlainJudge): Schema {
   return ranked.reduce((best, next) => (leadOf(next.rank, best.rank) < 0 ? next : best)).member;
 }
 
-function hasWrongType(findings: Finding[]): boolean {
+function hasWrongType(findings: RunFinding[]): boolean {
   return findings.some(({ reason, path }) => reason === "TypeInvalid" && path.length === 0);
 }

@@ -2,7 +2,7 @@
 
 // What an update may not change. These rules come after those that fill in defaults.
 import { fingerprint, isObject } from "../objects.js";
-import type { Field, Rule } from "./field.js";
+import type { Field, FieldRule } from "./field.js";
 import { amountOf } from "./quantity.js";
 
 /** Fields in which `false` or `0` is the same as nothing. Go keeps most others behind a pointer. */
@@ -48,7 +48,7 @@ export function frozenOnceSet(field: Field): void {
 }
 
 /** Only some fields of an object may change. */
-export function frozenBut(...free: string[]): Rule {
+export function frozenBut(...free: string[]): FieldRule {
   return (field) => {
     const keys = new Set([...field.keys, ...(field.old?.keys ?? [])]);
     const changed = [...keys].filter((key) => !free.includes(key) && hasChanged(field.child(key)));
@@ -73,14 +73,14 @@ export function isApplied(field: Field): boolean {
   return old !== undefined && old.at("metadata.uid").isGiven && !field.root.at("metadata.resourceVersion").isGiven;
 }
 
-export function onCreate(...rules: Rule[]): Rule {
+export function onCreate(...rules: FieldRule[]): FieldRule {
   return (field) => {
     if (!field.subject.old) field.check(rules);
   };
 }
 
 /** For rules that the server applies to new values only. */
-export function ifNew(...rules: Rule[]): Rule {
+export function ifNew(...rules: FieldRule[]): FieldRule {
   return (field) => {
     if (!field.subject.old || hasChanged(field)) field.check(rules);
   };

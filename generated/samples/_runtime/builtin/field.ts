@@ -2,17 +2,17 @@
 
 import { getOwn, isObject, setOwn, type PlainObject } from "../objects.js";
 import type { Path, Warning } from "../result.js";
-import type { Finding, Run } from "../validate/run.js";
+import type { RunFinding, Run } from "../validate/run.js";
 
 /**
  * What a value must be. A function is called whether the value is there or not, a list applies its rules in order,
  * and an object gives the rules of a value's fields, if the value is there. `undefined` is what the compiler infers for
  * the keys that only some objects of a list have.
  */
-export type Rule = ((field: Field) => void) | Rule[] | { [key: string]: Rule | undefined };
+export type FieldRule = ((field: Field) => void) | FieldRule[] | { [key: string]: FieldRule | undefined };
 
 /** What the fields of one object share. */
-export interface Subject {
+export interface FieldSubject {
   /** A copy of the object, which rules fill with defaults as they go. */
   value: unknown;
   run: Run;
@@ -24,13 +24,13 @@ export interface Subject {
 
 /** A place in a built-in object, which may be empty. Like Go, it reads what is missing as its type's zero. */
 export class Field {
-  readonly subject: Subject;
+  readonly subject: FieldSubject;
   readonly step: string | number;
   readonly #parent: Field | undefined;
   readonly #isEntry: boolean;
   #container: object | undefined;
 
-  constructor(subject: Subject, parent?: Field, step: string | number = "", isEntry: boolean = false) {
+  constructor(subject: FieldSubject, parent?: Field, step: string | number = "", isEntry: boolean = false) {
     this.subject = subject;
     this.step = step;
     this.#parent = parent;
@@ -133,18 +133,19 @@ export class Field {
     else setOwn(holder, this.step, value);
   }
 
-  check(...rules: Rule[]): void {
+  check(...rules: FieldRule[]): void {
     this.#apply(rules);
   }
 
-  #apply(rule: Rule): void {
+  #apply(rule: FieldRule): void {
     if (typeof rule === "function") rule(this);
-    else if (Array.isArray(rule)) for (let index = 0; index < rule.length; index++) this.#apply(rule[index] as Rule);
-    else if (this.isSet) for (const key of Object.keys(rule)) this.child(key).#apply(rule[key] as Rule);
+    else if (Array.isArray(rule))
+      for (let index = 0; index < rule.length; index++) this.#apply(rule[index] as FieldRule);
+    else if (this.isSet) for (const key of Object.keys(rule)) this.child(key).#apply(rule[key] as FieldRule);
   }
 
   /** Applies rules, and gives what they found. */
-  findings(...rules: Rule[]): Finding[] {
+  findings(...rules: FieldRule[]): RunFinding[] {
     const { findings } = this.subject.run;
     const start = findings.length;
     this.check(rules);

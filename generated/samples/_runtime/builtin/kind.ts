@@ -5,8 +5,8 @@ import { fieldName, toPlain, type PlainObject } from "../objects.js";
 import { NEWEST_RELEASE } from "../release.js";
 import { subdomainRule, type NameRule } from "../validate/metadata.js";
 import type { BuiltinChecks, Part } from "../validate/part.js";
-import { Run, type Finding } from "../validate/run.js";
-import { Field, type Rule } from "./field.js";
+import { Run, type RunFinding } from "../validate/run.js";
+import { Field, type FieldRule } from "./field.js";
 import { checkStatus } from "./status.js";
 
 export interface KindOptions {
@@ -18,7 +18,7 @@ export interface KindOptions {
 
 /** The part that holds a kind's checks. `rule` is a function so that importing it builds nothing. */
 export function builtinKind(
-  rule: (object: Field) => Rule,
+  rule: (object: Field) => FieldRule,
   { name = subdomainRule, anyFinalizer }: KindOptions = {},
 ): Part {
   const check: BuiltinChecks["check"] = (value, stored, release = NEWEST_RELEASE, run) => {
@@ -53,12 +53,12 @@ export function domainFinalizers(field: Field): void {
 }
 
 /** The server enforces neither `required` nor `enum` as it publishes them: it has only its own checks. */
-function isStatedBySchema({ stage, reason }: Finding): boolean {
+function isStatedBySchema({ stage, reason }: RunFinding): boolean {
   return stage === "schema" && (reason === "Required" || reason === "NotSupported");
 }
 
 /** What the schema demands and the server lets by is still worth a warning, unless a default has met the demand. */
-function unenforced(stated: Finding[], found: Finding[], root: Field): Finding[] {
+function unenforced(stated: RunFinding[], found: RunFinding[], root: Field): RunFinding[] {
   if (stated.length === 0 || found.some(({ stage }) => stage !== "warning")) return [];
   return stated
     .filter(({ path, reason }) => {
@@ -73,8 +73,8 @@ function unenforced(stated: Finding[], found: Finding[], root: Field): Finding[]
 }
 
 /** A fault that the stored object has too must be one that its server overlooks. */
-function forgiveStored(found: Finding[], inStored: Finding[]): void {
-  const keyOf = ({ path, message }: Finding): string => `${fieldName(path)} ${message}`;
+function forgiveStored(found: RunFinding[], inStored: RunFinding[]): void {
+  const keyOf = ({ path, message }: RunFinding): string => `${fieldName(path)} ${message}`;
   const known = new Set(inStored.map(keyOf));
   for (const finding of found.filter((one) => one.stage !== "warning" && known.has(keyOf(one)))) {
     finding.stage = "warning";
@@ -83,7 +83,7 @@ function forgiveStored(found: Finding[], inStored: Finding[]): void {
 }
 
 /** A later release may allow more values than the checks know of, and then its schema says so. */
-function deferToSchema(found: Finding[], stated: Finding[]): void {
+function deferToSchema(found: RunFinding[], stated: RunFinding[]): void {
   const refused = new Set(stated.map(({ path }) => fieldName(path)));
   for (const finding of found) {
     if (finding.reason === "NotSupported" && !refused.has(fieldName(finding.path))) finding.stage = "warning";

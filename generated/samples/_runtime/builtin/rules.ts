@@ -5,7 +5,7 @@ import { fingerprint } from "../objects.js";
 import type { Warning } from "../result.js";
 import { utf8Length } from "../validate/metadata.js";
 import { quote, suggestion } from "../validate/run.js";
-import type { Field, Rule } from "./field.js";
+import type { Field, FieldRule } from "./field.js";
 
 export const MAX_INT32: number = 2147483647;
 
@@ -18,79 +18,79 @@ export function notEmpty(field: Field): void {
   if (field.is("")) field.fail("must not be empty");
 }
 
-export function requires(...keys: string[]): Rule {
+export function requires(...keys: string[]): FieldRule {
   return Object.fromEntries(keys.map((key) => [key, required]));
 }
 
-export function needed(when: string): Rule {
+export function needed(when: string): FieldRule {
   return (field) => {
     if (!field.isGiven) field.fail(`is required ${when}`, "Required");
   };
 }
 
 /** Refuses even a zero. */
-export function forbidden(when: string, reason: Warning["reason"] = "Forbidden"): Rule {
+export function forbidden(when: string, reason: Warning["reason"] = "Forbidden"): FieldRule {
   return (field) => {
     if (field.isSet) field.fail(`must not be set ${when}`, reason);
   };
 }
 
 /** Refuses all but a zero. */
-export function unused(when: string, reason: Warning["reason"] = "Forbidden"): Rule {
+export function unused(when: string, reason: Warning["reason"] = "Forbidden"): FieldRule {
   return ifGiven(forbidden(when, reason));
 }
 
-export function when(condition: boolean, rule: Rule, otherwise: Rule = []): Rule {
+export function when(condition: boolean, rule: FieldRule, otherwise: FieldRule = []): FieldRule {
   return condition ? rule : otherwise;
 }
 
-export function ifGiven(...rules: Rule[]): Rule {
+export function ifGiven(...rules: FieldRule[]): FieldRule {
   return (field) => {
     if (field.isGiven) field.check(rules);
   };
 }
 
 /** For a struct that Go always has: its fields are judged even when it is left out. */
-export function always(...rules: Rule[]): Rule {
+export function always(...rules: FieldRule[]): FieldRule {
   return [byDefault({}), rules];
 }
 
-export function each(...rules: Rule[]): Rule {
+export function each(...rules: FieldRule[]): FieldRule {
   return (field) => {
     for (const item of field.items) item.check(rules);
   };
 }
 
 /** As `each`, where the server names the list rather than the item. */
-export function eachWithin(...rules: Rule[]): Rule {
+export function eachWithin(...rules: FieldRule[]): FieldRule {
   return (field) => {
     for (const item of field.items) item.within.check(rules);
   };
 }
 
 /** What the server puts in place of a missing value or an empty string. */
-export function byDefault(value: unknown): Rule {
+export function byDefault(value: unknown): FieldRule {
   return (field) => {
     if (field.is(undefined, "")) field.set(value);
   };
 }
 
 /** As `byDefault`, but an empty string stays. */
-export function ifUnset(value: unknown): Rule {
+export function ifUnset(value: unknown): FieldRule {
   return (field) => {
     if (!field.isSet) field.set(value);
   };
 }
 
 /** As `byDefault`, and a zero or an empty list is replaced too. */
-export function ifZero(value: unknown): Rule {
+export function ifZero(value: unknown): FieldRule {
   return (field) => {
     if (!field.isGiven) field.set(value);
   };
 }
 
 /** A field whose feature gate is on by default from a release. Before that, the server drops it unread. */
-export function since(release: number, ...rules: Rule[]): Rule {
+export function since(release: number, ...rules: FieldRule[]): FieldRule {
   return (field) => {
     if (field.release >= release) field.check(rules);
     else gated(field);
@@ -109,7 +109,7 @@ export function gated(field: Field): void {
 }
 
 /** For what the server accepts, and a controller then fails on. */
-export function advisory(consequence: string, ...rules: Rule[]): Rule {
+export function advisory(consequence: string, ...rules: FieldRule[]): FieldRule {
   return (field) => {
     for (const finding of field.findings(rules)) {
       finding.stage = "warning";
@@ -118,7 +118,7 @@ export function advisory(consequence: string, ...rules: Rule[]): Rule {
   };
 }
 
-export function oneOf(...values: string[]): Rule {
+export function oneOf(...values: string[]): FieldRule {
   return (field) => {
     if (!field.isSet || field.is(...values)) return;
     const demand = `must be ${values.length > 1 ? "one of " : ""}${values.map(quote).join(", ")}`;
@@ -127,16 +127,16 @@ export function oneOf(...values: string[]): Rule {
 }
 
 /** Required, and one of some values. */
-export function choice(...values: string[]): Rule {
+export function choice(...values: string[]): FieldRule {
   return [required, ifGiven(oneOf(...values))];
 }
 
 /** One of some values, the first of which is the default. */
-export function defaulted(...values: string[]): Rule {
+export function defaulted(...values: string[]): FieldRule {
   return [byDefault(values[0]), oneOf(...values)];
 }
 
-export function range(least: number, most: number = Infinity): Rule {
+export function range(least: number, most: number = Infinity): FieldRule {
   return (field) => {
     if (!field.isSet || (field.number >= least && field.number <= most)) return;
     field.reject(
@@ -149,7 +149,7 @@ export function nonNegative(field: Field): void {
   if (field.number < 0) field.reject("must not be negative");
 }
 
-export function maxBytes(most: number): Rule {
+export function maxBytes(most: number): FieldRule {
   return (field) => {
     const { text } = field;
     if (text.length * 3 > most && utf8Length(text) > most)
@@ -157,14 +157,14 @@ export function maxBytes(most: number): Rule {
   };
 }
 
-export function maxItems(most: number): Rule {
+export function maxItems(most: number): FieldRule {
   return (field) => {
     if (field.items.length > most) field.fail(`must have at most ${String(most)} items`, "TooMany");
   };
 }
 
 /** No two items are equal, or have the same value in a field. An empty one is left to `required`. */
-export function unique(key?: string): Rule {
+export function unique(key?: string): FieldRule {
   return (field) => {
     const places = field.items.map((item) => (key ? item.at(key) : item));
     refuseRepeats(places.filter((place) => place.isGiven));
@@ -172,7 +172,7 @@ export function unique(key?: string): Rule {
 }
 
 /** No two items agree in all of some fields. */
-export function uniqueBy(...keys: string[]): Rule {
+export function uniqueBy(...keys: string[]): FieldRule {
   return (field) => {
     refuseRepeats(field.items, (item) => keys.map((key) => item.at(key).value ?? ""), `the same ${keys.join(" and ")}`);
   };
@@ -192,26 +192,26 @@ export function refuseRepeats(
 }
 
 /** Exactly one of some fields is set, and only its rule applies. */
-export function union(members: { [key: string]: Rule }): Rule {
+export function union(members: { [key: string]: FieldRule }): FieldRule {
   return (field) => {
     if (!field.isSet) return;
     const names = Object.keys(members);
     const [first, ...others] = names.filter((name) => field.child(name).isSet);
-    if (first) field.child(first).check(members[first] as Rule);
+    if (first) field.child(first).check(members[first] as FieldRule);
     else field.fail(`needs one of ${names.slice(0, 6).join(", ")}${names.length > 6 ? " and so on" : ""}`, "Required");
     for (const name of others) field.child(name).fail(`must not be set together with ${String(first)}`, "Forbidden");
   };
 }
 
 /** At most one of some fields is given. The fault is the object's. */
-export function exclusive(...keys: string[]): Rule {
+export function exclusive(...keys: string[]): FieldRule {
   return (field) => {
     const given = keys.filter((key) => field.at(key).isGiven);
     if (given.length > 1) field.fail(`must have only one of ${given.join(" and ")}`);
   };
 }
 
-export function someOf(...keys: string[]): Rule {
+export function someOf(...keys: string[]): FieldRule {
   return (field) => {
     if (field.isSet && !keys.some((key) => field.at(key).isGiven)) field.fail(`needs ${keys.join(" or ")}`, "Required");
   };

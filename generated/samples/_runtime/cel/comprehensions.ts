@@ -2,7 +2,7 @@
 
 import { spend, work } from "./budget.js";
 import { afresh } from "./keyed-lists.js";
-import type { Bodies, Compiler, Comprehension, Evaluate, Frame, Loop } from "./library.js";
+import type { Bodies, CelCompiler, Comprehension, Evaluate, Frame, Loop } from "./library.js";
 import { isConstant, LIST_COST } from "./literals.js";
 import type { Expression } from "./rule.js";
 import { asBoolean, attempt, CelError, fail, isA, list, NO_OVERLOAD, read, type Slot, type Value } from "./values.js";
@@ -13,7 +13,7 @@ export const APPEND_COST = 12;
 export function compileComprehension(
   macro: Comprehension,
   [target, ...rest]: Expression[],
-  compiler: Compiler,
+  compiler: CelCompiler,
 ): Evaluate {
   const { variables, loop: run } = macro;
   const range = compiler.compile(target);

@@ -37,7 +37,7 @@ export interface Comprehension {
 
 export interface CustomMacro {
   variables?: 1;
-  build(args: Expression[], compiler: Compiler): Evaluate;
+  build(args: Expression[], compiler: CelCompiler): Evaluate;
 }
 
 /** One run of a comprehension. */
@@ -56,12 +56,12 @@ export type Frame = Slot[];
 
 export type Evaluate = (frame: Frame) => Value;
 
-export interface Compiler {
+export interface CelCompiler {
   /** The variables in scope. The last one of a name hides the others, and its index is its slot. */
   variables: string[];
   compile(expression: Expression | undefined): Evaluate;
   /** A compiler for an inner scope, whose new variables take the next slots. */
-  declare(names: string[]): Compiler;
+  declare(names: string[]): CelCompiler;
 }
 
 export interface Signature {

@@ -29,7 +29,7 @@ interface Place {
   isUnchanged?: boolean;
 }
 
-interface Step {
+interface RuleStep {
   run: RuleRun;
   issues: RuleFinding[];
   warnings: RuleFinding[];
@@ -47,7 +47,7 @@ export const celRules: CelPart = {
 };
 
 export function checkRules(run: RuleRun): { issues: RuleFinding[]; warnings: RuleFinding[] } {
-  const step: Step = { issues: [], warnings: [], evaluate: evaluatorFor(run.parts), run };
+  const step: RuleStep = { issues: [], warnings: [], evaluate: evaluatorFor(run.parts), run };
   startObject();
   try {
     visit({ schema: run.schema, value: run.value, old: run.old }, step);
@@ -58,9 +58,9 @@ export function checkRules(run: RuleRun): { issues: RuleFinding[]; warnings: Rul
   return { issues: step.issues, warnings: step.warnings };
 }
 
-const evaluators = new WeakMap<Part[], Step["evaluate"]>();
+const evaluators = new WeakMap<Part[], RuleStep["evaluate"]>();
 
-function evaluatorFor(parts: Part[]): Step["evaluate"] {
+function evaluatorFor(parts: Part[]): RuleStep["evaluate"] {
   let evaluator = evaluators.get(parts);
   if (!evaluator) {
     const compiler = createCompiler(parts.flatMap((part: CelPart): CelLibrary | [] => part.celLibrary ?? []));
@@ -98,7 +98,7 @@ function hasRules(schema: Schema | undefined): schema is Schema {
   return result;
 }
 
-function visit(place: Place, step: Step): void {
+function visit(place: Place, step: RuleStep): void {
   const { schema, value, old } = place;
   if (value === null || value === undefined) return;
   if (schema.rules) checkNode(schema.rules, place, step);
@@ -119,7 +119,7 @@ function visit(place: Place, step: Step): void {
   }
 }
 
-function checkNode(rules: CelRule[], place: Place, step: Step): void {
+function checkNode(rules: CelRule[], place: Place, step: RuleStep): void {
   const convert = step.run.isResource && !place.parent ? fromResource : fromData;
   const self = convert(place.value, place.schema);
   // A messageExpression sees `oldSelf` only where some rule of the node reads it.
@@ -132,7 +132,7 @@ function checkNode(rules: CelRule[], place: Place, step: Step): void {
   }
 }
 
-function checkRule(rule: CelRule, place: Place, step: Step, self: Slot, oldSelf: Slot | undefined): void {
+function checkRule(rule: CelRule, place: Place, step: RuleStep, self: Slot, oldSelf: Slot | undefined): void {
   if (rule.test === undefined) {
     const message = `rule not checked, because ${String(rule.unchecked)}: ${nameOf(rule)}`;
     step.warnings.push({ ...locate(place), reason: "Unchecked", message });
@@ -168,7 +168,7 @@ function usableMessage(computed: unknown): string | undefined {
 }
 
 /** An update is forgiven for what it left alone. A node without a counterpart goes by its nearest ancestor with one. */
-function isRatcheted(place: Place, step: Step): boolean {
+function isRatcheted(place: Place, step: RuleStep): boolean {
   const { parent, key } = place;
   if (step.run.isResource && parent && !parent.parent && (key === "apiVersion" || key === "kind")) return false;
   if (place.old === undefined) return parent !== undefined && isRatcheted(parent, step);
@@ -181,7 +181,7 @@ function locate(place: Place | undefined, fieldPath: Path = []): { field: string
   return { field: fieldName(path), path };
 }
 
-function reportOverBudget({ limit }: OverBudget, step: Step): void {
+function reportOverBudget({ limit }: OverBudget, step: RuleStep): void {
   const location = locate(step.current?.place);
   const rule = nameOf(step.current?.rule);
   if (limit === "steps") {

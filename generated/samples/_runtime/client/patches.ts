@@ -5,7 +5,7 @@ import type { Input } from "../input.js";
 import { getOwn, isObject, toPlain } from "../objects.js";
 import type { JsonPatchBuilder, JsonPatchOperation } from "../patch.js";
 import type { FactsAt, NamedIn } from "../served.js";
-import type { Call } from "./requests.js";
+import type { ApiCall } from "./requests.js";
 
 /** The groups of Kubernetes' own kinds that end in `.k8s.io`. Others that do, such as the Gateway API's, are CRDs. */
 const BUILTIN_GROUPS = [
@@ -75,10 +75,10 @@ type StrategicItem<Item, Node> = StrategicPatch<Item, Node> & {
   readonly [Key in NamedIn<Node, "~keys", Item>]: Exclude<Item[Key], undefined>;
 } & { readonly $patch?: "delete" };
 
-export function patchCall(apiVersion: string, patch: unknown, type: PatchType | undefined): Call {
+export function patchCall(apiVersion: string, patch: unknown, type: PatchType | undefined): ApiCall {
   const build = getOwn(patch, "build");
   const body = typeof build === "function" ? (build as () => unknown)() : patch;
-  const call = (word: string, body: unknown): Call => ({
+  const call = (word: string, body: unknown): ApiCall => ({
     method: "PATCH",
     contentType: `application/${word}-patch+json`,
     body,

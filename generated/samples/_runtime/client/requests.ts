@@ -3,7 +3,7 @@
 import { escapeJson, parseJson, printJson } from "../json.js";
 import { getOwn } from "../objects.js";
 import { ApiError } from "./api-error.js";
-import type { Connection, Request, Response } from "./connection.js";
+import type { Connection, Request, HttpResponse } from "./connection.js";
 import { host, pause, type Signal, untilAborted } from "./host.js";
 
 /** How often a request is sent again. */
@@ -16,7 +16,7 @@ const UNSAFE_IN_YAML = /[\u007f-\u009f\u2028\u2029\ufeff\ufffe\uffff]/g;
 /** How Node's `https` and `fetch` say that the other end hung up. */
 const RESETS: unknown[] = ["ECONNRESET", "EPIPE", "UND_ERR_SOCKET"];
 
-export interface Call {
+export interface ApiCall {
   /** The default is `GET`. */
   method?: string | undefined;
   query?: { [name: string]: string | number | boolean | undefined } | undefined;
@@ -32,7 +32,7 @@ export interface Call {
 }
 
 /** Sends a request, and throws `ApiError` unless it succeeds. */
-export async function send(connection: Connection, path: string, call: Call): Promise<Response> {
+export async function send(connection: Connection, path: string, call: ApiCall): Promise<HttpResponse> {
   const { query = {}, body, contentType = "application/json", retries = MOST_RETRIES, signal } = call;
   const pairs = Object.entries(query).flatMap(([name, value]) =>
     value === undefined ? [] : `${encodeURIComponent(name)}=${encodeURIComponent(value)}`,
@@ -63,7 +63,7 @@ export async function send(connection: Connection, path: string, call: Call): Pr
 }
 
 /** The object that a request is answered with. */
-export async function exchange<T>(connection: Connection, path: string, call: Call): Promise<T> {
+export async function exchange<T>(connection: Connection, path: string, call: ApiCall): Promise<T> {
   const response = await send(connection, path, call);
   const answer = parsedIfJson(await textOf(response, call.signal));
   if (typeof answer === "object" && answer !== null) return answer as T;
@@ -71,13 +71,13 @@ export async function exchange<T>(connection: Connection, path: string, call: Ca
 }
 
 /** The body of an answer: parsed if the server calls it JSON, and otherwise as text. */
-export async function bodyOf(response: Response, signal: Signal | undefined): Promise<unknown> {
+export async function bodyOf(response: HttpResponse, signal: Signal | undefined): Promise<unknown> {
   const text = await textOf(response, signal);
   return /json/.test(response.header("content-type") ?? "json") ? parsedIfJson(text) : text;
 }
 
 /** The lines of a stream, without their ends. */
-export async function* linesOf(response: Response, signal: Signal | undefined): AsyncGenerator<string> {
+export async function* linesOf(response: HttpResponse, signal: Signal | undefined): AsyncGenerator<string> {
   let partial = "";
   for await (const text of textsOf(response, signal)) {
     const [first = "", ...rest] = text.split("\n");
@@ -91,7 +91,7 @@ export async function* linesOf(response: Response, signal: Signal | undefined): 
   if (partial) yield partial;
 }
 
-async function* textsOf({ chunks }: Response, signal: Signal | undefined): AsyncGenerator<string> {
+async function* textsOf({ chunks }: HttpResponse, signal: Signal | undefined): AsyncGenerator<string> {
   const decoder = new host.TextDecoder();
   const source = chunks[Symbol.asyncIterator]();
   try {
@@ -107,13 +107,13 @@ async function* textsOf({ chunks }: Response, signal: Signal | undefined): Async
   }
 }
 
-async function textOf(response: Response, signal: Signal | undefined): Promise<string> {
+async function textOf(response: HttpResponse, signal: Signal | undefined): Promise<string> {
   let whole = "";
   for await (const text of textsOf(response, signal)) whole += text;
   return whole;
 }
 
-async function refusalOf(response: Response, signal: Signal | undefined): Promise<ApiError> {
+async function refusalOf(response: HttpResponse, signal: Signal | undefined): Promise<ApiError> {
   const body = parsedIfJson(await textOf(response, signal));
   // A browser hides a redirect behind the status 0.
   if (response.status >= 400) return new ApiError(response.status, body);

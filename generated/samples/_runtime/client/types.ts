@@ -17,7 +17,7 @@ import type {
   UntypedObject,
 } from "./kinds.js";
 import type { Patch, PatchType } from "./patches.js";
-import type { Call } from "./requests.js";
+import type { ApiCall } from "./requests.js";
 
 /** Reads and writes objects. A refusal throws `ApiError`, and an abort the signal's reason. */
 export interface Client {
@@ -96,7 +96,7 @@ export interface Client {
   /** Asks the server about a kind that has no generated types. The other methods take what it gives. */
   resource(apiVersion: string, kind: string, options?: Abortable): Promise<AnyKind<UntypedObject>>;
   /** Sends any request, such as one for `/version`. A JSON answer is parsed, and any other is text. */
-  request(path: string, options?: Call): Promise<unknown>;
+  request(path: string, options?: ApiCall): Promise<unknown>;
 }
 
 export interface ClientOptions {

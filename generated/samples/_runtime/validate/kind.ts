@@ -10,7 +10,7 @@ import { checkMetadata, checkMetadataUpdate, pathSegmentRule, refuse, subdomainR
 import type { NameRule } from "./metadata.js";
 import type { BuiltinChecks, Check, Part } from "./part.js";
 import { ANYTHING, Compiler, type Reader } from "./reader.js";
-import { breaksType, quote, Run, type Finding } from "./run.js";
+import { breaksType, quote, Run, type RunFinding } from "./run.js";
 import { isRatcheted, markChanged, type Pair } from "./updates.js";
 
 /** The root fields that have checks of their own, or that the server may discard before it looks for them. */
@@ -207,6 +207,6 @@ function discardStatus(value: PlainObject, run: Run): PlainObject {
   return without(value, "status");
 }
 
-function isInStatus({ path }: Finding): boolean {
+function isInStatus({ path }: RunFinding): boolean {
   return path[0] === "status";
 }

@@ -3,7 +3,7 @@
 // The server's rules for ObjectMeta. Decoding has already reported values of the wrong type, so they are skipped here.
 import { fingerprint, isObject, type PlainObject } from "../objects.js";
 import type { Path } from "../result.js";
-import { quote, type Finding, type Run } from "./run.js";
+import { quote, type RunFinding, type Run } from "./run.js";
 
 /** Says what is wrong with a name, if anything. A prefix is a `generateName`. */
 export type NameRule = (name: string, isPrefix: boolean) => string | undefined;
@@ -59,7 +59,7 @@ export function checkMetadata(metadata: PlainObject, nameRule: NameRule, run: Ru
 }
 
 /** The server names a key or index of metadata in its message alone. So does `field`, while `path` is exact. */
-export function refuse(run: Run, path: Path, message: string, reason: Finding["reason"] = "Invalid"): void {
+export function refuse(run: Run, path: Path, message: string, reason: RunFinding["reason"] = "Invalid"): void {
   const unnamedStep = path.length - 1;
   run.findings.push({ stage: "object", reason, message, path: ["metadata", ...path], below: 0, unnamedStep });
 }
