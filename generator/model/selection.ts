@@ -20,15 +20,28 @@ export interface LoadOptions {
 }
 
 /** Enough of a definition to choose among many without holding their schemas. */
-export type Heading = Pick<Definition, "group" | "version" | "kind" | "flavor" | "origin" | "needs"> & {
+export type Heading = Pick<
+  Definition,
+  "group" | "version" | "kind" | "flavor" | "origin" | "needs" | "isKindGuessed"
+> & {
   /** It stands for the paths of a plain document, and has no value or validator. */
   isOperations?: true;
   /** For a kind, a digest of each named type that it uses, by id. Only what emits has a use for them. */
   namedTypes?: Record<string, string>;
 };
 
-export function headingOf({ group, version, kind, flavor, origin, needs, operations }: Definition): Heading {
-  return { group, version, kind, flavor, origin, ...(needs && { needs }), ...(operations && { isOperations: true }) };
+export function headingOf(definition: Definition): Heading {
+  const { group, version, kind, flavor, origin, needs, operations, isKindGuessed } = definition;
+  return {
+    group,
+    version,
+    kind,
+    flavor,
+    origin,
+    ...(needs && { needs }),
+    ...(operations && { isOperations: true }),
+    ...(isKindGuessed && { isKindGuessed }),
+  };
 }
 
 /** A CRD says more than what a server publishes of it, and OpenAPI 3 more than OpenAPI 2. */

@@ -17,6 +17,8 @@ export interface Definition extends KindFacts {
   /** Empty for a JSON Schema file. */
   version: string;
   kind: string;
+  /** A catalog does not say how the kind is capitalised. */
+  isKindGuessed?: true;
   /** Who judges its objects: the CRD handler, a kind's own Go code, or JSON Schema alone. */
   flavor: "custom" | "builtin" | "plain";
   /** The release that a built-in kind is from, such as `1.31`, where its document says. */

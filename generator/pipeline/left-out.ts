@@ -8,6 +8,8 @@ import { definitionId } from "../model/query.js";
 import { type Heading, type LoadOptions, selected } from "../model/selection.js";
 import type { ScannedKind, ScannedPiece } from "./scan.js";
 
+const MOST_NAMED = 3;
+
 /** Why a catalog's file cannot be used, if it cannot. */
 export function faultOf({ file, scan }: ScannedPiece): InputError | undefined {
   return scan.fault && new InputError(scan.fault.problem, { ...scan.fault.details, file: file.name });
@@ -75,4 +77,15 @@ function isSelected(heading: Heading, { include, exclude }: LoadOptions): boolea
 function isAskedFor(heading: Heading, { include = [], exclude }: LoadOptions): boolean {
   const naming = include.filter((glob) => glob.split("/").at(-1)?.toLowerCase() === heading.kind.toLowerCase());
   return naming.length > 0 && isSelected(heading, { include: naming, exclude });
+}
+
+/** One sentence for all the kinds whose spelling is a guess, as a whole catalog has hundreds. */
+export function guessedKinds(kinds: Pick<Heading, "group" | "version" | "kind" | "isKindGuessed">[]): string[] {
+  const ids = kinds.filter(({ isKindGuessed }) => isKindGuessed).map(definitionId);
+  if (ids.length === 0) return [];
+  const named =
+    ids.slice(0, MOST_NAMED).join(", ") + (ids.length > MOST_NAMED ? ` and ${ids.length - MOST_NAMED} more` : "");
+  return [
+    `the capitalisation of ${count(ids.length, "kind")} is a guess, as the catalog does not state it (${named}); to state one, name it in full with --include`,
+  ];
 }

@@ -3,6 +3,7 @@ import { emitsTypeScript } from "../emitters/kit/options.js";
 import { definitionId } from "../model/query.js";
 import type { Heading } from "../model/selection.js";
 import type { OutputOptions } from "./options.js";
+import { guessedKinds } from "./left-out.js";
 import type { SchemaSet } from "./schema-set.js";
 import type { DoneStep } from "./steps.js";
 
@@ -20,7 +21,7 @@ export function reportOf(schemas: SchemaSet, steps: DoneStep[], options: OutputO
     result.warnings.map((text) => `${definitionId(entry)}: ${text}`),
   );
   const kinds = entries.map(({ group, version, kind }) => ({ group, version, kind }));
-  return withExample(kinds, [...schemas.warnings(), ...ofSteps], options);
+  return withExample(kinds, [...schemas.warnings(), ...guessedKinds(entries), ...ofSteps], options);
 }
 
 /** A report as the record's seal keeps it. */

@@ -5,9 +5,11 @@ import { scalePathsOf } from "./scale.js";
 import type { ServedKind } from "./served-kind.js";
 
 /** Those of the built-in kinds, which no schema states. */
-const SHORT_NAMES: { [kind: string]: string } = {
+export const SHORT_NAMES: { [kind: string]: string } = {
+  CertificateSigningRequest: "csr",
   ConfigMap: "cm",
   CronJob: "cj",
+  CustomResourceDefinition: "crd",
   DaemonSet: "ds",
   Deployment: "deploy",
   Endpoints: "ep",

@@ -24,6 +24,8 @@ interface Search {
   index: SearchIndex;
   query: string;
   terms: string[];
+  /** The terms without "a", "the" and their like. */
+  words: string[];
   /** For each step of the index, the field's name. */
   names: string[];
   /** What a result gains or loses by the page that it is on. */
@@ -41,6 +43,13 @@ interface Shared {
   ranking: {
     rank(index: SearchIndex, query: string, currentPage?: string): Result[];
     termsOf(query: string): string[];
+    wordsAmong(terms: string[]): string[];
+    singular(word: string): string;
+    visitFields(
+      search: Search,
+      isWanted: (field: IndexedField) => boolean,
+      visit: (kind: IndexedKind, field: IndexedField, path: number[], bonus: number) => void,
+    ): void;
     nameOf(step: string): string;
   };
   tree: {

@@ -5,7 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { afterAll, afterEach, beforeAll, describe, expect, test } from "@jest/globals";
 import { crdGen, ROOT, scratch } from "../support/project.js";
-import { crdWith } from "../support/site.js";
+import { crdWith, openApiWith } from "../support/site.js";
 import { BROWSERS } from "./browsers.js";
 
 const POOL = "compute.cnrm.cloud.google.com/v1beta1/ComputeTargetPool.html";
@@ -23,18 +23,35 @@ function statement(depth) {
   return { type: "object", properties };
 }
 
+// So many fields that the second operation's parts are copies of the first's.
+const traits = Object.fromEntries(Array.from({ length: 200 }, (_, at) => [`trait${at}`, { type: "string" }]));
+const pet = { type: "object", required: ["name"], properties: { name: { type: "string" }, ...traits } };
+const content = { "application/json": { schema: { $ref: "#/components/schemas/Pet" } } };
+const put = {
+  parameters: [{ name: "id", in: "path", required: true, schema: { type: "integer" } }],
+  requestBody: { content },
+  responses: { 200: { description: "Stored.", content } },
+};
+
 const project = scratch({
   "firewall.json": JSON.stringify(crdWith(statement(6), { kind: "Firewall" })),
   "widget.json": JSON.stringify(
     crdWith(
       { properties: { [HOSTILE]: { type: "string", description: `${HOSTILE} quokka` }, size: { type: "integer" } } },
-      { versions: [{ name: "v1" }, { name: "v2" }] },
+      { versions: [{ name: "v1", deprecated: true }, { name: "v2" }] },
     ),
   ),
+  "pets.json": JSON.stringify({
+    ...openApiWith({ Pet: pet }),
+    paths: { "/cats/{id}": { put }, "/dogs/{id}": { put } },
+  }),
 });
-const built = crdGen(["docs", join(ROOT, "schemas/samples"), "firewall.json", "widget.json", "-o", "site"], {
-  cwd: project,
-});
+const built = crdGen(
+  ["docs", join(ROOT, "schemas/samples"), "firewall.json", "widget.json", "pets.json", "-o", "site"],
+  {
+    cwd: project,
+  },
+);
 if (built.status !== 0) throw new Error(built.stderr);
 const FILE_BASE = `${pathToFileURL(join(project, "site"))}/`;
 
@@ -104,7 +121,14 @@ describe.each(Object.keys(BROWSERS))("in %s", (name) => {
   async function search(query) {
     await page.keyboard.press("/");
     await page.keyboard.type(query);
-    await eventually(() => isVisible("[role=status]"), true);
+    await eventually(() => isVisible("[role=option]"), true);
+  }
+
+  async function pasted() {
+    await page.evaluate(() => document.body.appendChild(document.createElement("textarea")).focus());
+    await page.keyboard.down("Control");
+    await page.keyboard.press("v");
+    await page.keyboard.up("Control");
   }
 
   describe("search", () => {
@@ -128,6 +152,23 @@ describe.each(Object.keys(BROWSERS))("in %s", (name) => {
       expect((await all(".why", "textContent"))[0]).toBe(`${HOSTILE} quokka`);
       await page.click("[role=option]");
       await eventually(() => all("li.current .name", "textContent"), [HOSTILE]);
+    });
+
+    test("says that the index is loading", async () => {
+      await visit("index.html");
+      const status = await page.evaluate(() => {
+        const input = document.querySelector("input");
+        input.dispatchEvent(new Event("input"));
+        return document.querySelector(".results:not([hidden])").textContent.trim();
+      });
+      expect(status).toBe("Loading the search index…");
+    });
+
+    test("marks a deprecated version", async () => {
+      await visit("index.html");
+      await search("widget size");
+      const places = ["Widget · example.com/v2", "Widget · example.com/v1 · deprecated"];
+      await eventually(async () => (await all(".where", "textContent")).slice(0, 2), places);
     });
 
     test("leads to an annotation", async () => {
@@ -191,6 +232,18 @@ describe.each(Object.keys(BROWSERS))("in %s", (name) => {
       await expectRevealed("spec.size");
     });
 
+    test("keeps a deprecation and the other versions in view", async () => {
+      await visit("example.com/v1/Widget.html#metadata.uid");
+      await expectRevealed("metadata.uid");
+      expect(await scrolled()).toBeGreaterThan(300);
+      const { x, y } = await page.evaluate(() =>
+        document.querySelector(".versions a").getBoundingClientRect().toJSON(),
+      );
+      expect(await all(".versions [aria-current]", "textContent")).toEqual(["v1 deprecated"]);
+      await page.mouse.click(x + 10, y + 10);
+      await eventually(address, `${FILE_BASE}example.com/v2/Widget.html#metadata.uid`);
+    });
+
     test("is said to be missing when the anchor names no field", async () => {
       await visit(`${POOL}#spec.healthChecks.gone`);
       expect(await all("[role=alert]", "textContent")).toEqual([
@@ -216,7 +269,31 @@ describe.each(Object.keys(BROWSERS))("in %s", (name) => {
     await expectRevealed(anchor);
   });
 
+  test("an operation opens with its parameters, body, responses and an example", async () => {
+    const operation = "PUT~20~~2f~dogs~2f~~7b~id~7d~";
+    await visit(`pets/v1/operations.html#${operation}`);
+    await expectRevealed(operation);
+    for (const part of ["path.id", "body.application~2f~json.name", "responses.200"])
+      expect(await isVisible(field(`${operation}.${part}`))).toBe(true);
+    expect(await all("li.current pre", "textContent")).toEqual([
+      'PUT /dogs/1\nContent-Type: application/json\n\n{\n  "name": "my-name"\n}\n',
+    ]);
+    await click(`${field(`${operation}.path.id`)} .name`);
+    await expectRevealed(`${operation}.path.id`);
+    const heading = await page.evaluate(() => document.querySelector("li.current").dataset.path);
+    expect(heading).toBe("PUT /dogs/{id}.path.id");
+    await click("[data-action=expand]");
+    expect(await all(".tree li details:not([open])", "id")).toEqual([]);
+  });
+
   describe("the field tree", () => {
+    test("copies the link of a field", async () => {
+      await visit(`${FIREWALL}#spec.rate.label`);
+      await click(`${field("spec.rate.label")} .link`);
+      await pasted();
+      await eventually(() => all("textarea", "value"), [await address()]);
+    });
+
     test("is a few presses of Tab from the top, and fewer by the link that skips to it", async () => {
       const pressesToSpec = async () => {
         let presses = 0;
@@ -290,10 +367,7 @@ describe.each(Object.keys(BROWSERS))("in %s", (name) => {
       });
       await click("[data-action=copy]");
       await eventually(() => all("[data-action=copy]", "title"), ["Copied"]);
-      await page.evaluate(() => document.body.appendChild(document.createElement("textarea")).focus());
-      await page.keyboard.down("Control");
-      await page.keyboard.press("v");
-      await page.keyboard.up("Control");
+      await pasted();
       const isBuilder = async () =>
         /^import .*NodeGroup\.builder\(.*\.build\(\);\n$/s.test(await all("textarea", "value"));
       await eventually(isBuilder, true);

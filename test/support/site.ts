@@ -1,7 +1,15 @@
-import { posix } from "node:path";
+import { readdirSync } from "node:fs";
+import { join, posix } from "node:path";
+import { runInNewContext } from "node:vm";
+import { readTemplate } from "../../generator/base/installation.js";
+import { fieldTree } from "../../generator/emitters/site/field-tree.js";
+import { marksOf } from "../../generator/emitters/site/marks.js";
+import { searchIndex } from "../../generator/emitters/site/search-index.js";
+import { siteOf } from "../../generator/emitters/site/site.js";
 import { generateDocs } from "../../generator/pipeline/docs.js";
 import { fromYaml } from "../../runtime/yaml/index.js";
 import { generatedProject, runProgram, typeErrors } from "./program.js";
+import { ROOT } from "./project.js";
 import { crdOf, definitionsIn } from "./tables.js";
 
 /** A CRD of example.com/v1 whose `spec` has the given schema. */
@@ -23,6 +31,45 @@ export function modelOf(document) {
 /** A model's reference, by path. */
 export function docsOf(model, options) {
   return Object.fromEntries(Array.from(generateDocs(model, options), ({ path, content }) => [path, content]));
+}
+
+/** Runs the site's own search scripts over a model's index. Results read `<Kind>#<anchor>`, or with `by`, `<Kind>#<field>`. */
+export function searcherOf(model, by = "anchor") {
+  const site = { searchIndex: searchIndex(siteOf(model)) };
+  const scripts = readdirSync(join(ROOT, "templates/site/assets")).filter((name) => /^(ranking|find-)/.test(name));
+  for (const name of scripts) runInNewContext(readTemplate(`site/assets/${name}`), site);
+  return (query, page) =>
+    Array.from(site.ranking.rank(site.searchIndex, query, page), (result) =>
+      result[by] ? `${result.kind.kind}#${result[by]}` : result.kind.kind,
+    );
+}
+
+const trees = new WeakMap();
+
+/** Each field that an object has or could have beside those, with its marks on the kind's page. Status is left out. */
+export function* markedFields(definition, object) {
+  if (!trees.has(definition))
+    trees.set(
+      definition,
+      fieldTree(definition, () => undefined),
+    );
+  function* within(node, value, path) {
+    if (Array.isArray(value)) for (const [at, item] of value.entries()) yield* within(node, item, [...path, at]);
+    else if (value && typeof value === "object" && !node.layers.some(({ type }) => type === "map")) {
+      for (const child of (node.sameAs ?? node).children) {
+        const { name } = child.field;
+        if (name === "status" || (name === "metadata" && path.length === 0)) continue;
+        yield {
+          path: [...path, name],
+          value: value[name],
+          marks: marksOf(child),
+          isEnforced: child.enforced?.required === true,
+        };
+        yield* within(child, value[name], [...path, name]);
+      }
+    }
+  }
+  yield* within(trees.get(definition), object, []);
 }
 
 /** Each relative link of HTML files that leads to no file or anchor, and each anchor that a page has twice. */

@@ -1,13 +1,17 @@
 import type { BuilderMembers } from "../../../runtime/builder-names.js";
+import { getOwn, without } from "../../../runtime/objects.js";
 import type { Definition, Field, NamedRef, ObjectType, Operation, Type, UnionType } from "../../model/types.js";
 import { builderMembersOf, hasBuilder } from "../kit/builder-members.js";
+import { enforcedIn } from "./enforced.js";
 import { anchorStep } from "./links.js";
 import { impliedMetadataFields } from "./metadata-fields.js";
+import type { Enforced } from "./probes.js";
 import { sideSchemasOf } from "./side-schemas.js";
 
 /** A page with more fields than this writes each shape once. Recursive types always have more. */
 const MOST_FIELDS_IN_FULL = 400;
 const METADATA_NOTE = "Holds `name` or `generateName`, labels and annotations.";
+const SCHEMA_NOTE = "Its schema requires it, and so does its TypeScript type. The API server does not.";
 
 export interface FieldNode {
   field: Field;
@@ -16,8 +20,12 @@ export interface FieldNode {
   /** A field of all metadata, or one inside it, which the schema does not list. */
   implied?: true;
   anchor: string;
+  /** What a built-in kind's own checks add to its schema here. `field` has been given what always holds. */
+  enforced?: Enforced | undefined;
   /** The field's type, then what its names, lists and maps lead to. */
   layers: Type[];
+  /** The content of an operation's request or successful response. Its fields show, though its schema has a page. */
+  isMessage?: true;
   /** Absent where no builder reaches. */
   builder?: BuilderMembers;
   children: FieldNode[];
@@ -30,9 +38,11 @@ export type OwnPage = (type: NamedRef) => Definition | undefined;
 
 /** A definition's fields, under a nameless root. It grows with distinct shapes, however many paths lead to them. */
 export function fieldTree(definition: Definition, ownPage: OwnPage): FieldNode {
+  const enforced = enforcedIn(definition);
   const root = (): FieldNode => ({
     field: { name: "", type: definition.root },
     anchor: "",
+    enforced,
     layers: layersOf(definition.root, definition, ownPage),
     ...(hasBuilder(definition) && !definition.operations && { builder: { enter: "" } }),
     children: [],
@@ -54,7 +64,8 @@ export function fieldTree(definition: Definition, ownPage: OwnPage): FieldNode {
   const shared = [root()];
   const firstWithShape = new Map<string, FieldNode>();
   for (const node of shared) {
-    const shape = shapeOf(node);
+    // Two operations with the same parts still differ in their examples.
+    const shape = operationOf(node, definition) ? node.anchor : shapeOf(node);
     if (shape === undefined) continue;
     const first = firstWithShape.get(shape);
     if (first) node.sameAs = first;
@@ -110,7 +121,7 @@ function shapeOf(node: FieldNode): string | undefined {
   if (!container && sides.length === 0) return undefined;
   const own =
     container?.type === "union" ? container.members : [container?.fields, container?.additional, container?.metadata];
-  const content = [own, sides];
+  const content = [own, sides, node.enforced?.fields];
   return JSON.stringify([node.builder?.enter !== undefined, node.anchor === "", content]);
 }
 
@@ -121,14 +132,29 @@ function resourceFields({ fields }: ObjectType): Field[] {
     .map((field) => (field.name === "metadata" ? { ...field, required: true, notes: [METADATA_NOTE] } : field));
 }
 
+function withEnforced(field: Field, { required, immutable }: Enforced): Field {
+  return {
+    ...(required === false ? { ...without(field, "required"), notes: [...(field.notes ?? []), SCHEMA_NOTE] } : field),
+    ...(required === true && { required }),
+    ...(typeof required === "string" && { requiredByRule: required }),
+    ...(immutable === true && { immutable: "schema" }),
+  };
+}
+
 function childrenOf(parent: FieldNode, definition: Definition, ownPage: OwnPage): FieldNode[] {
-  const child = (field: Field, step: string): FieldNode => ({
-    field,
-    anchor: parent.anchor ? `${parent.anchor}.${step}` : step,
-    layers: layersOf(field.type, definition, ownPage),
-    children: [],
-    ...(parent.implied && { implied: true }),
-  });
+  const child = (field: Field, step: string): FieldNode => {
+    const enforced = parent.enforced?.fields && getOwn(parent.enforced.fields, field.name);
+    const isMessage = definition.operations && /^[^.]*\.(body|responses\.2\w\w)$/.test(parent.anchor);
+    return {
+      field: enforced ? withEnforced(field, enforced) : field,
+      anchor: parent.anchor ? `${parent.anchor}.${step}` : step,
+      enforced,
+      layers: layersOf(field.type, definition, isMessage ? () => undefined : ownPage),
+      ...(isMessage && { isMessage: true }),
+      children: [],
+      ...(parent.implied && { implied: true }),
+    };
+  };
   const container = containerOf(parent);
   const sides = parent.layers
     .flatMap(sideSchemasOf)

@@ -1,8 +1,10 @@
-import type { Reference } from "../../model/facts.js";
+import type { ListedValues, Reference } from "../../model/facts.js";
 import { groupName, mustBeGiven } from "../../model/query.js";
 import type { Definition, Field, Json, Rule, Type } from "../../model/types.js";
 import { describeChoice, describeConstraints } from "../kit/prose.js";
 import { quote } from "../kit/text.js";
+import { requestExample } from "./examples/requests.js";
+import type { Snippet } from "./examples/snippets.js";
 import { descriptionOf, layersOf, operationOf, type FieldNode } from "./field-tree.js";
 import { kindPage, type Linker } from "./links.js";
 import { marksOf, whyOptional, type Mark } from "./marks.js";
@@ -26,6 +28,8 @@ export interface FieldView {
   badges: Mark[];
   description: Span[][];
   facts: Fact[];
+  /** For an operation, a request that fits it. */
+  example: Snippet | undefined;
   /** The builder's members for it, such as `withTags()`. */
   methods: string[];
   children: FieldView[];
@@ -37,7 +41,12 @@ export interface FieldView {
   open: boolean;
 }
 
-const EXPECTED = { cidr: "A CIDR range", "ipv4-cidr": "An IPv4 CIDR range", "ipv6-cidr": "An IPv6 CIDR range", "ip-range": "An IP range" };
+const EXPECTED = {
+  cidr: "A CIDR range",
+  "ipv4-cidr": "An IPv4 CIDR range",
+  "ipv6-cidr": "An IPv6 CIDR range",
+  "ip-range": "An IP range",
+};
 const REFERS_BY = { name: "by name", kind: "by kind and name", selector: "by labels", secret: "by name" };
 
 export function fieldView(node: FieldNode, context: PageContext, parentPath = ""): FieldView {
@@ -51,28 +60,30 @@ export function fieldView(node: FieldNode, context: PageContext, parentPath = ""
   const description = descriptionOf(node);
   const operation = operationOf(node, definition);
   // Neither an operation, nor its responses and media types, is a key that could be left out.
-  const isKey = !definition.operations || (depth > 1 && !/^[^.]*\.(responses|body\.)/.test(anchor));
+  const isKey = !definition.operations || !/^[^.]*(\.body\.[^.]*|\.responses(\.[^.]*){0,2})?$/.test(anchor);
+  const isData = depth > 3 || (depth === 3 && !/^[^.]*\.responses\./.test(anchor));
   const opens = (depth === 1 && !isMetadata(layers)) || (depth === 2 && mustBeGiven(field) && node.children.length > 3);
   return {
     name,
     path,
     anchor,
-    type: operation ? [plain(operation.id)] : typeLabel(layers, context),
-    badges: node.role ? [] : marksOf(field).filter((mark) => isKey || mark !== "optional"),
+    type: operation ? [plain(operation.id)] : definition.operations && !isData ? [] : typeLabel(layers, context),
+    badges: node.role ? [] : marksOf(node).filter((mark) => isKey || mark !== "optional"),
     description: paragraphs(description),
     facts: [
       ...factIfAny("Optional", node.role ? [] : linkified(whyOptional(field, description, definition))),
-      ...fieldFacts(field),
+      ...fieldFacts(node),
       ...typeFacts(layers, context),
       ...notesOf(field),
     ],
+    example: operation && requestExample(operation, context.entry),
     methods: methodsOf(node),
     children: node.children.map((child) => fieldView(child, context, path && path + steps)),
     sameAs: sameAs?.anchor,
     contents: operation
       ? "Request and responses"
       : count(inside.length, inside[0]?.role === "alternative" ? "alternative" : "field"),
-    open: definition.operations ? depth > 1 : opens,
+    open: definition.operations ? depth > 1 && /^[^.]*\.(body(\.[^.]*)?|\w+)$/.test(anchor) : opens,
   };
 }
 
@@ -129,12 +140,18 @@ function bareLabel(type: Type, inner: Type[], context: PageContext, enclosing: T
   }
 }
 
-function fieldFacts(field: Field): Fact[] {
+function fieldFacts({ field, enforced }: FieldNode): Fact[] {
+  const standIns = (field.requiredByController?.standIns ?? []).map((name) => code(name));
   // A dialect may have taken the sentence from the description.
   const isNews = !!field.deprecated && !oneLine(field.type.description ?? "").includes(oneLine(field.deprecated));
   return [
     ...factIfAny("Deprecated", isNews ? linkified(field.deprecated ?? "") : []),
     ...factIfAny("Required", withCode(field.requiredByRule ?? "")),
+    ...factIfAny(
+      "Required",
+      standIns.length > 0 ? [plain("Unless "), ...joined(standIns, " or "), plain(" is given.")] : [],
+    ),
+    ...factIfAny("Immutable", typeof enforced?.immutable === "string" ? withCode(enforced.immutable) : []),
   ];
 }
 
@@ -166,6 +183,7 @@ function layerFacts(type: Type): Fact[] {
   return [
     ...factIfAny("Default", type.default === undefined ? [] : [literal(type.default)]),
     ...factIfAny("Values", joined((type.constraints?.enum ?? []).map(literal))),
+    ...(type.type === "string" && type.listed ? [listedFact(type.listed)] : []),
     ...factIfAny("Limits", limits.length > 0 ? withCode(limits.join(" ")) : []),
     ...factIfAny(
       "Choice",
@@ -174,6 +192,11 @@ function layerFacts(type: Type): Fact[] {
     ...(type.rules ?? []).map(ruleFact),
     ...(type.unchecked ?? []).map((sentence) => ({ label: "Unchecked", value: withCode(sentence) })),
   ];
+}
+
+function listedFact({ values, partial, loose }: ListedValues): Fact {
+  const others = partial ? "There are others." : loose ? "A near miss draws a warning." : "Any other draws a warning.";
+  return { label: "Listed values", value: [...joined(values.map(literal)), plain(`. ${others}`)] };
 }
 
 function literal(value: Json): Span {

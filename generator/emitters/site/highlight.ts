@@ -10,6 +10,7 @@ export interface Token {
 const TOKENS = {
   yaml: /(?<key>(?<=^[ -]*)[^\s:-][^\n:]*(?=:( |$)))|(?<literal>(?<=[:-] )(-?[\d.]+|true|false|null)$)|(?<string>(?<=[:-] ).+)/gm,
   json: /(?<key>"(?:[^"\\]|\\.)*"(?=:))|(?<string>"(?:[^"\\]|\\.)*")|(?<literal>-?[\d.]+|true|false|null)/g,
+  http: /(?<keyword>^[A-Z]+(?= \/))|(?<key>^[\w-]+(?=: )|"(?:[^"\\]|\\.)*"(?=:))|(?<string>"(?:[^"\\]|\\.)*")/gm,
   ts: /(?<string>"(?:[^"\\]|\\.)*")|(?<key>[\w$]+(?=: ))|(?<method>(?<=\.)[\w$]+(?=\())|(?<keyword>\b(?:import|export|type|from|const)\b(?= ))|(?<literal>\b(?:\d+|true|false|null)\b)/g,
 };
 

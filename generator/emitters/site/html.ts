@@ -2,18 +2,19 @@ import { Eta } from "eta";
 import { readTemplate } from "../../base/installation.js";
 import type { Format } from "./format.js";
 import { highlight } from "./highlight.js";
-import { rootFrom } from "./links.js";
+import { pathOfAnchor, rootFrom } from "./links.js";
 import { MARKS } from "./marks.js";
 import { searchIndex } from "./search-index.js";
 import type { Span } from "./spans.js";
 
-const TEMPLATES = ["layout", "home", "group", "kind", "fields", "facts", "example", "outline"];
+const TEMPLATES = ["layout", "home", "group", "kind", "fields", "facts", "example", "code", "outline"];
 /** In the order of the cascade. They are served as one file. */
 const STYLES = ["base", "bar", "pages", "panels", "tree", "widths"];
 /** In the order in which they run, once a page is read. */
 const SCRIPTS = [
   "ranking.js",
   "find-names.js",
+  "find-operations.js",
   "find-paths.js",
   "find-texts.js",
   "search.js",
@@ -46,6 +47,7 @@ export function htmlFormat(): Format {
     spans: (all: Span[]): string => all.map(span).join(""),
     breakable,
     highlight,
+    pathOfAnchor,
     scripts: SCRIPTS,
     marks: MARKS,
   };

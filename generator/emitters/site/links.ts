@@ -42,3 +42,8 @@ export function linkerFrom(from: string, extension: string): Linker {
 export function anchorStep(name: string): string {
   return name.replace(/[^\w-]/g, (character) => `~${character.charCodeAt(0).toString(16)}~`) || "~";
 }
+
+/** An anchor as a reader would write it. */
+export function pathOfAnchor(anchor: string): string {
+  return anchor.replace(/~([\da-f]+)~/g, (_, code: string) => String.fromCharCode(parseInt(code, 16)));
+}

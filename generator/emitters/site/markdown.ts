@@ -1,5 +1,6 @@
 import type { FieldView } from "./field-view.js";
 import type { Format } from "./format.js";
+import { pathOfAnchor } from "./links.js";
 import { outlineText } from "./outline.js";
 import type { GroupPage, HomePage, KindPage, Link } from "./pages.js";
 import { code, joined, plain, type Fact, type Span } from "./spans.js";
@@ -63,16 +64,17 @@ function kind(page: KindPage): string {
 
 /** Markdown has no tree to fold, so each field is a heading with its whole path. */
 function field(view: FieldView, level: number): string[] {
-  const { anchor, sameAs, methods } = view;
+  const { anchor, sameAs, methods, example } = view;
   const facts = [...view.facts];
   if (methods.length > 0) facts.push({ label: "Builder", value: [code(methods.join(", "))] });
-  if (sameAs) facts.push({ label: "Fields", value: [plain("The same as "), code(sameAs, `#${sameAs}`)] });
+  if (sameAs) facts.push({ label: "Fields", value: [plain("The same as "), code(pathOfAnchor(sameAs), `#${sameAs}`)] });
   const badges = view.badges.map((badge) => (badge === "optional" ? badge : `**${badge}**`));
   return [
     `${"#".repeat(level)} <a id="${anchor}"></a>${inline([code(view.path, `#${anchor}`)])}`,
-    [inline(view.type), ...badges].join(" · "),
+    [inline(view.type), ...badges].filter(Boolean).join(" · "),
     ...view.description.map(inline),
     factList(facts),
+    example ? fenced(example.language, example.text) : "",
     ...view.children.flatMap((child) => field(child, 4)),
   ].filter(Boolean);
 }

@@ -1,6 +1,7 @@
-import { apiVersionOf, mustBeGiven } from "../../model/query.js";
+import { apiVersionOf } from "../../model/query.js";
 import type { Definition, Type } from "../../model/types.js";
 import type { FieldNode } from "./field-tree.js";
+import { presenceOf } from "./marks.js";
 
 /** The outline goes as deep as it can within this many lines. */
 const MOST_LINES = 160;
@@ -55,12 +56,13 @@ function linesWithin(parent: FieldNode, indent: string, depth: number): OutlineL
   for (const node of keysOf(parent)) {
     const isOpen = depth > 1 && keysOf(node).length > 0;
     const { name } = node.field;
+    const presence = presenceOf(node.field);
     lines.push({
       indent: prefix,
       key: /^[A-Za-z_][\w./-]*$/.test(name) ? name : JSON.stringify(name),
       anchor: node.anchor,
       value: isOpen ? "" : ` ${sketch(node.layers)}`,
-      comment: mustBeGiven(node.field) ? " # required" : node.field.requiredByRule ? " # required by rule" : "",
+      comment: presence === "optional" ? "" : ` # ${presence}`,
     });
     prefix = " ".repeat(prefix.length);
     if (isOpen) lines.push(...linesWithin(node, `${prefix}  `, depth - 1));

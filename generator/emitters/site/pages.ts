@@ -4,12 +4,13 @@ import { apiVersionOf, groupName, resolve, sourceOf } from "../../model/query.js
 import type { Definition, Origin } from "../../model/types.js";
 import { modulePath } from "../kit/names.js";
 import { summaryOf } from "../kit/text.js";
+import { hasOwnChecks } from "./enforced.js";
 import { descendants, descriptionOf, operationOf } from "./field-tree.js";
 import { fieldView, type FieldView, type PageContext } from "./field-view.js";
-import { anchorStep, ANNOTATIONS_ANCHOR, groupPage, HOME_PAGE, kindPage, type Linker } from "./links.js";
+import { anchorStep, ANNOTATIONS_ANCHOR, groupPage, HOME_PAGE, kindPage, pathOfAnchor, type Linker } from "./links.js";
 import { MARKS, marksOf } from "./marks.js";
 import { outlineOf, type OutlineLine } from "./outline.js";
-import type { Entry, Group, Kind, Site } from "./site.js";
+import { shortNamesOf, type Entry, type Group, type Kind, type Site } from "./site.js";
 import { code, factIfAny, joined, linkified, plain, withCode, type Fact, type Span } from "./spans.js";
 import { count } from "../../base/wording.js";
 
@@ -49,6 +50,8 @@ export interface KindPage {
   allKinds: Link;
   /** Empty unless this version is deprecated. */
   deprecation: Span[];
+  /** What stays in view as the page scrolls. Empty for a kind's only version, unless that is deprecated. */
+  versions: (Link & { isDeprecated: boolean })[];
   facts: Fact[];
   /** The nameless root: the kind's description, its own rules, and its fields. */
   root: FieldView;
@@ -119,7 +122,7 @@ function operationRows({ definition, tree }: Entry, link: Linker): GroupPage["op
 }
 
 function legendOf({ tree }: Entry): Fact[] {
-  const used = new Set<string>(descendants(tree).flatMap(({ field }) => marksOf(field)));
+  const used = new Set<string>(descendants(tree).flatMap(marksOf));
   return Object.entries(MARKS).flatMap(([label, meaning]) =>
     used.has(label) ? { label, value: [plain(meaning)] } : [],
   );
@@ -146,6 +149,12 @@ export function describeKind(group: Group, kind: Kind, context: PageContext, pac
       ),
     allKinds: { text: "Overview of the group", href: groupUrl },
     deprecation: deprecated === undefined ? [] : linkified(deprecated || "This version is deprecated."),
+    versions: (kind.versions.length > 1 || deprecated !== undefined ? kind.versions : []).map((each) => ({
+      text: each.definition.version || "unversioned",
+      href: link(kindPage(each.definition)),
+      current: each === entry,
+      isDeprecated: each.definition.resource?.deprecated !== undefined,
+    })),
     facts: [
       ...factIfAny("Type", definition.resource || definition.operations ? [] : root.type),
       ...kindFacts(kind, definition, link),
@@ -166,7 +175,7 @@ export function describeKind(group: Group, kind: Kind, context: PageContext, pac
         { text: source.kind, href: link(kindPage(source)) },
         ...(source.group === definition.group ? [] : [plain(` (${groupName(source.group)})`)]),
       ],
-      fields: joined(anchors.map((anchor) => code(anchor, link(kindPage(source), anchor)))),
+      fields: joined(anchors.map((anchor) => code(pathOfAnchor(anchor), link(kindPage(source), anchor)))),
     })),
   };
 }
@@ -180,14 +189,20 @@ function describeExample(
   }
   const example = findExample(definition);
   if (example.found) {
-    const caveat =
-      definition.flavor === "builtin" ? " The API server checks more of a built-in kind than its schema says." : "";
-    const exampleNote = `Passes the validator. Its values are placeholders.${caveat}`;
+    const exampleNote = `${claimFor(definition)} Its values are placeholders.`;
     const path = modulePath(definition);
     const module = packageName === undefined ? `./generated/${path}.js` : `${packageName}/${path}`;
     return { snippets: snippetsOf(definition, example.value, module), exampleNote };
   }
   return { snippets: [], exampleNote: `No valid example was found. What stood in the way: ${example.obstacle}` };
+}
+
+function claimFor(definition: Definition): string {
+  if (definition.flavor !== "builtin") return "Passes the validator.";
+  if (!definition.resource?.verbs?.length) {
+    return "Fits the schema, but is not a manifest: the API server keeps no objects of this kind, and takes or gives one only in a request about another.";
+  }
+  return hasOwnChecks(definition) ? "Passes the validator." : "Fits the schema. The API server may demand more.";
 }
 
 function kindFacts(kind: Kind, definition: Definition, link: Linker): Fact[] {
@@ -205,7 +220,7 @@ function kindFacts(kind: Kind, definition: Definition, link: Linker): Fact[] {
     ...factIfAny("Other versions", joined(otherVersions)),
     ...factIfAny("Scope", words([resource?.scope])),
     ...factIfAny("Plural", words([resource?.plural])),
-    ...factIfAny("Short names", words(resource?.shortNames)),
+    ...factIfAny("Short names", words(shortNamesOf(definition))),
     ...factIfAny("Categories", words(resource?.categories)),
     ...factIfAny("Family", words([family])),
     { label: "Source", value: [plain(sourceName(origin))] },

@@ -8,13 +8,15 @@ export interface SearchIndex {
   texts: string[];
   /** The names of types that are not named after their path, such as `PodSpec`. The first is empty. */
   types: string[];
+  /** What enums and descriptions list. The first is empty. */
+  values: string[][];
   /** Shape 0 is empty, and a shape holds only earlier ones. */
   shapes: IndexedField[][];
   kinds: IndexedKind[];
 }
 
 /** Positions in the index's lists. */
-export type IndexedField = [step: number, shape: number, text: number, type: number];
+export type IndexedField = [step: number, shape: number, text: number, type: number, values?: number];
 
 export interface IndexedKind {
   kind: string;
@@ -25,4 +27,7 @@ export interface IndexedKind {
   shape: number;
   text: number;
   older?: true;
+  deprecated?: true;
+  /** Its fields are the operations of an API. */
+  operations?: true;
 }

@@ -1,3 +1,5 @@
+import { getOwn } from "../../../runtime/objects.js";
+import { SHORT_NAMES } from "../../../runtime/testing/discovery.js";
 import type { GroupKind } from "../../model/facts.js";
 import { compareText } from "../../base/order.js";
 import { formatGroupKind, groupName } from "../../model/query.js";
@@ -60,6 +62,11 @@ export function siteOf(model: Model): Site {
 
   for (const kind of kinds.values()) recordReferences(kind, find);
   return { groups: [...groups.values()], find };
+}
+
+export function shortNamesOf({ flavor, kind, resource }: Definition): string[] {
+  const builtin = flavor === "builtin" ? getOwn(SHORT_NAMES, kind) : undefined;
+  return builtin ? [builtin] : (resource?.shortNames ?? []);
 }
 
 /** Tells each kind that `source` points at, naming the best version of `source` that does. */

@@ -37,10 +37,11 @@ export function compositionFaults(subject: Subject, parts: PartJudge): Fault[] {
   const ofResources = within("resources.*").flatMap((resource) => {
     const base = baseOf(manifest, resource);
     const composed = base && parts.definitionOf(base);
-    const patches = patchesOf(object, resource);
+    const faults: Fault[] = [];
+    const patches = patchesOf(object, resource, faults);
     const found = base ? parts.faultsOf(base) : [];
     if (!found) leaveUnchecked("object in a Composition whose kind is skipped");
-    const faults = unpatched(found ?? [], object, resource, patches);
+    faults.push(...unpatched(found ?? [], object, resource, patches));
     faults.push(...patches.flatMap((at) => patchFaults(manifest, at, { composite, composed })));
     for (const [list, key] of [
       ["connectionDetails", "fromFieldPath"],

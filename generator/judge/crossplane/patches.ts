@@ -41,14 +41,17 @@ const CONVERSIONS = new Map<string, SchemaType>([
 ]);
 
 /** Where the patches of a resource are, those of the patch sets that it names included. */
-export function patchesOf(composition: unknown, resource: Path): Path[] {
+export function patchesOf(composition: unknown, resource: Path, faults: Fault[]): Path[] {
   const sets = [...resource.slice(0, -2), "patchSets"];
   const patchesAt = (holder: Path): Path[] =>
     listAt(composition, ...holder, "patches").map((_, index) => [...holder, "patches", index]);
   return patchesAt(resource).flatMap((at) => {
     if (textAt(composition, ...at, "type") !== "PatchSet") return [at];
     const name = textAt(composition, ...at, "patchSetName");
-    return patchesAt([...sets, listAt(composition, ...sets).findIndex((set) => getOwn(set, "name") === name)]);
+    const position = listAt(composition, ...sets).findIndex((set) => getOwn(set, "name") === name);
+    if (position < 0)
+      faults.push(issueAt("composition", "Invalid", [...at, "patchSetName"], "must name one of the patchSets"));
+    return patchesAt([...sets, position]);
   });
 }
 

@@ -29,11 +29,6 @@ export function readCatalogFile(file: Cursor, entry: CatalogEntry, origin: Origi
 
   const spelling = entry.isSpelt ? entry.kind : spellingOf(entry.kind, file);
   const kind = spelling ?? entry.kind.charAt(0).toUpperCase() + entry.kind.slice(1);
-  if (!spelling) {
-    root.ignored = [
-      `the catalog does not say how this kind is capitalised, so "${kind}" is a guess; to say, name it in full with --include`,
-    ];
-  }
   const { group, version } = entry;
   forgetIdentity(root, group ? `${group}/${version}` : version, kind);
   const resource = { ...guessedResource(kind), servedVersions: [version] };
@@ -41,6 +36,7 @@ export function readCatalogFile(file: Cursor, entry: CatalogEntry, origin: Origi
     group,
     version,
     kind,
+    ...(!spelling && { isKindGuessed: true }),
     flavor: isBuiltin ? "builtin" : "custom",
     resource,
     root,

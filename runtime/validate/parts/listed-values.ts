@@ -8,7 +8,7 @@ export const listedValues: Part = {
   check: ({ listed, looselyListed }) =>
     listed &&
     ((value, run) => {
-      if (run && typeof value === "string" && value && !listed.includes(value)) {
+      if (run && typeof value === "string" && value && !listed.includes(value) && !isLater(value, listed)) {
         const advice = suggestion(value, listed, run);
         if (looselyListed && !advice) return true;
         const shown = listed.slice(0, MOST_SHOWN).map(quote).join(", ") + (listed.length > MOST_SHOWN ? ", …" : "");
@@ -18,3 +18,11 @@ export const listedValues: Part = {
       return true;
     }),
 };
+
+/** Whether it is a later generation than any that is listed, as `gp3` is of `gp2`. Descriptions lag behind the cloud. */
+function isLater(value: string, listed: string[]): boolean {
+  const split = (text: string): string[] => /^(.*\D)([12]?\d)$/.exec(text) ?? [];
+  const [, stem, number] = split(value);
+  const earlier = listed.map(split).filter(([, other]) => stem && other === stem);
+  return earlier.length > 0 && earlier.every(([, , other]) => Number(other) < Number(number));
+}

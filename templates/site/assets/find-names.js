@@ -1,4 +1,5 @@
 // Finds kinds, fields and annotations by parts of their names.
+/* global ranking */
 (() => {
   "use strict";
 
@@ -18,23 +19,28 @@
   const IS_WHOLE_PATH = 30;
   const NAME_SEEN_IN_KIND = -15;
 
+  /** @typedef {{ typed: string, singular: string, phrase: string, singularPhrase: string }} Term */
+
   /**
    * Zero when the term is not in the name. Otherwise, the less else the name holds, the higher.
-   * @type {(name: string, term: string, phrase: string) => number}
+   * @type {(name: string, forms: Term) => number}
    */
-  function fit(name, term, phrase) {
-    const position = name.toLowerCase().indexOf(term);
+  function fit(name, { typed, singular, phrase, singularPhrase }) {
+    const lower = name.toLowerCase();
+    const term = lower.includes(typed) ? typed : singular;
+    const position = lower.indexOf(term);
     if (position < 0) return 0;
     // The words of "machine type" together are the whole of `machineType`.
-    if (phrase.includes(name.toLowerCase())) return WHOLE;
+    if (phrase.includes(lower)) return term === typed ? WHOLE : WHOLE - 1;
+    if (singularPhrase.includes(lower)) return WHOLE - 1;
     const startsWord = /[A-Z]/.test(name[position]) || /[\W_]/.test(name[position - 1]);
     return (position === 0 ? START : startsWord ? WORD : INSIDE) + (10 * term.length) / name.length;
   }
 
-  /** @type {(kind: IndexedKind, term: string, phrase: string) => number} */
-  function kindFit({ kind, aliases, group, version }, term, phrase) {
-    if (aliases.includes(term)) return Math.max(fit(kind, term, phrase), WHOLE - 5);
-    return fit(kind, term, phrase) || (group.includes(term) || version === term ? IN_GROUP : 0);
+  /** @type {(kind: IndexedKind, term: Term) => number} */
+  function kindFit({ kind, aliases, group, version }, term) {
+    if (aliases.includes(term.typed)) return Math.max(fit(kind, term), WHOLE - 1);
+    return fit(kind, term) || (group.includes(term.typed) || version === term.typed ? IN_GROUP : 0);
   }
 
   /** @param {number[]} numbers */
@@ -62,15 +68,16 @@
    * match would be listed too.
    * @param {Search} search
    */
-  function findNames({ index, terms, names, standing, stepBonus, admits, add }) {
-    const phrase = terms.join("");
+  function findNames({ index, terms: all, words, names, standing, stepBonus, admits, add }) {
+    const [phrase, singularPhrase] = [all.join(""), all.map(ranking.singular).join("")];
+    const terms = words.map((typed) => ({ typed, singular: ranking.singular(typed), phrase, singularPhrase }));
     const everyTerm = 2 ** terms.length - 1;
-    const stepFits = names.map((name) => terms.map((term) => fit(name, term, phrase)));
+    const stepFits = names.map((name) => terms.map((term) => fit(name, term)));
     const stepMasks = stepFits.map(maskOf);
     const shapeMasks = termsWithin(index.shapes, stepMasks);
 
     for (const kind of index.kinds) {
-      const kindFits = terms.map((term) => kindFit(kind, term, phrase));
+      const kindFits = terms.map((term) => kindFit(kind, term));
       const kindScore = sum(kindFits) + IS_KIND + Math.min(standing(kind), 0);
       if (maskOf(kindFits) === everyTerm) add({ kind, path: [], score: kindScore });
 

@@ -1,13 +1,11 @@
-// Finds kinds and fields by their descriptions, by the names of their types, and operations by their ids.
+// Finds kinds and fields by their descriptions, their values and the names of their types, and operations by their ids.
+/* global ranking */
 (() => {
   "use strict";
 
   const SHORTEST_QUERY = 3;
   const SHORTEST_LOOSE_QUERY = 3;
   const EXCERPT_LENGTH = 150;
-  const FILLERS = new Set(
-    "a an and are be by can do does for from how i in is it of on or the to what which with".split(" "),
-  );
 
   // A description ranks below a name, unless it quotes a long query word for word, or the query is its summary.
   const ALL_WORDS = 20;
@@ -18,6 +16,8 @@
   const PER_WORD_LACKING = -5;
   const BREVITY = 10;
   const PER_REPEAT = -4;
+  const VALUE = 60;
+  const VALUE_IN_ITS_CASE = 200;
   const TYPE_NAME = 120;
   const TYPE_NAME_IN_ITS_CASE = 160;
 
@@ -27,35 +27,7 @@
    * Lets "instances" find "instance", and "policies" "policy".
    * @param {string} term
    */
-  const stemOf = (term) => (term.length > 3 ? term.replace(/(?:ies|(?<=ss|x)es|(?<!s)s|y)$/, "") : term);
-
-  /**
-   * Visits the wanted fields of each kind, and a shape that a kind repeats only where it is nearest the root.
-   * @param {Search} search
-   * @param {(field: IndexedField) => boolean} isWanted
-   * @param {(kind: IndexedKind, field: IndexedField, path: number[], bonus: number) => void} visit
-   */
-  function visitFields({ index, standing, stepBonus }, isWanted, visit) {
-    /** @type {boolean[]} */
-    const holds = [];
-    for (const fields of index.shapes) holds.push(fields.some((field) => holds[field[1]] || isWanted(field)));
-    for (const kind of index.kinds.filter(({ shape }) => holds[shape])) {
-      const seen = new Set();
-      const queue = [{ shape: kind.shape, path: /** @type {number[]} */ ([]), bonus: standing(kind) }];
-      for (const parent of queue) {
-        for (const field of index.shapes[parent.shape]) {
-          const [step, shape] = field;
-          const enters = holds[shape] && !seen.has(shape);
-          if (!enters && !isWanted(field)) continue;
-          const path = [...parent.path, step];
-          const bonus = parent.bonus + stepBonus(step, path.length);
-          if (isWanted(field)) visit(kind, field, path, bonus);
-          if (enters) queue.push({ shape, path, bonus });
-          seen.add(shape);
-        }
-      }
-    }
-  }
+  const stemOf = (term) => ranking.singular(term).replace(/(?<=...)y$/, "");
 
   /** @type {(text: string, position: number) => string} */
   function excerpt(text, position) {
@@ -90,7 +62,7 @@
    */
   function findDescriptions(search) {
     const { index, terms, names, standing, admits, add } = search;
-    const stems = terms.filter((term) => !FILLERS.has(term)).map(stemOf);
+    const stems = search.words.map(stemOf);
     if (stems.join("").length < SHORTEST_QUERY) return;
     const words = stems.map((stem) => new RegExp((/^\w/.test(stem) ? "\\b" : "") + quoted(stem), "i"));
     const phrase = new RegExp(terms.map(quoted).join("\\W{1,9}"), "i");
@@ -128,10 +100,35 @@
       add({ kind, path, score, note: excerpt(description, position) });
     };
     for (const kind of index.kinds) consider(kind, kind.text, [], standing(kind));
-    visitFields(
+    ranking.visitFields(
       search,
       (field) => masks[field[2]] !== 0,
       (kind, field, path, bonus) => consider(kind, field[2], path, bonus),
+    );
+  }
+
+  /**
+   * One word is a value of the field, and any others are in its kind, path or description.
+   * @param {Search} search
+   */
+  function findValues(search) {
+    const { index, query, words, names, add } = search;
+    const typed = query.split(/[\s"']+/);
+    const found = index.values.map((values) =>
+      values.find((value) => value === query || words.includes(value.toLowerCase())),
+    );
+    if (!found.some(Boolean)) return;
+    ranking.visitFields(
+      search,
+      (field) => Boolean(found[field[4] ?? 0]),
+      (kind, field, path, bonus) => {
+        const value = found[field[4] ?? 0] ?? "";
+        const around = `${kind.kind} ${kind.aliases} ${path.map((step) => names[step])} ${index.texts[field[2]]} ${value}`;
+        if (!words.every((word) => around.toLowerCase().includes(stemOf(word)))) return;
+        // A word in lower case is more likely meant as a name.
+        const isExact = typed.includes(value) && value !== value.toLowerCase();
+        add({ kind, path, score: (isExact ? VALUE_IN_ITS_CASE : VALUE) + bonus, note: `Takes the value ${value}` });
+      },
     );
   }
 
@@ -143,7 +140,7 @@
     const wanted = [query.toLowerCase(), query.toLowerCase().replace(/(?<=.)builder$/, "")];
     const fits = index.types.map((name) => wanted.includes(name.toLowerCase()));
     if (!fits.includes(true)) return;
-    visitFields(
+    ranking.visitFields(
       search,
       (field) => fits[field[3]],
       (kind, field, path, bonus) => {
@@ -153,5 +150,5 @@
     );
   }
 
-  (globalThis.finders ??= []).push(findDescriptions, findTypeNames);
+  (globalThis.finders ??= []).push(findDescriptions, findValues, findTypeNames);
 })();

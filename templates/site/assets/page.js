@@ -3,23 +3,29 @@
 (() => {
   "use strict";
 
-  /** "Expand all" stops at this many fields, as a recursive type has no last one. */
-  const MOST_EXPANDED_FIELDS = 2000;
+  /** "Expand all" copies shapes into place until the page has this many fields, as a recursive type has no last one. */
+  const MOST_FIELDS = 12_000;
+  const COPY_LINK = "Copy link";
 
   function expandAll() {
     const fields = [...document.querySelectorAll(".tree > ul > li")];
+    let isCutShort = false;
     for (const field of fields) {
-      if (fields.length > MOST_EXPANDED_FIELDS) break;
       for (const fold of field.querySelectorAll(":scope > details, :scope > .facts details")) {
-        tree.fill(fold);
-        fold.setAttribute("open", "");
+        const isLeft = fields.length > MOST_FIELDS && fold.matches("[data-same-as]:not(:has(> ul))");
+        isCutShort ||= isLeft;
+        if (!isLeft) tree.fill(fold);
+        fold.toggleAttribute("open", !isLeft);
       }
       fields.push(...field.querySelectorAll(":scope > details > ul > li"));
     }
+    document.querySelector(".expanded")?.toggleAttribute("hidden", !isCutShort);
   }
 
   function collapseAll() {
-    for (const fold of document.querySelectorAll(".tree details[open]")) fold.removeAttribute("open");
+    for (const fold of document.querySelectorAll(".tree details[open]"))
+      fold.toggleAttribute("open", fold.hasAttribute("data-opens"));
+    document.querySelector(".expanded")?.setAttribute("hidden", "");
   }
 
   /** @param {string | null} form */
@@ -32,25 +38,46 @@
     }
   }
 
-  /** @param {HTMLButtonElement} button */
-  async function copyExample(button) {
-    const code = /** @type {Element} */ (document.querySelector(".example figure:not([hidden]) code"));
+  /** @type {(text: string, button: HTMLButtonElement, label: string) => Promise<void>} */
+  async function copy(text, button, label) {
     try {
-      await navigator.clipboard.writeText(code.textContent);
+      await navigator.clipboard.writeText(text);
       button.textContent = "Copied";
     } catch {
       // A page served over plain http has no clipboard API.
-      getSelection()?.selectAllChildren(code);
-      button.textContent = document.execCommand("copy") ? "Copied" : "Selected";
+      /** @param {ClipboardEvent} event */
+      const supply = (event) => {
+        event.preventDefault();
+        event.clipboardData?.setData("text/plain", text);
+      };
+      document.addEventListener("copy", supply, { once: true });
+      button.textContent = document.execCommand("copy") ? "Copied" : "Not copied";
+      document.removeEventListener("copy", supply);
     }
-    setTimeout(() => (button.textContent = "Copy"), 1500);
+    setTimeout(() => (button.textContent = label), 1500);
+  }
+
+  /** They are not in the markup, where they would add a tenth to a site's size. */
+  function addLinkButtons() {
+    const button = document.createElement("button");
+    Object.assign(button, { type: "button", className: "link", textContent: COPY_LINK, tabIndex: -1 });
+    button.dataset.action = "link";
+    for (const head of document.querySelectorAll(".head"))
+      head.insertBefore(button.cloneNode(true), head.querySelector(".method"));
   }
 
   /** @type {Record<string, (button: HTMLButtonElement) => unknown>} */
   const actions = {
     expand: expandAll,
     collapse: collapseAll,
-    copy: copyExample,
+    copy(button) {
+      const code = button.closest(".example")?.querySelector(":scope > pre, figure:not([hidden]) pre");
+      return copy(code?.textContent ?? "", button, "Copy");
+    },
+    link(button) {
+      const name = /** @type {HTMLAnchorElement} */ (button.parentElement?.querySelector(".name"));
+      return copy(name.href, button, COPY_LINK);
+    },
     show(tab) {
       showForm(tab.value);
       preferences.set("form", tab.value);
@@ -64,5 +91,6 @@
   const currentKind = document.querySelector(".sidebar [aria-current]");
   if (currentKind instanceof HTMLElement)
     currentKind.parentElement?.scrollTo(0, currentKind.offsetTop - innerHeight / 2);
+  addLinkButtons();
   showForm(preferences.get("form"));
 })();

@@ -4,8 +4,11 @@
 
   const MOST_RESULTS = 40;
   const MOST_TERMS = 12;
-  const LONGEST_QUERY = 1000;
+  const LONGEST_QUERY = 10_000;
   const ANNOTATIONS = ".annotations";
+  const FILLERS = new Set(
+    "a an and are be by can do does for from how i in is it of on or the to what which with".split(" "),
+  );
 
   // What moves a result up or down.
   const ON_THIS_PAGE = 25;
@@ -29,8 +32,22 @@
   /** @param {string} query */
   function termsOf(query) {
     // A pasted path brings its indexes and keys, and the punctuation around it.
-    const words = query.toLowerCase().replace(/\[[^\]]*\]?/g, " ");
-    return (words.match(/[^\s./:,"'`*?()]+/g) ?? []).slice(0, MOST_TERMS);
+    const words = query
+      .slice(0, LONGEST_QUERY)
+      .toLowerCase()
+      .replace(/(?<=\w)\[[^\]\s]*\]?/g, " ");
+    return (words.match(/[^\s./:,"'`*?()[\]]+/g) ?? []).slice(0, MOST_TERMS);
+  }
+
+  /** @param {string[]} terms */
+  function wordsAmong(terms) {
+    const words = terms.filter((term) => !FILLERS.has(term));
+    return words.length > 0 ? words : terms;
+  }
+
+  /** @param {string} word */
+  function singular(word) {
+    return word.length > 3 ? word.replace(/ies$/, "y").replace(/(?<=ss|x|ch|us)es$|(?<![su])s$/, "") : word;
   }
 
   /**
@@ -54,6 +71,32 @@
     };
   }
 
+  /**
+   * Visits the wanted fields of each kind, and a shape that a kind repeats only where it is nearest the root.
+   * @type {Shared["ranking"]["visitFields"]}
+   */
+  function visitFields({ index, standing, stepBonus }, isWanted, visit) {
+    /** @type {boolean[]} */
+    const holds = [];
+    for (const fields of index.shapes) holds.push(fields.some((field) => holds[field[1]] || isWanted(field)));
+    for (const kind of index.kinds.filter(({ shape }) => holds[shape])) {
+      const seen = new Set();
+      const queue = [{ shape: kind.shape, path: /** @type {number[]} */ ([]), bonus: standing(kind) }];
+      for (const parent of queue) {
+        for (const field of index.shapes[parent.shape]) {
+          const [step, shape] = field;
+          const enters = holds[shape] && !seen.has(shape);
+          if (!enters && !isWanted(field)) continue;
+          const path = [...parent.path, step];
+          const bonus = parent.bonus + stepBonus(step, path.length);
+          if (isWanted(field)) visit(kind, field, path, bonus);
+          if (enters) queue.push({ shape, path, bonus });
+          seen.add(shape);
+        }
+      }
+    }
+  }
+
   /** @type {Shared["ranking"]["rank"]} */
   function rank(index, query, currentPage) {
     const terms = termsOf(query);
@@ -67,6 +110,7 @@
       index,
       query: query.slice(0, LONGEST_QUERY).trim(),
       terms,
+      words: wordsAmong(terms),
       names,
       standing: (kind) => (kind.page === currentPage ? ON_THIS_PAGE : kind.older ? OLDER_VERSION : 0),
       stepBonus: (step, depth) =>
@@ -86,5 +130,5 @@
     });
   }
 
-  globalThis.ranking = { rank, termsOf, nameOf };
+  globalThis.ranking = { rank, termsOf, wordsAmong, singular, nameOf, visitFields };
 })();

@@ -54,12 +54,18 @@
     const apiVersion = [kind.group, kind.version].filter(Boolean).join("/");
     const [found, where, why] = option.children;
     // Marks on "of" and "a" would land inside other words.
-    const words = terms.filter((term) => term.length > 2 || terms.length === 1);
+    const words = terms.filter((term) => term.length > 2 || terms.length === 1).map(ranking.singular);
     option.id = `.result-${position}`;
     option.href = `${root}${kind.page}.html${anchor && `#${anchor}`}`;
     option.classList.toggle("is-field", field !== "");
     found.append(...marked(field || kind.kind, words));
     where.append(...marked(field ? `${kind.kind} · ${apiVersion}` : apiVersion, words));
+    if (kind.deprecated) {
+      where.append(
+        " · ",
+        Object.assign(document.createElement("b"), { className: "deprecated", textContent: "deprecated" }),
+      );
+    }
     why.append(...marked(note, words));
     return option;
   }
@@ -84,6 +90,10 @@
 
   async function search() {
     isDismissed = false;
+    if (!globalThis.searchIndex) {
+      status.textContent = "Loading the search index…";
+      show(true);
+    }
     const index = await loadIndex();
     const terms = ranking.termsOf(input.value);
     const results = index ? ranking.rank(index, input.value, page) : [];

@@ -7,20 +7,31 @@
   const detailsOf = (field) => /** @type {HTMLDetailsElement | null} */ (field?.querySelector(":scope > details"));
   /** @param {Element | null} details */
   const listOf = (details) => details?.querySelector(":scope > ul");
+  /** @param {string} anchor */
+  const spelled = (anchor) => anchor.split(".").map(ranking.nameOf).join(".");
 
   /**
    * A large page writes each shape once. This gives another field of that shape a copy, under its own anchors.
    * @type {Shared["tree"]["fill"]}
    */
   function fill(details) {
-    const source = details?.getAttribute("data-same-as");
-    if (!details || !source || listOf(details)) return;
+    if (!details) return;
+    const source = details.getAttribute("data-same-as");
+    if (source && !listOf(details)) copyShape(source, details);
+    // The parts of an operation open with it.
+    for (const inner of details.querySelectorAll("[data-same-as][open]:not(:has(> ul))")) fill(inner);
+  }
+
+  /** @type {(source: string, details: Element) => void} */
+  function copyShape(source, details) {
     const copy = /** @type {Element} */ (listOf(detailsOf(document.getElementById(source)))?.cloneNode(true));
     for (const leftover of copy.querySelectorAll("[data-same-as] > ul, .missing")) leftover.remove();
-    for (const inner of copy.querySelectorAll("details")) inner.open = false;
+    // The parts of an operation are as open in a copy as where they are written out.
+    for (const inner of copy.querySelectorAll("details")) inner.open = inner.hasAttribute("data-opens");
     for (const field of copy.querySelectorAll("li")) {
       field.id = details.parentElement?.id + field.id.slice(source.length);
       field.classList.remove("current");
+      field.querySelector(".link")?.setAttribute("tabindex", "-1");
       field.querySelector(".name")?.setAttribute("href", `#${field.id}`);
     }
     details.append(copy);
@@ -44,8 +55,6 @@
 
   /** @type {(anchor: string, nearest: HTMLElement | undefined) => HTMLElement} */
   function sayMissing(anchor, nearest) {
-    /** @param {string} path */
-    const spelled = (path) => path.split(".").map(ranking.nameOf).join(".");
     const notice = document.createElement("p");
     notice.className = "warning missing";
     notice.setAttribute("role", "alert");
@@ -66,10 +75,11 @@
    * @type {Shared["tree"]["reveal"]}
    */
   function reveal({ moves }) {
+    document.querySelector("li.current .link")?.setAttribute("tabindex", "-1");
     document.querySelector("li.current")?.classList.remove("current");
     document.querySelector(".missing")?.remove();
     const anchor = currentAnchor();
-    for (const link of document.querySelectorAll("[data-fact='Other versions'] a")) {
+    for (const link of document.querySelectorAll("[data-fact='Other versions'] a, .versions a")) {
       /** @type {HTMLAnchorElement} */ (link).hash = anchor;
     }
     if (!anchor) return;
@@ -77,7 +87,11 @@
     const fields = fieldsAlong(anchor);
     const target = document.getElementById(anchor);
     const shown = target ?? sayMissing(anchor, fields.at(-1));
-    if (target?.matches("li")) target.classList.add("current");
+    if (target?.matches("li")) {
+      target.classList.add("current");
+      target.querySelector(".link")?.removeAttribute("tabindex");
+      if (fields.length > 1) target.dataset.path = spelled(anchor);
+    }
     if (!moves) return;
     for (const field of fields) detailsOf(field)?.setAttribute("open", "");
     shown.scrollIntoView();
@@ -90,7 +104,7 @@
   });
   document.addEventListener(
     "toggle",
-    ({ target }) => target instanceof HTMLDetailsElement && target.open && fill(target),
+    ({ target }) => target instanceof HTMLDetailsElement && target.open && target.checkVisibility() && fill(target),
     true,
   );
 

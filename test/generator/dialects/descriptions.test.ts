@@ -79,6 +79,14 @@ describe("listed values", () => {
     expect(brief(faultsOf(kiln, { shape: "TUNEL" }))).toEqual(["warning UnlistedValue spec.shape"]);
   });
 
+  test("a later generation of a listed value is taken to be newer than the description", async () => {
+    const kiln = await loadFirst([crd(KILN, object({ brick: text('Possible values: ["fb2", "fb4", "clay"].') }))]);
+    const warned = ["fb5", "fb12", "fb3", "fb44", "bf5", "clay2"].filter(
+      (brick) => faultsOf(kiln, { brick }).length > 0,
+    );
+    expect(warned).toEqual(["fb3", "fb44", "bf5", "clay2"]);
+  });
+
   test("the type offers them, and takes any string", async () => {
     const files = generate({ definitions: [await loadFirst([crd(KILN, spec)])] });
     const { content } = files.find(({ path }) => path.endsWith("/Kiln.ts"));

@@ -8,8 +8,8 @@ import { saysRequired } from "../marks.js";
 /** An object of an example, and fields that it lacks. */
 export interface Gap {
   path: Path;
-  /** Their descriptions call them required, so each is wanted. */
-  demanded: string[];
+  /** Each is wanted, under the first of its names that fits. */
+  demanded: string[][];
   /** For an object that says nothing so far, the most telling first. One of them is enough. */
   candidates: string[];
 }
@@ -23,6 +23,7 @@ const PLUMBING =
 /** Where families keep a resource's own settings. */
 const SETTINGS = ["forProvider", "resource"];
 const TELLING = /^(displayName|name|type|location|region|size|\w*[sS]elector|rules?)$/;
+const PARENT = /^(cluster|vpc|(rest)?[aA]pi|bucket|repository|user|group|userPool|fileSystem|topic)(Name|Id|ID|Arn)?$/;
 const SERVER_SET = /^\W*(output[ -]only|read[ -]only|deprecated)/i;
 
 /** The objects of an example that could say more, outermost first. */
@@ -43,10 +44,15 @@ export function* gapsIn(
   const fields = type.fields.filter(({ name }) => !isResource || !NOT_CONTENT.includes(name));
   const given = fields.filter(({ name }) => Object.hasOwn(value, name));
   const absent = fields.filter((field) => !given.includes(field) && isSettable(field));
-  const saysSomething = given.some(({ name }) => !PLUMBING.test(name));
+  const saysSomething = given.some(
+    ({ name }) => !PLUMBING.test(name) && !(name === "region" && path.at(-1) === "forProvider"),
+  );
   yield {
     path,
-    demanded: absent.filter((field) => isDemanded(field, type)).map(({ name }) => name),
+    demanded: absent
+      .filter((field) => isDemanded(field, type) || (path.at(-1) === "forProvider" && isParent(field, type)))
+      .map((field) => namesFor(field, type))
+      .filter((names) => !names.some((name) => Object.hasOwn(value, name))),
     candidates: saysSomething ? [] : candidatesAmong(absent, definition),
   };
   for (const { name, type: inner } of given) yield* gapsIn(getOwn(value, name), inner, definition, [...path, name]);
@@ -57,10 +63,24 @@ function isSettable({ type, deprecated, only }: Field): boolean {
 }
 
 /** Crossplane repeats a field's description on the reference and the selector that can stand in for it. */
-function isDemanded({ name, type }: Field, { fields }: ObjectType): boolean {
+function isDemanded({ name, type, requiredByController }: Field, { fields }: ObjectType): boolean {
+  if (requiredByController) return true;
   const standsIn =
     /(Refs?|Selector)$/.test(name) && fields.some((other) => other.name === name.replace(/(Refs?|Selector)$/, ""));
   return type.default === undefined && !standsIn && saysRequired(type.description);
+}
+
+/** What a resource belongs to. Crossplane leaves it optional only because a reference can stand in for it. */
+function isParent(field: Field, object: ObjectType): boolean {
+  return PARENT.test(field.name) && namesFor(field, object).length > 1;
+}
+
+/** A reference comes first, as the value that it stands for is seldom known when a manifest is written. */
+function namesFor({ name, requiredByController }: Field, { fields }: ObjectType): string[] {
+  const standIns =
+    requiredByController?.standIns ?? fields.map((other) => other.name).filter((other) => other === `${name}Ref`);
+  const isReference = (other: string): boolean => /Refs?$/.test(other);
+  return [...standIns.filter(isReference), name, ...standIns.filter((other) => !isReference(other))];
 }
 
 function candidatesAmong(fields: Field[], definition: Definition): string[] {

@@ -8,6 +8,7 @@ import { apiVersionOf, fieldOf, resolve } from "../../../model/query.js";
 import type { Definition, Json } from "../../../model/types.js";
 import { BUILTIN_EXAMPLES } from "./builtin.js";
 import { gapsIn } from "./enrichment.js";
+import { GATEWAY_EXAMPLES, GATEWAY_GROUP } from "./gateway.js";
 import { repairsFor, withValueAt, type FilledSlot, type Obstacle } from "./repairs.js";
 import { valueFor, type JsonObject } from "./values.js";
 
@@ -36,13 +37,11 @@ const BLOCKING_DISTANCE = 100;
 export function findExample(definition: Definition): Example {
   const issuesOf = validatorOf(definition);
   let closest: Attempt | undefined;
-  for (const start of startingPoints(definition)) {
+  for (const [position, start] of startingPoints(definition).entries()) {
     closest = search(definition, start, issuesOf, MOST_ATTEMPTS);
     if (closest.issues.length > 0) continue;
-    return {
-      found: true,
-      value: knownExample(definition) ? closest.value : enriched(definition, closest.value, issuesOf),
-    };
+    const isKnown = position === 0 && knownExample(definition) !== undefined;
+    return { found: true, value: isKnown ? closest.value : enriched(definition, closest.value, issuesOf) };
   }
   const [issue] = closest?.issues ?? [];
   if (!issue) return { found: false, obstacle: "its required fields have no small value that fits" };
@@ -68,13 +67,14 @@ function enriched(definition: Definition, start: Json, issuesOf: (value: Json) =
     );
     if (!gap) break;
     seen.add(fingerprint(gap.path));
-    const added = gap.demanded.filter((name) => add([...gap.path, name]));
+    const added = gap.demanded.filter((names) => names.some((name) => add([...gap.path, name])));
     if (added.length === 0) gap.candidates.some((name) => add([...gap.path, name]));
   }
   return value;
 }
 
 function knownExample({ flavor, group, version, kind }: Definition): JsonObject | undefined {
+  if (group === GATEWAY_GROUP) return getOwn(GATEWAY_EXAMPLES, kind);
   if (flavor !== "builtin") return undefined;
   const keys = [`${apiVersionOf({ group, version })}/${kind}`, kind];
   return keys.map((key) => getOwn(BUILTIN_EXAMPLES, key)).find(Boolean);
@@ -101,11 +101,11 @@ function startingPoints(definition: Definition): Json[] {
   const named = withValueAt(rootSlot(definition, required), ["metadata", "name"]) ?? required;
   const bare = { ...identity, metadata: {}, ...(named as JsonObject), ...identity };
   const known = knownExample(definition);
-  if (known) return [{ ...bare, ...known }];
+  const preferred = known ? [{ ...bare, ...known }] : [];
   // Many schemas leave `spec` optional by oversight, and an example without it would show nothing.
   const spec = (withValueAt(rootSlot(definition, bare), ["spec"]) as JsonObject | undefined)?.["spec"];
   const declaresSpec = fieldOf(resolve(definition.root, definition), "spec") !== undefined;
-  return spec === undefined || !declaresSpec ? [bare] : [{ ...bare, spec }, bare];
+  return [...preferred, ...(spec === undefined || !declaresSpec ? [] : [{ ...bare, spec }]), bare];
 }
 
 /** Best first: always repairs the closest attempt that has a repair left, and returns the closest of all. */

@@ -8,8 +8,8 @@ import type { Definition, Json, Type } from "../../../model/types.js";
 import type { JsonObject } from "./values.js";
 
 export interface Snippet {
-  title: "YAML" | "JSON" | "create" | "builder";
-  language: "yaml" | "json" | "ts";
+  title: "YAML" | "JSON" | "create" | "builder" | "Request";
+  language: "yaml" | "json" | "ts" | "http";
   text: string;
 }
 

@@ -8,6 +8,7 @@ import type {
   ListType,
   MapType,
   ObjectType,
+  StringType,
   Type,
 } from "../../../model/types.js";
 import { numbersFor, stringsFor } from "./placeholders.js";
@@ -63,7 +64,7 @@ function* valuesWithin(type: Type, constraints: Constraints, slot: Slot): Genera
   if (constraints.enum) return yield* rotated(constraints.enum, variant);
   switch (type.type) {
     case "string":
-      return yield* stringsFor(name, type.expects ? { format: type.expects === "ip-range" ? "cidr" : type.expects, ...constraints } : constraints, variant);
+      return yield* stringsOfType(type, constraints, slot);
     case "integer":
     case "number":
       return yield* numbersFor(name, constraints, type.type === "integer", variant);
@@ -96,6 +97,14 @@ function* valuesWithin(type: Type, constraints: Constraints, slot: Slot): Genera
       yield* stringsFor(name, constraints, variant);
       yield* numbersFor(name, constraints, false, variant);
   }
+}
+
+function* stringsOfType(type: StringType, constraints: Constraints, { name, variant }: Slot): Generator<string, void> {
+  const { listed, expects } = type;
+  // Protocol buffers give each enum a first value that stands for none.
+  yield* rotated(listed?.values.filter((value) => !/UNSPECIFIED|UNKNOWN/i.test(value)) ?? [], variant);
+  const format = expects === "ip-range" ? "cidr" : expects;
+  yield* stringsFor(name, format ? { format, ...constraints } : constraints, variant);
 }
 
 /** A field that has only one value tells a union's members apart, even where it is optional. */

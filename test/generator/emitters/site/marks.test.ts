@@ -1,5 +1,7 @@
 import { describe, expect, test } from "@jest/globals";
+import { load } from "../../../../generator/index.js";
 import { crdWith, docsOf, modelOf } from "../../../support/site.js";
+import { SAMPLES } from "../../dialects/support.js";
 
 describe.each(["html", "md"])("as %s", (extension) => {
   const siteOf = (spec, options) => docsOf(modelOf(crdWith(spec, options)), { markdown: extension === "md" });
@@ -31,4 +33,38 @@ describe.each(["html", "md"])("as %s", (extension) => {
       ]);
     }
   });
+});
+
+test("what only a description says is marked, and its values are listed", () => {
+  const size = { type: "string", description: 'Required. The size. Possible values: ["SMALL", "LARGE"].' };
+  const crd = crdWith({ properties: { size } });
+  crd.spec.group = "example.cnrm.cloud.google.com";
+  crd.metadata.name = `widgets.${crd.spec.group}`;
+  const page = docsOf(modelOf(crd), { markdown: true })[`${crd.spec.group}/v1/Widget.md`];
+  expect(page).toContain("**required (controller)**");
+  expect(page).toContain('**Listed values:** `"SMALL"`, `"LARGE"`');
+  expect(page).toContain("size: SMALL");
+});
+
+const include = ["apps/v1/Deployment", "batch/v1/Job", "core/v1/Service", "networking.k8s.io/v1alpha1/ClusterCIDR"];
+const builtinPages = load(["kubernetes:", SAMPLES], { include }).then((model) => docsOf(model, { markdown: true }));
+
+test.each([
+  ["apps/v1/Deployment", "spec.template.spec.containers.image", "**required**"],
+  ["apps/v1/Deployment", "spec.selector", "**required** · **immutable**"],
+  ["apps/v1/Deployment", "spec.replicas", "optional"],
+  ["batch/v1/Job", "spec.template.spec.nodeSelector", "optional · **immutable by rule**"],
+  ["core/v1/Service", "spec.externalName", "**required by rule**"],
+  ["networking.k8s.io/v1alpha1/ClusterCIDR", "spec.ipv4", "**immutable**"],
+])("in %s, %s is %s", async (page, anchor, marks) => {
+  const [, line] = (await builtinPages)[`${page}.md`].split(`<a id="${anchor}">`)[1].split("\n\n");
+  expect(line.slice(-marks.length)).toBe(marks);
+});
+
+test("the example of a kind that is only sent to a subresource does not claim to pass", async () => {
+  const [service] = (await load(["kubernetes:"], { include: ["core/v1/Service"] })).definitions;
+  const eviction = { ...service, kind: "Eviction", resource: { ...service.resource, verbs: [] } };
+  const page = docsOf({ definitions: [eviction] })["core/v1/Eviction.html"];
+  expect(page).toContain("is not a manifest");
+  expect(page).not.toContain("Passes the validator");
 });

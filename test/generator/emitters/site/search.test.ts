@@ -1,22 +1,9 @@
 // Runs the site's own search scripts over the index of a site.
-import { runInNewContext } from "node:vm";
 import { describe, expect, test } from "@jest/globals";
 import { typeNames } from "../../../../generator/emitters/kit/names.js";
 import { load } from "../../../../generator/index.js";
-import { crdWith, docsOf, linkFaults, modelOf, openApiWith } from "../../../support/site.js";
+import { crdWith, docsOf, linkFaults, modelOf, openApiWith, searcherOf } from "../../../support/site.js";
 import { SAMPLES } from "../../dialects/support.js";
-
-function searcherOf(model) {
-  const files = docsOf(model);
-  const site = {};
-  for (const [path, script] of Object.entries(files)) {
-    if (/^assets\/(search-index|ranking|find-)/.test(path)) runInNewContext(script, site);
-  }
-  return (query, page) =>
-    Array.from(site.ranking.rank(site.searchIndex, query, page), ({ kind, anchor }) =>
-      anchor ? `${kind.kind}#${anchor}` : kind.kind,
-    );
-}
 
 const samples = await load([SAMPLES]);
 const inSamples = searcherOf(samples);
@@ -37,6 +24,9 @@ test.each([
   ["NodeGroupBuilder_Spec_ForProvider", "NodeGroup#spec.forProvider"],
   ["NodeGroupList", "NodeGroup"],
   ["not assignable to type 'NodeGroup_Spec_ForProvider_Taints'.", "NodeGroup#spec.forProvider.taints"],
+  ["subnets", "Subnet"],
+  ["node groups", "NodeGroup"],
+  ["ON_DEMAND", "NodeGroup#spec.forProvider.capacityType"],
   ["quokka wombat", undefined],
   ["(a+)+$ [", undefined],
 ])("on a kind's page, %s leads first to %s", (query, first) => {
@@ -59,8 +49,21 @@ describe("among built-in kinds", () => {
     ["statefulsets.apps /spec/template/spec/containers/0/image", `StatefulSet#${image}`],
     ["spec.template.metadata.labels.app", "DaemonSet#spec.template.metadata.labels"],
     ['unknown field "imag" in io.k8s.api.core.v1.Container', "DaemonSet#spec.template.spec.containers"],
+    ["containers[0].resources.limits.cpu", "DaemonSet#spec.template.spec.containers.resources.limits"],
+    ["sts", "StatefulSet"],
+    ["liveness probes", "DaemonSet#spec.template.spec.containers.livenessProbe"],
+    [
+      `Deployment.apps "web" is invalid: spec.template.labels: Invalid value: "a b"`,
+      "Deployment#spec.template.metadata.labels",
+    ],
     ["PodSpec", "DaemonSet#spec.template.spec"],
   ])("%s leads first to %s", async (query, first) => expect((await search)(query)[0]).toBe(first));
+
+  test("each cause of an error is found, in its order", async () => {
+    const error = `The Deployment "web" is invalid: [spec.selector: Required value, spec.template.spec.containers: Required value]`;
+    const causes = ["Deployment#spec.selector", "Deployment#spec.template.spec.containers"];
+    expect((await search)(error).slice(0, 2)).toEqual(causes);
+  });
 });
 
 test("descriptions are found by their words, after names, and first when they are quoted", () => {
@@ -95,7 +98,13 @@ test("an operation's summary or path comes before schemas of like names", () => 
   const post = { summary: "Upload file", description: "Stores it.", responses: { 200: { description: "OK" } } };
   const schemas = { File: { properties: { id: { type: "string" } } }, UploadFileBody: { type: "object" } };
   const search = searcherOf(modelOf({ ...openApiWith(schemas), paths: { "/files/{file_id}": { post } } }));
-  for (const query of ["upload file", "POST /files/{file_id}"]) expect(search(query)[0]).toMatch(/#POST~20~/);
+  for (const query of [
+    "upload file",
+    "upload a file",
+    "POST /files/{file_id}",
+    "post https://example.com/2.0/files/7?a=b",
+  ])
+    expect(search(query)[0]).toMatch(/#POST~20~/);
 });
 
 test("operations are listed, and found by path, id and summary", () => {

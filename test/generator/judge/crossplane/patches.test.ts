@@ -77,6 +77,11 @@ test.each([
   }
 });
 
+test("a patch set that is not there is an issue", async () => {
+  const result = await judge({ patches: [{ type: "PatchSet", patchSetName: "al" }] }, { patchSets: [{ name: "all" }] });
+  expect(result.messages).toContain("must name one of the patchSets");
+});
+
 test("the environment's patches, connection details and readiness checks are followed too", async () => {
   const resource = { connectionDetails: [{ fromFieldPath: "status.a" }], readinessChecks: [{ fieldPath: "status.b" }] };
   const patches = [to("any.name"), { type: "ToCompositeFieldPath", fromFieldPath: "any", toFieldPath: "status.c" }];

@@ -70,8 +70,16 @@ test("a folder generates kinds, spelt as their schemas spell them", () => {
     same([probe.apiVersion, probe.kind], ["example.com/v1", "HTTPProbe"]);`;
   expect(compileAndRun(folder, program)).toBe("");
   const cwd = scratch({ [PATH]: SCHEMA.replace("HTTPProbe", "It") });
-  expect(crdGen(["."], { cwd }).stderr).toContain('"Httpprobe" is a guess');
+  expect(crdGen(["."], { cwd }).stderr).toContain(
+    "1 kind is a guess, as the catalog does not state it (example.com/v1/Httpprobe)",
+  );
   expect(crdGen([".", "--include", "example.com/v1/HTTPProbe"], { cwd }).stdout).toContain("{ HTTPProbe }");
+});
+
+test("the kinds whose spelling is a guess are counted in one warning", () => {
+  const cwd = scratch(Object.fromEntries([..."vwxyz"].map((name) => [`example.com/${name}probe_v1.json`, SCHEMA])));
+  const warnings = crdGen(["."], { cwd }).stderr.trim().split("\n");
+  expect(warnings).toEqual([expect.stringMatching(/5 kinds is a guess.*Xprobe and 2 more/)]);
 });
 
 test.each([

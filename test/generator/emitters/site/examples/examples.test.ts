@@ -179,3 +179,9 @@ test("ends recursion at a list, a union or null, and gives up where nothing ends
 test("a ClusterCIDR has the range and the host bits that the server wants beyond the schema", async () => {
   expect(findExample(await loadSample("ClusterCIDR")).value.spec).toEqual({ ipv4: "10.0.0.0/16", perNodeHostBits: 8 });
 });
+
+test("a Crossplane resource's example names what it belongs to", async () => {
+  expect(findExample(await loadSample("NodeGroup")).value.spec.forProvider).toMatchObject({
+    clusterNameRef: { name: expect.stringContaining("my-cluster") },
+  });
+});
