@@ -9,4 +9,6 @@ export interface GeneratedFile {
   emitter?: string;
   /** It is laid out as crd-gen lays out its own modules, which lets Prettier take short cuts. */
   isRegular?: true;
+  /** It is a copy of our runtime, in which only top-level statements start a line with a word. Prettier is kept off it. */
+  isVerbatim?: true;
 }

@@ -64,7 +64,7 @@ export class PiecewiseFormatter {
 
   /** A string is text that is already as Prettier would leave it. */
   private piecesOf(block: string): (CodePiece | string)[] {
-    if (block.startsWith("//") && !block.includes("\n")) return [`${block}\n`];
+    if (block.startsWith("//") && !/\n(?!\/\/)/.test(block)) return [`${block}\n`];
     // A table is data that no one reads, and unlike all else in a module, no two are alike.
     if (/^function table\d*\(/.test(block)) return [`// prettier-ignore\n${block}\n`];
     const { indent, indentWidth, lineWidth, quotesKeysTogether } = this.style;

@@ -48,11 +48,16 @@ export function format(
   });
 }
 
-async function formatWith({ content, isRegular }: GeneratedFile, filepath: string, settings: Options): Promise<string> {
+async function formatWith(
+  { content, isRegular, isVerbatim }: GeneratedFile,
+  filepath: string,
+  settings: Options,
+): Promise<string> {
   const { plugins = [], parser, requirePragma, insertPragma, objectWrap } = settings;
   const isOrdinary = plugins.length === 0 && !parser && !requirePragma && !insertPragma && objectWrap !== "collapse";
-  if (!isRegular || !isOrdinary) return formatForGood(content, { ...settings, filepath });
   const { indent, lineBreak } = layoutOf(settings);
+  if (isVerbatim && isOrdinary) return shielded(content, settings.semi).replaceAll("\n", lineBreak);
+  if (!isRegular || !isOrdinary) return formatForGood(content, { ...settings, filepath });
   const key = JSON.stringify([settings, extname(filepath)]);
   const formatCode = async (code: string): Promise<string> =>
     (await import("prettier")).format(code, { ...settings, filepath, endOfLine: "lf" });
@@ -61,6 +66,15 @@ async function formatWith({ content, isRegular }: GeneratedFile, filepath: strin
   const formatter = piecewise.get(key) ?? new PiecewiseFormatter(formatCode, style);
   piecewise.set(key, formatter);
   return (await formatter.formatModule(content)).replaceAll("\n", lineBreak);
+}
+
+/**
+ * Code that Prettier leaves as it is, made without running it. Prettier has no comment for ignoring a whole file, and
+ * still decides on the semicolon that ends an ignored statement.
+ */
+function shielded(code: string, semicolons = true): string {
+  const ended = semicolons ? code : code.replace(/;(?=\n+(?:[\w/]|$))/g, "");
+  return ended.replace(/^(?=[\w"])/gm, "// prettier-ignore\n");
 }
 
 /** How a file is to be indented and its lines ended. */

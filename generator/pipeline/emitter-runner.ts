@@ -113,6 +113,7 @@ export class EmitterRunner {
         content: file.content,
         emitter: this.name,
         ...(!this.module && file.isRegular && { isRegular: true }),
+        ...(!this.module && file.isVerbatim && { isVerbatim: true }),
       };
     }
   }

@@ -18,6 +18,8 @@ const FIRST_KEYS = ["apiVersion", "kind", "metadata"];
 /** The tag of every scalar that is not a string. It is never printed. */
 const LITERAL = "!literal";
 const LONE_SURROGATE = /\p{Surrogate}/u;
+/** The patterns with which js-yaml chooses a style overflow the stack on a few million characters. */
+const LONG_TEXT = 2 ** 20;
 
 /**
  * YAML that kubectl reads back unchanged, with a document for each object. Pass one object, several, or an array.
@@ -32,11 +34,27 @@ export function toYaml(...objects: (object | readonly object[])[]): string {
     identify: () => false,
   });
   const options = { schema: FAILSAFE_SCHEMA.withTags(literalTag), lineWidth: -1, quoteStyle: "double" } as const;
-  return objects
+  const longTexts = new Map<string, string>();
+  let yaml = objects
     .flat()
-    .map((object) => present([{ contents: nodeOf(object, "", []), directives: [] }], options))
+    .map((object) => present([{ contents: nodeOf(object, "", [], longTexts), directives: [] }], options))
     .map((document) => document.replace(/\n\.\.\.\n$/, "\n"))
     .join("---\n");
+  for (const [placeholder, text] of longTexts) yaml = yaml.replace(placeholder, () => doubleQuoted(text));
+  return yaml;
+}
+
+/** Takes the place of a long text while js-yaml writes. Like that text, it is too long to be a key without a `?`. */
+function placeholderFor(text: string, longTexts: Map<string, string>): string {
+  const placeholder = `text-${String(Math.random())}-${String(longTexts.size)}`.padEnd(1025, "x");
+  longTexts.set(placeholder, text);
+  return placeholder;
+}
+
+/** A JSON string, with escapes also for the characters that YAML does not allow or takes for line breaks. */
+function doubleQuoted(text: string): string {
+  const escape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return JSON.stringify(text).replace(/[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]/g, escape);
 }
 
 /** Whether kubectl, or a reader of plain YAML 1.1 or 1.2, takes an unquoted text for something other than a string. */
@@ -44,7 +62,7 @@ function isLiteral(text: string): boolean {
   return typeof resolvePlain(text) !== "string" || DUMP_SCHEMA.checkImplicitScalarTag(text).tagName !== strTag.tagName;
 }
 
-function nodeOf(original: unknown, field: string, ancestors: unknown[]): Node {
+function nodeOf(original: unknown, field: string, ancestors: unknown[], longTexts: Map<string, string>): Node {
   const toJSON = (original as { toJSON?: unknown } | null | undefined)?.toJSON;
   const value: unknown = typeof toJSON === "function" ? toJSON.call(original) : original;
   const refuse = (what: string): never => {
@@ -53,7 +71,8 @@ function nodeOf(original: unknown, field: string, ancestors: unknown[]): Node {
 
   switch (typeof value) {
     case "string":
-      return LONE_SURROGATE.test(value) ? refuse("half of a surrogate pair") : stringNode(value);
+      if (LONE_SURROGATE.test(value)) refuse("half of a surrogate pair");
+      return stringNode(value.length > LONG_TEXT ? placeholderFor(value, longTexts) : value);
     case "number":
       if (!Number.isFinite(value)) refuse(String(value));
       // An exponent keeps a large number from coming back as a bigint.
@@ -72,15 +91,15 @@ function nodeOf(original: unknown, field: string, ancestors: unknown[]): Node {
   const inside = [...ancestors, original];
   const collection = { style: COLLECTION_STYLE.BLOCK, tagged: false };
   if (Array.isArray(value)) {
-    const items = Array.from(value, (item, index) => nodeOf(item, `${field}[${String(index)}]`, inside));
+    const items = Array.from(value, (item, index) => nodeOf(item, `${field}[${String(index)}]`, inside, longTexts));
     return { ...collection, kind: "sequence", tag: seqTag.tagName, items };
   }
   if (typeof (value as { build?: unknown }).build === "function") refuse("a builder: call its build() first");
   const className = Object.prototype.toString.call(value).slice("[object ".length, -1);
   if (className !== "Object") refuse(`a ${className}`);
   const items = entriesOf(value).map(([key, item]) => ({
-    key: nodeOf(key, field, inside),
-    value: nodeOf(item, `${field}.${key}`, inside),
+    key: nodeOf(key, field, inside, longTexts),
+    value: nodeOf(item, `${field}.${key}`, inside, longTexts),
   }));
   return { ...collection, kind: "mapping", tag: mapTag.tagName, items };
 }

@@ -131,6 +131,11 @@ const DIMENSIONS = {
     generate(),
   ],
   "docs: fields": [500, (n) => [crd(fields(n))], ["docs", "a", "-o", "out"]],
+  "docs --markdown: spaces in a description": [
+    20_000,
+    (n) => [crd({ ...text, description: `a${" ".repeat(n)}b` })],
+    ["docs", "a", "-o", "out", "--markdown"],
+  ],
   "diff: fields": [1000, (n) => [crd(fields(n)), crd(object(keyed(n, () => text, "other")))], ["diff", "a", "b"], 1],
   "diff: CEL rules": [
     200,
@@ -237,6 +242,7 @@ const DIMENSIONS = {
   "convert: lines of a block string": [4000, (n) => ["", longText(n)], CONVERT],
   "convert: objects": [100, (n) => ["", documents(many(n, (i) => configMap(`map-${i}`, { a: "b" })))], CONVERT],
   "crd-gen/yaml: lines of a block string": [10_000, (n) => ["", longText(n)]],
+  "crd-gen/yaml: characters of a string": [500_000, (n) => ["", configMap("a", { a: "QUJD".repeat(n / 4) })]],
   "crd-gen/yaml: keys": [10_000, (n) => ["", many(n, (i) => `key${i}: "no"\n`).join("")]],
 };
 

@@ -2,7 +2,8 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { buildSync } from "esbuild";
-import { generated, validExamples } from "./inputs.js";
+import { lastRelease } from "./floor.js";
+import { generated, joined, outputOf, validExamples } from "./inputs.js";
 import { fastest, measure, printTable, ROOT, times, WORK } from "./measure.js";
 
 const POOL = { name: "One CRD", folder: "compute.cnrm.cloud.google.com/v1beta1", kind: "ComputeTargetPool" };
@@ -17,7 +18,7 @@ const TOOLS = Object.keys(VALIDATION);
 
 /** Writes an app that imports one kind and validates with it. */
 function appFor(tool, { name, folder, kind }, generator = tool) {
-  const file = join(WORK, `app-${tool}-${kind}.ts`);
+  const file = join(WORK, `${outputOf(generator, kind)}-app.ts`);
   const module = `./${generated(generator, name)}/${folder}/${kind}`;
   const check = VALIDATION[tool](kind, "JSON.parse(text)");
   writeFileSync(file, `import { ${kind} } from "${module}";\nexport const check = (text: string) => ${check};\n`);
@@ -50,19 +51,38 @@ export function tsc() {
   };
   writeFileSync(join(WORK, "empty.ts"), "export {};");
   const apps = {
-    "crd-generate's output": () => appFor("crd-generate", POOL),
-    "A crd-gen package": () => appFor("crd-gen", POOL, "crd-gen --package"),
-    "crd-gen's loose output": () => appFor("crd-gen", POOL),
+    "Deployment, HTTPRoute and the client": clientApp(ROOT, "now"),
+    "The same from the last release": clientApp(lastRelease(), "released"),
+    [`${POOL.kind}, loose`]: appFor("crd-gen", POOL),
+    [`${POOL.kind}, from a package`]: appFor("crd-gen", POOL, "crd-gen --package"),
+    [`${POOL.kind}, from crd-generate`]: appFor("crd-generate", POOL),
   };
-  const [empty, ...results] = fastest(
-    () => compile("empty.ts"),
-    ...Object.values(apps).map((write) => () => compile(write())),
-  );
+  const [empty, ...results] = fastest(...["empty.ts", ...Object.values(apps)].map((file) => () => compile(file)));
   const rows = Object.keys(apps).map((source, index) => {
     const { seconds } = results[index];
     return [source, `${seconds.toFixed(2)} s`, times(seconds, empty.seconds)];
   });
-  printTable(`tsc on an app that imports ${POOL.kind}`, ["Imported from", "Time", "Over an empty app"], rows);
+  printTable("tsc on an app", ["It imports", "Time", "Over an empty app"], rows);
+}
+
+/** Generates with the crd-gen at `root`, and writes an app that builds, validates and sends both kinds. */
+function clientApp(root, out) {
+  const kinds = ["--include", "Deployment", "--include", "HTTPRoute"];
+  measure([join(root, "bin/crd-gen.js"), "kubernetes:", joined(ROUTE.name), ...kinds, "-o", out, "--no-prettier"]);
+  const app = `import { Deployment } from "./${out}/apps/v1/Deployment";
+    import { createClient } from "./${out}/client";
+    import { HTTPRoute } from "./${out}/${ROUTE.folder}/HTTPRoute";
+
+    const client = createClient({ baseUrl: "/api", fetch });
+    const labels = { app: "web" };
+    const template = { metadata: { labels }, spec: { containers: [{ name: "web", image: "web:1" }] } };
+    const web = Deployment.create({ metadata: { name: "web" }, spec: { selector: { matchLabels: labels }, template } });
+    const route = HTTPRoute.builder("web").spec.withHostnames(["example.com"]).build();
+    await client.apply(Deployment, web, { fieldManager: "app" });
+    await client.create(HTTPRoute.parse(route));
+    export const { status } = await client.get(Deployment, { name: "web", namespace: "shop" });`;
+  writeFileSync(join(WORK, `app-${out}.ts`), app);
+  return `app-${out}.ts`;
 }
 
 export async function validate() {

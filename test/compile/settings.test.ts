@@ -2,7 +2,7 @@
 import { cpSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, test } from "@jest/globals";
-import { generatedProject } from "../support/program.js";
+import { generatedProject, withOutputChecked } from "../support/program.js";
 import { ROOT, run, writeFiles } from "../support/project.js";
 
 const STRICT_FLAGS = ["strictNullChecks", "noImplicitAny", "strictFunctionTypes", "useUnknownInCatchVariables"];
@@ -58,7 +58,9 @@ beforeAll(() => {
 
 function tsc(compiler, ...args) {
   const program = join(ROOT, `node_modules/typescript-${compiler}/bin/tsc`);
-  const { status, stdout, stderr } = run(process.execPath, [program, ...args], { cwd: project });
+  const { status, stdout, stderr } = withOutputChecked(project, () =>
+    run(process.execPath, [program, ...args], { cwd: project }),
+  );
   return { status, output: stdout + stderr };
 }
 

@@ -90,3 +90,6 @@ export function fieldName(path: Readonly<Path>): string {
     .map((step, index) => (typeof step === "number" ? `[${String(step)}]` : index ? `.${step}` : step))
     .join("");
 }
+
+/** Fails to compile for a `target` below ES2016, for which the generated code would be translated wrongly. */
+export const needsEs2016 = (value: bigint): bigint => value ** value;

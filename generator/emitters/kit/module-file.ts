@@ -1,7 +1,15 @@
 import { append } from "../../base/lists.js";
 import type { GeneratedFile } from "../../base/files.js";
 import { compareText } from "../../base/order.js";
-import { declarationsForImport, type FileForm, formsOf, header, importSuffix, specifier } from "./module-format.js";
+import {
+  declarationsForImport,
+  type FileForm,
+  formsOf,
+  header,
+  importSuffix,
+  NO_CHECK,
+  specifier,
+} from "./module-format.js";
 import { claim } from "./names.js";
 import type { GenerateOptions } from "./options.js";
 import type { CodeSymbol } from "./symbols.js";
@@ -122,7 +130,7 @@ export class ModuleFile {
   }
 
   /** `subject` is what the header says the module was generated from. */
-  print(subject?: string): GeneratedFile[] {
+  print(subject?: string, { noCheck = false } = {}): GeneratedFile[] {
     const files = formsOf(this.options).map((form) => {
       const body = this.sections.map((print) => print(form));
       // A `require` copies values as they are then, so it waits until this module has set its own, where it can.
@@ -131,7 +139,8 @@ export class ModuleFile {
           ? [`"use strict";\n${this.printRequires(true)}`, ...body, this.printRequires(false)]
           : [this.printImports(form), ...body];
       const code = sections.filter(Boolean).join("\n") || "export {};\n";
-      return { path: `${this.path}.${form}`, content: `${header(subject)}\n${code}`, isRegular: true as const };
+      const head = header(subject) + (noCheck && form === "ts" ? NO_CHECK : "");
+      return { path: `${this.path}.${form}`, content: `${head}\n${code}`, isRegular: true as const };
     });
     return [...files, ...declarationsForImport(this.path, this.options)];
   }

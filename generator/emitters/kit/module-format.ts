@@ -31,6 +31,12 @@ export function header(subject?: string): string {
   return `${GENERATED_MARK}${subject ? ` from the schema of ${subject}` : ""}. Do not edit.\n`;
 }
 
+/**
+ * Spares a user's compiler from checking our code again. It still checks their use of it. TypeScript reads the directive in
+ * any case, and linters ban it only in lower case. A comment that lifts the ban would itself be reported where there is none.
+ */
+export const NO_CHECK = "// @ts-noCheck\n";
+
 /** How a relative import ends. */
 export function importSuffix(
   { importExtension = "js", package: asPackage }: GenerateOptions,

@@ -9,7 +9,7 @@ export const MARKDOWN_FORMAT: Format = { extension: ".md", home, group, kind, as
 
 /** What could start markup, a template tag, an entity, a table cell, math or a link that we did not make. */
 const MARKUP = /[\\`*[\]<>&|~#${}@]|(?<![a-z\d])_|_(?![a-z\d])|(?<=www)\.|(?<=\w):(?=\S)|(?<=\/)\/|!$/gi;
-const BLOCK_MARKER = /(?<=^\s*)[-+=]|(?<=^\s*\d+)[.)]/;
+const BLOCK_MARKER = /^(\s*(?=[-+=])|\s*\d+(?=[.)]))/;
 
 function home({ title, summary, sources, groups }: HomePage): string {
   return document([
@@ -124,7 +124,7 @@ function inline(spans: Span[]): string {
 function escape(text: string): string {
   return text
     .replace(MARKUP, "\\$&")
-    .replace(BLOCK_MARKER, "\\$&")
+    .replace(BLOCK_MARKER, "$1\\")
     .replace(/(?:\r\n?|\n)([ \t]*)/g, (_break, indent: string) => `<br>${"&nbsp;".repeat(indent.length)}`);
 }
 

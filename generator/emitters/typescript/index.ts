@@ -36,6 +36,7 @@ function emitIndex(path: string, kinds: Heading[], options: GenerateOptions): Ge
   });
   const file = new ModuleFile(path, options);
   file.addExports(symbols);
+  // It stays checked, so that the compiler reports imports that it cannot resolve.
   return file.print();
 }
 

@@ -54,7 +54,7 @@ function printDefinition(context: ModuleContext): GeneratedFile[] {
   file.addTypes(printFieldFacts(context));
   if (resource) addServerFacts(facts, resource, context);
   if (table) file.addCode(printTable(table, context));
-  return file.print(resource ? `${apiVersionOf(definition)} ${kind}` : definitionId(definition));
+  return file.print(resource ? `${apiVersionOf(definition)} ${kind}` : definitionId(definition), { noCheck: true });
 }
 
 function printSharedTypes(context: ModuleContext): GeneratedFile[] {
@@ -66,7 +66,7 @@ function printSharedTypes(context: ModuleContext): GeneratedFile[] {
     const { type } = definition.named.get(id) as NamedType;
     if (hasTable(type, context)) addSharedTable(id, type, context);
   }
-  return file.print();
+  return file.print(undefined, { noCheck: true });
 }
 
 function exportSharedTypes(context: ModuleContext): void {
@@ -95,7 +95,8 @@ function emitOperations(definition: Definition, options: GenerateOptions): Emitt
   // The outline at its root is not declared.
   const context = new ModuleContext({ ...definition, root: { type: "unknown" } }, options);
   context.file.addTypes(printOperations(definition.operations ?? [], context));
-  return { files: context.file.print(definitionId(definition)), summary: [], warnings: uncheckedIn(definition) };
+  const files = context.file.print(definitionId(definition), { noCheck: true });
+  return { files, summary: [], warnings: uncheckedIn(definition) };
 }
 
 function uncheckedIn(definition: Definition): string[] {

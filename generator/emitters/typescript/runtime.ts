@@ -9,6 +9,7 @@ import {
   formsOf,
   header,
   importSuffix,
+  NO_CHECK,
   RUNTIME_FOLDER,
   specifier,
 } from "../kit/module-format.js";
@@ -24,8 +25,14 @@ const ENTRIES: Record<string, string> = {
   "runtime/yaml/index": "yaml",
 };
 
-/** Goes in the module that every other leads to, so that the output compiles whatever `lib` a project has. */
+/** The module that every other leads to. It stays checked, so that the compiler reports settings that do not suit the code. */
+const BASE_MODULE = "runtime/objects";
+/** Lets the output compile whatever `lib` a project has. */
 const LIBRARY = '/// <reference lib="es2022" />\n';
+const TARGET_CHECK = `
+/** Fails to compile for a \`target\` below ES2016, for which the generated code would be translated wrongly. */
+export const needsEs2016 = (value: bigint): bigint => value ** value;
+`;
 
 /** The runtime modules that the output imports, those that they import, and the entry points built on them. */
 export function emitRuntime(modules: Set<string>, options: GenerateOptions): GeneratedFile[] {
@@ -46,10 +53,12 @@ export function emitRuntime(modules: Set<string>, options: GenerateOptions): Gen
       const retarget = (_match: string, relative: string): string =>
         specifier(path, outputPath(target(relative)), importSuffix(options, form));
       const text = (form === "ts" ? source : compiled(module, form)).replaceAll("\r\n", "\n");
-      const library = form === "ts" && module === "runtime/objects" ? LIBRARY : "";
+      const [top, bottom] =
+        form !== "ts" ? ["", ""] : module === BASE_MODULE ? [LIBRARY, TARGET_CHECK] : [NO_CHECK, ""];
       files.push({
         path: `${path}.${form}`,
-        content: `${header()}${library}\n${text.replace(RELATIVE_IMPORT, retarget)}`,
+        content: `${header()}${top}\n${text.replace(RELATIVE_IMPORT, retarget)}${bottom}`,
+        isVerbatim: true,
       });
     }
   }

@@ -4,6 +4,13 @@ import { fromYaml, toYaml, YamlError } from "../../../runtime/yaml/index.js";
 import { splitDocuments } from "../../../runtime/yaml/split.js";
 import { READINGS, REFUSALS, STRICT_REFUSALS, trickyObjects } from "../../support/yaml-cases.js";
 
+test("toYaml writes a string of megabytes, as a value and as a key", () => {
+  const long = `${"QUJD".repeat(1_250_000)}\n"\\ $& #: \x7f\x85\u2028\ufeff😀 `;
+  const objects = [{ data: { a: long, b: [`b${long}`] } }, { [long]: { c: 1 } }];
+  // A failing `toEqual` would print it all.
+  expect(JSON.stringify(fromYaml(toYaml(objects))) === JSON.stringify(objects)).toBe(true);
+});
+
 describe("fromYaml", () => {
   test.each(READINGS)("reads %j", (text, value) => {
     expect(fromYaml(text)[0].v).toEqual(value);
