@@ -46,7 +46,11 @@ export function readConfig({ config, cwd = "" }: ConfigOptions): Config {
 }
 
 export function interpretConfig(file: YamlFile): Config {
-  const data = checkFormat<ConfigData>(file, SCHEMA, "docs/configuration.md in the crd-gen package shows every key.");
+  const data = checkFormat<ConfigData>(
+    file,
+    SCHEMA,
+    "docs/reference/configuration.md in the crd-gen package shows every key.",
+  );
   if (!data.outputs && !data.validate) {
     throw file.error([], '"outputs" is missing', "Add it, or `validate` for a config that only checks manifests.");
   }

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../crd-gen.schema.json
-# The upstream families that `npm run catalog` builds into generated/. See docs/ci.md.
+# The upstream families that `npm run catalog` builds into generated/. See docs/reference/ci.md.
 version: 1
 
 sources:

@@ -6,9 +6,12 @@ import { crdGen, ROOT } from "../support/project.js";
 
 const PAGES = [
   "README.md",
+  "CHANGELOG.md",
   "CONTRIBUTING.md",
   "examples/README.md",
-  ...readdirSync(join(ROOT, "docs")).flatMap((name) => (name.endsWith(".md") ? `docs/${name}` : [])),
+  ...readdirSync(join(ROOT, "docs"), { recursive: true }).flatMap((name) =>
+    name.endsWith(".md") ? `docs/${name}` : [],
+  ),
 ];
 const textOf = (page) => readFileSync(join(ROOT, page), "utf8");
 
@@ -27,7 +30,7 @@ beforeAll(() => {
     [join(ROOT, "schemas/samples")],
     Object.fromEntries(BLOCKS.map(({ file, code }) => [file, code])),
   );
-  const [, shop] = /^```yaml\n([^]*?)^```$/m.exec(textOf("docs/openapi.md"));
+  const [, shop] = /^```yaml\n([^]*?)^```$/m.exec(textOf("docs/reference/openapi.md"));
   crdGen(["-", "-o", "api"], { cwd: project, input: shop });
   mkdirSync(join(project, "node_modules"));
   symlinkSync(ROOT, join(project, "node_modules/crd-gen"), "junction");

@@ -63,7 +63,7 @@ describe.each(readdirSync(join(ROOT, "examples")).filter((name) => name.endsWith
   });
 
   test("is shown in the docs", () => {
-    const page = readFileSync(join(ROOT, "docs/families.md"), "utf8");
+    const page = readFileSync(join(ROOT, "docs/reference/families.md"), "utf8");
     expect(page).toContain(source.replaceAll("../generated/samples/", "./generated/"));
   });
 });

@@ -45,7 +45,7 @@ function withoutAdvice(schema) {
   return schema;
 }
 
-/** Says in JSON Schema what docs/openapi.md says that OpenAPI's own spellings mean. */
+/** Says in JSON Schema what docs/reference/openapi.md says that OpenAPI's own spellings mean. */
 const inJsonSchema = (hasRefSiblings) => (schema) => {
   if (typeof schema.$ref === "string" && !hasRefSiblings) return { $ref: schema.$ref };
   const { nullable, ...rest } = schema;

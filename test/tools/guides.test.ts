@@ -13,7 +13,7 @@ function follow(guide) {
   for (const name of ["@types", "@kubernetes"])
     symlinkSync(join(ROOT, "node_modules", name), join(cwd, "node_modules", name), "junction");
   let [printed, commands] = ["", 0];
-  const page = readFileSync(join(ROOT, "docs", guide), "utf8");
+  const page = readFileSync(join(ROOT, "docs/guides", guide), "utf8");
   for (const [, language, file, code] of page.matchAll(/^```(\w+)(?: file=(\S+))?\n([^]*?)^```$/gm)) {
     if (file) writeFiles(cwd, { [file]: code });
     else if (language === "text") expect(printed).toContain(code.trimEnd());
@@ -35,15 +35,15 @@ function follow(guide) {
 }
 
 test("the guide to apps", () => {
-  expect(typeErrors(follow("guide-app.md"), { options: { types: ["node"], skipLibCheck: true } })).toBe("");
+  expect(typeErrors(follow("app.md"), { options: { types: ["node"], skipLibCheck: true } })).toBe("");
 });
 
 test("the guide to operators", () => {
-  expect(typeErrors(follow("guide-operator.md"), { options: { types: ["node"], skipLibCheck: true } })).toBe("");
+  expect(typeErrors(follow("operator.md"), { options: { types: ["node"], skipLibCheck: true } })).toBe("");
 });
 
 test("the guide to repositories", () => {
-  expect(readFileSync(join(follow("guide-repository.md"), ".github/workflows/crd-gen.yml"), "utf8")).toContain(
+  expect(readFileSync(join(follow("repository.md"), ".github/workflows/crd-gen.yml"), "utf8")).toContain(
     "crd-gen validate",
   );
 });
@@ -54,6 +54,6 @@ test("the guide to packages", () => {
   upstream.commit({ "config/crd/widget.yaml": crd("Widget") }, "v1.0.0");
   upstream.commit({ "config/crd/widget.yaml": crd("Widget", ["size", "colour"]) }, "v1.1.0");
   redirectGitHub(`file://${github}/`);
-  const manifest = readFileSync(join(follow("guide-packages.md"), "packages/widgets/package.json"), "utf8");
+  const manifest = readFileSync(join(follow("packages.md"), "packages/widgets/package.json"), "utf8");
   expect(JSON.parse(manifest).version).toBe("1.1.0");
 });

@@ -15,7 +15,7 @@ import { crdGen, readTree, ROOT, run, scratch, writeFiles } from "../../support/
 
 const HERE = join(ROOT, "test/apiserver/recipes");
 const [pulumi, fluent] = Array.from(
-  readFileSync(join(ROOT, "docs/clients.md"), "utf8").matchAll(/^```ts recipe\n([^]*?)^```$/gm),
+  readFileSync(join(ROOT, "docs/reference/client.md"), "utf8").matchAll(/^```ts recipe\n([^]*?)^```$/gm),
   ([, code]) => code,
 );
 const project = scratch({ "package.json": '{ "type": "module" }', "pulumi.ts": pulumi, "fluent.ts": fluent });

@@ -118,7 +118,7 @@ test("default Jest loads it and crd-gen/yaml, and ts-jest also loads loose outpu
       });`;
     return [name, code];
   });
-  const [, setting] = /```js\n([^]*?)```/.exec(readFileSync(join(ROOT, "docs/packages.md"), "utf8"));
+  const [, setting] = /```js\n([^]*?)```/.exec(readFileSync(join(ROOT, "docs/reference/packages.md"), "utf8"));
   const compilerOptions = {
     target: "es2022",
     module: "commonjs",
