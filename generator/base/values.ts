@@ -34,10 +34,11 @@ export function* leavesOf(value: unknown, path: Path = []): Generator<[Path, unk
 }
 
 /** A copy of a value with each scalar replaced. */
-export function mapLeaves(value: unknown, replace: (leaf: unknown) => unknown): unknown {
-  if (Array.isArray(value)) return value.map((item) => mapLeaves(item, replace));
-  if (!isObject(value)) return replace(value);
-  return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, mapLeaves(inner, replace)]));
+export function mapLeaves(value: unknown, replace: (leaf: unknown, path: Path) => unknown, path: Path = []): unknown {
+  const below = (inner: unknown, step: string | number): unknown => mapLeaves(inner, replace, [...path, step]);
+  if (Array.isArray(value)) return value.map(below);
+  if (!isObject(value)) return replace(value, path);
+  return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, below(inner, key)]));
 }
 
 export function startsWith(path: Path, start: Path): boolean {

@@ -1,5 +1,5 @@
 // What an object's deployer does that the server would not.
-import { textAt } from "../base/values.js";
+import { markOf } from "../manifests/read.js";
 import type { Manifest } from "../manifests/types.js";
 import { issueAt } from "./faults.js";
 import type { Fault, Subject } from "./types.js";
@@ -12,9 +12,9 @@ export function deployerFaults({ manifest, definition }: Subject): Fault[] {
 }
 
 /** Whether an object that cannot be updated is deleted and created again, as a hook always is. */
-export function isReplaceable({ object, build }: Manifest): boolean {
-  const mark = (key: string): string =>
-    textAt(object, "metadata", "annotations", key) || textAt(object, "metadata", "labels", key);
+export function isReplaceable(manifest: Manifest): boolean {
+  const { build } = manifest;
+  const mark = (key: string): string => markOf(manifest, key);
   if (build?.forces) return true;
   if (build?.deployer === "flux") return mark("kustomize.toolkit.fluxcd.io/force").toLowerCase() === "enabled";
   if (build?.deployer !== "argo") return build?.isHelmRelease === true && mark("helm.sh/hook") !== "";

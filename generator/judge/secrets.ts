@@ -1,7 +1,7 @@
 // What may be printed of a manifest that holds a Secret's values.
 import { fieldName, isObject } from "../../runtime/objects.js";
 import type { Path } from "../../runtime/result.js";
-import { valueAt } from "../base/values.js";
+import { mapAt } from "../base/values.js";
 import { masked } from "../manifests/secrets.js";
 import type { Manifest } from "../manifests/types.js";
 import type { Fault, FindingReason } from "./types.js";
@@ -88,13 +88,19 @@ export function shownPath(
   { path, reason, suggestion }: Pick<Fault, "path"> & Partial<Fault>,
 ): Path {
   const start = path.findIndex((step) => VALUE_KEYS.includes(step) || step === "labels" || step === "annotations");
-  const hasBlock = /:[ \t]*[|>][-+\d]*[ \t]*(#.*)?$/m.test(manifest.document.source.text);
+  // A program that builds an object writes blocks of its own.
+  const hasBlock = !manifest.build && /:[ \t]*[|>][-+\d]*[ \t]*(#.*)?$/m.test(manifest.document.source.text);
   const isDoubtful = (step: string, index: number): boolean => {
     if (shownName(manifest, step) !== step) return true;
     if (reason === "UnknownField" && index === path.length - 1) return suggestion === undefined;
     if (start === -1 || index <= start) return false;
-    const siblings = Object.values(valueAt(manifest.object, path.slice(0, index)) ?? {});
-    return hasBlock || !/^[-./\w]+$/.test(step) || siblings.some((value) => value === null || value === "");
+    const holders = VALUE_KEYS.includes(path[index - 1]) ? (VALUE_KEYS as Path) : path.slice(index - 1, index);
+    const siblings = holders.flatMap((key) => Object.values(mapAt(manifest.object, ...path.slice(0, index - 1), key)));
+    return (
+      hasBlock ||
+      !/^[-./\w]+$/.test(step) ||
+      siblings.some((value) => value === null || (typeof value === "string" && /^$|\n/.test(value)))
+    );
   };
   const at = path.findIndex((step, index) => typeof step === "string" && isDoubtful(step, index));
   return at === -1 ? path : [...path.slice(0, at), HIDDEN_KEY];

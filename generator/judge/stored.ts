@@ -10,14 +10,23 @@ export class StoredObjects {
   readonly manifests: Manifest[];
   /** Those that some manifest has been paired with. */
   readonly paired = new Set<Manifest>();
+  /** Whether a manifest is only what a build has stopped reading, and so replaces nothing. */
+  readonly isLeftOver: (manifest: Manifest) => boolean;
   private readonly byName: Map<string, Manifest[]>;
-
   private readonly successors: Map<string, Manifest[]>;
 
   /** `successors` are all the manifests that may replace them. */
-  constructor(manifests: Manifest[], successors: Manifest[] = []) {
+  constructor(
+    manifests: Manifest[],
+    successors: Manifest[] = [],
+    isLeftOver: StoredObjects["isLeftOver"] = () => false,
+  ) {
+    this.isLeftOver = isLeftOver;
     this.manifests = manifests;
-    this.successors = groupBy(successors, keyOf);
+    this.successors = groupBy(
+      successors.filter((each) => !isLeftOver(each)),
+      keyOf,
+    );
     this.byName = groupBy(
       manifests.filter(({ name }) => name),
       keyOf,
@@ -26,7 +35,7 @@ export class StoredObjects {
 
   /** What a manifest would replace. Where several overlays have such an object, it is that of the same overlay. */
   find(manifest: Manifest, definition: Definition | undefined): Manifest | undefined {
-    if (this.byName.size === 0) return undefined;
+    if (this.byName.size === 0 || this.isLeftOver(manifest)) return undefined;
     const rivals = this.successors.get(keyOf(manifest)) ?? [];
     // An overlay that is new replaces nothing of an overlay that is still there.
     const isTaken = (old: Manifest): boolean =>

@@ -36,6 +36,8 @@ export interface BuiltInputs {
   outcomes: Outcome[];
   /** How many files the builds account for. A chart counts as one. */
   builtFiles?: number;
+  /** The entry that leads to each file that a build reads. Both are from the top of their repository. */
+  entries?: Map<string, string>;
   /** The files that no build accounts for. */
   loose: SourceFile[];
   /** Turns what such a file says into what is sent. */
@@ -113,10 +115,16 @@ export async function buildInputs(inputs: Inputs, options: DeployOptions, tools?
     urlsHere: new Set<string>(),
     asSent: sentFrom,
   };
-  const { outcomes, consumed } = await new Schedule(DEPLOYERS, context, repositories, written, (manifestsOf) => {
-    known.update(manifestsOf(KnownObjects.KINDS));
-    builtDefinitions = manifestsOf(DEFINITION_KINDS);
-  }).run();
+  const { outcomes, consumed, entries } = await new Schedule(
+    DEPLOYERS,
+    context,
+    repositories,
+    written,
+    (manifestsOf) => {
+      known.update(manifestsOf(KnownObjects.KINDS));
+      builtDefinitions = manifestsOf(DEFINITION_KINDS);
+    },
+  ).run();
   const components = repositories.flatMap((repository) => unusedComponents(repository, consumed));
   for (const path of components.flat()) consumed.add(path);
   return {
@@ -126,6 +134,7 @@ export async function buildInputs(inputs: Inputs, options: DeployOptions, tools?
       ...outcomes,
     ],
     builtFiles: consumed.size,
+    entries,
     loose: files.filter((file) => !consumed.has(pathOf(file) ?? "")),
     asSent,
   };

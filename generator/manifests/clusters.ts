@@ -22,7 +22,7 @@ export function mayShareCluster(
 /** Tells the clusters of one run apart. */
 export class ClusterNames {
   private readonly byFolder = new Map<string, Cluster | undefined>();
-  private readonly families = new Map<string, Set<string>>();
+  private readonly namesByScheme = new Map<string, Set<string>>();
 
   /** The first folder below `top` on the way to `folder` that lies in `clusters/` or the like, or is named for an environment. */
   ofFolder(folder: string, top: string): Cluster | undefined {
@@ -42,9 +42,9 @@ export class ClusterNames {
     });
   }
 
-  /** A cluster that an object names. Each differs from all others of its family. */
-  named(family: string, name: string): Cluster {
-    return { name, siblings: cached(this.families, family, () => new Set<string>()).add(name) };
+  /** A cluster that an object names. Each differs from all others that are named by the same scheme. */
+  named(scheme: "argo" | "flux" | "kubeConfig", name: string): Cluster {
+    return { name, siblings: cached(this.namesByScheme, scheme, () => new Set<string>()).add(name) };
   }
 
   /** Where a Flux object deploys to: the cluster that it is in, unless its `kubeConfig` names another. */

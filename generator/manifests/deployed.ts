@@ -1,3 +1,5 @@
+import { dirname, relative } from "node:path";
+import { once } from "../../runtime/once.js";
 import { distinctBy } from "../base/lists.js";
 import type { SourceFile } from "../sources/types.js";
 import type { BuiltInputs } from "./builds.js";
@@ -5,11 +7,11 @@ import { ClusterNames } from "./clusters.js";
 import type { DeployOptions, Tools } from "./deployer.js";
 import { openInputs, type Checkout, type Inputs } from "./inputs.js";
 import { KUSTOMIZATION_FILE, patchFiles } from "./kustomize/files.js";
+import { pathOf } from "./paths.js";
 import { mentions, outcomesIn, outcomesOfFile } from "./read.js";
 import { asDecrypted } from "./sops.js";
 import { isManifest, type Manifest, type Outcome } from "./types.js";
 import { withGiven, withVariables } from "./variables/index.js";
-import { dirname } from "node:path";
 
 /** What some inputs would put in a cluster. */
 export class Deployed {
@@ -22,11 +24,21 @@ export class Deployed {
   readonly isPartial: boolean;
   /** What became of all other files. */
   readonly others: Outcome[];
+  /** The entry that leads to each file that a build reads. An entry is a file that none reads. */
+  readonly entries: Map<string, string>;
+  /** The entry that leads to an object, from the top of its repository. */
+  readonly entryOf: (manifest: Manifest) => string;
   private readonly asSent: BuiltInputs["asSent"];
   private isPatch: ((file: SourceFile) => boolean) | undefined;
   private held: Outcome[] | undefined;
 
-  constructor({ loose, outcomes, asSent, builtFiles = 0 }: BuiltInputs) {
+  constructor({ loose, outcomes, asSent, builtFiles = 0, entries = new Map() }: BuiltInputs, inputs?: Inputs) {
+    const paths = once(
+      () =>
+        new Map([...(inputs?.files ?? [])].map(([file, { top }]) => [file.name, relative(top, pathOf(file) ?? top)])),
+    );
+    this.entryOf = ({ build, document }) => build?.entry ?? paths().get(document.file) ?? "";
+    this.entries = entries;
     this.builtFiles = builtFiles;
     this.files = loose;
     this.asSent = asSent;
@@ -55,6 +67,12 @@ export class Deployed {
   manifests(): Manifest[] {
     this.held ??= this.files.flatMap((_, index) => [...this.outcomesAt(index)]);
     return [...this.held, ...this.others].filter(isManifest);
+  }
+
+  /** The entry that leads to an object in another version of the repository, if in this one nothing leads to its own. */
+  readerIn(other: Deployed, manifest: Manifest): string | undefined {
+    const entry = this.entryOf(manifest);
+    return this.entries.has(entry) ? undefined : other.entries.get(entry);
   }
 
   /** The objects of some kinds. */
@@ -154,7 +172,8 @@ function unbuilt(inputs: Inputs, options: DeployOptions): Deployed {
   return deployedOf(inputs, { outcomes: [], loose: [...inputs.files.keys()], asSent });
 }
 
-function deployedOf({ others, isIgnored }: Inputs, built: BuiltInputs): Deployed {
+function deployedOf(inputs: Inputs, built: BuiltInputs): Deployed {
+  const { others, isIgnored } = inputs;
   const loose = new Set(built.loose.map(({ name }) => name));
   const isWanted = (outcome: Outcome): boolean => {
     if (isManifest(outcome)) return !isIgnored(outcome.document.file);
@@ -164,5 +183,8 @@ function deployedOf({ others, isIgnored }: Inputs, built: BuiltInputs): Deployed
   // Several builds may fail on one file.
   const keyOf = (outcome: Outcome): unknown =>
     "error" in outcome ? JSON.stringify([outcome.error.problem, outcome.error.details]) : outcome;
-  return new Deployed({ ...built, outcomes: [...others, ...distinctBy(built.outcomes.filter(isWanted), keyOf)] });
+  return new Deployed(
+    { ...built, outcomes: [...others, ...distinctBy(built.outcomes.filter(isWanted), keyOf)] },
+    inputs,
+  );
 }

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, isAbsolute, join, relative, resolve } from "node:path";
 import { InputError } from "../base/errors.js";
-import { cached } from "../base/lists.js";
+import { cached, distinctBy } from "../base/lists.js";
 import { ignorer, splitNegated } from "../sources/ignore.js";
 import { openSource, type SourceFile, type SourceOptions } from "../sources/index.js";
 import { globBase, parseLocation, type Location } from "../sources/location.js";
@@ -146,7 +146,9 @@ async function openInCommit(
     throw new InputError(`is not in the repository that ${top.name} is of`, { file: written });
   try {
     const { files } = await openSource(moved, { cwd: top.path, unbuilt: true });
-    return { layout, files: files.map((file) => ({ ...file, name: layout.nameOf(pathOf(file) ?? "") })) };
+    // A commit's links are unpacked as copies, and the working folder lists what they lead to once.
+    const once = distinctBy(files, (file) => realPath(join(workingTop, relative(layout.top, pathOf(file) ?? ""))));
+    return { layout, files: once.map((file) => ({ ...file, name: layout.nameOf(pathOf(file) ?? "") })) };
   } catch (error) {
     if (error instanceof InputError) return { layout, files: [] };
     throw error;

@@ -1,5 +1,6 @@
 import { getOwn, isObject } from "../../runtime/objects.js";
 import { InputError } from "../base/errors.js";
+import { textAt } from "../base/values.js";
 import { streamDocuments, type Document } from "../documents/index.js";
 import type { SourceFile } from "../sources/types.js";
 import { readText } from "../sources/text.js";
@@ -43,6 +44,11 @@ export function manifestsOfKinds(files: SourceFile[], kinds: string[]): Manifest
 /** Such as `apps/Deployment`. */
 export function groupKindOf({ apiVersion, kind }: Manifest): string {
   return `${groupOf(apiVersion)}/${kind}`;
+}
+
+/** An annotation, or else a label, by which an object steers its deployer. */
+export function markOf({ object }: Manifest, key: string): string {
+  return textAt(object, "metadata", "annotations", key) || textAt(object, "metadata", "labels", key);
 }
 
 export function groupOf(apiVersion: string): string {

@@ -1,4 +1,5 @@
 // Decides what is built, and when. What an object installs shows only once that object is built, so this goes in waves.
+import { relative } from "node:path";
 import { fingerprint } from "../../runtime/objects.js";
 import { append, cached, highestBy } from "../base/lists.js";
 import type { BuildContext, Deployer, Job, JobResult } from "./deployer.js";
@@ -12,6 +13,8 @@ interface Task {
   repository: Repository;
   /** Absent for a root job. */
   installer?: Manifest;
+  /** The file that leads to it and that no build reads, from the top of its repository. */
+  entry: string;
   result?: JobResult;
   /** What its objects install. */
   children: Task[];
@@ -35,7 +38,7 @@ export class Schedule {
   private readonly roots: Task[];
   private readonly written: Map<Task, string>;
   /** The tasks that nothing else led to. */
-  private readonly entries: Task[] = [];
+  private readonly starts: Task[] = [];
   private readonly byInstaller = new Map<string, Task>();
   /** The files that the jobs so far have read, and those among them that a build has given objects for. */
   private readonly tried = new Set<string>();
@@ -58,15 +61,24 @@ export class Schedule {
     this.roots = repositories.flatMap((repository) =>
       deployers
         .flatMap((deployer) => deployer.rootJobs?.(repository, context) ?? [])
-        .map((job) => ({ job, repository, children: [], lineage: [] })),
+        .map((job) => ({
+          job,
+          repository,
+          entry: relative(repository.top, job.files[0] ?? ""),
+          children: [],
+          lineage: [],
+        })),
     );
     this.written = new Map(
-      written.map(({ manifest, repository, path }) => [this.taskFor(manifest, repository, []), path]),
+      written.map(({ manifest, repository, path }) => [
+        this.taskFor(manifest, { repository, entry: relative(repository.top, path), lineage: [] }),
+        path,
+      ]),
     );
   }
 
-  /** Builds everything, and gives what is deployed and the files that this accounts for. */
-  async run(): Promise<{ outcomes: Outcome[]; consumed: Set<string> }> {
+  /** Builds everything, and gives what is deployed, the files that this accounts for, and the entry that leads to each file. */
+  async run(): Promise<{ outcomes: Outcome[]; consumed: Set<string>; entries: Map<string, string> }> {
     const rerun = new Set<Task>();
     for (let wave = this.nextWave(); ; wave = this.nextWave()) {
       if (wave.length === 0)
@@ -97,6 +109,13 @@ export class Schedule {
         ...finished(task, rawOf(task)),
       ]),
       consumed: new Set(tasks.flatMap(({ result }) => result?.consumed ?? [])),
+      entries: new Map(
+        tasks.flatMap(({ job, result, repository, entry, installer }) =>
+          [...job.files, ...(result?.consumed ?? [])]
+            .filter((path) => installer ?? path !== job.files[0])
+            .map((path) => [relative(repository.top, path), entry]),
+        ),
+      ),
     };
   }
 
@@ -146,7 +165,7 @@ export class Schedule {
 
   private enter(tasks: Task[]): Task[] {
     for (const task of tasks) this.written.delete(task);
-    this.entries.push(...tasks);
+    this.starts.push(...tasks);
     return tasks;
   }
 
@@ -157,7 +176,7 @@ export class Schedule {
       const [installer] = finished(parent, [raw]).filter(isManifest);
       if (!installer || parent.lineage.includes(identityOf(installer))) return false;
       const key = fingerprint([installer.object, installer.namespace, installer.cluster?.name]);
-      const task = this.byInstaller.get(key) ?? this.taskFor(installer, parent.repository, parent.lineage);
+      const task = this.byInstaller.get(key) ?? this.taskFor(installer, parent);
       if (!task.result && !isReady(task)) return true;
       parent.children.push(cached(this.byInstaller, key, () => task));
       if (!task.result) wave.add(task);
@@ -166,7 +185,10 @@ export class Schedule {
     return [...wave];
   }
 
-  private taskFor(installer: Manifest, repository: Repository, above: string[]): Task {
+  private taskFor(
+    installer: Manifest,
+    { repository, entry, lineage: above }: Pick<Task, "repository" | "entry" | "lineage">,
+  ): Task {
     const deployer = this.deployers.find(({ installers }) => installers?.includes(groupKindOf(installer)));
     const job = above.length < DEEPEST ? deployer?.jobFor?.(installer, repository, this.context) : undefined;
     const outcomes: Outcome[] = [
@@ -176,6 +198,7 @@ export class Schedule {
       job: job ?? { files: [], run: () => Promise.resolve({ outcomes, consumed: [] }) },
       repository,
       installer,
+      entry,
       children: [],
       lineage: [...above, identityOf(installer)],
     };
@@ -183,6 +206,7 @@ export class Schedule {
 
   private record(task: Task, result: JobResult): void {
     Object.assign(task, { result, children: [] });
+    for (const { build } of rawOf(task)) Object.assign(build ?? {}, { installer: task.installer, entry: task.entry });
     const hasFailed = result.outcomes.some((outcome) => "error" in outcome) && rawOf(task).length === 0;
     for (const path of task.installer ? result.consumed : task.job.files) this.tried.add(path);
     for (const path of hasFailed ? [] : result.consumed) this.built.add(path);
@@ -206,12 +230,12 @@ export class Schedule {
       return [...found];
     };
     const readers = new Map<string, Task[]>();
-    for (const task of below(this.entries))
+    for (const task of below(this.starts))
       for (const path of task.installer ? (task.result?.consumed ?? []) : []) append(readers, path, task);
     const isGuess = ({ installer, job }: Task): boolean => !installer && readers.has(job.files[0] ?? "");
-    const deployed = new Set(below(this.entries.filter((task) => !isGuess(task))));
+    const deployed = new Set(below(this.starts.filter((task) => !isGuess(task))));
     // The guess that leads to the most is the top of an app of apps.
-    const guesses = this.entries.filter(isGuess).map((task) => ({ task, reach: below([task]) }));
+    const guesses = this.starts.filter(isGuess).map((task) => ({ task, reach: below([task]) }));
     for (const { task, reach } of guesses.sort((a, b) => b.reach.length - a.reach.length)) {
       const installers = readers.get(task.job.files[0] ?? "") ?? [];
       if (installers.some((each) => deployed.has(each))) continue;

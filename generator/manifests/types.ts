@@ -47,8 +47,10 @@ export interface Build {
   /** The folder, or the object that installs it, as messages name it. */
   name: string;
   deployer?: "flux" | "argo";
-  /** False where its deployer never deletes what has left the build. */
-  prunes?: boolean;
+  /** The object that calls for it, such as a HelmRelease. */
+  installer?: Manifest | undefined;
+  /** The file that leads to it and that no build reads, from the top of its repository. */
+  entry?: string;
   /** Whether its deployer deletes an object that it cannot update, and creates it again. */
   forces?: boolean;
   /** Whether its deployer uses server-side apply. */

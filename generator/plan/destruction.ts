@@ -55,21 +55,3 @@ export function consequenceOfDeleting(manifest: Manifest, definition: Definition
   );
   return isComposed ? loses("the resources that Crossplane composed for it") : { destroys: false };
 }
-
-/** What makes its deployer leave an object in the cluster once it is no longer in the build. `next` is that build now. */
-export function keeperOf({ object, build, template }: Manifest, next: Manifest["build"]): string | undefined {
-  const mark = (key: string): string =>
-    textAt(object, "metadata", "annotations", key) || textAt(object, "metadata", "labels", key);
-  const option = (key: string): boolean => /(^|,) *Prune=false/.test(mark(key));
-  if (build?.deployer === "argo")
-    return option("argocd.argoproj.io/sync-options") || mark("helm.sh/resource-policy") === "keep"
-      ? "Argo CD is told not to prune it"
-      : undefined;
-  if (build?.isHelmRelease) {
-    if (template !== undefined && /^(charts\/[^/]+\/)*crds\//.test(template)) return "Helm deletes nothing from crds/";
-    return mark("helm.sh/resource-policy") === "keep" ? "Helm is told to keep it" : undefined;
-  }
-  if (build?.deployer !== "flux") return undefined;
-  const isExempt = ["prune", "reconcile"].some((key) => mark(`kustomize.toolkit.fluxcd.io/${key}`) === "disabled");
-  return isExempt || (next ?? build).prunes === false ? "Flux is told not to prune it" : undefined;
-}

@@ -8,10 +8,17 @@ import { titleOf } from "../manifests/origins.js";
 import { groupKindOf } from "../manifests/read.js";
 import type { Manifest, Unchecked } from "../manifests/types.js";
 import { comparable, isFromCluster, withRandomMarked } from "./comparable.js";
-import { consequenceOfDeleting, keeperOf } from "./destruction.js";
+import { consequenceOfDeleting } from "./destruction.js";
 import { differingFields, type FieldDifference } from "./fields.js";
+import { Pruning } from "./pruning.js";
 import { redactor } from "./redaction.js";
 import type { ObjectChange, Plan } from "./types.js";
+
+interface Pair extends Judged {
+  old: Manifest | undefined;
+  next: Manifest;
+  differences: FieldDifference[];
+}
 
 /**
  * `gaps` are the parts of the new side whose objects were not seen. An old object that may be among those is not listed as
@@ -24,49 +31,59 @@ export async function compareSides(
 ): Promise<Omit<Plan, "account"> & { uncompared: number }> {
   const { stored, kinds } = judge;
   const manifests = judged.flatMap(({ manifest }) => manifest ?? []);
-  const redacted = redactor([...stored.manifests, ...manifests]);
+  const pruning = new Pruning(manifests.filter((each) => !stored.isLeftOver(each)));
   const gone = new Set(stored.manifests.filter((old) => !stored.paired.has(old) && !judge.isSkipped(old)));
-  const changes: ObjectChange[] = [];
-  const others: Plan["others"] = [];
+  const pairs = await Promise.all(
+    judged.map(async (each): Promise<Pair | undefined> => {
+      const { manifest } = each;
+      if (!manifest || judge.isSkipped(manifest) || stored.isLeftOver(manifest)) return undefined;
+      const next = judge.placed(manifest);
+      const old = stored.find(next, kinds.definitionsOf(next)[0]) ?? (await takeRenamed(manifest, gone));
+      return { ...each, old, next, differences: old ? await differencesOf(judge.placed(old), next) : [] };
+    }),
+  );
+  const withNewData = pairs.flatMap((pair) =>
+    pair && (!pair.old || pair.differences.some(({ path }) => path[0] === "data")) ? pair.next : [],
+  );
+  const redacted = redactor(
+    [...stored.manifests, ...manifests],
+    [...withNewData, ...gone].filter((each) => groupKindOf(each) === "/Secret"),
+  );
 
-  const compared = judged.map(async ({ manifest, result, isReplaced }): Promise<ObjectChange | undefined> => {
-    if (!manifest || judge.isSkipped(manifest)) return undefined;
-    const placed = judge.placed(manifest);
-    const [definition] = kinds.definitionsOf(manifest);
-    const old = stored.find(placed, definition) ?? (await takeRenamed(manifest, gone));
-    const differences = old ? await differencesOf(judge.placed(old), placed) : [];
-    if (old && differences.length === 0) return undefined;
-    const { issues = [], warnings = [], file = manifest.document.file } = result ?? {};
-    const fields = differences.map((difference) => redacted(difference, [old ?? manifest, manifest]));
-    const loss = old && isReplaced ? consequenceOfDeleting(old, definition) : undefined;
-    const consequence = loss && ["is deleted and created again", loss.consequence].filter(Boolean).join(", which ");
+  const changeOf = ({ old, next, differences, result, isReplaced }: Pair): ObjectChange | undefined => {
+    const isAtRisk = old && (isReplaced || (pruning.changesHands(old, next) && !pruning.keeperOf(old)));
+    const loss = isAtRisk ? consequenceOfDeleting(old, kinds.definitionsOf(next)[0]) : undefined;
+    if (old && differences.length === 0 && !loss?.destroys) return undefined;
+    const { issues = [], warnings = [], file = next.document.file } = result ?? {};
+    const fate = isReplaced ? "is deleted and created again" : loss?.destroys && "may be deleted by its old build";
     return {
       action: old ? "update" : "create",
-      ...headOf(placed),
+      ...headOf(next),
       file,
-      fields,
+      fields: differences.map((difference) => redacted(difference, [old ?? next, next])),
       destroys: loss?.destroys ?? false,
-      ...(consequence && { consequence }),
+      ...(fate && { consequence: [fate, loss?.consequence].filter(Boolean).join(", which ") }),
       issues,
       warnings,
     };
-  });
-  for (const [index, change] of (await Promise.all(compared)).entries()) {
-    const { result } = judged[index] as Judged;
+  };
+  const changes: ObjectChange[] = [];
+  const others: Plan["others"] = [];
+  for (const [index, { manifest, result }] of judged.entries()) {
+    const change = pairs[index] && changeOf(pairs[index]);
     if (change) changes.push(change);
-    else if (result && (!result.valid || !judged[index]?.manifest)) others.push(result);
+    else if (result && (!result.valid || !manifest)) others.push(result);
   }
 
   const hasFailure = judged.some(({ manifest, result }) => !manifest && result?.issues.length);
   const hidden = hiddenBuilds(manifests, [...gone], gaps);
-  const builds = new Map(manifests.map(({ build }) => [build?.name, build]));
   // What a controller made is not the manifests' to delete.
   const dropped = [...gone].filter(
     (old) => !(isFromCluster(old) && listAt(old.object, "metadata", "ownerReferences").length > 0),
   );
   const deleted = hasFailure ? [] : dropped.filter(({ build }) => !hidden.has(build?.name ?? ""));
   for (const old of deleted) {
-    const keeper = keeperOf(old, builds.get(old.build?.name));
+    const keeper = pruning.keeperOf(old);
     const loss = keeper
       ? { destroys: false, consequence: `stays in the cluster, as ${keeper}` }
       : consequenceOfDeleting(old, kinds.definitionsOf(old)[0]);

@@ -44,7 +44,7 @@ export class ValidationRun implements Validation {
     deployed: Deployed,
     settings: Settings,
     old: Outcome[] = [],
-    schemas?: SchemaSet,
+    { schemas, isLeftOver }: { schemas?: SchemaSet | undefined; isLeftOver?: StoredObjects["isLeftOver"] } = {},
   ): Promise<ValidationRun> {
     const elsewhere = await openPolicies(settings);
     // One scan of the files finds both.
@@ -58,7 +58,7 @@ export class ValidationRun implements Validation {
     // A reference has a target only among the kinds that have been read.
     if (settings.checkReferences) schemas.known();
     schemas.prepareToFind();
-    const stored = new StoredObjects(old.filter(isManifest), old.length > 0 ? deployed.manifests() : []);
+    const stored = new StoredObjects(old.filter(isManifest), old.length > 0 ? deployed.manifests() : [], isLeftOver);
     const kinds = new KindRegistry(schemas, defined);
     const admission = await openAdmission(found.filter(setsUpAdmission), elsewhere, deployed, kinds);
     const judge = new Judge({ kinds, deployed, stored, admission }, settings);

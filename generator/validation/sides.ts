@@ -1,9 +1,10 @@
 // The two sides of a run: the manifests, and what is deployed now, which `--old` names.
 import { existsSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
+import { once } from "../../runtime/once.js";
 import { withDeployed, type Deployed, type Side } from "../manifests/deployed.js";
 import { realPath } from "../manifests/paths.js";
-import { isManifest, type Outcome } from "../manifests/types.js";
+import { isManifest, type Manifest, type Outcome } from "../manifests/types.js";
 import { parseLocation } from "../sources/location.js";
 import { judgeAhead } from "./ahead.js";
 import { ValidationRun } from "./run.js";
@@ -21,9 +22,10 @@ export async function withValidation<Result>(
   return withDeployed([{ inputs: named, options: settings }, ...sides], async ([next, ...old]) => {
     const deployed = next as Deployed;
     const ahead = judgeAhead(named, settings, deployed);
-    return use(
-      Object.assign(await ValidationRun.open(deployed, settings, oldOutcomes(sides, old, deployed)), { ahead }),
-    );
+    const commits = old.filter((_, index) => sides[index]?.checkout);
+    const isLeftOver = (manifest: Manifest): boolean => commits.some((each) => deployed.readerIn(each, manifest));
+    const outcomes = oldOutcomes(sides, old, deployed);
+    return use(Object.assign(await ValidationRun.open(deployed, settings, outcomes, { isLeftOver }), { ahead }));
   });
 }
 
@@ -61,9 +63,15 @@ function oldOutcomes(sides: Side[], deployed: Deployed[], next: Deployed): Outco
   const tally = (cause: string, step: number): number =>
     causes.set(cause, (causes.get(cause) ?? 0) + step).get(cause) ?? 0;
   for (const outcome of next.others) if ("status" in outcome) tally(outcome.cause, 1);
-  return deployed.flatMap((each, index) =>
-    [...each.outcomes()].flatMap((outcome): Outcome[] => {
-      if (isManifest(outcome)) return [outcome];
+  return deployed.flatMap((each, index) => {
+    const entries = once(() => new Set([...each.entries.values(), ...each.manifests().map(each.entryOf)]));
+    // It lay unused until this change, unless a new entry takes over what was applied by hand.
+    const wasUnused = (manifest: Manifest): boolean => {
+      const reader = sides[index]?.checkout && each.readerIn(next, manifest);
+      return reader !== undefined && (entries().has(reader) || each.entryOf(manifest).endsWith("Chart.yaml"));
+    };
+    return [...each.outcomes()].flatMap((outcome): Outcome[] => {
+      if (isManifest(outcome)) return wasUnused(outcome) ? [] : [outcome];
       if ("status" in outcome) {
         // What is as unknown on the new side is counted there.
         const isOnlyOld = outcome.status !== "skipped" && outcome.file !== undefined && tally(outcome.cause, -1) < 0;
@@ -79,6 +87,6 @@ function oldOutcomes(sides: Side[], deployed: Deployed[], next: Deployed): Outco
           advice: error.problem,
         },
       ];
-    }),
-  );
+    });
+  });
 }

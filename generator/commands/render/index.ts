@@ -54,7 +54,7 @@ export async function render(module: string, options: RenderOptions): Promise<Re
   }
   const old = [...asWritten(replaced, settings).outcomes()].filter(isManifest);
   const changes = await changesOf(
-    await ValidationRun.open(asWritten(manifests, settings), settings, old, run.judge.kinds.schemas),
+    await ValidationRun.open(asWritten(manifests, settings), settings, old, { schemas: run.judge.kinds.schemas }),
   );
   const all = [...files.map(({ path, content }) => ({ path, content })), kustomizationOf(files)];
   const written = await write(all, out, { owner, formerOwners, prettier: false, check: options.check });

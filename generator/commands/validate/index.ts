@@ -31,5 +31,7 @@ export async function validateObjects(objects: object[], options: ValidateObject
       list.map((object, index) => fileOfText(toYaml(object), `${name}[${index}]`)),
       settings,
     );
-  return ValidationRun.open(deployedOf(objects, "objects"), settings, [...deployedOf(old, "old").outcomes()], shared);
+  return ValidationRun.open(deployedOf(objects, "objects"), settings, [...deployedOf(old, "old").outcomes()], {
+    schemas: shared,
+  });
 }

@@ -1,10 +1,13 @@
 // The Applications that an Argo CD ApplicationSet makes.
+import { posix, relative } from "node:path";
 import { applyMergePatch } from "../../../runtime/apply/merge-patch.js";
 import { isObject } from "../../../runtime/objects.js";
-import { mapAt, textAt, valueAt } from "../../base/values.js";
+import { picomatch } from "../../base/on-demand.js";
+import { listAt, mapAt, textAt, valueAt } from "../../base/values.js";
 import { documentsIn, readable } from "../../documents/text.js";
 import type { BuildContext, Job, JobResult } from "../deployer.js";
 import { failureIn, originOf, titleOf } from "../origins.js";
+import { withSlashes } from "../paths.js";
 import { withObject } from "../read.js";
 import { JobEnd, untilEnd } from "../remote.js";
 import type { Repository } from "../repository.js";
@@ -25,9 +28,23 @@ export function applicationSetJob(set: Manifest, repository: Repository, context
         })),
       ),
     );
-    return { outcomes: results.flatMap(({ outcomes }) => outcomes), consumed: [] };
+    const outcomes = results.flatMap((result) => result.outcomes);
+    const isUnknown = outcomes.some((each) => "status" in each && each.status !== "skipped");
+    return { outcomes, consumed: isUnknown ? chartsNamedBy(set, repository) : [] };
   };
   return { files: [], run };
+}
+
+/** The charts that a set's template may name. They are not judged alone, with values that no one uses. */
+function chartsNamedBy({ object }: Manifest, repository: Repository): string[] {
+  const spec = mapAt(object, "spec", "template", "spec");
+  const globs = [spec["source"], ...listAt(spec, "sources")]
+    .map((source) => textAt(source, "path").replace(/\{\{.*?\}\}/g, "*"))
+    .filter((path) => /^[^*]/.test(path))
+    .map((path) => posix.join(path, "Chart.yaml").replace(/^\/+/, ""));
+  return [...repository.listed.keys()].filter((path) =>
+    picomatch().isMatch(withSlashes(relative(repository.top, path)), globs),
+  );
 }
 
 async function expand(
@@ -39,6 +56,7 @@ async function expand(
 ): Promise<Outcome[]> {
   const field = ["spec", "generators", index];
   const parameters = await parametersOf(set, field, repository, context);
+  if (parameters.length === 0) return [{ status: "skipped", cause: "ApplicationSet generator that gives nothing" }];
   const own =
     Object.values(mapAt(set.object, ...field))
       .map((generator) => valueAt(generator, ["template"]))

@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Path } from "../../../runtime/result.js";
-import { listAt, mapAt, textAt, valueAt } from "../../base/values.js";
+import { leavesOf, listAt, mapAt, textAt, valueAt } from "../../base/values.js";
 import type { BuildContext, Job, JobResult } from "../deployer.js";
 import { buildTarget } from "../kustomize/build.js";
 import { chartFilesOf } from "../kustomize/helm-charts.js";
@@ -52,8 +52,10 @@ function toolOf(
   folder: string,
   repository: Repository,
 ): "plugin" | "helm" | "kustomize" | "directory" {
-  const stated = (["plugin", "helm", "kustomize", "directory"] as const).find(
-    (tool) => Object.keys(mapAt(object, ...field, tool)).length > 0,
+  if (valueAt(object, [...field, "plugin"])) return "plugin";
+  // Argo CD drops settings that hold only zero values, such as `recurse: false`.
+  const stated = (["helm", "kustomize", "directory"] as const).find((tool) =>
+    [...leavesOf(mapAt(object, ...field, tool))].some(([, leaf]) => Boolean(leaf)),
   );
   if (stated) return stated;
   return existsSync(join(folder, "Chart.yaml"))
@@ -89,7 +91,7 @@ async function deploy(
   const destination = textAt(object, "spec", "destination", "name") || textAt(object, "spec", "destination", "server");
   const isOwnCluster = /^(in-cluster|https:\/\/kubernetes\.default\.svc.*)?$/.test(destination);
   const own = application.cluster ?? { name: "in-cluster", siblings: new Set(["in-cluster"]) };
-  // The cluster that Argo CD runs in joins the family, so that it differs from every other destination.
+  // The cluster that Argo CD runs in is named too, so that it differs from every other destination.
   const named = context.clusters.named("argo", isOwnCluster ? own.name : destination);
   const cluster = isOwnCluster ? own : named;
   const build = {

@@ -26,7 +26,7 @@ export async function parametersOf(
   context: BuildContext,
 ): Promise<SetParameters[]> {
   const generator = mapAt(set.object, ...field);
-  const [type = "empty"] = Object.keys(without(generator, "selector"));
+  const [type = "nameless"] = Object.keys(without(generator, "selector"));
   const at = [...field, type];
   const child = (index: number, holder = set): Promise<SetParameters[]> =>
     parametersOf(holder, [...at, "generators", index], repository, context);
@@ -88,9 +88,9 @@ async function fromGit(set: Manifest, at: Path, own: Repository, context: BuildC
     context,
   );
   if (repository === own) context.urlsHere.add(textAt(set.object, ...at, "repoURL"));
-  // As in git's own patterns, a `*` in the path of a file crosses folders.
+  // As in git's own patterns, a `*` in the path of a file crosses folders. In that of a folder, not even `**` does.
   const matches = (glob: string, path: string): boolean =>
-    picomatch().isMatch(path, glob, { dot: !areFolders, bash: !areFolders });
+    picomatch().isMatch(path, glob, { dot: !areFolders, bash: !areFolders, noglobstar: areFolders });
   const paths = globSync("**", {
     cwd: repository.top,
     onlyDirectories: areFolders,

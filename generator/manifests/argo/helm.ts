@@ -1,5 +1,4 @@
 // A source of an Argo CD Application that Helm renders.
-import { existsSync } from "node:fs";
 import { join, posix, resolve } from "node:path";
 import { globSync, isDynamicPattern } from "tinyglobby";
 import type { Path } from "../../../runtime/result.js";
@@ -12,7 +11,7 @@ import { openLocalChart, type ChartHome } from "../helm/charts.js";
 import { renderRelease } from "../helm/release.js";
 import { layerOfField, layerOfFile, layerOfFlag, layerOfText, type ValuesLayer } from "../helm/values.js";
 import { failureIn, originOf } from "../origins.js";
-import { realPath } from "../paths.js";
+import { realPath, typeOfPath } from "../paths.js";
 import { releaseNameOf } from "../release-names.js";
 import { fetched, JobEnd, unchecked } from "../remote.js";
 import type { Repository } from "../repository.js";
@@ -144,7 +143,7 @@ async function valuesFiles(
       isDynamicPattern(glob) && repository.holds(resolve(start, glob)) ? globSync(glob, { cwd: start }).sort() : [glob];
     layers = paths
       .map((path) => realPath(join(start, path)))
-      .filter((path) => repository.holds(path) && existsSync(path))
+      .filter((path) => repository.holds(path) && typeOfPath(path) === "file")
       .map((path) => layerOfFile(path, repository));
   } else {
     layers = [chart.files.get(posix.normalize(text))].flatMap((bytes) => (bytes ? layerOfText(bytes.toString()) : []));

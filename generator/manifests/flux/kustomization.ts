@@ -153,13 +153,10 @@ async function build(
   const cluster =
     context.clusters.ofFlux(flux) ??
     (flux.name === "flux-system" ? context.clusters.named("flux", place.path) : undefined);
-  const [prunes, forces] = [
-    valueAt(flux.object, ["spec", "prune"]) !== false,
-    valueAt(flux.object, ["spec", "force"]) === true,
-  ];
+  const forces = valueAt(flux.object, ["spec", "force"]) === true;
   const result = await buildTarget(
     target,
-    { name, deployer: "flux", prunes, forces, appliesOnServer: true, namespace: "" },
+    { name, deployer: "flux", forces, appliesOnServer: true, namespace: "" },
     cluster,
     context,
   );

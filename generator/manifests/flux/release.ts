@@ -13,7 +13,7 @@ import { renderRelease, type Release } from "../helm/release.js";
 import { layerOfField, layerOfFile, layerOfFlag, layerOfText, type ValuesLayer } from "../helm/values.js";
 import { transform } from "../kustomize/transform.js";
 import { failureIn, originOf, titleOf } from "../origins.js";
-import { realPath } from "../paths.js";
+import { realPath, typeOfPath } from "../paths.js";
 import { releaseNameOf } from "../release-names.js";
 import { fetched, fetchRepository, JobEnd, unchecked, untilEnd } from "../remote.js";
 import type { Repository } from "../repository.js";
@@ -141,7 +141,7 @@ async function chartOf(
   const defaults = files.flatMap((file, index) => {
     const path = sourced.top && realPath(join(sourced.top.folder, posix.join("/", String(file))));
     const bytes = sourced.chart.files.get(posix.normalize(String(file)));
-    if (sourced.top && path && existsSync(path)) return layerOfFile(path, sourced.top.repository);
+    if (sourced.top && path && typeOfPath(path) === "file") return layerOfFile(path, sourced.top.repository);
     if (!sourced.top && bytes) return layerOfText(bytes.toString());
     if (valueAt(holder.object, [...spec, "ignoreMissingValuesFiles"]) === true) return [];
     throw new JobEnd(

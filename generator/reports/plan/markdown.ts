@@ -52,6 +52,7 @@ function itemOf(change: ObjectChange): string {
 }
 
 function diffOf({ fields }: ObjectChange): string {
+  if (fields.length === 0) return "";
   const all = linesOfFields(fields);
   const lines = [
     ...all.slice(0, MOST_LINES).map((line) => cut(line)),

@@ -75,6 +75,11 @@ test.each([
     "app.yaml | - gone.yaml | BuildFailed",
   ],
   [
+    "a value file that is a folder",
+    { path: "shop", helm: { valueFiles: ["../env"] } },
+    "app.yaml | - ../env | BuildFailed",
+  ],
+  [
     "Kustomize's options",
     { path: "base", kustomize: { namePrefix: "Wrong-" } },
     "app.yaml | namePrefix: Wrong- | Invalid",
@@ -88,6 +93,12 @@ test.each([
     "app.yaml": application("web", source),
   };
   expect((await check(files)).issues).toEqual([expected]);
+});
+
+test("settings that say nothing choose no tool, but for a plugin's", async () => {
+  const files = (more) => ({ ...SHOP, "app.yaml": application("web", { path: "shop", ...more }) });
+  expect(await namesIn(files({ directory: { recurse: false, jsonnet: {} } }))).toEqual(["about"]);
+  expect((await check(files({ plugin: {} }))).unchecked).toEqual(["Application that needs a plugin"]);
 });
 
 test("Kustomize's options apply", async () => {
@@ -181,6 +192,7 @@ describe("an ApplicationSet", () => {
   const FILES = {
     "apps/a/m.yaml": map("a"),
     "apps/b/m.yaml": map("b"),
+    "apps/b/deep/n.txt": "",
     "apps/old/m.yaml": map("old"),
     "sites/east.json": '{ "site": { "name": "east" } }',
     "sites/west.json": '{ "site": { "name": "west" } }',
@@ -190,9 +202,30 @@ describe("an ApplicationSet", () => {
   const sites = { git: { repoURL: OWN_URL, files: [{ path: "sites/*.json" }] } };
   const go = { goTemplate: true, goTemplateOptions: ["missingkey=error"] };
 
+  test.each(["charts/shop", "charts/{{app}}"])(
+    "that cannot be expanded keeps %s from being judged alone",
+    async (path) => {
+      const needy = chart("charts/shop", { "a.yaml": '{{ required "give a name" .Values.name }}' });
+      expect(await check({ ...needy, "set.yaml": set([{ clusters: {} }], "a", path) })).toMatchObject({
+        issues: [],
+        unchecked: ["ApplicationSet with a clusters generator"],
+      });
+    },
+  );
+
+  test("says when a generator gives nothing", async () => {
+    const { skipped } = await check({ "set.yaml": set([list()], "a", "apps/a") });
+    expect(skipped).toContain("ApplicationSet generator that gives nothing");
+  });
+
   test.each([
     ["list", set([list({ app: "a" }, { app: "b" })], "x-{{app}}", "apps/{{ app }}"), ["x-a", "x-b"]],
     ["git folders", set([folders], "{{path.basename}}", "{{path}}"), ["a", "b"]],
+    [
+      "git folders, where `**` crosses none",
+      set([{ git: { repoURL: OWN_URL, directories: [{ path: "apps/**" }] } }], "{{path.basename}}", "{{path}}"),
+      ["a", "b", "old"],
+    ],
     ["git files", set([sites], "{{site.name}}", "apps/a"), ["east", "west"]],
     [
       "Go templates",

@@ -158,3 +158,39 @@ describe("a deployer", () => {
     expect(summary).toContain("may still deploy (2)");
   });
 });
+
+describe("a Secret's value among a release's values", () => {
+  const files = (expression, values) => ({
+    ...chart("shop", {
+      "a.yaml": `{ apiVersion: v1, kind: Secret, metadata: { name: s }, stringData: { a: {{ ${expression} | quote }} } }`,
+    }),
+    "app.yaml": application("shop", { path: "shop", helm: { values } }),
+  });
+
+  test.each([".Values.a", ".Values.a | sha256sum"])("is hidden when it changes: %s", async (expression) => {
+    const { listed, reports } = await planOf(files(expression, "a: hunter1\n"), files(expression, "a: hunter2\n"));
+    expect(listed).toEqual(["update Application shop spec.source.helm.values", "update Secret s data.a"]);
+    expect(reports.join()).not.toContain("hunter");
+  });
+
+  test.each([
+    [".Values.a", "a: |\n  hunter1\n  hunter2\n"],
+    [".Values.a | toJson", "a:\n  - hunter one\n"],
+    [".Values.a | urlquery", "a: hunter@1\n"],
+    [".Values.password | sha256sum", "password: hunter1\n"],
+  ])("is hidden when the line beside it changes: %s", async (expression, text) => {
+    const { reports } = await planOf(files(expression, `${text}b: 1\n`), files(expression, `${text}b: 2\n`));
+    expect(reports[0]).toContain("b: 2");
+    expect(reports.join()).not.toContain("hunter");
+  });
+});
+
+test("a built Secret names the keys that changed", async () => {
+  const files = (stringData) => ({
+    "kustomization.yaml": { resources: ["a.yaml"] },
+    "a.yaml": named("v1", "Secret", "s", { stringData }),
+  });
+  const listed = async (...both) => (await planOf(...both.map(files))).listed;
+  expect(await listed({ a: "hunter1" }, { b: "hunter2" })).toEqual(["update Secret s data.b data.a"]);
+  expect(await listed({ key: "one\ntwo\n" }, { key: "two\none\n" })).toEqual(["update Secret s data.key"]);
+});
