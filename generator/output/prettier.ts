@@ -1,3 +1,4 @@
+import { readdirSync, readFileSync } from "node:fs";
 import { dirname, extname, join, resolve } from "node:path";
 import type { Options } from "prettier";
 import { digestOf } from "../base/digest.js";
@@ -7,7 +8,7 @@ import { PiecewiseFormatter } from "./piecewise-format.js";
 
 /** Prettier runs on a folder when asked to, or when a config covers the folder and no ignore file excludes it. */
 export async function usesPrettier(out: string, wanted: boolean | undefined): Promise<boolean> {
-  if (wanted === false) return false;
+  if (wanted === false || (!wanted && !mayHaveConfig(resolve(out)))) return false;
   const prettier = await import("prettier");
   const sample = resolve(out, "index.ts");
   await prettier.clearConfigCache();
@@ -19,6 +20,18 @@ export async function usesPrettier(out: string, wanted: boolean | undefined): Pr
   }
   await explained(configFile ?? out, () => prettier.resolveConfig(sample, { editorconfig: true }));
   return true;
+}
+
+/** Whether a folder or one above it has anything that Prettier might take for a config. It saves loading Prettier to ask. */
+function mayHaveConfig(folder: string): boolean {
+  const mentionsPrettier = (name: string): boolean =>
+    /prettier/i.test(/^package\.(json|yaml)$/i.test(name) ? readFileSync(join(folder, name), "utf8") : name);
+  try {
+    if (readdirSync(folder).some(mentionsPrettier)) return true;
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== "ENOENT") return true;
+  }
+  return dirname(folder) !== folder && mayHaveConfig(dirname(folder));
 }
 
 /** A text that changes whenever a file's formatting could. Nothing with plugins, whose code may change unseen. */
