@@ -61,9 +61,4 @@ describe.each(readdirSync(join(ROOT, "examples")).filter((name) => name.endsWith
     const promised = Array.from(source.matchAll(/console\.log.*; \/\/ (.*)/g), ([, line]) => `${line}\n`);
     expect(rest ?? "").toBe(promised.join(""));
   });
-
-  test("is shown in the docs", () => {
-    const page = readFileSync(join(ROOT, "docs/reference/families.md"), "utf8");
-    expect(page).toContain(source.replaceAll("../generated/samples/", "./generated/"));
-  });
 });

@@ -43,7 +43,7 @@ test.each([
   expect(wrong.map(({ name }) => name)).toEqual(known);
   for (const { result } of wrong) expect(result.warnings).toMatchObject([{ reason: "Unchecked" }]);
   const figure = [all.length - wrong.length, all.length].map((count) => count.toLocaleString("en")).join(" of ");
-  expect(readFileSync(join(ROOT, "docs/reference/openapi.md"), "utf8")).toMatch(
+  expect(readFileSync(join(ROOT, "docs/internals/agreement.md"), "utf8")).toMatch(
     new RegExp(`\\| ${label} +\\| ${figure} +\\|`),
   );
 });
