@@ -1,6 +1,6 @@
 // Runs the deployers over some inputs. This module is loaded only for inputs that call for one.
 import { availableParallelism } from "node:os";
-import { basename, dirname, relative, sep } from "node:path";
+import { basename, dirname, relative, resolve, sep } from "node:path";
 import { once } from "../../runtime/once.js";
 import { limiter } from "../base/limiter.js";
 import { cached } from "../base/lists.js";
@@ -20,7 +20,7 @@ import { helm } from "./helm/index.js";
 import type { Inputs } from "./inputs.js";
 import { KnownObjects } from "./known-objects.js";
 import { kustomize, unusedComponents } from "./kustomize/index.js";
-import { pathOf, upwards } from "./paths.js";
+import { pathOf, realPath, upwards } from "./paths.js";
 import { groupKindOf, manifestsOfKinds, mentions } from "./read.js";
 import type { Repository } from "./repository.js";
 import { Schedule, type WrittenInstaller } from "./schedule.js";
@@ -127,9 +127,14 @@ export async function buildInputs(inputs: Inputs, options: DeployOptions, tools?
   ).run();
   const components = repositories.flatMap((repository) => unusedComponents(repository, consumed));
   for (const path of components.flat()) consumed.add(path);
+  const valuesGiven = new Set(options.values?.map((file) => realPath(resolve(options.cwd ?? "", file))));
+  const unusedValues = [...own]
+    .map((file) => pathOf(file) ?? "")
+    .filter((path) => /^values\b.+\.ya?ml$/.test(basename(path)) && !consumed.has(path) && !valuesGiven.has(path));
   return {
     outcomes: [
       ...skipped,
+      ...unusedValues.map((): Outcome => ({ status: "skipped", cause: "values file that no release uses" })),
       ...components.map((): Outcome => ({ status: "skipped", cause: "unused component" })),
       ...outcomes,
     ],

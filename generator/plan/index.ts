@@ -10,7 +10,7 @@ import type { Manifest, Unchecked } from "../manifests/types.js";
 import { comparable, isFromCluster, withRandomMarked } from "./comparable.js";
 import { consequenceOfDeleting } from "./destruction.js";
 import { differingFields, type FieldDifference } from "./fields.js";
-import { Pruning } from "./pruning.js";
+import { isInstalledOnce, Pruning } from "./pruning.js";
 import { redactor } from "./redaction.js";
 import type { ObjectChange, Plan } from "./types.js";
 
@@ -62,6 +62,8 @@ export async function compareSides(
       file,
       fields: differences.map((difference) => redacted(difference, [old ?? next, next])),
       destroys: loss?.destroys ?? false,
+      ...(old &&
+        isInstalledOnce(next) && { consequence: "is not applied, unless the release has upgrade.crds: CreateReplace" }),
       ...(fate && { consequence: [fate, loss?.consequence].filter(Boolean).join(", which ") }),
       issues,
       warnings,

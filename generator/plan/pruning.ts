@@ -35,7 +35,7 @@ export class Pruning {
 
     if (isRemoved && setting("suspend") === true) return "Flux deletes nothing while it is suspended";
     if (isHelmRelease) {
-      if (/^(charts\/[^/]+\/)*crds\//.test(old.template ?? "")) return "Helm deletes nothing from crds/";
+      if (isFromCrdsFolder(old)) return "Helm deletes nothing from crds/";
       return isHelmKept ? "Helm is told to keep it" : undefined;
     }
     if (deployer === "flux") {
@@ -69,6 +69,20 @@ export class Pruning {
         2 * Number(cluster?.name === installer.cluster?.name) + Number(build?.name === installer.build?.name),
     )[0];
   }
+}
+
+/** Whether Flux leaves the stored object as it is, whatever this one says. */
+export function isInstalledOnce(manifest: Manifest): boolean {
+  const installer = manifest.build?.installer;
+  return (
+    installer?.kind === "HelmRelease" &&
+    isFromCrdsFolder(manifest) &&
+    textAt(installer.object, "spec", "upgrade", "crds") !== "CreateReplace"
+  );
+}
+
+function isFromCrdsFolder({ template = "" }: Manifest): boolean {
+  return /^(charts\/[^/]+\/)*crds\//.test(template);
 }
 
 function idOf(manifest: Manifest): string {

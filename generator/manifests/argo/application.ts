@@ -67,11 +67,10 @@ function toolOf(
 
 function filesRead(application: Manifest, field: Path, folder: string, repository: Repository): string[] {
   const tool = toolOf(application, field, folder, repository);
-  if (tool === "helm") return [realPath(join(folder, "Chart.yaml"))];
-  if (tool !== "kustomize")
-    return tool === "directory"
-      ? filesInDirectory(valueAt(application.object, [...field, "directory"]), folder, repository)
-      : [];
+  // A plugin gives a chart values of its own.
+  if (tool === "helm" || tool === "plugin") return [realPath(join(folder, "Chart.yaml"))].filter(existsSync);
+  if (tool === "directory")
+    return filesInDirectory(valueAt(application.object, [...field, "directory"]), folder, repository);
   const target = kustomizeTargetOf(application, field, folder, repository);
   return [...filesOf(target), ...chartFilesOf(target)];
 }
@@ -154,14 +153,15 @@ async function deploySource(given: ApplicationSource, own: Repository, context: 
   const application = withOverrides(given.application, field, folder, repository);
 
   const tool = toolOf(application, field, folder, repository);
-  if (tool === "plugin") throw unchecked(application, "unsupported", "Application that needs a plugin");
   const consumed = filesRead(application, field, folder, repository);
+  if (tool === "plugin")
+    return { outcomes: unchecked(application, "unsupported", "Application that needs a plugin").outcomes, consumed };
   if (tool === "helm") {
     if (!existsSync(join(folder, "Chart.yaml"))) throw wrongPath("chart");
-    return {
-      ...(await untilEnd(() => renderHelmSource({ ...given, application }, { folder, repository }, own, context))),
-      consumed,
-    };
+    const result = await untilEnd(() =>
+      renderHelmSource({ ...given, application }, { folder, repository }, own, context),
+    );
+    return { ...result, consumed: [...consumed, ...result.consumed] };
   }
   if (tool === "kustomize" && !kustomizationIn(folder, repository)) throw wrongPath("kustomization");
   const result =

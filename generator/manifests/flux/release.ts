@@ -94,7 +94,7 @@ async function install(manifest: Manifest, repository: Repository, context: Buil
       ...outcomes.filter((each) => !isManifest(each) || !isRendered(each)),
       ...rendered.map((each) => withCommonMetadata(each, manifest)),
     ],
-    consumed: home ? [realPath(join(home.folder, "Chart.yaml"))] : [],
+    consumed: [...result.consumed, ...(home ? [realPath(join(home.folder, "Chart.yaml"))] : [])],
   };
 }
 
@@ -141,7 +141,8 @@ async function chartOf(
   const defaults = files.flatMap((file, index) => {
     const path = sourced.top && realPath(join(sourced.top.folder, posix.join("/", String(file))));
     const bytes = sourced.chart.files.get(posix.normalize(String(file)));
-    if (sourced.top && path && typeOfPath(path) === "file") return layerOfFile(path, sourced.top.repository);
+    if (path && sourced.top?.repository.holds(path) && typeOfPath(path) === "file")
+      return layerOfFile(path, sourced.top.repository);
     if (!sourced.top && bytes) return layerOfText(bytes.toString());
     if (valueAt(holder.object, [...spec, "ignoreMissingValuesFiles"]) === true) return [];
     throw new JobEnd(

@@ -3,6 +3,7 @@ import { hash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
+import { isDeepStrictEqual } from "node:util";
 import { fieldName, isObject } from "../../../runtime/objects.js";
 import type { Path } from "../../../runtime/result.js";
 import { InputError } from "../../base/errors.js";
@@ -92,15 +93,21 @@ export async function renderRelease(release: Release, context: BuildContext): Pr
     runOnce(release, chart, capabilities, salt, context);
 
   const output = await render("");
+  const consumed = release.values.flatMap(({ path }) => path ?? []);
+  // Helm names no values file in its complaint, and is given one that is not text as empty.
+  const [error] = layersOf(release).flatMap((layer) =>
+    output instanceof Map && layer.text ? [] : (layer.error?.() ?? []),
+  );
+  if (error) return { outcomes: [{ reason: "Unreadable", error }], consumed };
   if (!(output instanceof Map))
-    return { outcomes: await explain(release, { chart, absent }, output), consumed: [], isStale };
+    return { outcomes: await explain(release, { chart, absent }, output), consumed, isStale };
   const renderings = templatesMatch(chart, RANDOM) ? renderingsOf(output, chart, render) : undefined;
   const outcomes = outcomesOf(release, chart, output, renderings);
   if (context.options.offline && outwardSchemas(chart).length > 0)
     outcomes.push({ status: "unknowable", cause: "part of a values schema that is at a URL, with --offline" });
   if (release.lacksValues)
     outcomes.push({ status: "unknowable", cause: "release with values that are not in the repository" });
-  return { outcomes, consumed: [], isStale };
+  return { outcomes, consumed, isStale };
 }
 
 async function runOnce(
@@ -152,10 +159,9 @@ function outcomesOf(release: Release, chart: Chart, output: HelmOutput, renderin
   const secrets = joinSecrets(release.secrets, installer?.manifest.secrets);
   const values = layersOf(release);
   const outcomes = documentsOf(output).map(([template, document], index): Outcome => {
-    const outcome = outcomeOf(
-      document,
-      isTemplate(template) && !(document instanceof InputError) && typeof document.value !== "object",
-    );
+    // Helm sends all that a template renders, and the server refuses what has no kind.
+    const isEmpty = !(document instanceof InputError) && isDeepStrictEqual(document.value, {});
+    const outcome = outcomeOf(document, isTemplate(template) && !isEmpty);
     if ("error" in outcome) {
       const problem = `in what ${template} renders, on line ${outcome.error.details.line}: ${outcome.error.problem}`;
       return failureAt(originInChart(release, template), problem, "Unreadable");
@@ -297,7 +303,7 @@ async function explain(release: Release, { chart, absent }: WholeChart, complain
       );
     });
   }
-  if (release.lacksValues || release.placeholders?.length) {
+  if (!complaint.isSyntax && (release.lacksValues || release.placeholders?.length)) {
     return [
       {
         status: "unknowable",

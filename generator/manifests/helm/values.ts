@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import { printJson } from "../../../runtime/json.js";
 import { isObject } from "../../../runtime/objects.js";
 import type { Path } from "../../../runtime/result.js";
+import { InputError } from "../../base/errors.js";
 import { cached, highestBy } from "../../base/lists.js";
 import { textAt, valueAt } from "../../base/values.js";
 import type { Document } from "../../documents/index.js";
@@ -16,7 +17,11 @@ export interface ValuesLayer {
   /** What Helm is given as a values file, unless `flag` is set. */
   text: string;
   flag?: string;
+  /** The real path of its file, where that is in a repository. */
+  path?: string;
   readonly value: unknown;
+  /** Why its file cannot be read. */
+  error?(): InputError | undefined;
   /** Nothing where the user cannot edit it. */
   originAt(path: Path): FieldOrigin | undefined;
 }
@@ -39,11 +44,13 @@ function layerOf(
 }
 
 export function layerOfFile(path: string, repository: Repository): ValuesLayer {
-  return layerOf(
+  const layer = layerOf(
     repository.textAt(path),
     () => readable(repository.documentsAt(path))[0],
     (at, document) => (repository.extent === "remote" ? undefined : { document, path: at }),
   );
+  const error = (): InputError | undefined => repository.documentsAt(path).find((each) => each instanceof InputError);
+  return Object.assign(layer, { path, error });
 }
 
 /** With no name, it is a file that the user cannot edit. */

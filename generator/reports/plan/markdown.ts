@@ -23,7 +23,7 @@ export function markdownPlan(plan: Plan): string {
   const ofSeverity = (wanted: string): string[] =>
     findings.filter(({ severity }) => severity === wanted).map(({ text }) => text);
   const ofAction = (wanted: string): ObjectChange[] =>
-    changes.filter(({ action, destroys }) => action === wanted && (!destroys || action === "update"));
+    changes.filter(({ action, destroys, fields }) => action === wanted && (!destroys || fields.length > 0));
   const sections: [title: string, noun: string, items: string[]][] = [
     ["Destroyed", "object", changes.filter(({ destroys }) => destroys).map(itemOf)],
     ["Issues", "issue", ofSeverity("error")],
@@ -52,7 +52,6 @@ function itemOf(change: ObjectChange): string {
 }
 
 function diffOf({ fields }: ObjectChange): string {
-  if (fields.length === 0) return "";
   const all = linesOfFields(fields);
   const lines = [
     ...all.slice(0, MOST_LINES).map((line) => cut(line)),

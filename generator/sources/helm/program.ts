@@ -21,6 +21,8 @@ export interface HelmRequest {
 
 /** What Helm says of a chart that it cannot render. Only `text` may quote a value. */
 export interface HelmComplaint {
+  /** A template cannot be parsed, whatever the values. */
+  isSyntax: boolean;
   text: string;
   /** The subchart that is turned on, but is only a stand-in. */
   missingSubchart?: string | undefined;
@@ -155,6 +157,7 @@ function readComplaint(whole: string, chart: Chart): HelmComplaint {
   const plain = said ? undefined : PLAIN_CAUSES.map((pattern) => pattern.exec(text)?.[0]).find(Boolean);
   return {
     text,
+    isSyntax: error.startsWith("parse error at"),
     missingSubchart: new RegExp(`${MISSING_MARK} (\\S*)`).exec(text)?.[1],
     template: path ? { path, line: line ? Number(line) : undefined } : undefined,
     cause: isOwn ? said : plain && [expression, plain].filter(Boolean).join(": "),

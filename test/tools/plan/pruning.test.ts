@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { plan } from "../../../generator/commands/plan/index.js";
 import { application, asFiles, chart, flux, helmRelease, inNamespace, named, planOf } from "../../support/manifests.js";
 import { writeFiles } from "../../support/project.js";
-import { repository } from "../../support/sources.js";
+import { crd, repository } from "../../support/sources.js";
 
 const withMetadata = (object, more) => ({ ...object, metadata: { ...object.metadata, ...more } });
 const MAP = inNamespace(named("v1", "ConfigMap", "m"));
@@ -109,4 +109,17 @@ test("a first kustomization, or a link to a folder, changes nothing", async () =
   expect(await listedAgainstMain(folder)).toEqual([]);
   writeFiles(folder, { "apps/kustomization.yaml": "resources: [a.yaml]" });
   expect(await listedAgainstMain(folder)).toEqual([]);
+});
+
+test.each([
+  [{}, expect.stringContaining("is not applied")],
+  [{ upgrade: { crds: "CreateReplace" } }, undefined],
+])("says whether Flux updates a CRD from crds/, with %j", async (spec, consequence) => {
+  const files = (...fields) => ({
+    "hr.yaml": helmRelease("db", "db", spec),
+    ...chart("db", { "a.yaml": MAP }),
+    "db/crds/a.yaml": crd("Widget", fields),
+  });
+  const { changes } = await planOf(files("a"), files("a", "b"));
+  expect(changes.map((change) => change.consequence)).toEqual([consequence]);
 });
