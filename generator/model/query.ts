@@ -65,13 +65,17 @@ export function mustBeGiven(field: Field): boolean {
 export function childTypes(type: Type): Type[] {
   switch (type.type) {
     case "list":
-      return [type.items, ...(type.tuple?.prefix ?? []), ...(type.tuple?.rest ? [type.tuple.rest] : [])];
+      if (!type.tuple) return [type.items];
+      return [type.items, ...type.tuple.prefix, ...(type.tuple.rest ? [type.tuple.rest] : [])];
     case "map":
       return [type.values];
     case "union":
       return type.members;
-    case "object":
-      return [...type.fields, ...(type.patterns ?? [])].map((entry) => entry.type).concat(type.additional ?? []);
+    case "object": {
+      const children = (type.patterns ? [...type.fields, ...type.patterns] : type.fields).map((entry) => entry.type);
+      if (type.additional) children.push(type.additional);
+      return children;
+    }
     default:
       return [];
   }

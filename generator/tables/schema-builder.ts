@@ -84,6 +84,8 @@ export class SchemaBuilder {
 
   private build(type: Type): Schema {
     if (type.type === "named") return this.reference(type);
+    const scalar = bareScalarOf(type);
+    if (scalar) return scalar;
     const node: SchemaNode = {};
     if (type.type === "list") node.type = "array";
     else if (type.type === "map") node.type = "object";
@@ -186,9 +188,17 @@ export class SchemaBuilder {
   }
 }
 
+/** Most fields are these, which have nothing but a type and a description. */
+function bareScalarOf(type: Type): Schema | undefined {
+  for (const key in type) if (key !== "type" && key !== "description") return undefined;
+  const name = type.type;
+  return name === "string" || name === "boolean" || name === "number" || name === "integer" ? name : undefined;
+}
+
 function addObjectTraits(node: SchemaNode, object: ObjectType): void {
   const required = [...(node.required ?? [])];
-  for (const { name, ...field } of object.fields) {
+  for (const field of object.fields) {
+    const { name } = field;
     if (field.required) required.push(name);
     if (field.conditional) (node.conditional ??= []).push(name);
     if (field.immutable === "controller") (node.immutable ??= []).push(name);

@@ -25,15 +25,27 @@ function appFor(tool, { name, folder, kind }, generator = tool) {
   return file;
 }
 
+function bundledSize(entry) {
+  const settings = { bundle: true, minify: true, format: "esm", write: false, logLevel: "error" };
+  return buildSync({ ...settings, ...entry }).outputFiles[0].contents.length;
+}
+
 export function bundle() {
   const rows = [POOL, ROUTE].map((target) => {
-    const settings = { bundle: true, minify: true, format: "esm", write: false, logLevel: "error" };
-    const size = (tool) =>
-      buildSync({ ...settings, entryPoints: [appFor(tool, target)] }).outputFiles[0].contents.length;
+    const size = (tool) => bundledSize({ entryPoints: [appFor(tool, target)] });
     const [ours, theirs] = TOOLS.map(size);
     return [target.kind, `${(ours / 1000).toFixed(1)} kB`, `${(theirs / 1000).toFixed(1)} kB`, times(theirs, ours)];
   });
   printTable("Minified browser bundle", ["Kind", ...TOOLS, "Ratio"], rows);
+
+  const contents = `import { createClient } from "./${generated("crd-gen", POOL.name)}/client";
+    export const { get, list } = createClient({ baseUrl: "/api", fetch });`;
+  const client = bundledSize({ stdin: { contents, resolveDir: WORK } });
+  printTable(
+    "The client's bundle",
+    ["An app that uses", "Minified"],
+    [["get and list", `${(client / 1000).toFixed(1)} kB`]],
+  );
 }
 
 export function tsc() {

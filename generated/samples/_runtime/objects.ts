@@ -45,8 +45,10 @@ export function opaqueClassOf(object: object): string | undefined {
   return name === "Object" || name === "Array" || name === "Module" ? undefined : name;
 }
 
+const BLOB_CLASS = /^(Blob|File)$/;
+
 export function isBlob(value: unknown): boolean {
-  return isObject(value) && /^(Blob|File)$/.test(opaqueClassOf(value) ?? "");
+  return isObject(value) && BLOB_CLASS.test(opaqueClassOf(value) ?? "");
 }
 
 /**
@@ -64,7 +66,7 @@ function copyOf(value: unknown, field: string): unknown {
   if (!isObject(source)) return source;
   const className = opaqueClassOf(source);
   if (className) {
-    if (isBlob(source)) return source;
+    if (BLOB_CLASS.test(className)) return source;
     const advice = className === "Promise" ? "; is an await missing?" : "";
     throw new TypeError(`${field ? `the field ${field} holds` : "got"} a ${className}, which is not JSON${advice}`);
   }

@@ -24,7 +24,7 @@ function simplify(word: string): string {
 /** How many insertions, deletions, replacements and swaps of neighbours turn one word into the other. */
 function editDistance(from: string, to: string): number {
   let twoAbove: number[] = [];
-  let above = Array.from({ length: to.length + 1 }, (_, column) => column);
+  let above = [...Array(to.length + 1).keys()];
   for (let line = 0; line < from.length; line++) {
     const row = [line + 1];
     for (let column = 0; column < to.length; column++) {

@@ -1,6 +1,7 @@
 // The one place that knows which files a module is written as, and how one module names another.
 import { posix, relative, resolve } from "node:path";
 import type { GeneratedFile } from "../../base/files.js";
+import { Memo } from "../../base/memo.js";
 import type { Definition } from "../../model/types.js";
 import { identifierOf, modulePath } from "./names.js";
 import type { GenerateOptions } from "./options.js";
@@ -46,9 +47,12 @@ export function importSuffix(
   return importExtension === "none" ? "" : `.${importExtension}`;
 }
 
+const relativePaths = new Memo<string>();
+
 /** The specifier that leads from one module to another. Both are paths in the output, without extensions. */
 export function specifier(from: string, to: string, suffix: string): string {
-  return asRelative(posix.relative(`/${posix.dirname(from)}`, `/${to}`)) + suffix;
+  const folder = posix.dirname(from);
+  return relativePaths.get(`${folder}\n${to}`, () => asRelative(posix.relative(`/${folder}`, `/${to}`))) + suffix;
 }
 
 /** How a file in the working folder imports a kind that was generated into `out`. */

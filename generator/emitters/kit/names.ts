@@ -156,7 +156,7 @@ export class ModuleNames {
     if (parent.type.type !== "object") visit(parent.type, "", false);
     else {
       const holders = parent.type.fields.filter(
-        (field) => childTypes(field.type).length > 0 || field.type.type === "object",
+        (field) => field.type.type === "object" || childTypes(field.type).length > 0,
       );
       const uses = new Map<string, number>();
       for (const word of holders.map(({ name }) => pascalCase(name))) uses.set(word, (uses.get(word) ?? 0) + 1);

@@ -43,19 +43,19 @@ export function printFieldFacts(context: ModuleContext): string {
 function treeOf(type: Type, indent: string, context: ModuleContext, keys: string[] = []): string {
   if (keys.length === 0 && !HOLDERS.has(type.type)) return "";
   const { definition } = context;
-  const members: [key: string, type: string][] = [["~keys", unionOf(keys)]];
-  const inner = `${indent}  `;
   if (type.type === "list") return treeOf(type.items, indent, context, keysOf(type, definition));
-  if (type.type === "map") members.push(["~values", treeOf(type.values, inner, context)]);
+  const inner = `${indent}  `;
+  const lines: string[] = [];
+  const add = (key: string, text: string): void => {
+    if (text) lines.push(`${memberName(key)}: ${text}`);
+  };
+  add("~keys", unionOf(keys));
+  if (type.type === "map") add("~values", treeOf(type.values, inner, context));
   if (type.type === "object") {
-    members.push([
-      "~defaults",
-      unionOf(type.fields.filter((field) => isFilled(field, definition)).map(({ name }) => name)),
-    ]);
-    for (const field of type.fields)
-      if (HOLDERS.has(field.type.type)) members.push([field.name, treeOf(field.type, inner, context)]);
+    add("~defaults", unionOf(type.fields.filter((field) => isFilled(field, definition)).map(({ name }) => name)));
+    for (const field of type.fields) add(field.name, treeOf(field.type, inner, context));
   }
-  const lines = members.filter(([, text]) => text).map(([key, text]) => `${memberName(key)}: ${text}`);
+  if (lines.length === 0 && type.type !== "named") return "";
   const flat = `{ ${lines.join("; ")} }`;
   const fits = !flat.includes("\n") && indent.length + flat.length < LINE_WIDTH - 30;
   const own =

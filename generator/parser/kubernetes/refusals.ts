@@ -2,6 +2,7 @@
 import { ALL_PARTS } from "../../../runtime/all-parts.js";
 import { Compiler } from "../../../runtime/validate/reader.js";
 import { Run } from "../../../runtime/validate/run.js";
+import { Memo } from "../../base/memo.js";
 import { fieldOf } from "../../model/query.js";
 import type { Type } from "../../model/types.js";
 import { SchemaBuilder } from "../../tables/schema-builder.js";
@@ -59,7 +60,14 @@ function faultOf(type: Type): string | undefined {
   return key === undefined ? undefined : `is keyed by ${key}, which is neither required nor has a default`;
 }
 
+/** Every kind of a provider has the same few fields with defaults. */
+const verdicts = new Memo<boolean>();
+
 function fitsDefault(type: Type): boolean {
+  return verdicts.get(JSON.stringify(type), () => judgeDefault(type));
+}
+
+function judgeDefault(type: Type): boolean {
   const schema = new SchemaBuilder({ flavor: "custom", named: new Map() }, ALL_PARTS).of(type);
   const run = new Run("ignore", true);
   new Compiler("custom", ALL_PARTS, "pruned").readerOf(schema).read(type.default, run);
