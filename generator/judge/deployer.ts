@@ -11,6 +11,11 @@ export function deployerFaults({ manifest, definition }: Subject): Fault[] {
   return [issueAt("deployer", "Required", ["metadata", "namespace"], message)];
 }
 
+/** The events at which Argo CD or Helm creates an object. It is empty for all but hooks. */
+export function hookOf(manifest: Manifest): string {
+  return markOf(manifest, "argocd.argoproj.io/hook") || markOf(manifest, "helm.sh/hook");
+}
+
 /** Whether an object that cannot be updated is deleted and created again, as a hook always is. */
 export function isReplaceable(manifest: Manifest): boolean {
   const { build } = manifest;
@@ -19,8 +24,5 @@ export function isReplaceable(manifest: Manifest): boolean {
   if (build?.deployer === "flux") return mark("kustomize.toolkit.fluxcd.io/force").toLowerCase() === "enabled";
   if (build?.deployer !== "argo") return build?.isHelmRelease === true && mark("helm.sh/hook") !== "";
   const options = mark("argocd.argoproj.io/sync-options");
-  return (
-    (options.includes("Force=true") && options.includes("Replace=true")) ||
-    (mark("argocd.argoproj.io/hook") || mark("helm.sh/hook")) !== ""
-  );
+  return (options.includes("Force=true") && options.includes("Replace=true")) || hookOf(manifest) !== "";
 }

@@ -3,6 +3,7 @@ import { listAt, textAt } from "../base/values.js";
 import { repeatedKeys } from "../documents/repeats.js";
 import { groupOf } from "../manifests/read.js";
 import { isAppliedOnServer } from "./applying.js";
+import { hookOf } from "./deployer.js";
 import { issueAt, warningAt } from "./faults.js";
 import type { Fault, Subject } from "./types.js";
 import { containersOf } from "./workloads.js";
@@ -14,14 +15,11 @@ export class SeenObjects {
 
   /** Takes manifests in order. Twice in a build is an issue. A file may be meant as a list of examples, so there it is a warning. */
   check({ manifest }: Subject): Fault[] {
-    const { build, document, apiVersion, kind, namespace, name, object } = manifest;
+    const { build, document, apiVersion, kind, namespace, name } = manifest;
     if (this.group !== (build ?? document.file)) this.files.clear();
     this.group = build ?? document.file;
     // Hooks are never applied together with the other objects, nor with the hooks of another event.
-    const hook = ["helm.sh/hook", "argocd.argoproj.io/hook"].map((key) =>
-      textAt(object, "metadata", "annotations", key),
-    );
-    const key = JSON.stringify([groupOf(apiVersion), kind, namespace, name, hook]);
+    const key = JSON.stringify([groupOf(apiVersion), kind, namespace, name, hookOf(manifest)]);
     const first = name ? this.files.get(key) : undefined;
     this.files.set(key, first ?? document.file);
     if (first === undefined) return [];

@@ -1,9 +1,11 @@
+import { isEqual } from "../../runtime/apply/values.js";
 import { isObject } from "../../runtime/objects.js";
 import { groupBy, highestBy } from "../base/lists.js";
 import { mayShareCluster } from "../manifests/clusters.js";
 import { groupOf } from "../manifests/read.js";
 import type { Manifest } from "../manifests/types.js";
 import type { Definition } from "../model/types.js";
+import { hookOf } from "./deployer.js";
 
 /** The objects that are already in the cluster, which turn manifests into updates. */
 export class StoredObjects {
@@ -58,10 +60,14 @@ export class StoredObjects {
       : within(manifest.namespace).length > 0
         ? within(manifest.namespace)
         : fallback;
-    const old = highestBy(
+    const nearest = highestBy(
       candidates,
       (each) => (each.cluster?.name === manifest.cluster?.name ? 1000 : 0) + sharedEnd(each, manifest),
-    ).at(-1);
+    );
+    // One build or file may have an object twice, as hooks of two events are.
+    const likeness = (each: Manifest): number =>
+      2 * Number(isEqual(each.object, manifest.object)) + Number(hookOf(each) === hookOf(manifest));
+    const old = (nearest.length > 1 ? highestBy(nearest, likeness) : nearest).at(-1);
     if (old) this.paired.add(old);
     return old;
   }

@@ -2,7 +2,7 @@
 import { readdirSync } from "node:fs";
 import { join, relative, sep } from "node:path";
 import { cached } from "../base/lists.js";
-import { valueAt } from "../base/values.js";
+import { textAt, valueAt } from "../base/values.js";
 import type { Cluster, Manifest } from "./types.js";
 
 const HOLDS_CLUSTERS = /^(clusters|environments|envs|overlays)$/;
@@ -43,8 +43,18 @@ export class ClusterNames {
   }
 
   /** A cluster that an object names. Each differs from all others that are named by the same scheme. */
-  named(scheme: "argo" | "flux" | "kubeConfig", name: string): Cluster {
+  named(scheme: "name" | "server" | "flux" | "kubeConfig", name: string): Cluster {
     return { name, siblings: cached(this.namesByScheme, scheme, () => new Set<string>()).add(name) };
+  }
+
+  /** An Application's destination. A name and a server's URL may mean one cluster, but neither the one that Argo CD runs in. */
+  ofArgo({ object, cluster = { name: "in-cluster", siblings: new Set(["in-cluster"]) } }: Manifest): Cluster {
+    const scheme = textAt(object, "spec", "destination", "name") ? "name" : "server";
+    const destination = textAt(object, "spec", "destination", scheme);
+    if (!/^(in-cluster|https:\/\/kubernetes\.default\.svc.*)?$/.test(destination))
+      return this.named(scheme, destination);
+    for (const each of ["name", "server"] as const) this.named(each, cluster.name);
+    return cluster;
   }
 
   /** Where a Flux object deploys to: the cluster that it is in, unless its `kubeConfig` names another. */

@@ -113,13 +113,17 @@ async function differencesOf(old: Manifest, next: Manifest): Promise<FieldDiffer
   return differingFields(...(await comparable(old, next, true)));
 }
 
-/** The old object that is the same but for a random part of its name. It is taken out of `gone`. */
+/** The old object that is the same but for a random part of its name, be it a chart's or the server's. It is taken out of `gone`. */
 async function takeRenamed(manifest: Manifest, gone: Set<Manifest>): Promise<Manifest | undefined> {
-  const nameOf = async (each: Manifest): Promise<string> => textAt(await withRandomMarked(each), "metadata", "name");
+  const nameOf = async (each: Manifest): Promise<string> =>
+    each.name
+      ? textAt(await withRandomMarked(each), "metadata", "name")
+      : textAt(each.object, "metadata", "generateName");
   const placeOf = (each: Manifest): string =>
-    JSON.stringify([groupKindOf(each), each.namespace, each.template, each.cluster?.name]);
-  if (!manifest.renderings) return undefined;
-  for (const old of [...gone].filter((each) => each.renderings && placeOf(each) === placeOf(manifest))) {
+    JSON.stringify([groupKindOf(each), each.namespace, each.template, each.cluster?.name, each.build?.installer?.name]);
+  const isRandom = ({ name, renderings }: Manifest): boolean => !name || renderings !== undefined;
+  if (!isRandom(manifest)) return undefined;
+  for (const old of [...gone].filter((each) => isRandom(each) && placeOf(each) === placeOf(manifest))) {
     if ((await nameOf(old)) === (await nameOf(manifest)) && gone.delete(old)) return old;
   }
   return undefined;

@@ -87,12 +87,7 @@ async function deploy(
       outcomes: [{ status: "unsupported", cause: "Application with no path or chart", file: document.file }],
       consumed: [],
     };
-  const destination = textAt(object, "spec", "destination", "name") || textAt(object, "spec", "destination", "server");
-  const isOwnCluster = /^(in-cluster|https:\/\/kubernetes\.default\.svc.*)?$/.test(destination);
-  const own = application.cluster ?? { name: "in-cluster", siblings: new Set(["in-cluster"]) };
-  // The cluster that Argo CD runs in is named too, so that it differs from every other destination.
-  const named = context.clusters.named("argo", isOwnCluster ? own.name : destination);
-  const cluster = isOwnCluster ? own : named;
+  const cluster = context.clusters.ofArgo(application);
   const build = {
     name: titleOf(application),
     deployer: "argo" as const,

@@ -2,15 +2,14 @@
 import { hash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { setTimeout as pause } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
-import { fieldName, isObject } from "../../../runtime/objects.js";
+import { fieldName } from "../../../runtime/objects.js";
 import type { Path } from "../../../runtime/result.js";
 import { InputError } from "../../base/errors.js";
 import { cached } from "../../base/lists.js";
 import { leavesOf, textAt, valueAt } from "../../base/values.js";
 import type { Document } from "../../documents/index.js";
-import { documentsIn, readable } from "../../documents/text.js";
+import { documentsIn } from "../../documents/text.js";
 import { isTemplate, metadataOf, templatesMatch, type Chart } from "../../sources/helm/chart.js";
 import {
   filesForHelm,
@@ -40,6 +39,7 @@ import {
 import { expressionsIn } from "../variables/expressions.js";
 import { unknownValuesIn } from "../variables/index.js";
 import { digestOfChart, MAKES_SECRET, withDependencies, type ChartHome, type WholeChart } from "./charts.js";
+import { renderingsOf } from "./random.js";
 import { placeInTemplate } from "./templates.js";
 import { layerOfFile, originOfValue, traceValue, type ValuesLayer } from "./values.js";
 
@@ -64,9 +64,6 @@ export interface Release {
   capabilities?: { kubeVersion: string; apiVersions: string[] };
 }
 
-type Renderings = (index: number) => Promise<Record<string, unknown>[]>;
-
-const RANDOM = /\b(rand\w+|uuidv4|gen[A-Z]\w+|htpasswd|bcrypt|encryptAES|shuffle|now)\b/;
 const parsed = new WeakMap<HelmOutput, [template: string, document: Document | InputError][]>();
 const apiTests = new WeakMap<Chart, string>();
 
@@ -101,7 +98,14 @@ export async function renderRelease(release: Release, context: BuildContext): Pr
   if (error) return { outcomes: [{ reason: "Unreadable", error }], consumed };
   if (!(output instanceof Map))
     return { outcomes: await explain(release, { chart, absent }, output), consumed, isStale };
-  const renderings = templatesMatch(chart, RANDOM) ? renderingsOf(output, chart, render) : undefined;
+  const valuesIn = (each: HelmOutput | HelmComplaint): unknown[] =>
+    each instanceof Map ? documentsOf(each).map(([, document]) => "value" in document && document.value) : [];
+  const renderings = renderingsOf(
+    [chart],
+    release.values,
+    () => valuesIn(output),
+    () => render("again").then(valuesIn),
+  );
   const outcomes = outcomesOf(release, chart, output, renderings);
   if (context.options.offline && outwardSchemas(chart).length > 0)
     outcomes.push({ status: "unknowable", cause: "part of a values schema that is at a URL, with --offline" });
@@ -154,7 +158,12 @@ function documentsOf(output: HelmOutput): [template: string, document: Document 
   );
 }
 
-function outcomesOf(release: Release, chart: Chart, output: HelmOutput, renderings?: Renderings): Outcome[] {
+function outcomesOf(
+  release: Release,
+  chart: Chart,
+  output: HelmOutput,
+  renderings: ReturnType<typeof renderingsOf>,
+): Outcome[] {
   const { build, cluster, installer, home } = release;
   const secrets = joinSecrets(release.secrets, installer?.manifest.secrets);
   const values = layersOf(release);
@@ -203,7 +212,7 @@ function outcomesOf(release: Release, chart: Chart, output: HelmOutput, renderin
       trace,
       unknowns: unknownsIn(manifest, release),
       template,
-      renderings: renderings && (() => renderings(index)),
+      renderings: renderings(index),
     };
   });
   return [...outcomes.filter((outcome) => !isManifest(outcome)), ...withSecretsMarked(outcomes.filter(isManifest))];
@@ -226,23 +235,6 @@ function unknownsIn({ object }: Manifest, { placeholders = [], lacksValues }: Re
       : [];
   });
   return [...unknownValuesIn(object, (name) => names.has(name)), ...others];
-}
-
-/** Gives a document of a release as it was rendered, and as it comes out of a second run. */
-function renderingsOf(
-  first: HelmOutput,
-  chart: Chart,
-  render: (salt: string) => Promise<HelmOutput | HelmComplaint>,
-): Renderings {
-  const renderedAt = Date.now();
-  return async (index) => {
-    if (templatesMatch(chart, /\{\{[^}]*\bnow\b/)) await pause(Math.max(0, renderedAt + 1000 - Date.now()));
-    const second = await render("again");
-    if (!(second instanceof Map) || documentsOf(second).length !== documentsOf(first).length) return [];
-    return readable([first, second].flatMap((output) => documentsOf(output)[index]?.[1] ?? []))
-      .map(({ value }) => value)
-      .filter(isObject);
-  };
 }
 
 /** A packed or fetched chart's files are none that the user can open. */

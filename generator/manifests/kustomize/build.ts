@@ -3,8 +3,11 @@ import { dirname } from "node:path";
 import { InputError } from "../../base/errors.js";
 import { textAt, valueAt } from "../../base/values.js";
 import { readable } from "../../documents/text.js";
+import { templatesMatch } from "../../sources/helm/chart.js";
 import { MissingProgramError } from "../../sources/program.js";
 import type { BuildContext, JobResult } from "../deployer.js";
+import { MAKES_SECRET } from "../helm/charts.js";
+import { renderingsOf } from "../helm/random.js";
 import { traceValue } from "../helm/values.js";
 import { failureAt } from "../origins.js";
 import { withObject } from "../read.js";
@@ -54,8 +57,8 @@ export function buildTarget(
       target,
       chartEntriesOf(target).flatMap(({ folders }) => folders),
     );
-    const charts = await stageCharts(target, staged, cluster, context);
-    const output = await runKustomize(staged, charts.flags, file, context).catch((error: unknown) => {
+    const { charts, flags, values } = await stageCharts(target, staged, cluster, context);
+    const output = await runKustomize(staged, flags, file, context).catch((error: unknown) => {
       if (error instanceof MissingProgramError) return undefined;
       throw error;
     });
@@ -66,7 +69,8 @@ export function buildTarget(
       });
       return { outcomes: [{ reason: "Unavailable", error }], consumed: [] };
     }
-    const isSecret = charts.holdSecret || holdsSecret(target);
+    const makesSecret = charts.some((chart) => templatesMatch(chart, MAKES_SECRET));
+    const isSecret = makesSecret || holdsSecret(target);
     if (typeof output !== "string") {
       if (output.needsPlugin) return leave("unsupported", "needs a kustomize plugin");
       if (!remote || !output.isDownloadFailure)
@@ -79,12 +83,23 @@ export function buildTarget(
     const { printed, others } = readOutput(output, file);
     const objects = printed.map(({ manifest }) => manifest.object);
     const secrets = joinSecrets(edit?.installer.secrets, isSecret ? copiedSecrets(target, objects) : undefined);
-    const manifests = printed.map(({ manifest, place }): Manifest => {
+    const again = async (): Promise<unknown[]> => {
+      // One more file keeps the first run's answer from being given again.
+      const second = await runKustomize(
+        { ...staged, files: new Map(staged.files).set("again", "") },
+        flags,
+        file,
+        context,
+      );
+      return typeof second === "string" ? readOutput(second, file).printed.map(({ manifest }) => manifest.object) : [];
+    };
+    const renderings = renderingsOf(charts, values, () => objects, again);
+    const manifests = printed.map(({ manifest, place }, index): Manifest => {
       const origin = place === undefined ? likelyOrigin(manifest, target) : staged.realPaths.get(place);
       const trace: Manifest["trace"] & object = (field) => {
         const isFromChart = origin && target.layers.some((layer) => layer.file === origin);
         return (
-          (isFromChart && traceValue(manifest, field, charts.values)) ||
+          (isFromChart && traceValue(manifest, field, values)) ||
           traceField({ document: manifest.document, origin }, target, field)
         );
       };
@@ -94,10 +109,11 @@ export function buildTarget(
         cluster,
         trace,
         secrets,
+        renderings: renderings(index),
       };
     });
     return {
-      outcomes: [...emptyFilesOf(target), ...others, ...(charts.holdSecret ? withSecretsMarked(manifests) : manifests)],
+      outcomes: [...emptyFilesOf(target), ...others, ...(makesSecret ? withSecretsMarked(manifests) : manifests)],
       consumed: [...filesOf(target), ...chartFilesOf(target)],
     };
   });

@@ -2,10 +2,10 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { startsWith, textAt, valueAt } from "../../base/values.js";
-import { templatesMatch } from "../../sources/helm/chart.js";
+import type { Chart } from "../../sources/helm/chart.js";
 import { filesForHelm } from "../../sources/helm/program.js";
 import type { BuildContext } from "../deployer.js";
-import { MAKES_SECRET, openLocalChart, withDependencies } from "../helm/charts.js";
+import { openLocalChart, withDependencies } from "../helm/charts.js";
 import { layerOfFile, type ValuesLayer } from "../helm/values.js";
 import { failureIn } from "../origins.js";
 import { realPath } from "../paths.js";
@@ -50,10 +50,10 @@ export async function stageCharts(
   staged: StagedBuild,
   cluster: Cluster | undefined,
   context: BuildContext,
-): Promise<{ flags: string[]; values: ValuesLayer[]; holdSecret: boolean }> {
+): Promise<{ flags: string[]; values: ValuesLayer[]; charts: Chart[] }> {
   const { repository } = target;
   const entries = chartEntriesOf(target);
-  if (entries.length === 0) return { flags: [], values: [], holdSecret: false };
+  if (entries.length === 0) return { flags: [], values: [], charts: [] };
   const capabilities = context.capabilities({ cluster });
   const charts = entries.map(async ({ origin: { document, path }, folders }) => {
     const holder = withObject({ document }, { kind: "kustomization", ...(document.value as object) });
@@ -109,6 +109,6 @@ export async function stageCharts(
   return {
     flags,
     values,
-    holdSecret: (await Promise.all(charts)).some((chart) => templatesMatch(chart, MAKES_SECRET)),
+    charts: await Promise.all(charts),
   };
 }

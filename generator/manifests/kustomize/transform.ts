@@ -46,7 +46,9 @@ export async function transform(
   });
   if (typeof output !== "string") {
     const isSecret = installer.secrets ?? manifests.some(({ kind, secrets }) => kind === "Secret" || secrets);
-    const cause = isSecret ? "what kustomize says is hidden, as the release holds a Secret" : output.text;
+    const hidden =
+      "what kustomize says is hidden, as the release holds a Secret; to see it, run kustomize with these patches on what helm template gives";
+    const cause = isSecret ? hidden : output.text;
     throw new JobEnd(failureIn(installer, settings, `the post-renderer of ${titleOf(installer)} fails: ${cause}`));
   }
   return readOutput(output, installer.document.file).printed.map(({ manifest: { object }, place }) => {

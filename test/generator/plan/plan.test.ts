@@ -62,6 +62,20 @@ test("each overlay is compared with itself, and a new one replaces nothing", asy
   expect((await planOf(both, east)).changes).toMatchObject([{ action: "delete", file: expect.stringMatching(/west/) }]);
 });
 
+test("namesakes, and objects that the server names, are each compared with themselves", async () => {
+  const files = (a) => ({
+    "a.yaml": [
+      ...["pre-install", "pre-upgrade"].map((hook) => annotated(map("hook", { a }), { "helm.sh/hook": hook })),
+      ...["1", "2"].map((each) => map("example", { each })),
+      { ...map("", { a }), metadata: { generateName: "m-" } },
+    ],
+  });
+  expect((await planOf(files("1"), files("1"))).listed).toEqual([]);
+  expect((await planOf(files("1"), files("2"))).listed).toEqual(
+    ["hook", "hook", ""].map((name) => `update ConfigMap ${name} data.a`),
+  );
+});
+
 test("an object in another namespace is another object", async () => {
   expect(
     (await planOf({ "a.yaml": inNamespace(map("m"), "a") }, { "a.yaml": inNamespace(map("m"), "b") })).listed,

@@ -90,6 +90,23 @@ metadata: { name: "job-{{ randAlphaNum 8 | lower }}" }
   });
 });
 
+test("what `helmCharts`, or a value that is run as a template, make at random is no change", async () => {
+  const withData = (a) =>
+    chart("k/charts/shop", {
+      "a.yaml": `{ apiVersion: v1, kind: ConfigMap, metadata: { name: m }, data: { a: {{ ${a} | quote }}, b: {{ .Values.b }} } }`,
+    });
+  const built = (b) => ({
+    ...withData("randAlpha 9"),
+    "k/kustomization.yaml": { helmCharts: [{ name: "shop", releaseName: "shop", valuesInline: { b } }] },
+  });
+  const released = (b) => ({
+    ...withData("tpl .Values.a ."),
+    "hr.yaml": helmRelease("shop", "k/charts/shop", { values: { a: "{{ randAlpha 9 }}", b } }),
+  });
+  for (const files of [built, released])
+    expect((await planOf(files("one"), files("two"))).listed.at(-1)).toBe("update ConfigMap m data.b");
+});
+
 describe("a deployer", () => {
   const underFlux = (objects, spec) => ({
     "ks.yaml": flux("apps", "./apps", { targetNamespace: "shop", ...spec }),

@@ -123,3 +123,16 @@ test.each([
   const { changes } = await planOf(files("a"), files("a", "b"));
   expect(changes.map((change) => change.consequence)).toEqual([consequence]);
 });
+
+test("naming an Application's cluster another way moves nothing", async () => {
+  const server = { server: "https://east.example", namespace: "shop" };
+  const files = (destination) => ({
+    "apps.yaml": [
+      application("a", { path: "a" }, { destination }),
+      application("b", { path: "b" }, { destination: server }),
+    ],
+    "a/a.yaml": CLAIM,
+    "b/m.yaml": MAP,
+  });
+  expect(await destroysClaim(files(server), files({ name: "east", namespace: "shop" }))).toBeUndefined();
+});
