@@ -46,6 +46,11 @@ export function groupKindOf({ apiVersion, kind }: Manifest): string {
   return `${groupOf(apiVersion)}/${kind}`;
 }
 
+/** What tells an object from the others of its cluster. */
+export function idOf(manifest: Manifest): string {
+  return `${groupKindOf(manifest)} ${manifest.namespace}/${manifest.name}`;
+}
+
 /** An annotation, or else a label, by which an object steers its deployer. */
 export function markOf({ object }: Manifest, key: string): string {
   return textAt(object, "metadata", "annotations", key) || textAt(object, "metadata", "labels", key);

@@ -3,7 +3,7 @@ import { relative } from "node:path";
 import { fingerprint } from "../../runtime/objects.js";
 import { append, cached, highestBy } from "../base/lists.js";
 import type { BuildContext, Deployer, Job, JobResult } from "./deployer.js";
-import { groupKindOf } from "./read.js";
+import { groupKindOf, idOf } from "./read.js";
 import type { Repository } from "./repository.js";
 import { isManifest, type Manifest, type Outcome } from "./types.js";
 
@@ -19,7 +19,7 @@ interface Task {
   /** What its objects install. */
   children: Task[];
   /** The installers that led to it, its own among them. */
-  lineage: string[];
+  lineage: Manifest[];
 }
 
 /** An installer as a file has it. A build that reads the file may yet change it. */
@@ -174,7 +174,7 @@ export class Schedule {
     const wave = new Set<Task>();
     this.waiting = this.waiting.filter(({ parent, raw }) => {
       const [installer] = finished(parent, [raw]).filter(isManifest);
-      if (!installer || parent.lineage.includes(identityOf(installer))) return false;
+      if (!installer || parent.lineage.some((each) => isSameInstaller(each, installer))) return false;
       const key = fingerprint([installer.object, installer.namespace, installer.cluster?.name]);
       const task = this.byInstaller.get(key) ?? this.taskFor(installer, parent);
       if (!task.result && !isReady(task)) return true;
@@ -200,7 +200,7 @@ export class Schedule {
       installer,
       entry,
       children: [],
-      lineage: [...above, identityOf(installer)],
+      lineage: [...above, installer],
     };
   }
 
@@ -254,6 +254,7 @@ function finished({ result }: Task, manifests: Manifest[]): Outcome[] {
   return result?.finish?.(manifests) ?? manifests;
 }
 
-function identityOf(installer: Manifest): string {
-  return `${groupKindOf(installer)} ${installer.namespace}/${installer.name} ${installer.cluster?.name}`;
+/** One that applies itself may have been given its cluster only by its own build. */
+function isSameInstaller(a: Manifest, b: Manifest): boolean {
+  return idOf(a) === idOf(b) && (a.document.file === b.document.file || a.cluster?.name === b.cluster?.name);
 }

@@ -2,7 +2,7 @@
 import { groupBy, highestBy } from "../base/lists.js";
 import { listAt, textAt, valueAt } from "../base/values.js";
 import { mayShareCluster } from "../manifests/clusters.js";
-import { groupKindOf, markOf } from "../manifests/read.js";
+import { idOf, markOf } from "../manifests/read.js";
 import { releaseNameOf } from "../manifests/release-names.js";
 import type { Manifest } from "../manifests/types.js";
 
@@ -83,10 +83,6 @@ export function isInstalledOnce(manifest: Manifest): boolean {
 
 function isFromCrdsFolder({ template = "" }: Manifest): boolean {
   return /^(charts\/[^/]+\/)*crds\//.test(template);
-}
-
-function idOf(manifest: Manifest): string {
-  return `${groupKindOf(manifest)} ${manifest.namespace}/${manifest.name}`;
 }
 
 /** Flux uninstalls a release, and installs another, when any of these changes. */

@@ -41,7 +41,7 @@ export function redactor(
       .replace(/(?<=[:=] *["']?)[^\s"',]{6,}/g, (word) => (isPart(word) ? HIDDEN : word));
   const shownLeaf = (leaf: unknown, path: Path): unknown => {
     if (leaf === null || typeof leaf === "boolean") return leaf;
-    if (CREDENTIAL_KEY.test(String(path.at(-1))) || isPart(String(leaf))) return HIDDEN;
+    if (CREDENTIAL_KEY.test(String(path.at(-1))) || isPart(`${leaf as string}`)) return HIDDEN;
     return typeof leaf === "string" ? shownText(leaf) : leaf;
   };
 

@@ -2,6 +2,7 @@
 import { existsSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
 import { once } from "../../runtime/once.js";
+import { InputError } from "../base/errors.js";
 import { withDeployed, type Deployed, type Side } from "../manifests/deployed.js";
 import { realPath } from "../manifests/paths.js";
 import { isManifest, type Manifest, type Outcome } from "../manifests/types.js";
@@ -36,6 +37,11 @@ async function oldSides(inputs: string[], settings: Settings): Promise<Side[]> {
   const sides: Side[] = [];
   for (const input of old) {
     const location = input.startsWith("!") ? undefined : parseLocation(input, cwd);
+    if (location?.type === "path" && !existsSync(resolve(cwd, location.path)))
+      throw new InputError("no such file or folder", {
+        file: input,
+        hint: `Check the path. A git ref is written git:${input}.`,
+      });
     if (location?.type !== "revision" || location.path) {
       others.push(input);
       continue;

@@ -10,7 +10,7 @@ import { kustomizationIn } from "../kustomize/kustomization.js";
 import { filesOf } from "../kustomize/target.js";
 import { failureIn, originOf, titleOf } from "../origins.js";
 import { realPath, typeOfPath } from "../paths.js";
-import { groupKindOf, outcomeOf, withObject } from "../read.js";
+import { idOf, outcomeOf, withObject } from "../read.js";
 import { JobEnd, seenFrom, unchecked, untilEnd } from "../remote.js";
 import type { Repository } from "../repository.js";
 import { asDecrypted } from "../sops.js";
@@ -102,7 +102,6 @@ async function deploy(
   );
 
   // Of several sources that give one object, the last wins.
-  const idOf = (manifest: Manifest): string => `${groupKindOf(manifest)} ${manifest.namespace}/${manifest.name}`;
   const lastSource = new Map(
     results.flatMap(({ outcomes }, index) => outcomes.filter(isManifest).map((each) => [idOf(each), index] as const)),
   );

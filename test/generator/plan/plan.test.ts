@@ -189,7 +189,7 @@ test.each([
   ["plan old --old old --fail-on destroy", 0, /^No changes\./],
   ["plan emptied --old old", 0, /2 to delete/],
   ["plan new", 2, /--old/],
-  ["plan new --old nowhere", 2, /nowhere/],
+  ["plan new --old origin/main", 2, /git:origin\/main/],
 ])("`%s` exits %i", (args, status, output) => {
   const cwd = scratch(
     asFiles({

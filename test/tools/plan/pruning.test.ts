@@ -136,3 +136,11 @@ test("naming an Application's cluster another way moves nothing", async () => {
   });
   expect(await destroysClaim(files(server), files({ name: "east", namespace: "shop" }))).toBeUndefined();
 });
+
+test.each([
+  ["An Application", application("root", { path: "root" })],
+  ["A Flux Kustomization", inNamespace(flux("flux-system", "./root"), "flux-system")],
+])("%s that applies its own folder gives each object once", async (_, root) => {
+  const before = { "root/root.yaml": root };
+  expect((await planOf(before, { ...before, "root/m.yaml": MAP })).listed).toEqual(["create ConfigMap m"]);
+});
