@@ -57,12 +57,14 @@ function blockOf(value: unknown): string {
     .replace(/^ {2}/gm, "");
 }
 
-/** Such as `1 to create, 0 to update, 2 to delete, 1 of which destroys something.` */
-export function countChanges({ changes }: Pick<Plan, "changes">): string {
-  if (changes.length === 0) return "No changes.";
+/** Such as `1 to create, 0 to update, 2 to delete; 1 change destroys something.` */
+export function countChanges({ changes, account }: Pick<Plan, "changes" | "account">): string {
+  const isPartial = account.unreadable + account.failedBuilds + account.unavailable > 0;
+  const caveat = isPartial ? " in what could be read and built" : "";
+  if (changes.length === 0) return `No changes${caveat}.`;
   const counts = ["create", "update", "delete"].map(
     (wanted) => `${changes.filter(({ action }) => action === wanted).length} to ${wanted}`,
   );
   const destructive = changes.filter(({ destroys }) => destroys).length;
-  return `${counts.join(", ")}${destructive > 0 ? `; ${count(destructive, "change destroys", "changes destroy")} something` : ""}.`;
+  return `${counts.join(", ")}${caveat}${destructive > 0 ? `; ${count(destructive, "change destroys", "changes destroy")} something` : ""}.`;
 }

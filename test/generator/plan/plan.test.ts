@@ -46,11 +46,12 @@ test("an object that stays as it is fails the plan when its new CRD refuses it",
 });
 
 test("a file that cannot be read deletes nothing, and that is said", async () => {
-  const { listed, summary, exitCode } = await planOf(
+  const { listed, summary, exitCode, reports } = await planOf(
     { "a.yaml": named("v1", "Namespace", "a"), "b.yaml": map("b") },
     { "a.yaml": "a: [", "b.yaml": map("b") },
   );
   expect([listed, exitCode]).toEqual([[], 2]);
+  expect(reports[2]).toContain("No changes in what could be read and built.");
   expect(summary).toContain("old object that a failed or unchecked build may still deploy (1)");
 });
 
