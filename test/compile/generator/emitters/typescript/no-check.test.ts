@@ -2,7 +2,7 @@ import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "@jest/globals";
 import { generatedProject, typeErrors } from "../../../../support/program.js";
-import { readTree, ROOT, run, writeFiles } from "../../../../support/project.js";
+import { crdGen, readTree, ROOT, run, writeFiles } from "../../../../support/project.js";
 
 const KIND = "generated/core/v1/ConfigMap.ts";
 const COMPILERS = ["typescript-oldest", "typescript", "typescript-newest"];
@@ -46,4 +46,13 @@ test.each(["es5", "es2015"])("the target %s, for which the code would be transla
 test("imports that the project cannot resolve are an error", () => {
   const folder = project("--import-extension", "none");
   expect(filesWithErrors(folder, "typescript-newest")).toContain("generated/core/v1/index.ts");
+});
+
+test("what convert writes is the user's to edit, and is checked", () => {
+  const folder = project();
+  const input = "{ apiVersion: v1, kind: ConfigMap, metadata: { name: a } }";
+  const { stdout } = crdGen(["convert", "-", "--import-from", "./generated"], { cwd: folder, input });
+  writeFiles(folder, { "converted.ts": `${stdout}export const fault: number = "";\n` });
+  expect(stdout).toContain("ConfigMap.");
+  expect(filesWithErrors(folder, "typescript-newest")).toEqual(["converted.ts"]);
 });
