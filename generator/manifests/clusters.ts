@@ -7,8 +7,9 @@ import type { Cluster, Manifest } from "./types.js";
 
 const HOLDS_CLUSTERS = /^(clusters|environments|envs|overlays)$/;
 const SHARED = /^(_.*|bases?|common|shared|components|templates|all|default|flux-system)$/;
-const ENVIRONMENT =
-  /(^|[-_.])(prod|production|preprod|stag(e|ing)|dev|development|test|testing|qa|uat|live|sandbox|integration)\d*($|[-_.])/;
+const STAGES = "(prod|production|preprod|stag(e|ing)|dev|development|test|testing|qa|uat|live|sandbox|integration)\\d*";
+const ENVIRONMENT = new RegExp(`(^|[-_.])${STAGES}($|[-_.])`);
+const ENVIRONMENT_ALONE = new RegExp(`^${STAGES}$`);
 
 /** Whether two objects may be in one cluster. Only those that are known to be in different ones are not. */
 export function mayShareCluster(
@@ -28,17 +29,18 @@ export class ClusterNames {
   ofFolder(folder: string, top: string): Cluster | undefined {
     return cached(this.byFolder, folder, () => {
       const steps = relative(top, folder).split(sep);
-      const isCluster = (name: string, index: number): boolean =>
-        HOLDS_CLUSTERS.test(steps[index - 1] ?? "") ? !SHARED.test(name) : ENVIRONMENT.test(name);
-      const index = steps.includes("..") ? -1 : steps.findIndex(isCluster);
-      if (index === -1) return undefined;
-      const beside = readdirSync(join(top, ...steps.slice(0, index)), { withFileTypes: true }).filter((entry) =>
-        entry.isDirectory(),
-      );
-      return {
-        name: steps[index] ?? "",
-        siblings: new Set(beside.map(({ name }) => name).filter((name) => isCluster(name, index))),
-      };
+      for (const [index, name] of steps.includes("..") ? [] : steps.entries()) {
+        const isHeld = HOLDS_CLUSTERS.test(steps[index - 1] ?? "");
+        if (isHeld ? SHARED.test(name) : !ENVIRONMENT.test(name)) continue;
+        const beside = readdirSync(join(top, ...steps.slice(0, index)), { withFileTypes: true })
+          .filter((entry) => entry.isDirectory() && !entry.name.startsWith(".") && !SHARED.test(entry.name))
+          .map((entry) => entry.name);
+        // Among apps, `dev-portal` is one more app.
+        const areClusters = isHeld || beside.every((each) => ENVIRONMENT.test(each));
+        const siblings = new Set(beside.filter((each) => areClusters || ENVIRONMENT_ALONE.test(each)));
+        if (siblings.has(name)) return { name, siblings };
+      }
+      return undefined;
     });
   }
 
