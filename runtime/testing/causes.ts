@@ -6,7 +6,8 @@ import type { Issue, Path, Warning } from "../result.js";
 import { nodeOf, type SchemaNode } from "../schema.js";
 import type { KindTable } from "../table.js";
 import { schemaOfKey } from "../validate/keywords.js";
-import { type RunFinding, Run } from "../validate/run.js";
+import { type Demand, type RunFinding, Run } from "../validate/run.js";
+import { builtinCauses } from "./builtin-causes.js";
 import { metadataWording } from "./metadata-wording.js";
 import { type ClusterObject, valueAt } from "./objects.js";
 import type { StatusCause } from "./refusals.js";
@@ -28,27 +29,31 @@ export interface Refused {
   isStatus: boolean;
 }
 
+interface Marks {
+  isOfRule?: boolean;
+  demand?: Demand | undefined;
+}
+
+export type MarkedIssue = Issue & Marks;
+
 /** Tells the issues of rules from the others, since the validator runs more rules than the server would. */
 export class RuleMarkingRun extends Run {
-  override publish(finding: RunFinding): Warning & { isOfRule: boolean } {
-    return { ...super.publish(finding), isOfRule: finding.source !== undefined };
+  override publish(finding: RunFinding): Warning & Marks {
+    return { ...super.publish(finding), isOfRule: finding.source !== undefined, demand: finding.demand };
   }
 }
 
-export function causesOf(refused: Refused, found: (Issue & { isOfRule?: boolean })[]): StatusCause[] {
+export function causesOf(refused: Refused, found: MarkedIssue[]): StatusCause[] {
   const { table, object, old } = refused;
-  const isBlocked = !table.builtin && found.some(({ reason, isOfRule }) => !isOfRule && BLOCKS_RULES.includes(reason));
+  if (table.builtin) return builtinCauses(refused, found, (issue) => causeOf(refused, issue));
+  const isBlocked = found.some(({ reason, isOfRule }) => !isOfRule && BLOCKS_RULES.includes(reason));
   const issues = isBlocked ? found.filter(({ isOfRule }) => !isOfRule) : found;
   // An update has its metadata checked once as it stands, and twice as a change.
   const repeated = (old ? issues : []).flatMap((issue) => {
     if (/^metadata\.(labels|annotations)$/.test(issue.field)) return [issue, issue];
     return issue.field === "metadata.finalizers" && issue.reason === "Forbidden" ? issue : [];
   });
-  const causes = [...repeated, ...issues].map((issue) => ({
-    reason: `FieldValue${issue.reason === "UnknownField" ? "Invalid" : issue.reason}`,
-    message: wordingOf(refused, issue),
-    field: issue.field || "<nil>",
-  }));
+  const causes = [...repeated, ...issues].map((issue) => causeOf(refused, issue));
   // The scale subresource's own check comes after the schema's, and names its field otherwise.
   for (const path of table.scale ? [table.scale.specReplicasPath, table.scale.statusReplicasPath] : []) {
     const value = valueAt(object, path) ?? null;
@@ -62,6 +67,14 @@ export function causesOf(refused: Refused, found: (Issue & { isOfRule?: boolean 
     else Object.assign(here.at(-1) ?? {}, cause);
   }
   return isBlocked && hasRules(nodeOf(table.schema)) ? [...causes, RULES_SKIPPED] : causes;
+}
+
+function causeOf(refused: Refused, issue: Issue): Required<StatusCause> {
+  return {
+    reason: `FieldValue${issue.reason === "UnknownField" ? "Invalid" : issue.reason}`,
+    message: wordingOf(refused, issue),
+    field: issue.field || "<nil>",
+  };
 }
 
 export function nullIssues(table: KindTable, path: Path): Issue[] {

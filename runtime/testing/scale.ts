@@ -57,7 +57,7 @@ export function serveScale(exchange: Exchange, verb: string): Reply {
     throw invalid(SCALE, name, [{ reason: "FieldValueInvalid", message, field: "spec.replicas" }]);
   }
 
-  const after = ownersOf(managersOf(sent), inView).map((owner) => ({
+  const after = ownersOf(managersOf(sent), inView).map((owner): Manager => ({
     ...owner,
     apiVersion: kind.apiVersion,
     time: undefined,

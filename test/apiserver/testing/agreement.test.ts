@@ -11,7 +11,8 @@ import { startApiServer } from "../../support/apiserver.js";
 import { examplesOf } from "../../support/builtin.js";
 import { FIXTURES } from "../../support/project.js";
 import { differencesOf } from "./compare.js";
-import { KINDS, lifeOf, sequenceOf } from "./sequences.js";
+import { MISTAKES, mistakesOf } from "./mistakes.js";
+import { KINDS, lifeOf, sequenceOf, writesOf } from "./sequences.js";
 
 const COUNT = Number(process.env.CRD_GEN_SEQUENCES ?? 100);
 const SEED = Number(process.env.CRD_GEN_SEED ?? 1);
@@ -51,12 +52,8 @@ test("99% of seeded sequences get the same answers", async () => {
   const tables = Object.fromEntries(KINDS.map((kind) => [kind, tableOf(kind)]));
   const results = await compareAll(Array.from({ length: COUNT }, (_, index) => sequenceOf(SEED + index, tables)));
   const failures = differing(results);
-  const reworded = results.filter(({ difference, wordings }) => !difference && wordings.length > 0);
   if (process.env.CRD_GEN_SEQUENCES) {
-    console.log(
-      `Of ${COUNT}, ${failures.length} differ, and ${reworded.length} more only in why a built-in kind is invalid.`,
-      ...failures.map((text) => `\n${text}`),
-    );
+    console.log(`Of ${COUNT}, ${failures.length} differ.`, ...failures.map((text) => `\n${text}`));
   }
   expect(failures.length > COUNT / 100 ? failures : []).toEqual([]);
   const codes = new Set(results.flatMap(({ requests }) => requests.map(({ code }) => code)));
@@ -77,3 +74,15 @@ test("an object of each built-in kind has the same life", async () => {
   expect(lives.length).toBeGreaterThan(40);
   expect(differing(await compareAll(lives))).toEqual([]);
 });
+
+test("common mistakes in built-in kinds are refused in the same words", async () => {
+  const writes = Object.keys(MISTAKES).flatMap((kind) => {
+    const table = tableOf(kind);
+    return mistakesOf(kind, apiVersionOf(table)).map((bodies, index) =>
+      writesOf(`${table.plural}-${index}`, bodies, table),
+    );
+  });
+  const results = await compareAll(writes);
+  expect(differing(results)).toEqual([]);
+  expect(results.filter(({ requests }) => requests.at(-1).code !== 422)).toEqual([]);
+}, 600_000);

@@ -33,12 +33,6 @@ export function normalized(value, key = "") {
   return object;
 }
 
-/** Leaves out how the checks of a built-in kind explain a refusal, which the validator does in its own words. */
-function unworded({ code, body }, { builtin, kind }) {
-  if (!builtin || body.reason !== "Invalid" || body.details?.kind !== kind) return { code, body };
-  return { code, body: { ...body, message: "", details: { ...body.details, causes: [] } } };
-}
-
 /** Where two values differ, with what each has there. */
 function placesOf(expected, actual, at = "") {
   if (isDeepStrictEqual(expected, actual)) return [];
@@ -47,7 +41,7 @@ function placesOf(expected, actual, at = "") {
   return Object.keys({ ...expected, ...actual }).flatMap((key) => placesOf(expected[key], actual[key], `${at}.${key}`));
 }
 
-/** The first answer that differs in more than a refusal's wording, and those before it that differ only in that. */
+/** The first answer that differs. */
 export async function differencesOf({ table, namespace, collection, steps }, server) {
   const cluster = createTestCluster({ kinds: [{ "~table": () => table }] });
   const real = async (method, url, body, contentType) => {
@@ -63,7 +57,7 @@ export async function differencesOf({ table, namespace, collection, steps }, ser
   await inMemory("POST", "/api/v1/namespaces", { metadata: { name: namespace } });
   await real("POST", "/api/v1/namespaces", { metadata: { name: namespace } });
 
-  const found = { namespace, kind: table.kind, requests: [], wordings: [], difference: undefined };
+  const found = { namespace, kind: table.kind, requests: [], difference: undefined };
   for (const step of steps) {
     const results = [];
     for (const send of sides) {
@@ -79,9 +73,7 @@ export async function differencesOf({ table, namespace, collection, steps }, ser
     for (const part of ["before", "answer"]) {
       const [expected, actual] = results.map((result) => normalized(result[part]));
       if (isDeepStrictEqual(expected, actual)) continue;
-      if (!isDeepStrictEqual(unworded(expected, table), unworded(actual, table)))
-        return { ...found, difference: { part, places: placesOf(expected, actual).slice(0, 5) } };
-      found.wordings.push(results.map((result) => result[part].body.message));
+      return { ...found, difference: { part, places: placesOf(expected, actual).slice(0, 5) } };
     }
   }
   return found;

@@ -68,6 +68,19 @@ export function lifeOf(namespace, example, table) {
   return { ...place, steps: requests.map((request) => ({ path, request: () => request })) };
 }
 
+/** Creates the first object, and replaces it with each of the others. */
+export function writesOf(namespace, bodies, table) {
+  const place = placeOf(table, namespace);
+  const path = `${place.collection}/${bodies[0].metadata.name}`;
+  const query = { fieldManager: "first" };
+  const steps = bodies.map((body, index) => ({
+    path,
+    request: () =>
+      index ? { method: "PUT", path, query, body } : { method: "POST", path: place.collection, query, body },
+  }));
+  return { ...place, steps };
+}
+
 function requestOf(seed, index, { table, apiVersion, namespace, collection, name, constant }, current) {
   const random = Object.assign(new Random(seed), { constant });
   const { bodies, metadata, pick, maybe, rarely } = samplesOf(random);
@@ -156,7 +169,7 @@ function requestOf(seed, index, { table, apiVersion, namespace, collection, name
   const strategic = () => {
     const part = partOf(object);
     const containers = part.spec?.template?.spec?.containers;
-    const directive = containers && random.next();
+    const directive = containers ? random.next() : 1;
     if (directive < 0.3) containers.unshift(pick({ name: "logs", $patch: "delete" }, { $patch: "replace" }));
     else if (directive < 0.5)
       part.spec.template.spec["$setElementOrder/containers"] = containers.map(({ name }) => ({ name }));
