@@ -12,7 +12,7 @@ import type { Field, FieldRule } from "./field.js";
 
 /** A form of text, and how to describe it after "must be". */
 export interface Form {
-  test(text: string): boolean;
+  test: (text: string) => boolean;
   description: string;
 }
 

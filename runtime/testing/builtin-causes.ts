@@ -22,7 +22,6 @@ const METADATA_CHECKS: { [kind: string]: number } = {
   ConfigMap: 4,
   Secret: 4,
   ServiceAccount: 4,
-  Role: 4,
   Role: 5,
   Ingress: 4,
   Job: 4,

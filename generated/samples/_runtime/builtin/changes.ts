@@ -41,7 +41,7 @@ export function hasChanged(field: Field): boolean {
 }
 
 export function frozen(field: Field): void {
-  if (hasChanged(field)) field.fail("field is immutable");
+  if (hasChanged(field)) field.fail("field is immutable", "Invalid", "frozen");
 }
 
 export function frozenOnceSet(field: Field): void {

@@ -3,7 +3,7 @@
 
 import { getOwn, isObject, setOwn, type PlainObject } from "../objects.js";
 import type { Path, Warning } from "../result.js";
-import type { RunFinding, Run } from "../validate/run.js";
+import type { Demand, RunFinding, Run } from "../validate/run.js";
 
 /**
  * What a value must be. A function is called whether the value is there or not, a list applies its rules in order,
@@ -153,14 +153,14 @@ export class Field {
     return findings.slice(start).filter(({ stage }) => stage !== "warning");
   }
 
-  fail(message: string, reason: Warning["reason"] = "Invalid"): void {
-    const finding = { stage: "object", reason, message, path: this.path, below: 0 } as const;
+  fail(message: string, reason: Warning["reason"] = "Invalid", demand?: Demand): void {
+    const finding = { stage: "object", reason, message, path: this.path, below: 0, demand } as const;
     this.subject.run.findings.push(this.#isEntry ? { ...finding, unnamedStep: 1 } : finding);
   }
 
   /** Fails, and shows the value. */
-  reject(demand: string, reason?: Warning["reason"]): void {
-    this.fail(demand + (this.isSet ? this.subject.run.got(this.value) : ""), reason);
+  reject(message: string, reason?: Warning["reason"], demand?: Demand): void {
+    this.fail(message + (this.isSet ? this.subject.run.got(this.value) : ""), reason, demand);
   }
 
   /** Withdraws what has been found here, for a value that the server supplies or ignores. */

@@ -123,7 +123,7 @@ export function oneOf(...values: string[]): FieldRule {
   return (field) => {
     if (!field.isSet || field.is(...values)) return;
     const demand = `must be ${values.length > 1 ? "one of " : ""}${values.map(quote).join(", ")}`;
-    field.fail(demand + field.subject.run.got(field.value) + suggestion(field.value, values), "NotSupported");
+    field.fail(demand + field.subject.run.got(field.value) + suggestion(field.value, values), "NotSupported", values);
   };
 }
 
@@ -142,12 +142,14 @@ export function range(least: number, most: number = Infinity): FieldRule {
     if (!field.isSet || (field.number >= least && field.number <= most)) return;
     field.reject(
       most === Infinity ? `must be at least ${String(least)}` : `must be from ${String(least)} to ${String(most)}`,
+      "Invalid",
+      { least, most },
     );
   };
 }
 
 export function nonNegative(field: Field): void {
-  if (field.number < 0) field.reject("must not be negative");
+  if (field.number < 0) field.reject("must not be negative", "Invalid", { least: 0 });
 }
 
 export function maxBytes(most: number): FieldRule {

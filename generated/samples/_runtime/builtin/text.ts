@@ -15,7 +15,7 @@ import type { Field, FieldRule } from "./field.js";
 
 /** A form of text, and how to describe it after "must be". */
 export interface Form {
-  test(text: string): boolean;
+  test: (text: string) => boolean;
   description: string;
 }
 
@@ -48,7 +48,7 @@ export const DATA_KEY: Form = {
 
 /** Fails when there is text, and it is not of the form. */
 export function expect(field: Field, form: Form): void {
-  if (field.text && !form.test(field.text)) field.reject(`must be ${form.description}`);
+  if (field.text && !form.test(field.text)) field.reject(`must be ${form.description}`, "Invalid", form.test);
 }
 
 export function shaped(pattern: RegExp, description: string): FieldRule {
@@ -60,7 +60,7 @@ export function shaped(pattern: RegExp, description: string): FieldRule {
 /** The form of an entry's key. */
 export function expectKey(entry: Field, form: Form): void {
   const key = String(entry.step);
-  if (!form.test(key)) entry.fail(`the key ${quote(key)} must be ${form.description}`);
+  if (!form.test(key)) entry.fail(`the key ${quote(key)} must be ${form.description}`, "Invalid", form.test);
 }
 
 export function dnsLabel(field: Field): void {

@@ -35,7 +35,7 @@ export interface ApiCall {
 /** Sends a request, and throws `ApiError` unless it succeeds. */
 export async function send(connection: Connection, path: string, call: ApiCall): Promise<HttpResponse> {
   const { query = {}, body, contentType = "application/json", retries = MOST_RETRIES, signal } = call;
-  const pairs = Object.entries(query).flatMap(([name, value]) =>
+  const pairs = Object.entries(query).flatMap(([name, value]): string | string[] =>
     value === undefined ? [] : `${encodeURIComponent(name)}=${encodeURIComponent(value)}`,
   );
   const target = pairs.length > 0 ? `${path}${path.includes("?") ? "&" : "?"}${pairs.join("&")}` : path;

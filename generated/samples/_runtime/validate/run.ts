@@ -28,7 +28,11 @@ export interface RunFinding {
   /** Set by `allOf`, `anyOf`, `oneOf` and `not`: whether their branches look only at which fields are there. */
   isByPresence?: boolean;
   source?: RuleSource | undefined;
+  demand?: Demand | undefined;
 }
+
+/** What a check of a built-in kind asked for: one of some values, a number within bounds, a form of text, or no change. */
+export type Demand = string[] | { least: number; most?: number } | ((text: string) => boolean) | "frozen";
 
 export const TYPE_FAULTS: string[] = ["TypeInvalid", "Required", "NotSupported"];
 
