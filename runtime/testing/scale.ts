@@ -60,7 +60,7 @@ export function serveScale(exchange: Exchange, verb: string): Reply {
   const after = ownersOf(managersOf(sent), inView).map((owner): Manager => ({
     ...owner,
     apiVersion: kind.apiVersion,
-    time: undefined,
+    time: undefined as Manager["time"],
     fields: inParent,
   }));
   // The server knows an update's entry by its version too, and so takes one that comes back from the view for new.
