@@ -66,6 +66,14 @@ export function causesOf(refused: Refused, found: MarkedIssue[]): StatusCause[] 
     if (value === null) causes.push(cause);
     else Object.assign(here.at(-1) ?? {}, cause);
   }
+  const selectorPath = table.scale?.labelSelectorPath;
+  if (
+    causes.some(({ field }) => `.${field}` === selectorPath) &&
+    (valueAt(object, selectorPath ?? "") ?? null) === null
+  ) {
+    const message = `Invalid value: "": ${String(selectorPath)} accessor error: <nil> is of the type <nil>, expected string`;
+    causes.push({ reason: "FieldValueInvalid", message, field: String(selectorPath) });
+  }
   return isBlocked && hasRules(nodeOf(table.schema)) ? [...causes, RULES_SKIPPED] : causes;
 }
 

@@ -31,6 +31,8 @@ export interface Exchange extends ClusterState {
   warnings: string[];
   /** Where an apply has left a null, which decoding drops but validation must see. */
   nulls?: Path[];
+  /** The object that was last decoded, as it was written. */
+  written?: unknown;
 }
 
 export interface Reply {

@@ -1,8 +1,9 @@
 // Create and update, which every kind of write ends in.
 import { recordUpdate, type Write } from "../apply/ownership.js";
+import type { Shape } from "../apply/shape.js";
 import { goJson, isEqual } from "../apply/values.js";
 import { parseJson, printJson } from "../json.js";
-import { isObject, without, type PlainObject } from "../objects.js";
+import { getOwn, isObject, without, type PlainObject } from "../objects.js";
 import { admitted, checkNamespace } from "./admission.js";
 import type { Exchange, Reply } from "./exchange.js";
 import { type ClusterObject, newUid, randomText, timestamp, withMetadata } from "./objects.js";
@@ -28,6 +29,7 @@ export function jsonOf({ body, contentType }: Exchange, refusal: (why: string) =
 /** Decodes as the request's `fieldValidation` asks. `refusal` is for what cannot be decoded. */
 export function decoded(exchange: Exchange, source: PlainObject, refusal: (why: string) => Error): ClusterObject {
   const { object, unknownFields, faults } = exchange.kind.decode(source);
+  exchange.written = source;
   const unknown = unknownFields.map((field) => `unknown field ${JSON.stringify(field)}`);
   const validation = exchange.query.get("fieldValidation") || "Warn";
   if (faults.length > 0) throw refusal(faults.map(({ field, message }) => `${field} ${message}`).join(", "));
@@ -73,7 +75,26 @@ export function atItsPath({ kind, namespace, name }: Exchange, object: ClusterOb
 }
 
 export function tracked(exchange: Exchange, old: ClusterObject | undefined, object: ClusterObject): ClusterObject {
-  return recordUpdate(writeOf(exchange), old ?? exchange.kind.blank, object) as ClusterObject;
+  const { kind, written } = exchange;
+  const live = old && kind.table.builtin ? (asCompared(kind.shape, old, written) as ClusterObject) : old;
+  return recordUpdate(writeOf(exchange), live ?? kind.blank, object) as ClusterObject;
+}
+
+/** Go tells an empty list from the missing one that it stored, so a list that is set whole and holds one has changed. */
+function asCompared(shape: Shape, old: unknown, written: unknown): unknown {
+  if (Array.isArray(old)) return !shape.hasItems && Array.isArray(written) && written.some(holdsEmptyList) ? [] : old;
+  if (!isObject(old) || !isObject(written) || !shape.hasFields) return old;
+  return Object.fromEntries(
+    Object.entries(old).map(([key, child]) => [
+      key,
+      key === "metadata" ? child : asCompared(shape.field(key), child, getOwn(written, key)),
+    ]),
+  );
+}
+
+function holdsEmptyList(value: unknown): boolean {
+  if (Array.isArray(value)) return value.length === 0 || value.some(holdsEmptyList);
+  return isObject(value) && Object.values(value).some(holdsEmptyList);
 }
 
 /** A copy without what only the server may give a new object. */

@@ -75,6 +75,19 @@ test("an object of each built-in kind has the same life", async () => {
   expect(differing(await compareAll(lives))).toEqual([]);
 });
 
+test("a list that is set whole changes owner when it is sent with an empty list inside", async () => {
+  const bodies = {
+    Ingress: { spec: { defaultBackend: { service: { name: "a", port: { number: 80 } } }, tls: [{ hosts: [] }] } },
+    Role: { rules: [{ apiGroups: [""], resources: ["pods"], verbs: ["get"], resourceNames: [] }] },
+  };
+  const writes = Object.entries(bodies).map(([kind, body]) => {
+    const table = tableOf(kind);
+    const object = { apiVersion: apiVersionOf(table), kind, metadata: { name: "web" }, ...body };
+    return writesOf(`empty-${table.plural}`, [object, object], table);
+  });
+  expect(differing(await compareAll(writes))).toEqual([]);
+});
+
 test("common mistakes in built-in kinds are refused in the same words", async () => {
   const writes = Object.keys(MISTAKES).flatMap((kind) => {
     const table = tableOf(kind);

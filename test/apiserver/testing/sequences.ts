@@ -68,15 +68,17 @@ export function lifeOf(namespace, example, table) {
   return { ...place, steps: requests.map((request) => ({ path, request: () => request })) };
 }
 
-/** Creates the first object, and replaces it with each of the others. */
+/** One manager creates the first object, and another replaces it with each of the others. */
 export function writesOf(namespace, bodies, table) {
   const place = placeOf(table, namespace);
   const path = `${place.collection}/${bodies[0].metadata.name}`;
-  const query = { fieldManager: "first" };
+  const [first, second] = [{ fieldManager: "first" }, { fieldManager: "second" }];
   const steps = bodies.map((body, index) => ({
     path,
     request: () =>
-      index ? { method: "PUT", path, query, body } : { method: "POST", path: place.collection, query, body },
+      index
+        ? { method: "PUT", path, query: second, body }
+        : { method: "POST", path: place.collection, query: first, body },
   }));
   return { ...place, steps };
 }
