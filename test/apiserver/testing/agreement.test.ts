@@ -60,21 +60,6 @@ test("99% of seeded sequences get the same answers", async () => {
   expect([...codes]).toEqual(expect.arrayContaining([200, 201, 400, 404, 409, 422, 500]));
 }, 3_600_000);
 
-test("an object of each built-in kind has the same life", async () => {
-  // The server itself runs a controller for FlowSchemas.
-  const examples = examplesOf("builtin").filter(
-    ({ apiVersion, kind }) =>
-      ![...UNMODELLED, "FlowSchema"].includes(kind) &&
-      definitions.some((each) => each.kind === kind && apiVersionOf(each) === apiVersion),
-  );
-  const firsts = new Map(examples.reverse().map((object) => [`${object.apiVersion} ${object.kind}`, object]));
-  const lives = [...firsts.values()].map((object, index) =>
-    lifeOf(`life-${index}`, object, tableOf(object.kind, object.apiVersion)),
-  );
-  expect(lives.length).toBeGreaterThan(40);
-  expect(differing(await compareAll(lives))).toEqual([]);
-});
-
 test("a list that is set whole changes owner when it is sent with an empty list inside", async () => {
   const bodies = {
     Ingress: { spec: { defaultBackend: { service: { name: "a", port: { number: 80 } } }, tls: [{ hosts: [] }] } },
@@ -99,3 +84,19 @@ test("common mistakes in built-in kinds are refused in the same words", async ()
   expect(differing(results)).toEqual([]);
   expect(results.filter(({ requests }) => requests.at(-1).code !== 422)).toEqual([]);
 }, 600_000);
+
+// This comes last, as it leaves a ServiceCIDR from which the server would give later Services their addresses.
+test("an object of each built-in kind has the same life", async () => {
+  // The server itself runs a controller for FlowSchemas.
+  const examples = examplesOf("builtin").filter(
+    ({ apiVersion, kind }) =>
+      ![...UNMODELLED, "FlowSchema"].includes(kind) &&
+      definitions.some((each) => each.kind === kind && apiVersionOf(each) === apiVersion),
+  );
+  const firsts = new Map(examples.reverse().map((object) => [`${object.apiVersion} ${object.kind}`, object]));
+  const lives = [...firsts.values()].map((object, index) =>
+    lifeOf(`life-${index}`, object, tableOf(object.kind, object.apiVersion)),
+  );
+  expect(lives.length).toBeGreaterThan(40);
+  expect(differing(await compareAll(lives))).toEqual([]);
+});
