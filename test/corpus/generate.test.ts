@@ -5,8 +5,8 @@ import { corpusSet, sharedPath } from "../support/corpus.js";
 import { compileAndRun, generatedProject, typeErrors } from "../support/program.js";
 import { crdGen, FIXTURES, readTree, scratch } from "../support/project.js";
 
-/** These hold no Kubernetes schemas, and have tests of their own. */
-const OTHER_SETS = ["gitops", "json-schema-suite", "openapi"];
+/** These are no sets of CRDs or Kubernetes documents, and have tests of their own. */
+const OTHER_SETS = ["argo", "crds-catalog", "gitops", "json-schema-suite", "openapi"];
 const SETS = readdirSync(sharedPath("corpus"))
   .map((archive) => archive.replace(".tar.gz", ""))
   .filter((name) => !OTHER_SETS.includes(name));

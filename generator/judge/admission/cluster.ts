@@ -11,7 +11,7 @@ import { schemaFaults } from "../schema.js";
 import type { Fault } from "../types.js";
 import { isPolicyOrBinding } from "./kinds.js";
 import { asStored, heldObject, withMetadata } from "./objects.js";
-import type { BindingSpec, BoundPolicy, HeldObject, MatchResources } from "./types.js";
+import type { BindingSpec, BoundPolicy, HeldObject } from "./types.js";
 import type { Definition } from "../../model/types.js";
 
 const GROUP = "admissionregistration.k8s.io";
@@ -118,7 +118,7 @@ export class ClusterView {
     return cached(this.matched, `${group}/${resource?.plural}`, () =>
       [...this.policies("MutatingAdmissionPolicy"), ...this.policies("ValidatingAdmissionPolicy")].some(
         ({ policy, hasUnknowns }) => {
-          const { resourceRules = [] } = (policy["matchConstraints"] ?? {}) as MatchResources;
+          const { resourceRules = [] } = policy.matchConstraints ?? {};
           return (
             hasUnknowns ||
             resourceRules.length === 0 ||
