@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "
 import { basename, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { program } from "commander";
-import { deprecationIn } from "../dist/generator/dialects/deprecation.js";
+import { deprecationIn } from "../dist/generator/dialects/descriptions/deprecation.js";
 import { addLaterRelease } from "../dist/generator/sources/kubernetes/data.js";
 import { deriveRelease, factsOfKinds } from "../dist/generator/sources/kubernetes/upstream.js";
 import { groupPath } from "./record/kinds.js";

@@ -1,5 +1,5 @@
 import { expect, test } from "@jest/globals";
-import { compileAndRun, generatedProject } from "../support/program.js";
+import { compileAndRun, generatedProject, typeErrors } from "../support/program.js";
 import { integer, list, object, string } from "../support/schemas.js";
 
 const binary = { ...string, format: "binary" };
@@ -85,3 +85,11 @@ test.each(["oldest", "newest"])(
     );
   },
 );
+
+test("a type that only an operation uses comes with its part of the runtime", () => {
+  const paths = {
+    "/photo": { get: { responses: { 200: { description: "", content: { "image/png": { schema: binary } } } } } },
+  };
+  const api = { openapi: "3.0.0", info: API.info, paths, components: { schemas: { Name: object({ name: string }) } } };
+  expect(typeErrors(generatedProject(["api.json"], { "api.json": JSON.stringify(api) }))).toBe("");
+});

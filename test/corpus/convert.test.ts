@@ -2,6 +2,7 @@ import { dirname, join } from "node:path";
 import { beforeAll, describe, expect, test } from "@jest/globals";
 import { convert } from "../../generator/commands/convert/index.js";
 import { outcomesIn } from "../../generator/manifests/read.js";
+import { SchemaSet } from "../../generator/pipeline/schema-set.js";
 import { resolveSources } from "../../generator/sources/index.js";
 import { fingerprint } from "../../runtime/objects.js";
 import { fileOf } from "../generator/diff/support.js";
@@ -56,10 +57,11 @@ describe.each([
   beforeAll(async () => {
     batches = batchesOf(await acceptedExamples(set));
     folder = generatedProject([crds]);
+    const schema = new SchemaSet(await resolveSources([crds]));
     for (const examples of batches) {
       const files = examples.map(({ text }, index) => fileOf(`${index}.yaml`, text));
       const { code, failures } = await convert(files, {
-        schema: [crds],
+        schema,
         importFrom: "./generated",
         out: join(folder, "a.ts"),
       });

@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "@jest/globals";
-import { deprecationIn } from "../../generator/dialects/deprecation.js";
+import { deprecationIn } from "../../generator/dialects/descriptions/deprecation.js";
 import { factsIn } from "../../generator/sources/kubernetes/data.js";
 import { deriveRelease } from "../../generator/sources/kubernetes/upstream.js";
 import { fromYaml } from "../../runtime/yaml/index.js";

@@ -5,6 +5,7 @@ import type { ManifestResult } from "../../judge/types.js";
 import { asWritten, openUnbuilt } from "../../manifests/deployed.js";
 import type { Manifest } from "../../manifests/types.js";
 import type { SourceFile } from "../../sources/types.js";
+import { SchemaSet } from "../../pipeline/schema-set.js";
 import { ValidationRun } from "../../validation/run.js";
 import { resolveSettings, type ValidationOptions } from "../../validation/settings.js";
 import { addLoneComments, constantsOf, droppedNote, type ObjectConstant } from "./constants.js";
@@ -23,8 +24,10 @@ export interface ConvertOptions
     ModuleOptions,
     Omit<
       ValidationOptions,
-      "old" | "skip" | "ignore" | "strict" | "skipUnknownKinds" | "checkReferences" | "unknownFields"
+      "schema" | "old" | "skip" | "ignore" | "strict" | "skipUnknownKinds" | "checkReferences" | "unknownFields"
     > {
+  /** Inputs that hold schemas, or a set that several calls share so that each schema is read once. */
+  schema?: string[] | SchemaSet | undefined;
   /** Writes the module to `out`. With `"force"`, it replaces files that exist. */
   save?: boolean | "force" | undefined;
 }
@@ -45,9 +48,10 @@ export async function convert(inputs: string[] | SourceFile[], options: ConvertO
       hint: "Give the generated folder, such as ./generated, or the name of a generated package.",
     });
   }
+  const [schema, schemas] = options.schema instanceof SchemaSet ? [[], options.schema] : [options.schema, undefined];
   const settings = {
     ...(await resolveSettings(
-      options,
+      { ...options, schema },
       inputs.filter((input) => typeof input === "string"),
     )),
     ...EVERY_FIELD,
@@ -55,7 +59,7 @@ export async function convert(inputs: string[] | SourceFile[], options: ConvertO
   const deployed = inputs.every((input) => typeof input === "string")
     ? await openUnbuilt(inputs, settings)
     : asWritten(inputs, settings);
-  const run = await ValidationRun.open(deployed, settings);
+  const run = await ValidationRun.open(deployed, settings, [], { schemas });
   // As in `generate`, so that references have the targets that the generated types have.
   run.judge.kinds.schemas.known();
   const notes: ConvertNote[] = [];

@@ -96,7 +96,7 @@ function emitOperations(definition: Definition, options: GenerateOptions): Emitt
   const context = new ModuleContext({ ...definition, root: { type: "unknown" } }, options);
   context.file.addTypes(printOperations(definition.operations ?? [], context));
   const files = context.file.print(definitionId(definition), { noCheck: true });
-  return { files, summary: [], warnings: uncheckedIn(definition) };
+  return { files, summary: context.file.importedModules(), warnings: uncheckedIn(definition) };
 }
 
 function uncheckedIn(definition: Definition): string[] {
