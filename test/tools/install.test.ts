@@ -14,7 +14,7 @@ test("installed as the README says, the command and the library work", () => {
   const home = scratch({ "app/package.json": '{ "name": "app", "type": "module" }' });
   const app = join(home, "app");
   succeed("git", ["clone", "--quiet", ROOT, "crd-gen"], home);
-  const [, lines] = /^```sh\n([^]*?)^npx /m.exec(readFileSync(join(ROOT, "README.md"), "utf8"));
+  const [, lines] = /^## Install[^]*?^```sh\n([^]*?)^npx /m.exec(readFileSync(join(ROOT, "README.md"), "utf8"));
   succeed("sh", ["-ec", `export npm_config_prefer_offline=true\n${lines}`], app);
   rmSync(join(home, "crd-gen"), { recursive: true });
 
