@@ -46,10 +46,10 @@ export type {
   JudgeOptions,
   ManifestResult,
 } from "./judge/types.js";
-export type { DeployOptions } from "./manifests/deployer.js";
+export type { DeployOptions } from "./manifests/options.js";
 export { reportValidation, type ValidationReporter } from "./reports/findings/index.js";
 export { summarize } from "./reports/findings/summary.js";
-export type { Validation } from "./validation/run.js";
+export type { Validation } from "./validation/types.js";
 export type { ValidationOptions } from "./validation/settings.js";
 export type { ModuleOptions } from "./commands/convert/types.js";
 export type { Pin } from "./config/lock.js";

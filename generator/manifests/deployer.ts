@@ -1,23 +1,12 @@
 // What each way of deploying offers, and what it is given. Another deployer is one more folder, listed in builds.ts.
 import type { Limiter } from "../base/limiter.js";
 import type { ChartFetcher } from "../sources/helm/fetch.js";
-import type { MirrorOptions } from "../sources/mirrors.js";
-import type { SourceFile, SourceOptions } from "../sources/types.js";
+import type { SourceOptions } from "../sources/types.js";
 import type { ClusterNames } from "./clusters.js";
-import type { InputOptions } from "./inputs.js";
+import type { DeployOptions } from "./options.js";
 import type { KnownObjects } from "./known-objects.js";
 import type { Repository } from "./repository.js";
 import type { Manifest, Outcome } from "./types.js";
-import type { GivenVariables } from "./variables/index.js";
-
-export interface DeployOptions extends InputOptions, MirrorOptions {
-  /** Values for `${NAME}`, which win over the repository's. `null`, or the name `*`, says that something will fill it in. */
-  var?: GivenVariables | undefined;
-  /** The release, such as `1.31`, that Helm is told of. */
-  kubernetesVersion?: string | undefined;
-  /** Files of schemas, so that Helm can be told of their kinds. */
-  schemaFiles?: SourceFile[] | undefined;
-}
 
 export interface Deployer {
   /** The builds that a repository's files call for by themselves, as a kustomization or a chart does. */

@@ -5,20 +5,14 @@ import { dirname, isAbsolute, join, relative, resolve } from "node:path";
 import { InputError } from "../base/errors.js";
 import { cached, distinctBy } from "../base/lists.js";
 import { ignorer, splitNegated } from "../sources/ignore.js";
-import { openSource, type SourceFile, type SourceOptions } from "../sources/index.js";
+import { openSource, type SourceFile } from "../sources/index.js";
 import { globBase, parseLocation, type Location } from "../sources/location.js";
 import { inside, type NamedPath } from "../sources/named-path.js";
 import { treeTopOf } from "../sources/store.js";
+import type { InputOptions } from "./options.js";
 import { commonFolder, isWithin, pathOf, realPath, typeOfPath, upwards, withSlashes } from "./paths.js";
 import { OUTSIDE_REPOSITORY, Repository, type RepositoryLayout } from "./repository.js";
 import type { Outcome } from "./types.js";
-
-export interface InputOptions extends SourceOptions {
-  /** Globs of paths to pass over. An input that starts with `!` is one too. */
-  ignore?: string[] | undefined;
-  /** A folder that those globs may start from, besides the working folder and each input. */
-  ignoreFrom?: string | undefined;
-}
 
 /** A commit of the working repository, on disk. */
 export interface Checkout {

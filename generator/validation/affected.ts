@@ -7,7 +7,7 @@ import { schemaFaults } from "../judge/schema.js";
 import { kindSkipper } from "../judge/skips.js";
 import type { Fault, JudgeOptions } from "../judge/types.js";
 import { openDeployed } from "../manifests/deployed.js";
-import type { DeployOptions } from "../manifests/deployer.js";
+import type { DeployOptions } from "../manifests/options.js";
 import { isManifest, type Manifest } from "../manifests/types.js";
 import { apiVersionOf } from "../model/query.js";
 import type { Definition, Model } from "../model/types.js";

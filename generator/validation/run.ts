@@ -16,16 +16,7 @@ import { openAdmission, openPolicies } from "./admission.js";
 import type { Ahead } from "./ahead.js";
 import { withCatalogs } from "./catalogs.js";
 import type { Settings } from "./settings.js";
-
-/** The results of a run, which are worked out as they are iterated, once. */
-export interface Validation extends Iterable<ManifestResult> {
-  /** It is complete when the last result has been taken. */
-  readonly account: Account;
-  /** The reporter that the config names. */
-  readonly reporter: Settings["reporter"];
-  /** How many bytes the manifests' files hold. */
-  readonly size: number;
-}
+import type { Validation } from "./types.js";
 
 export class ValidationRun implements Validation {
   readonly account = new Account();

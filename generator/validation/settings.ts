@@ -2,7 +2,7 @@
 import { InputError } from "../base/errors.js";
 import type { ConfigOptions, ValidateSettings } from "../config/types.js";
 import type { JudgeOptions } from "../judge/types.js";
-import type { DeployOptions } from "../manifests/deployer.js";
+import type { DeployOptions } from "../manifests/options.js";
 import type { LoadOptions } from "../model/selection.js";
 import { resolveSchemas } from "../pipeline/links.js";
 import { loadRelease } from "../sources/kubernetes/index.js";

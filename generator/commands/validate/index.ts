@@ -2,7 +2,8 @@ import { toYaml } from "../../../runtime/yaml/write.js";
 import { fileOfText } from "../../documents/text.js";
 import { asWritten, type Deployed } from "../../manifests/deployed.js";
 import { SchemaSet } from "../../pipeline/schema-set.js";
-import { ValidationRun, type Validation } from "../../validation/run.js";
+import { ValidationRun } from "../../validation/run.js";
+import type { Validation } from "../../validation/types.js";
 import { resolveSettings, type ValidationOptions } from "../../validation/settings.js";
 import { withValidation } from "../../validation/sides.js";
 
