@@ -1,7 +1,7 @@
 const MOST_CHARACTERS = 1_000_000;
 
 /** Answers by key, for work that the schemas of a provider repeat many times. It starts afresh when full, to bound its memory. */
-export class Memo<Value> {
+export class BoundedCache<Value> {
   private readonly values = new Map<string, Value>();
   private size = 0;
 

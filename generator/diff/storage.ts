@@ -6,13 +6,13 @@ import { mayBreak } from "./difference.js";
 import { fieldText, ITEM, judge, WHOLE_KIND, type SchemaPosition } from "./position.js";
 import type { Change } from "./types.js";
 
-type Steps = SchemaPosition["path"];
+type SchemaPath = SchemaPosition["path"];
 
 /** A field of one version that is dropped on the way through another. */
 interface Loss {
   of: Definition;
   through: Definition;
-  path: Steps;
+  path: SchemaPath;
 }
 
 /** The data that the served versions of one kind lose after a change, and did not lose before it. */
@@ -66,10 +66,10 @@ function lossesOf(of: Definition, through: Definition): Loss[] {
 }
 
 /** The places of a type from which pruning by another takes something. */
-function droppedBy(pruner: Type, type: Type, path: Steps): Steps[] {
+function droppedBy(pruner: Type, type: Type, path: SchemaPath): SchemaPath[] {
   if (type.type === "object" && type.metadata) return [];
   const isOpen = "preserveUnknown" in pruner;
-  const below = (inner: Type | undefined, own: Type, step: Steps[number]): Steps[] =>
+  const below = (inner: Type | undefined, own: Type, step: SchemaPath[number]): SchemaPath[] =>
     inner ? droppedBy(inner, own, [...path, step]) : isOpen ? [] : [[...path, step]];
   if (type.type === "list")
     return below(pruner.type === "list" ? pruner.items : isOpen ? undefined : NO_FIELDS, type.items, ITEM);
@@ -94,7 +94,7 @@ const ANY_VALUE: Type = { type: "unknown", preserveUnknown: true };
 const NO_FIELDS: Type = { type: "unknown" };
 
 /** Whether a type can hold something at a path. */
-function declares(type: Type | undefined, [step, ...rest]: Steps): boolean {
+function declares(type: Type | undefined, [step, ...rest]: SchemaPath): boolean {
   if (!type || step === undefined) return type !== undefined;
   const inner =
     type.type === "list"

@@ -14,7 +14,7 @@ import { isInstalledOnce, Pruning } from "./pruning.js";
 import { redactor } from "./redaction.js";
 import type { ObjectChange, Plan } from "./types.js";
 
-interface Pair extends Judged {
+interface ObjectPair extends Judged {
   old: Manifest | undefined;
   next: Manifest;
   differences: FieldDifference[];
@@ -34,7 +34,7 @@ export async function compareSides(
   const pruning = new Pruning(manifests.filter((each) => !stored.isLeftOver(each)));
   const gone = new Set(stored.manifests.filter((old) => !stored.paired.has(old) && !judge.isSkipped(old)));
   const pairs = await Promise.all(
-    judged.map(async (each): Promise<Pair | undefined> => {
+    judged.map(async (each): Promise<ObjectPair | undefined> => {
       const { manifest } = each;
       if (!manifest || judge.isSkipped(manifest) || stored.isLeftOver(manifest)) return undefined;
       const next = judge.placed(manifest);
@@ -50,7 +50,7 @@ export async function compareSides(
     [...withNewData, ...gone].filter((each) => groupKindOf(each) === "/Secret"),
   );
 
-  const changeOf = ({ old, next, differences, result, isReplaced }: Pair): ObjectChange | undefined => {
+  const changeOf = ({ old, next, differences, result, isReplaced }: ObjectPair): ObjectChange | undefined => {
     const isAtRisk = old && (isReplaced || (pruning.changesHands(old, next) && !pruning.keeperOf(old)));
     const loss = isAtRisk ? consequenceOfDeleting(old, kinds.definitionsOf(next)[0]) : undefined;
     if (old && differences.length === 0 && !loss?.destroys) return undefined;

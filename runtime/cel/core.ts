@@ -7,7 +7,7 @@ import { isConstant } from "./literals.js";
 import type { Expression } from "./rule.js";
 import { duration, timestamp } from "./time.js";
 import { fail, int, isA, list, NO_OVERLOAD, read, sizeOf, uint } from "./values.js";
-import type { Bytes, Duration, Timestamp, Uint, Value } from "./values.js";
+import type { Bytes, Duration, CelTimestamp, Uint, Value } from "./values.js";
 
 /** The price of a call that reads its first argument once. */
 export function firstArgumentCost(value: Value): number {
@@ -83,10 +83,10 @@ export const CORE: CelLibrary = {
 
     "+(duration, duration)": (left: Duration, right: Duration) => duration(left.value + right.value),
     "-(duration, duration)": (left: Duration, right: Duration) => duration(left.value - right.value),
-    "+(duration, timestamp)": (span: Duration, time: Timestamp) => timestamp(time.value + span.value, time.offset),
-    "+(timestamp, duration)": (time: Timestamp, span: Duration) => timestamp(time.value + span.value, time.offset),
-    "-(timestamp, duration)": (time: Timestamp, span: Duration) => timestamp(time.value - span.value, time.offset),
-    "-(timestamp, timestamp)": (left: Timestamp, right: Timestamp) => duration(left.value - right.value),
+    "+(duration, timestamp)": (span: Duration, time: CelTimestamp) => timestamp(time.value + span.value, time.offset),
+    "+(timestamp, duration)": (time: CelTimestamp, span: Duration) => timestamp(time.value + span.value, time.offset),
+    "-(timestamp, duration)": (time: CelTimestamp, span: Duration) => timestamp(time.value - span.value, time.offset),
+    "-(timestamp, timestamp)": (left: CelTimestamp, right: CelTimestamp) => duration(left.value - right.value),
 
     "+(list, list)": concatenate,
     "+(string, string)": { run: (left: string, right: string) => left + right, cost: concatenationCost },

@@ -1,4 +1,4 @@
-import { fail, int, type Duration, type Timestamp } from "./values.js";
+import { fail, int, type Duration, type CelTimestamp } from "./values.js";
 
 export const SECOND = BigInt(1_000_000_000);
 /** The starts of the years 1 and 10000, in nanoseconds. */
@@ -9,7 +9,7 @@ export function duration(nanoseconds: bigint): Duration {
   return { type: "duration", value: int(nanoseconds) };
 }
 
-export function timestamp(nanoseconds: bigint, offset: number): Timestamp {
+export function timestamp(nanoseconds: bigint, offset: number): CelTimestamp {
   if (nanoseconds < FIRST_INSTANT || nanoseconds >= END_INSTANT) fail("timestamp overflow");
   return { type: "timestamp", value: nanoseconds, offset };
 }
@@ -17,7 +17,7 @@ export function timestamp(nanoseconds: bigint, offset: number): Timestamp {
 const RFC_3339 = /^(\d{4}-\d\d-\d\d)T(\d\d?)(:[0-5]\d:[0-5]\d)(?:[.,](\d+))?(?:Z|([+-])(\d\d):(\d\d))$/;
 
 /** RFC 3339, with the few liberties that Go takes. The year may be 0. */
-export function parseTimestamp(text: string): Timestamp | undefined {
+export function parseTimestamp(text: string): CelTimestamp | undefined {
   const [, date, hour = "", rest, fraction = "", sign, offsetHours = 0, offsetMinutes = 0] = RFC_3339.exec(text) ?? [];
   const local = `${String(date)}T${hour.padStart(2, "0")}${String(rest)}.000Z`;
   // Date rolls 30 February over into March, so the text must survive a round trip.
@@ -71,10 +71,10 @@ export function parseSpelledDuration(text: string): bigint | undefined {
 }
 
 /** The nanoseconds since the last whole second, which are never negative. */
-export function nanosecondsOf({ value }: Timestamp): bigint {
+export function nanosecondsOf({ value }: CelTimestamp): bigint {
   return ((value % SECOND) + SECOND) % SECOND;
 }
 
-export function secondsOf(time: Timestamp): bigint {
+export function secondsOf(time: CelTimestamp): bigint {
   return (time.value - nanosecondsOf(time)) / SECOND;
 }

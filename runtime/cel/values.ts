@@ -8,7 +8,7 @@ export type Value = null | boolean | string | bigint | number | Composite;
 export type Composite = Tagged | List | Mapping | Optional;
 
 /** A value that one primitive identifies. */
-export type Tagged = Uint | Bytes | Duration | Timestamp | Opaque;
+export type Tagged = Uint | Bytes | Duration | CelTimestamp | Opaque;
 
 export interface Uint {
   type: "uint";
@@ -27,7 +27,7 @@ export interface Duration {
   value: bigint;
 }
 
-export interface Timestamp {
+export interface CelTimestamp {
   type: "timestamp";
   /** Nanoseconds since 1970. */
   value: bigint;

@@ -1,5 +1,5 @@
 // Listing and watching.
-import type { Resource } from "../defined-kinds.js";
+import type { ApiResource } from "../defined-kinds.js";
 import { parseJson } from "../json.js";
 import { getOwn } from "../objects.js";
 import { ApiError } from "./api-error.js";
@@ -24,7 +24,7 @@ export interface Item {
 
 export interface Collection {
   connection: Connection;
-  resource: Resource;
+  resource: ApiResource;
   selection: WatchOptions & { namespace?: string | undefined };
 }
 

@@ -1,4 +1,4 @@
-import type { Resource } from "../defined-kinds.js";
+import type { ApiResource } from "../defined-kinds.js";
 import { getOwn, without } from "../objects.js";
 import { type Collection, type Item, list, watch } from "./collections.js";
 import { type Connection, type FetchConfig, overFetch } from "./connection.js";
@@ -32,7 +32,7 @@ export type {
 
 type CallOptions = UpdateOptions & { force?: boolean | undefined; type?: PatchType | undefined };
 
-const POD: Resource = { apiVersion: "v1", kind: "Pod", plural: "pods", scope: "Namespaced" };
+const POD: ApiResource = { apiVersion: "v1", kind: "Pod", plural: "pods", scope: "Namespaced" };
 const FIELD_VALIDATION = { error: "Strict", warn: "Warn", ignore: "Ignore" };
 /** How many warnings are remembered, so as not to log them twice. */
 const MOST_WARNINGS = 1000;
@@ -53,7 +53,7 @@ export function createClient(config: KubeConfigLike | FetchConfig, options: Clie
     return exchange(connection, subresource ? `${path}/status` : path, { ...call, query, signal });
   };
 
-  const applyTo = (subresource: string) => async (resource: Resource, object: Named, options: ApplyOptions) => {
+  const applyTo = (subresource: string) => async (resource: ApiResource, object: Named, options: ApplyOptions) => {
     const { apiVersion, kind } = resource;
     // An object that was read back carries its managed fields, which the server refuses to have applied.
     const metadata = without<{ [key: string]: unknown }>(object.metadata, "managedFields");
@@ -75,11 +75,12 @@ export function createClient(config: KubeConfigLike | FetchConfig, options: Clie
       const path = objectPath(await resourceOf(object, options?.signal), object.metadata.name, namespaceOf(object));
       return write(path, { method: "PUT", body: object }, options);
     },
-    get: async (resource: Resource, { name, namespace, signal }: Address) =>
+    get: async (resource: ApiResource, { name, namespace, signal }: Address) =>
       exchange(connection, objectPath(resource, name, namespace), { signal }),
-    list: (resource: Resource, selection: Collection["selection"] = {}) => list({ connection, resource, selection }),
-    watch: (resource: Resource, selection: Collection["selection"] = {}) => watch({ connection, resource, selection }),
-    async waitFor(resource: Resource, { name, namespace, signal }: Address, test: (object: Item) => boolean) {
+    list: (resource: ApiResource, selection: Collection["selection"] = {}) => list({ connection, resource, selection }),
+    watch: (resource: ApiResource, selection: Collection["selection"] = {}) =>
+      watch({ connection, resource, selection }),
+    async waitFor(resource: ApiResource, { name, namespace, signal }: Address, test: (object: Item) => boolean) {
       // A name that no object can have would be waited for for ever.
       objectPath(resource, name, namespace);
       const selection = { namespace, fieldSelector: `metadata.name=${name.replace(/[\\,=]/g, "\\$&")}`, signal };
@@ -88,17 +89,17 @@ export function createClient(config: KubeConfigLike | FetchConfig, options: Clie
       }
       throw new Error("A watch ends only by throwing.");
     },
-    async patch(resource: Resource, { name, namespace, signal }: Address, patch: unknown, options?: CallOptions) {
+    async patch(resource: ApiResource, { name, namespace, signal }: Address, patch: unknown, options?: CallOptions) {
       const call = { ...patchCall(resource.apiVersion, patch, options?.type), signal };
       return write(objectPath(resource, name, namespace), call, options);
     },
     apply: applyTo(""),
     applyStatus: applyTo("/status"),
-    async delete(resource: Resource, { name, namespace, signal, ...options }: Address & DeleteOptions) {
+    async delete(resource: ApiResource, { name, namespace, signal, ...options }: Address & DeleteOptions) {
       const call = { method: "DELETE", body: deleteOptionsOf(options), signal };
       await exchange(connection, objectPath(resource, name, namespace), call);
     },
-    async deleteAll(resource: Resource, selection: Collection["selection"] & DeleteOptions & { all?: boolean }) {
+    async deleteAll(resource: ApiResource, selection: Collection["selection"] & DeleteOptions & { all?: boolean }) {
       const { namespace, labelSelector, fieldSelector, all, signal } = selection;
       if (!all && !/[^\s,]/.test(`${labelSelector ?? ""}${fieldSelector ?? ""}`)) {
         throw new TypeError(`An empty selector would delete every ${resource.kind}. To do that, say all: true.`);
@@ -111,7 +112,7 @@ export function createClient(config: KubeConfigLike | FetchConfig, options: Clie
       };
       await exchange(connection, collectionPath(resource, required(resource, namespace)), call);
     },
-    async scale(resource: Resource, { name, namespace, signal }: Address, replicas?: number, options?: CallOptions) {
+    async scale(resource: ApiResource, { name, namespace, signal }: Address, replicas?: number, options?: CallOptions) {
       // JSON would make a null of NaN, which scales to zero.
       if (replicas !== undefined && !Number.isInteger(replicas)) throw new TypeError("Replicas are a whole number.");
       const path = `${objectPath(resource, name, namespace)}/scale`;

@@ -1,4 +1,4 @@
-import { definedKinds, type Resource } from "../defined-kinds.js";
+import { definedKinds, type ApiResource } from "../defined-kinds.js";
 import type { Typed } from "../kind-types.js";
 import { ApiError } from "./api-error.js";
 import type { Connection } from "./connection.js";
@@ -6,25 +6,25 @@ import type { Signal } from "./host.js";
 import { exchange } from "./requests.js";
 
 /** The path of a kind's objects in one namespace or, with none, in all. */
-export function collectionPath({ apiVersion, plural, scope }: Resource, namespace: string | undefined): string {
+export function collectionPath({ apiVersion, plural, scope }: ApiResource, namespace: string | undefined): string {
   const within =
     scope === "Namespaced" && namespace !== undefined ? `/namespaces/${segment(namespace, "namespace")}` : "";
   return `${versionPath(apiVersion)}${within}/${segment(plural, "plural")}`;
 }
 
-export function objectPath(resource: Resource, name: string | undefined, namespace: string | undefined): string {
+export function objectPath(resource: ApiResource, name: string | undefined, namespace: string | undefined): string {
   return `${collectionPath(resource, required(resource, namespace))}/${segment(name, "name")}`;
 }
 
 /** The namespace of one object, which an object of a namespaced kind cannot do without. */
-export function required({ kind, scope }: Resource, namespace: string | undefined): string | undefined {
+export function required({ kind, scope }: ApiResource, namespace: string | undefined): string | undefined {
   if (namespace || scope !== "Namespaced") return namespace;
   throw new TypeError(`This ${kind} needs a namespace, and neither it nor the client has one.`);
 }
 
 /** Finds where an object is served. The server is asked only about a kind that this output has not defined. */
-export function resourceFinder(connection: Connection): (object: Typed, signal?: Signal) => Promise<Resource> {
-  const discovered = new Map<string, Resource>();
+export function resourceFinder(connection: Connection): (object: Typed, signal?: Signal) => Promise<ApiResource> {
+  const discovered = new Map<string, ApiResource>();
   return async ({ apiVersion, kind }, signal) => {
     const key = `${apiVersion} ${kind}`;
     const known = definedKinds.get(key) ?? discovered.get(key);

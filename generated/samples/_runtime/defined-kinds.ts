@@ -2,7 +2,7 @@
 // @ts-noCheck
 
 /** Where the server has a kind. */
-export interface Resource {
+export interface ApiResource {
   apiVersion: string;
   kind: string;
   plural: string;
@@ -10,4 +10,4 @@ export interface Resource {
 }
 
 /** The kinds that the program holds, by `apiVersion` and `kind`. The client finds an object's path here. */
-export const definedKinds = /* @__PURE__ */ new Map<string, Resource>();
+export const definedKinds = /* @__PURE__ */ new Map<string, ApiResource>();

@@ -9,7 +9,7 @@ import { matchesEcmaPattern } from "../../tables/ecma-pattern.js";
 import { claim } from "../kit/names.js";
 import { portablePattern } from "./patterns.js";
 
-type Written = { [keyword: string]: unknown };
+type WrittenSchema = { [keyword: string]: unknown };
 
 export class SchemaWriter {
   /** What the definition demands that draft 7 cannot say. */
@@ -23,10 +23,10 @@ export class SchemaWriter {
     this.definition = definition;
   }
 
-  document(): Written {
+  document(): WrittenSchema {
     const { definition } = this;
     const root = this.of(definition.root);
-    const definitions: [string, Written][] = [];
+    const definitions: [string, WrittenSchema][] = [];
     for (const [id, key] of this.keys) {
       definitions.push([key, this.of(definition.named.get(id)?.type ?? { type: "unknown" })]);
     }
@@ -39,16 +39,16 @@ export class SchemaWriter {
     };
   }
 
-  private identityOver({ properties, required = [] }: Written): Written {
+  private identityOver({ properties, required = [] }: WrittenSchema): WrittenSchema {
     const apiVersion = { type: "string", enum: [apiVersionOf(this.definition)] };
     const kind = { type: "string", enum: [this.definition.kind] };
     return {
-      properties: { ...(properties as Written), apiVersion, kind },
+      properties: { ...(properties as WrittenSchema), apiVersion, kind },
       required: [...new Set(["apiVersion", "kind", ...(required as string[])])],
     };
   }
 
-  private of(type: Type): Written {
+  private of(type: Type): WrittenSchema {
     const structure = this.structureOf(type);
     const tests = [this.branchOf(type.constraints ?? {}), this.conditionsOf(type.conditions ?? {})];
     const schema = tests.reduce(joined, type.anyType ? { ...structure, type: undefined } : structure);
@@ -61,7 +61,7 @@ export class SchemaWriter {
     };
   }
 
-  private structureOf(type: Type): Written {
+  private structureOf(type: Type): WrittenSchema {
     switch (type.type) {
       case "named":
         // In draft 7 nothing counts beside a `$ref`.
@@ -85,14 +85,14 @@ export class SchemaWriter {
     }
   }
 
-  private listOf({ items, tuple, listType }: ListType): Written {
+  private listOf({ items, tuple, listType }: ListType): WrittenSchema {
     const uniqueItems = (listType === "set" && this.definition.flavor !== "builtin") || undefined;
     if (!tuple?.prefix.length) return { type: "array", items: this.of(items), uniqueItems };
     const additionalItems = tuple.rest && this.of(tuple.rest);
     return { type: "array", items: tuple.prefix.map((item) => this.of(item)), additionalItems };
   }
 
-  private objectOf(object: ObjectType): Written {
+  private objectOf(object: ObjectType): WrittenSchema {
     const { keepsUnknownFields, flavor } = this.definition;
     const fields = object.fields.filter(({ conditional }) => !conditional);
     const required = object.fields.filter(mustBeGiven).map(({ name }) => name);
@@ -100,7 +100,7 @@ export class SchemaWriter {
     const schema = { type: "object", properties, required: required.length > 0 ? required : undefined };
     if (object.metadata) {
       const standard = metadataOf(object.metadata === "list" ? LIST_META : OBJECT_META);
-      const known = standard["properties"] as { [name: string]: Written };
+      const known = standard["properties"] as { [name: string]: WrittenSchema };
       return { ...standard, ...schema, properties: { ...known, ...properties } };
     }
     const isOpen = !object.closed && (object.preserveUnknown ?? keepsUnknownFields ?? false);
@@ -112,19 +112,19 @@ export class SchemaWriter {
     const overlap = patterns.some(({ pattern }) => fields.some(({ name }) => matchesEcmaPattern(pattern, name)));
     const others = fields.filter(({ name }) => !patterns.some(({ pattern }) => matchesEcmaPattern(pattern, name)));
     const entries = patterns.map(({ pattern, schema: values }) => [this.patternOf(pattern) ?? "$^", values]);
-    const rest = { patternProperties: Object.fromEntries(entries) as Written, additionalProperties };
+    const rest = { patternProperties: Object.fromEntries(entries) as WrittenSchema, additionalProperties };
     if (!overlap) return { ...schema, ...rest };
     return { ...schema, allOf: [{ properties: Object.fromEntries(others.map(({ name }) => [name, {}])), ...rest }] };
   }
 
-  private fieldOf({ type, deprecated }: Field): Written {
+  private fieldOf({ type, deprecated }: Field): WrittenSchema {
     return { ...this.of(type), ...(deprecated && { deprecated: true }) };
   }
 
-  private branchOf(branch: Branch): Written {
+  private branchOf(branch: Branch): WrittenSchema {
     const { format, advisedFormat, pattern, properties, items, nullable, type, ...rest } = branch;
     const { allOf, anyOf, oneOf, not, enum: values, exclusiveMinimum, exclusiveMaximum, required, ...bounds } = rest;
-    const each = (branches: Branch[] | undefined): Written[] | undefined =>
+    const each = (branches: Branch[] | undefined): WrittenSchema[] | undefined =>
       branches?.map((inner) => this.branchOf(inner));
     return {
       type: type && nullable ? [type, "null"] : type,
@@ -144,7 +144,7 @@ export class SchemaWriter {
     };
   }
 
-  private conditionsOf(conditions: Conditions): Written {
+  private conditionsOf(conditions: Conditions): WrittenSchema {
     const written = mapConditions(conditions, (type) => this.of(type));
     const { dependents = [], minContains, maxContains, unevaluatedProperties, unevaluatedItems, ...rest } = written;
     const later = Object.entries({ minContains, maxContains, unevaluatedProperties, unevaluatedItems });
@@ -176,13 +176,13 @@ export class SchemaWriter {
 }
 
 /** One schema that says what two do. */
-function joined(first: Written, second: Written): Written {
+function joined(first: WrittenSchema, second: WrittenSchema): WrittenSchema {
   const said = Object.entries(second).filter(([, value]) => value !== undefined);
   if (said.every(([keyword]) => first[keyword] === undefined)) return { ...first, ...Object.fromEntries(said) };
-  return { ...first, allOf: [...((first["allOf"] ?? []) as Written[]), second] };
+  return { ...first, allOf: [...((first["allOf"] ?? []) as WrittenSchema[]), second] };
 }
 
-function orNull(schema: Written): Written {
+function orNull(schema: WrittenSchema): WrittenSchema {
   const { type, enum: values } = schema;
   const hasBranches = ["allOf", "anyOf", "oneOf", "not", "if"].some((keyword) => schema[keyword] !== undefined);
   if (hasBranches) return { anyOf: [schema, { type: "null" }] };
@@ -191,12 +191,12 @@ function orNull(schema: Written): Written {
 }
 
 /** Go writes a time that is not set as null, and reads any null as unset. */
-function metadataOf(schema: Schema): Written {
+function metadataOf(schema: Schema): WrittenSchema {
   const { type, properties, items, additionalProperties } = nodeOf(schema);
   const fields = properties && Object.entries(properties).map(([name, field]) => [name, orNull(metadataOf(field))]);
   return {
     type,
-    properties: fields && (Object.fromEntries(fields) as Written),
+    properties: fields && (Object.fromEntries(fields) as WrittenSchema),
     items: items && metadataOf(items),
     additionalProperties: additionalProperties ? metadataOf(additionalProperties) : properties && false,
   };

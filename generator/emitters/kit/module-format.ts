@@ -1,7 +1,7 @@
 // The one place that knows which files a module is written as, and how one module names another.
 import { posix, relative, resolve } from "node:path";
 import type { GeneratedFile } from "../../base/files.js";
-import { Memo } from "../../base/memo.js";
+import { BoundedCache } from "../../base/memo.js";
 import type { Definition } from "../../model/types.js";
 import { identifierOf, modulePath } from "./names.js";
 import type { GenerateOptions } from "./options.js";
@@ -47,7 +47,7 @@ export function importSuffix(
   return importExtension === "none" ? "" : `.${importExtension}`;
 }
 
-const relativePaths = new Memo<string>();
+const relativePaths = new BoundedCache<string>();
 
 /** The specifier that leads from one module to another. Both are paths in the output, without extensions. */
 export function specifier(from: string, to: string, suffix: string): string {

@@ -9,7 +9,7 @@ import { descriptionOf, layersOf, operationOf, type FieldNode } from "./field-tr
 import { kindPage, type Linker } from "./links.js";
 import { marksOf, whyOptional, type Mark } from "./marks.js";
 import type { Entry, Site } from "./site.js";
-import { code, factIfAny, joined, linkified, paragraphs, plain, withCode, type Fact, type Span } from "./spans.js";
+import { code, factIfAny, joined, linkified, paragraphs, plain, withCode, type Fact, type TextSpan } from "./spans.js";
 import { count } from "../../base/wording.js";
 
 export interface PageContext {
@@ -24,9 +24,9 @@ export interface FieldView {
   /** Such as `spec.rules[].name`. */
   path: string;
   anchor: string;
-  type: Span[];
+  type: TextSpan[];
   badges: Mark[];
-  description: Span[][];
+  description: TextSpan[][];
   facts: Fact[];
   /** For an operation, a request that fits it. */
   example: Snippet | undefined;
@@ -98,14 +98,14 @@ function methodsOf({ builder, field }: FieldNode): string[] {
 }
 
 /** Such as `map<string[]>`. `enclosing` holds the unions being spelled, which may contain themselves. */
-function typeLabel(layers: Type[], context: PageContext, enclosing: Type[] = []): Span[] {
+function typeLabel(layers: Type[], context: PageContext, enclosing: Type[] = []): TextSpan[] {
   const [type, ...inner] = layers;
   if (!type) return [plain("…")];
   const label = bareLabel(type, inner, context, enclosing);
   return type.nullable ? [...label, plain(" | null")] : label;
 }
 
-function bareLabel(type: Type, inner: Type[], context: PageContext, enclosing: Type[]): Span[] {
+function bareLabel(type: Type, inner: Type[], context: PageContext, enclosing: Type[]): TextSpan[] {
   const { definition, ownPage } = context.entry;
   switch (type.type) {
     case "list": {
@@ -125,7 +125,7 @@ function bareLabel(type: Type, inner: Type[], context: PageContext, enclosing: T
       return nameSaysMore ? [plain(name)] : typeLabel(inner, context, enclosing);
     }
     case "union": {
-      const labelOf = (member: Type): Span[] =>
+      const labelOf = (member: Type): TextSpan[] =>
         typeLabel(layersOf(member, definition, ownPage), context, [...enclosing, type]);
       return enclosing.includes(type) ? [plain("…")] : joined(type.members.map(labelOf), " | ");
     }
@@ -199,7 +199,7 @@ function listedFact({ values, partial, loose }: ListedValues): Fact {
   return { label: "Listed values", value: [...joined(values.map(literal)), plain(`. ${others}`)] };
 }
 
-function literal(value: Json): Span {
+function literal(value: Json): TextSpan {
   return code(JSON.stringify(value));
 }
 
@@ -211,7 +211,7 @@ function ruleFact({ rule, message, messageExpression }: Rule): Fact {
 }
 
 function referenceFact({ by, targets }: Reference, { site, entry, link }: PageContext): Fact {
-  const named = targets.map((target): Span => {
+  const named = targets.map((target): TextSpan => {
     const kind = site.find(target);
     if (!kind) return plain(`${target.kind} (${groupName(target.group)})`);
     const isSameVersion = ({ definition }: { definition: Definition }): boolean =>

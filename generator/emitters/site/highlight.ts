@@ -1,6 +1,6 @@
 import type { Snippet } from "./examples/snippets.js";
 
-export interface Token {
+export interface StyledText {
   text: string;
   /** A class of the style sheet. */
   style?: string;
@@ -15,8 +15,8 @@ const TOKENS = {
 };
 
 /** Splits a snippet for colouring. The tokens' texts add up to the snippet. */
-export function highlight({ language, text }: Snippet): Token[] {
-  const tokens: Token[] = [];
+export function highlight({ language, text }: Snippet): StyledText[] {
+  const tokens: StyledText[] = [];
   let position = 0;
   for (const match of text.matchAll(TOKENS[language])) {
     const [style = ""] = Object.entries(match.groups ?? {}).find(([, found]) => found !== undefined) ?? [];

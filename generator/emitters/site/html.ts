@@ -1,11 +1,11 @@
 import { Eta } from "eta";
 import { readTemplate } from "../../base/installation.js";
-import type { Format } from "./format.js";
+import type { PageFormat } from "./format.js";
 import { highlight } from "./highlight.js";
 import { pathOfAnchor, rootFrom } from "./links.js";
 import { MARKS } from "./marks.js";
 import { searchIndex } from "./search-index.js";
-import type { Span } from "./spans.js";
+import type { TextSpan } from "./spans.js";
 
 const TEMPLATES = ["layout", "home", "group", "kind", "fields", "facts", "example", "code", "outline"];
 /** In the order of the cascade. They are served as one file. */
@@ -25,13 +25,13 @@ const SCRIPTS = [
 const ASSETS = ["icon.svg", "theme.js", ...SCRIPTS];
 const LONG_NAME = 22;
 
-export function htmlFormat(): Format {
+export function htmlFormat(): PageFormat {
   // Templates escape what they print with `<%=`. They use `<%~` only for other templates, `spans` and `breakable`.
   const eta = new Eta({ rmWhitespace: true, functionHeader: "const { spans, breakable, highlight } = it;" });
   for (const name of TEMPLATES) eta.loadTemplate(`@${name}`, readTemplate(`site/${name}.eta`));
 
   const escape = eta.config.escapeFunction;
-  const span = ({ text, href, code }: Span): string => {
+  const span = ({ text, href, code }: TextSpan): string => {
     const content = code ? `<code>${escape(text)}</code>` : escape(text);
     return href === undefined ? content : `<a href="${escape(href)}">${content}</a>`;
   };
@@ -44,7 +44,7 @@ export function htmlFormat(): Format {
           .join("<wbr>")
       : escape(name);
   const helpers = {
-    spans: (all: Span[]): string => all.map(span).join(""),
+    spans: (all: TextSpan[]): string => all.map(span).join(""),
     breakable,
     highlight,
     pathOfAnchor,

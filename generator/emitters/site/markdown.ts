@@ -1,11 +1,11 @@
 import type { FieldView } from "./field-view.js";
-import type { Format } from "./format.js";
+import type { PageFormat } from "./format.js";
 import { pathOfAnchor } from "./links.js";
 import { outlineText } from "./outline.js";
 import type { GroupPage, HomePage, KindPage, Link } from "./pages.js";
-import { code, joined, plain, type Fact, type Span } from "./spans.js";
+import { code, joined, plain, type Fact, type TextSpan } from "./spans.js";
 
-export const MARKDOWN_FORMAT: Format = { extension: ".md", home, group, kind, assets: () => [] };
+export const MARKDOWN_FORMAT: PageFormat = { extension: ".md", home, group, kind, assets: () => [] };
 
 /** What could start markup, a template tag, an entity, a table cell, math or a link that we did not make. */
 const MARKUP = /[\\`*[\]<>&|~#${}@]|(?<![a-z\d])_|_(?![a-z\d])|(?<=www)\.|(?<=\w):(?=\S)|(?<=\/)\/|!$/gi;
@@ -97,10 +97,10 @@ function factList(facts: Fact[]): string {
     .join("\n");
 }
 
-function table(headings: string[], rows: Span[][][]): string {
+function table(headings: string[], rows: TextSpan[][][]): string {
   if (rows.length === 0) return "";
   // A table is split into cells before code spans are read, so a bar needs its backslash there too.
-  const cell = (spans: Span[]): string =>
+  const cell = (spans: TextSpan[]): string =>
     inline(spans.map((span) => (span.code ? { ...span, text: span.text.replaceAll("|", "\\|") } : span)));
   const lines = [headings, headings.map(() => "---"), ...rows.map((row) => row.map(cell))];
   return lines.map((cells) => `| ${cells.join(" | ")} |`).join("\n");
@@ -112,7 +112,7 @@ function fenced(language: string, text: string): string {
 }
 
 /** Spans on one line, so that no text can start a block of its own. */
-function inline(spans: Span[]): string {
+function inline(spans: TextSpan[]): string {
   const printed = spans.map(({ text, href, code: isCode }) => {
     if (href === text) return `<${href}>`;
     const content = isCode ? codeSpan(text) : escape(text);

@@ -10,8 +10,8 @@ import { fieldView, type FieldView, type PageContext } from "./field-view.js";
 import { anchorStep, ANNOTATIONS_ANCHOR, groupPage, HOME_PAGE, kindPage, pathOfAnchor, type Linker } from "./links.js";
 import { MARKS, marksOf } from "./marks.js";
 import { outlineOf, type OutlineLine } from "./outline.js";
-import { shortNamesOf, type Entry, type Group, type Kind, type Site } from "./site.js";
-import { code, factIfAny, joined, linkified, plain, withCode, type Fact, type Span } from "./spans.js";
+import { shortNamesOf, type Entry, type Group, type SiteKind, type Site } from "./site.js";
+import { code, factIfAny, joined, linkified, plain, withCode, type Fact, type TextSpan } from "./spans.js";
 import { count } from "../../base/wording.js";
 
 // What each page says. `html.ts` and `markdown.ts` only print these.
@@ -30,7 +30,7 @@ export interface Link {
 export interface HomePage {
   title: string;
   summary: string;
-  sources: Span[];
+  sources: TextSpan[];
   groups: { link: Link; families: string; kinds: Link[]; operations: Link[] }[];
 }
 
@@ -38,8 +38,8 @@ export interface GroupPage {
   title: string;
   trail: Link[];
   summary: string;
-  kinds: { link: Link; versions: Span[]; scope: string; summary: Span[] }[];
-  operations: { link: Link; id: string; summary: Span[] }[];
+  kinds: { link: Link; versions: TextSpan[]; scope: string; summary: TextSpan[] }[];
+  operations: { link: Link; id: string; summary: TextSpan[] }[];
 }
 
 export interface KindPage {
@@ -49,7 +49,7 @@ export interface KindPage {
   neighbours: Link[];
   allKinds: Link;
   /** Empty unless this version is deprecated. */
-  deprecation: Span[];
+  deprecation: TextSpan[];
   /** What stays in view as the page scrolls. Empty for a kind's only version, unless that is deprecated. */
   versions: (Link & { isDeprecated: boolean })[];
   facts: Fact[];
@@ -62,8 +62,8 @@ export interface KindPage {
   /** Empty when no example was found; `exampleNote` then says so. */
   snippets: Snippet[];
   exampleNote: string;
-  annotations: { key: string; anchor: string; description: Span[]; values: Span[] }[];
-  referrers: { kind: Span[]; fields: Span[] }[];
+  annotations: { key: string; anchor: string; description: TextSpan[]; values: TextSpan[] }[];
+  referrers: { kind: TextSpan[]; fields: TextSpan[] }[];
 }
 
 export function describeHome({ groups }: Site, link: Linker): HomePage {
@@ -128,7 +128,7 @@ function legendOf({ tree }: Entry): Fact[] {
   );
 }
 
-export function describeKind(group: Group, kind: Kind, context: PageContext, packageName?: string): KindPage {
+export function describeKind(group: Group, kind: SiteKind, context: PageContext, packageName?: string): KindPage {
   const { entry, link } = context;
   const { definition } = entry;
   const deprecated = definition.resource?.deprecated;
@@ -205,9 +205,9 @@ function claimFor(definition: Definition): string {
   return hasOwnChecks(definition) ? "Passes the validator." : "Fits the schema. The API server may demand more.";
 }
 
-function kindFacts(kind: Kind, definition: Definition, link: Linker): Fact[] {
+function kindFacts(kind: SiteKind, definition: Definition, link: Linker): Fact[] {
   const { resource, family, origin } = definition;
-  const words = (texts: (string | undefined)[] = []): Span[] =>
+  const words = (texts: (string | undefined)[] = []): TextSpan[] =>
     joined(texts.flatMap((text) => (text ? plain(text) : [])));
   const others = kind.versions.filter((entry) => entry.definition !== definition);
   const unlisted = (resource?.servedVersions ?? []).filter((version) =>
@@ -233,11 +233,11 @@ function sourceName(origin: Origin): string {
   return version ? `${name} ${version}` : name;
 }
 
-function kindLink(kind: Kind, link: Linker): Link {
+function kindLink(kind: SiteKind, link: Linker): Link {
   return { text: kind.name, href: link(kindPage(kind.preferred.definition)) };
 }
 
-function versionLink(definition: Definition, link: Linker): Span[] {
+function versionLink(definition: Definition, link: Linker): TextSpan[] {
   const version = { text: definition.version || "unversioned", href: link(kindPage(definition)) };
   const marks = [
     isStored(definition) && "stored",

@@ -8,7 +8,7 @@ import type { Fault } from "../../judge/types.js";
 import { apiVersionOf, mustBeGiven, resolve } from "../../model/query.js";
 import type { Definition, Field, Json, ObjectType, Type } from "../../model/types.js";
 import { findExample } from "./examples/index.js";
-import { valueFor, type JsonObject, type Slot } from "./examples/values.js";
+import { valueFor, type JsonObject, type ValueSlot } from "./examples/values.js";
 import { impliedMetadataFields } from "./metadata-fields.js";
 import { learnFrom } from "./witnesses.js";
 
@@ -23,7 +23,7 @@ export interface Enforced {
 }
 
 /** A place in an object that holds next to nothing else. */
-interface Place {
+interface ProbeSite {
   path: Path;
   /** The whole object, with a value here. */
   holding(value: Json): JsonObject;
@@ -32,7 +32,7 @@ interface Place {
 }
 
 /** An object with one field, and the names of those that the validator then refuses, given or not. */
-interface Trial {
+interface FieldProbe {
   given: JsonObject;
   words: string;
   refused: string[];
@@ -65,7 +65,7 @@ export function probeKind(definition: Definition, witnesses: JsonObject[] = []):
   const enforced: Enforced = {};
   if (root.type !== "object") return enforced;
   const identity = { apiVersion: apiVersionOf(definition), kind: definition.kind, metadata: { name: "example" } };
-  const place: Place = { path: [], holding: (value) => ({ ...(value as JsonObject), ...identity }), enclosing: [] };
+  const place: ProbeSite = { path: [], holding: (value) => ({ ...(value as JsonObject), ...identity }), enclosing: [] };
   new Prober(definition).probe(root, place, enforced, true);
   const example = findExample(definition);
   const own = witnesses.filter(({ apiVersion, kind }) => apiVersion === identity.apiVersion && kind === identity.kind);
@@ -85,13 +85,13 @@ class Prober {
   }
 
   /** Fills in `into.fields`, and gives what all that could be probed have in common as to immutability. */
-  probe(object: ObjectType, place: Place, into: Enforced, mayBeImmutable: boolean): Enforced["immutable"] | false {
+  probe(object: ObjectType, place: ProbeSite, into: Enforced, mayBeImmutable: boolean): Enforced["immutable"] | false {
     const fields = contentOf(object, place);
     const found = Object.fromEntries(fields.map(({ name }): [string, Enforced] => [name, {}]));
     const settings = this.findRequired(fields, place, found);
     const answers = fields.map(({ name, type }) => {
       const enforced = found[name] as Enforced;
-      const here: Place = {
+      const here: ProbeSite = {
         path: [...place.path, name],
         holding: (value) => place.holding({ ...settings.get(name), [name]: value }),
         enclosing: [...place.enclosing, object],
@@ -115,8 +115,8 @@ class Prober {
    * Leaves the fields out, alone and beside each sibling. Gives, for a field that only a sibling's value calls for,
    * that sibling, without which the validator may not look inside the field.
    */
-  private findRequired(fields: Field[], place: Place, found: Record<string, Enforced>): Map<string, JsonObject> {
-    const trial = (given: JsonObject, words: string): Trial => {
+  private findRequired(fields: Field[], place: ProbeSite, found: Record<string, Enforced>): Map<string, JsonObject> {
+    const trial = (given: JsonObject, words: string): FieldProbe => {
       const faults = serverFaults(this.definition, place.holding(given));
       const named = (some: Fault[]): string[] =>
         some.filter(({ path }) => startsWith(path, place.path)).map(({ path }) => String(path[place.path.length]));
@@ -133,7 +133,7 @@ class Prober {
       return value === undefined ? [] : trial({ [name]: value }, `\`${name}\` is ${value === true ? "true" : "given"}`);
     });
     // A sibling that is itself at fault may stop the validator before it comes to the field.
-    const excuses = (name: string): Trial[] =>
+    const excuses = (name: string): FieldProbe[] =>
       trials.filter(({ given, refused, isSound }) => isSound && !(name in given) && !refused.includes(name));
     const always = alone.refused.filter((name) => excuses(name).length === 0);
 
@@ -157,7 +157,7 @@ class Prober {
   }
 
   /** Undefined where nothing can be told: the type has one value, or the server drops the field. */
-  private immutability(type: Type, place: Place): Enforced["immutable"] | false {
+  private immutability(type: Type, place: ProbeSite): Enforced["immutable"] | false {
     const [one, other] = this.samplesOf(type);
     if (one === undefined || other === undefined || JSON.stringify(one) === JSON.stringify(other)) return undefined;
     const [before, after] = [place.holding(one), place.holding(other)];
@@ -193,7 +193,7 @@ class Prober {
   }
 
   /** The type inside any lists and maps, and the place of its one entry. */
-  private innermost(declared: Type, place: Place): [Type, Place] {
+  private innermost(declared: Type, place: ProbeSite): [Type, ProbeSite] {
     const type = resolve(declared, this.definition);
     if (type.type !== "list" && type.type !== "map") return [type, place];
     const isList = type.type === "list";
@@ -204,7 +204,7 @@ class Prober {
     });
   }
 
-  private slot(variant: number): Slot {
+  private slot(variant: number): ValueSlot {
     return { definition: this.definition, name: "value", variant, enclosing: [], allowance: { values: MOST_VALUES } };
   }
 
@@ -231,7 +231,7 @@ class Prober {
 }
 
 /** The server sets, or ignores, the type and status of a resource, and every kind has the same metadata. */
-function contentOf(object: ObjectType, { path }: Place): Field[] {
+function contentOf(object: ObjectType, { path }: ProbeSite): Field[] {
   if (object.metadata) return impliedMetadataFields(object).filter(({ name }) => METADATA_FIELDS.includes(name));
   const { fields } = object;
   const has = (wanted: string): boolean => fields.some(({ name }) => name === wanted);

@@ -13,7 +13,7 @@ export interface Entry {
   ownPage: OwnPage;
 }
 
-export interface Kind {
+export interface SiteKind {
   name: string;
   /** The version that links and indexes lead to. */
   preferred: Entry;
@@ -27,18 +27,18 @@ export interface Group {
   /** As paths spell it. */
   name: string;
   families: string[];
-  kinds: Kind[];
+  kinds: SiteKind[];
 }
 
 /** What pages know of each other. */
 export interface Site {
   groups: Group[];
-  find(target: GroupKind): Kind | undefined;
+  find(target: GroupKind): SiteKind | undefined;
 }
 
 export function siteOf(model: Model): Site {
-  const kinds = new Map<string, Kind>();
-  const find = (target: GroupKind): Kind | undefined => kinds.get(formatGroupKind(target));
+  const kinds = new Map<string, SiteKind>();
+  const find = (target: GroupKind): SiteKind | undefined => kinds.get(formatGroupKind(target));
   const groups = new Map<string, Group>();
   const byId = new Map(model.definitions.map((each) => [[each.group, each.version, each.kind].join("/"), each]));
 
@@ -70,8 +70,8 @@ export function shortNamesOf({ flavor, kind, resource }: Definition): string[] {
 }
 
 /** Tells each kind that `source` points at, naming the best version of `source` that does. */
-function recordReferences(source: Kind, find: Site["find"]): void {
-  const referrers = new Map<Kind, Kind["referrers"][number]>();
+function recordReferences(source: SiteKind, find: Site["find"]): void {
+  const referrers = new Map<SiteKind, SiteKind["referrers"][number]>();
   for (const { definition, tree } of source.versions) {
     for (const node of descendants(tree)) {
       const container = containerOf(node);

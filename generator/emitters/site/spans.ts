@@ -1,5 +1,5 @@
 /** A run of text. Pages are described in spans, so that HTML and Markdown each escape in one place. */
-export interface Span {
+export interface TextSpan {
   text: string;
   href?: string;
   code?: true;
@@ -8,9 +8,9 @@ export interface Span {
 /** A labelled line, such as "Default" and its value. */
 export interface Fact {
   label: string;
-  value: Span[];
+  value: TextSpan[];
   /** More on it, which the site shows on request. */
-  detail?: Span[];
+  detail?: TextSpan[];
 }
 
 const URL_IN_TEXT = /\bhttps?:\/\/[\w[][^\s<>"`\\^{}|\u0080-\uffff]*/gi;
@@ -19,27 +19,27 @@ const LIST_ITEM = /^\s*(?:[-*•+]|\d+[.)])\s/;
 /** A line of a wrapped comment is rarely shorter than this, so a shorter one was ended on purpose. */
 const WRAPPED_LINE_LENGTH = 55;
 
-export function plain(text: string): Span {
+export function plain(text: string): TextSpan {
   return { text };
 }
 
-export function code(text: string, href?: string): Span {
+export function code(text: string, href?: string): TextSpan {
   return href === undefined ? { text, code: true } : { text, href, code: true };
 }
 
-export function joined(items: (Span | Span[])[], separator = ", "): Span[] {
+export function joined(items: (TextSpan | TextSpan[])[], separator = ", "): TextSpan[] {
   return items.flatMap((item, index) => (index === 0 ? item : [plain(separator), item].flat()));
 }
 
 /** The fact as a list of one, or of none when it has no value. */
-export function factIfAny(label: string, value: Span[]): Fact[] {
+export function factIfAny(label: string, value: TextSpan[]): Fact[] {
   return value.length > 0 ? [{ label, value }] : [];
 }
 
 /** Upstream text, in which nothing is markup and only http and https URLs are links. */
-export function linkified(text: string): Span[] {
+export function linkified(text: string): TextSpan[] {
   if (!text.includes("://")) return text ? [plain(text)] : [];
-  const spans: Span[] = [];
+  const spans: TextSpan[] = [];
   let position = 0;
   for (const match of text.matchAll(URL_IN_TEXT)) {
     const url = withoutClosingPunctuation(match[0]);
@@ -53,7 +53,7 @@ export function linkified(text: string): Span[] {
 }
 
 /** A sentence of ours, such as a dialect's note, in which backticks mark code. */
-export function withCode(sentence: string): Span[] {
+export function withCode(sentence: string): TextSpan[] {
   const parts = sentence.split(/(`` .*? ``|`[^`]*`)/s);
   return parts.flatMap((text, index) =>
     index % 2 === 0 ? linkified(text) : code(text.replace(/^`` | ``$|^`|`$/g, "")),
@@ -72,7 +72,7 @@ function withoutClosingPunctuation(url: string): string {
 }
 
 /** A description's paragraphs. Lines that were only wrapped are joined; lists and indented lines keep their breaks. */
-export function paragraphs(description: string | undefined): Span[][] {
+export function paragraphs(description: string | undefined): TextSpan[][] {
   if (!description) return [];
   if (!/[\r\n]/.test(description)) return [linkified(description.trim())];
   const blocks = description.replace(/\r\n?/g, "\n").split(/\n[ \t]*\n/);

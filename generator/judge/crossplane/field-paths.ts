@@ -20,9 +20,9 @@ export function parseFieldPath(text: string): Path | undefined {
 }
 
 /** Where a path ends: at a node of the schema, which is empty below an open field, or at a step that cannot be taken. */
-export type Destination = { node: SchemaNode } | { problem: string };
+export type PathEnd = { node: SchemaNode } | { problem: string };
 
-export function follow(definition: Definition, path: Path): Destination {
+export function follow(definition: Definition, path: Path): PathEnd {
   let node = nodeOf(tableOf(definition).schema);
   for (const [index, step] of path.entries()) {
     if (node.metadata === "object") node = OBJECT_META;

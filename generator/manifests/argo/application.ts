@@ -161,13 +161,13 @@ async function deploySource(given: ApplicationSource, own: Repository, context: 
   const result =
     tool === "kustomize"
       ? await buildTarget(kustomizeTargetOf(application, field, folder, repository), build, cluster, context)
-      : { outcomes: consumed.flatMap((file) => outcomesOfFile(file, repository, given)), consumed };
+      : { outcomes: consumed.flatMap((file) => outcomesOfPlainFile(file, repository, given)), consumed };
   return repository === own
     ? result
     : { ...result, outcomes: result.outcomes.map((outcome) => seenFrom(application, [...field, "path"], outcome)) };
 }
 
-function outcomesOfFile(
+function outcomesOfPlainFile(
   path: string,
   repository: Repository,
   { application, build, cluster }: ApplicationSource,

@@ -2,7 +2,7 @@
 import { ALL_PARTS } from "../../../runtime/all-parts.js";
 import { Compiler } from "../../../runtime/validate/reader.js";
 import { Run } from "../../../runtime/validate/run.js";
-import { Memo } from "../../base/memo.js";
+import { BoundedCache } from "../../base/memo.js";
 import { fieldOf } from "../../model/query.js";
 import type { Type } from "../../model/types.js";
 import { SchemaBuilder } from "../../tables/schema-builder.js";
@@ -61,7 +61,7 @@ function faultOf(type: Type): string | undefined {
 }
 
 /** Every kind of a provider has the same few fields with defaults. */
-const verdicts = new Memo<boolean>();
+const verdicts = new BoundedCache<boolean>();
 
 function fitsDefault(type: Type): boolean {
   return verdicts.get(JSON.stringify(type), () => judgeDefault(type));

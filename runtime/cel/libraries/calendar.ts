@@ -1,7 +1,7 @@
 import { work } from "../budget.js";
 import type { CelPart } from "../library.js";
 import { nanosecondsOf, SECOND, secondsOf } from "../time.js";
-import { fail, type Duration, type Timestamp } from "../values.js";
+import { fail, type Duration, type CelTimestamp } from "../values.js";
 
 const DAY_MILLISECONDS = 86_400_000;
 const STEPS_PER_ZONE_LOOKUP = 200;
@@ -38,49 +38,49 @@ function offsetOf(zone: string, instant: Date): number {
 }
 
 /** A date whose UTC fields are what a clock in the zone shows. */
-function clock(time: Timestamp, zone = ""): Date {
+function clock(time: CelTimestamp, zone = ""): Date {
   const instant = Number(secondsOf(time)) * 1000 + Number(nanosecondsOf(time) / BigInt(1_000_000));
   return new Date(instant + 1000 * offsetOf(zone, new Date(instant)));
 }
 
-function year(time: Timestamp, zone?: string): bigint {
+function year(time: CelTimestamp, zone?: string): bigint {
   return BigInt(clock(time, zone).getUTCFullYear());
 }
 
-function month(time: Timestamp, zone?: string): bigint {
+function month(time: CelTimestamp, zone?: string): bigint {
   return BigInt(clock(time, zone).getUTCMonth());
 }
 
-function date(time: Timestamp, zone?: string): bigint {
+function date(time: CelTimestamp, zone?: string): bigint {
   return BigInt(clock(time, zone).getUTCDate());
 }
 
-function dayOfMonth(time: Timestamp, zone?: string): bigint {
+function dayOfMonth(time: CelTimestamp, zone?: string): bigint {
   return date(time, zone) - BigInt(1);
 }
 
-function dayOfWeek(time: Timestamp, zone?: string): bigint {
+function dayOfWeek(time: CelTimestamp, zone?: string): bigint {
   return BigInt(clock(time, zone).getUTCDay());
 }
 
-function dayOfYear(time: Timestamp, zone?: string): bigint {
+function dayOfYear(time: CelTimestamp, zone?: string): bigint {
   const now = clock(time, zone);
   return BigInt((now.getTime() - new Date(now).setUTCMonth(0, 1)) / DAY_MILLISECONDS);
 }
 
-function hours(time: Timestamp, zone?: string): bigint {
+function hours(time: CelTimestamp, zone?: string): bigint {
   return BigInt(clock(time, zone).getUTCHours());
 }
 
-function minutes(time: Timestamp, zone?: string): bigint {
+function minutes(time: CelTimestamp, zone?: string): bigint {
   return BigInt(clock(time, zone).getUTCMinutes());
 }
 
-function seconds(time: Timestamp, zone?: string): bigint {
+function seconds(time: CelTimestamp, zone?: string): bigint {
   return BigInt(clock(time, zone).getUTCSeconds());
 }
 
-function milliseconds(time: Timestamp, zone?: string): bigint {
+function milliseconds(time: CelTimestamp, zone?: string): bigint {
   return BigInt(clock(time, zone).getUTCMilliseconds());
 }
 

@@ -1,7 +1,7 @@
 // How the server writes values as text.
 import { nanosecondsOf, SECOND, secondsOf } from "../time.js";
 import { decodeUtf8 } from "../text.js";
-import { fail, type Bytes, type Duration, type Timestamp } from "../values.js";
+import { fail, type Bytes, type Duration, type CelTimestamp } from "../values.js";
 
 /** The shortest text that reads back as the number, with an exponent from a million up. */
 export function printDouble(value: number): string {
@@ -18,7 +18,7 @@ export function printDuration({ value }: Duration): string {
   return `${String(isTiny ? seconds.toFixed(9).replace(/0+$/, "") : seconds)}s`;
 }
 
-export function printTimestamp(time: Timestamp): string {
+export function printTimestamp(time: CelTimestamp): string {
   const iso = (seconds: number): string => new Date(seconds * 1000).toISOString();
   const local = iso(Number(secondsOf(time)) + time.offset).replace(/^\+0|\.000Z$/g, "");
   const fraction = `.${String(nanosecondsOf(time)).padStart(9, "0")}`.replace(/\.?0*$/, "");

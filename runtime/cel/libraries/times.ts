@@ -2,7 +2,7 @@
 import { work } from "../budget.js";
 import type { CelPart } from "../library.js";
 import { duration, parseDuration, parseTimestamp, SECOND, timestamp } from "../time.js";
-import { cannotConvert, type Duration, type Timestamp } from "../values.js";
+import { cannotConvert, type Duration, type CelTimestamp } from "../values.js";
 
 export const celTimes: CelPart = {
   celLibrary: {
@@ -13,9 +13,9 @@ export const celTimes: CelPart = {
         return duration(parseDuration(text) ?? cannotConvert("google.protobuf.Duration"));
       },
 
-      "timestamp(timestamp)": (value: Timestamp) => value,
+      "timestamp(timestamp)": (value: CelTimestamp) => value,
       "timestamp(int)": (seconds: bigint) => timestamp(seconds * SECOND, 0),
-      "timestamp(string)": (text: string): Timestamp => {
+      "timestamp(string)": (text: string): CelTimestamp => {
         const { value, offset } = parseTimestamp(text) ?? cannotConvert("google.protobuf.Timestamp");
         return timestamp(value, offset);
       },

@@ -2,7 +2,7 @@
 // @ts-noCheck
 
 // Listing and watching.
-import type { Resource } from "../defined-kinds.js";
+import type { ApiResource } from "../defined-kinds.js";
 import { parseJson } from "../json.js";
 import { getOwn } from "../objects.js";
 import { ApiError } from "./api-error.js";
@@ -27,7 +27,7 @@ export interface Item {
 
 export interface Collection {
   connection: Connection;
-  resource: Resource;
+  resource: ApiResource;
   selection: WatchOptions & { namespace?: string | undefined };
 }
 

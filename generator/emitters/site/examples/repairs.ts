@@ -5,26 +5,26 @@ import { compileRule } from "../../../tables/cel/index.js";
 import { resolve } from "../../../model/query.js";
 import type { Constraints, Json, Type } from "../../../model/types.js";
 import { suspectsOfBranches, suspectsOfRule, type Suspect } from "./suspects.js";
-import { fieldSlot, itemSlot, typeOfKey, valueFor, valuesFor, type Slot } from "./values.js";
+import { fieldSlot, itemSlot, typeOfKey, valueFor, valuesFor, type ValueSlot } from "./values.js";
 
 /** A place in an example, which may be empty so far. */
 export interface FilledSlot {
   value: Json | undefined;
   type: Type;
-  slot: Slot;
+  slot: ValueSlot;
 }
 
 export type Obstacle = Pick<Fault, "field" | "path" | "reason" | "message" | "source">;
 
 /** What to put in a place instead. `undefined` empties it. */
-type Change = (place: FilledSlot) => Iterable<Json | undefined>;
+type Substitutes = (place: FilledSlot) => Iterable<Json | undefined>;
 
 const MOST_VALUES_PER_CONSTRAINT = 6;
 
 /** Copies of an example, each with one change that might settle an issue, the likeliest first. */
 export function* repairsFor(root: FilledSlot, issue: Obstacle): Generator<Json> {
   const { suspects, isRule } = suspectsFor(root, issue);
-  const everywhere = function* (change: (suspect: Suspect) => Change): Generator<Json> {
+  const everywhere = function* (change: (suspect: Suspect) => Substitutes): Generator<Json> {
     for (const suspect of suspects) {
       for (const value of changed(root, suspect.path, change(suspect))) if (value !== undefined) yield value;
     }
@@ -83,7 +83,7 @@ function* removal({ value }: FilledSlot): Generator<undefined> {
   if (value !== undefined) yield undefined;
 }
 
-function replacement(constraintsToTry: Constraints[]): Change {
+function replacement(constraintsToTry: Constraints[]): Substitutes {
   return function* ({ type, slot }) {
     const resolved = resolve(type, slot.definition);
     const fitting = constraintsToTry.filter(
@@ -108,7 +108,7 @@ function isOfType(value: Json, { type }: Type): boolean {
 }
 
 /** The values of `place` that result from a change below it. Missing parents are made on the way. */
-function* changed(place: FilledSlot, [step, ...rest]: Path, change: Change): Generator<Json | undefined, void> {
+function* changed(place: FilledSlot, [step, ...rest]: Path, change: Substitutes): Generator<Json | undefined, void> {
   if (step === undefined) return void (yield* change(place));
   const parent = place.value ?? valueFor(place.type, place.slot);
   const child = parent === undefined ? undefined : placeWithin({ ...place, value: parent }, step);

@@ -20,7 +20,7 @@ const DEEPEST_COURTESY_ENTRY = 8;
 const MOST_ENTRIES = 100;
 
 /** Where a value goes. */
-export interface Slot {
+export interface ValueSlot {
   definition: Definition;
   /** What placeholders are named after. */
   name: string;
@@ -33,7 +33,7 @@ export interface Slot {
 }
 
 /** Small values that fit a type as far as its own keywords tell, the best first. `extra` narrows the constraints. */
-export function* valuesFor(declared: Type, slot: Slot, extra: Constraints = {}): Generator<Json, void> {
+export function* valuesFor(declared: Type, slot: ValueSlot, extra: Constraints = {}): Generator<Json, void> {
   const type = resolve(declared, slot.definition);
   if (!slot.enclosing.includes(type) && slot.allowance.values-- > 0) {
     const inner = { ...slot, enclosing: [...slot.enclosing, type] };
@@ -43,7 +43,7 @@ export function* valuesFor(declared: Type, slot: Slot, extra: Constraints = {}):
   if (declared.nullable || type.nullable) yield null;
 }
 
-export function valueFor(type: Type, slot: Slot): Json | undefined {
+export function valueFor(type: Type, slot: ValueSlot): Json | undefined {
   const [first] = valuesFor(type, slot);
   return first;
 }
@@ -59,7 +59,7 @@ function combined(base: Constraints, branch: Constraints): Constraints {
   return { ...base, ...branch, required: [...(base.required ?? []), ...(branch.required ?? [])] };
 }
 
-function* valuesWithin(type: Type, constraints: Constraints, slot: Slot): Generator<Json, void> {
+function* valuesWithin(type: Type, constraints: Constraints, slot: ValueSlot): Generator<Json, void> {
   const { name, variant } = slot;
   if (constraints.enum) return yield* rotated(constraints.enum, variant);
   switch (type.type) {
@@ -99,7 +99,11 @@ function* valuesWithin(type: Type, constraints: Constraints, slot: Slot): Genera
   }
 }
 
-function* stringsOfType(type: StringType, constraints: Constraints, { name, variant }: Slot): Generator<string, void> {
+function* stringsOfType(
+  type: StringType,
+  constraints: Constraints,
+  { name, variant }: ValueSlot,
+): Generator<string, void> {
   const { listed, expects } = type;
   // Protocol buffers give each enum a first value that stands for none.
   yield* rotated(listed?.values.filter((value) => !/UNSPECIFIED|UNKNOWN/i.test(value)) ?? [], variant);
@@ -120,12 +124,12 @@ function rotated<Item>(items: Item[], by: number): Item[] {
 }
 
 /** The sizes to try for a list or map. */
-function sizesFor(least: number, most: number, slot: Slot): number[] {
+function sizesFor(least: number, most: number, slot: ValueSlot): number[] {
   if (least > 0) return least <= MOST_ENTRIES ? [least] : [];
   return most > 0 && slot.enclosing.length <= DEEPEST_COURTESY_ENTRY ? [1, 0] : [0];
 }
 
-export function itemSlot(slot: Slot, index: number): Slot {
+export function itemSlot(slot: ValueSlot, index: number): ValueSlot {
   const name = slot.name.replace(/ies$/, "y").replace(/(?<=ss)es$|(?<![su])s$/, "");
   return { ...slot, name, variant: slot.variant + index };
 }
@@ -133,7 +137,7 @@ export function itemSlot(slot: Slot, index: number): Slot {
 function* listsFor(
   type: ListType,
   { minItems = 0, maxItems = Infinity }: Constraints,
-  slot: Slot,
+  slot: ValueSlot,
 ): Generator<Json, void> {
   for (const length of sizesFor(minItems, maxItems, slot)) {
     // Later items of a keyed list need their keys, even those with a default, to differ from the first.
@@ -149,7 +153,7 @@ function* listsFor(
   }
 }
 
-function* mapsFor(type: MapType, constraints: Constraints, slot: Slot): Generator<Json, void> {
+function* mapsFor(type: MapType, constraints: Constraints, slot: ValueSlot): Generator<Json, void> {
   const { required = [], minProperties = 0, maxProperties = Infinity } = constraints;
   for (const size of sizesFor(Math.max(minProperties, required.length), maxProperties, slot)) {
     const keys = Array.from({ length: size }, (_, index) => required[index] ?? madeUpKey(index));
@@ -161,7 +165,7 @@ function madeUpKey(index: number): string {
   return index === 0 ? "my-key" : `my-key-${index + 1}`;
 }
 
-function* objectsFor(type: ObjectType, constraints: Constraints, slot: Slot): Generator<Json, void> {
+function* objectsFor(type: ObjectType, constraints: Constraints, slot: ValueSlot): Generator<Json, void> {
   const fields = fieldsOf(type);
   const declared = fields.map((field) => field.name);
   // A reference reads best by name, and says nothing when it is empty.
@@ -216,7 +220,7 @@ export function typeOfKey(object: ObjectType, key: string): Type {
 }
 
 /** A bare `name` is called after what it names: the target of a reference, an item of a list, or the resource. */
-export function fieldSlot(object: ObjectType, key: string, slot: Slot): Slot {
+export function fieldSlot(object: ObjectType, key: string, slot: ValueSlot): ValueSlot {
   if (key === "metadata") return slot;
   const isItem = slot.enclosing.at(-2)?.type === "list";
   if (key !== "name" || !(object.reference || object.metadata || isItem)) return { ...slot, name: key };
