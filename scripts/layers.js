@@ -13,7 +13,7 @@ const LAYERS = {
   documents: ["base", "model", "sources"],
   parser: ["base", "model", "sources", "documents", "tables"],
   dialects: ["base", "model", "sources/kubernetes/data.ts"],
-  emitters: ["base", "model", "tables", "judge/engine.ts", "judge/types.ts"],
+  emitters: ["base", "model", "tables", "judge/alone.ts", "judge/engine.ts", "judge/types.ts"],
   output: ["base"],
   pipeline: BELOW_PIPELINE,
   config: [...BELOW_PIPELINE, "pipeline", "judge/types.ts"],

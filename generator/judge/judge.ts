@@ -25,8 +25,8 @@ import type { Fault, Judgement, JudgeOptions, JudgeStep, Subject } from "./types
 /** What the manifests of one run are judged against. */
 export interface Surroundings {
   kinds: KindRegistry;
-  /** Everything that is deployed beside them. */
-  deployed: Deployed;
+  /** Everything that is deployed beside them. Without it, no reference is checked. */
+  deployed?: Deployed;
   stored: StoredObjects;
   /** Absent where nothing sets up admission. */
   admission?: Admission | undefined;
@@ -55,7 +55,8 @@ export class Judge {
     this.options = { ...options, kubernetesVersion: options.kubernetesVersion && kinds.schemas.release() };
     this.acceptances = new Acceptances(options.accept ?? []);
     this.isSkipped = kindSkipper(options.skip ?? []);
-    const references = options.checkReferences ? new ReferenceChecker(deployed, stored.manifests) : undefined;
+    const references =
+      deployed && options.checkReferences ? new ReferenceChecker(deployed, stored.manifests) : undefined;
     this.steps = [
       (subject) =>
         compositionFaults(subject, {
@@ -80,24 +81,9 @@ export class Judge {
     const skipped = (): Judgement => ({ unchecked: [{ status: "skipped", cause: shownName(given, given.kind) }] });
     if (this.isSkipped(given)) return skipped();
 
-    const [definition] = this.kinds.definitionsOf(given);
     const manifest = this.placed(given);
-    const subject = { manifest, definition, old: this.stored.objectFor(manifest, definition), leaveUnchecked };
-    const asUpdate = judgedAsApplied(subject, (applied) => this.admitted(applied));
-    const isReplaced = subject.old !== undefined && asUpdate?.some(isIssue) === true && isReplaceable(manifest);
-    const own = isReplaced ? this.admitted({ ...subject, old: undefined }) : asUpdate;
-    const others = this.steps.flatMap((step) => step(subject));
-    if (!own && others.length === 0) return { unchecked: [...unchecked, ...skipped().unchecked] };
-    const faults = [
-      ...(own ?? []),
-      ...this.behindAccepted(subject, own ?? []),
-      ...others,
-      ...applyFaults(subject, own ?? []),
-      ...[(each: Subject) => this.seen.check(each), repeatedKeyFaults, repeatedVariables].flatMap((step) =>
-        step(subject),
-      ),
-    ];
-    if (isDefinitionKind(manifest) && !faults.some(isIssue)) faults.push(...definitionFaults(subject));
+    const { faults, isReplaced = false } = this.examine(manifest, leaveUnchecked) ?? {};
+    if (!faults) return { unchecked: [...unchecked, ...skipped().unchecked] };
 
     const standing = faults.filter((fault) => !this.acceptances.accepts(manifest, fault));
     const result = this.results.resultOf(manifest, standing);
@@ -109,6 +95,36 @@ export class Judge {
       result.unchecked = [...new Set(unknowns.map(({ path }) => shownName(manifest, fieldName(path.slice(0, depth)))))];
     }
     return { result, unchecked, isReplaced: isReplaced && result.valid };
+  }
+
+  /** The faults behind a verdict, for a caller that compares or repairs. They may quote a Secret, so only `results` words them. */
+  faultsOf(manifest: Manifest): Fault[] {
+    return this.examine(this.placed(manifest), () => {})?.faults ?? [];
+  }
+
+  /** Nothing for a kind with no schema, when those are skipped and no step has anything to say. */
+  private examine(
+    manifest: Manifest,
+    leaveUnchecked: Subject["leaveUnchecked"],
+  ): { faults: Fault[]; isReplaced: boolean } | undefined {
+    const [definition] = this.kinds.definitionsOf(manifest);
+    const subject = { manifest, definition, old: this.stored.objectFor(manifest, definition), leaveUnchecked };
+    const asUpdate = judgedAsApplied(subject, (applied) => this.admitted(applied));
+    const isReplaced = subject.old !== undefined && asUpdate?.some(isIssue) === true && isReplaceable(manifest);
+    const own = isReplaced ? this.admitted({ ...subject, old: undefined }) : asUpdate;
+    const others = this.steps.flatMap((step) => step(subject));
+    if (!own && others.length === 0) return undefined;
+    const faults = [
+      ...(own ?? []),
+      ...this.behindAccepted(subject, own ?? []),
+      ...others,
+      ...applyFaults(subject, own ?? []),
+      ...[(each: Subject) => this.seen.check(each), repeatedKeyFaults, repeatedVariables].flatMap((step) =>
+        step(subject),
+      ),
+    ];
+    if (isDefinitionKind(manifest) && !faults.some(isIssue)) faults.push(...definitionFaults(subject));
+    return { faults, isReplaced };
   }
 
   /** A manifest without the namespace that its deployer gives to objects, where its kind has none. */

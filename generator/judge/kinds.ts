@@ -38,8 +38,8 @@ export class KindRegistry {
       return definition?.resource ? [definition] : [];
     }
     const nearest = [
-      namesakes.filter((each) => build && each.manifest.build === build),
-      namesakes.filter((each) => mayShareCluster(each.manifest, manifest)),
+      namesakes.filter((each) => build && each.manifest?.build === build),
+      namesakes.filter((each) => mayShareCluster(each.manifest ?? {}, manifest)),
     ].find((some) => some.length > 0);
     const firstAlike = ({ definition }: Defined): Definition =>
       cached(

@@ -27,10 +27,10 @@ export function readDefinitions({ apiVersion, kind, document, object }: Manifest
   );
 }
 
-/** A kind, and the manifest that defines it. */
+/** A kind, and the manifest that defines it, if one does. */
 export interface Defined {
   definition: Definition;
-  manifest: Manifest;
+  manifest?: Manifest;
 }
 
 /** The kinds that some manifests define. A faulty definition is passed over, as the judge reports it. */

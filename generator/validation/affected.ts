@@ -2,11 +2,12 @@
 
 import { pruningVersion } from "../diff/storage.js";
 import { isIssue, issueAt } from "../judge/faults.js";
-import { briefly, ResultWriter } from "../judge/results.js";
-import { schemaFaults } from "../judge/schema.js";
-import { kindSkipper } from "../judge/skips.js";
+import { briefly } from "../judge/results.js";
+import { kindsOf } from "../judge/alone.js";
+import { Judge } from "../judge/judge.js";
+import { StoredObjects } from "../judge/stored.js";
 import type { Fault, JudgeOptions } from "../judge/types.js";
-import { openDeployed } from "../manifests/deployed.js";
+import { type Deployed, openDeployed } from "../manifests/deployed.js";
 import type { DeployOptions } from "../manifests/options.js";
 import { isManifest, type Manifest } from "../manifests/types.js";
 import { apiVersionOf } from "../model/query.js";
@@ -14,6 +15,9 @@ import type { Definition, Model } from "../model/types.js";
 import type { Affected, Impact } from "../diff/types.js";
 import { Versions } from "../diff/versions.js";
 import { adviseMove } from "../diff/wording.js";
+import { ADMISSION_WORDS, setsUpAdmission } from "../judge/admission/kinds.js";
+import { withObject } from "../manifests/read.js";
+import { openAdmission } from "./admission.js";
 import { changedDefaults, droppedFields } from "./silent-changes.js";
 
 export interface AffectedOptions extends DeployOptions, Pick<JudgeOptions, "skip"> {}
@@ -26,19 +30,7 @@ export async function findAffected(
   options: AffectedOptions = {},
 ): Promise<Impact> {
   const deployed = await openDeployed(manifests, options);
-  const [earlier, later, versions] = [byKind(before), byKind(after), new Versions(after)];
-  const oldVersions = new Versions(before);
-  const isSkipped = kindSkipper(options.skip ?? []);
-  const results = new ResultWriter();
-  const faultsOf = (manifest: Manifest, definition: Definition, served: Versions): Fault[] => {
-    const moved = { ...manifest, object: { ...manifest.object, apiVersion: apiVersionOf(definition) } };
-    // A field that is kept but no longer declared has lost its meaning all the same.
-    const faults = schemaFaults({ manifest: moved, definition, old: undefined }, {})
-      .filter((fault) => isIssue(fault) || fault.reason === "UnknownField")
-      .map((fault): Fault => ({ ...fault, severity: "error" }));
-    const storage = pruningVersion(served.of(definition));
-    return [...faults, ...elsewhere(storage === definition ? [] : droppedFields(moved.object, storage), faults)];
-  };
+  const [earlier, later] = [await schemaSide(before, deployed, options), await schemaSide(after, deployed, options)];
 
   const affected: Affected[] = [];
   const unchecked: Impact["manifests"]["unchecked"] = [];
@@ -50,25 +42,55 @@ export async function findAffected(
       unchecked.push({ file: manifest.file, message: manifest.cause });
     if (!isManifest(manifest)) continue;
     const key = `${manifest.apiVersion} ${manifest.kind}`;
-    const old = earlier.get(key);
-    if (!old || isSkipped(manifest)) continue;
+    const old = earlier.byKind.get(key);
+    // A Composition holds objects of other kinds.
+    if ((!old && manifest.kind !== "Composition") || later.judge.isSkipped(manifest)) continue;
     compared++;
-    const current = later.get(key) ?? versions.successorOf(old);
-    const known = new Set(faultsOf(manifest, old, oldVersions).map(placeOf));
-    const faults = current ? faultsOf(manifest, current, versions).filter((fault) => !known.has(placeOf(fault))) : [];
-    if (current) faults.push(...elsewhere(changedDefaults(manifest.object, old, current), faults));
+    const current = later.byKind.get(key) ?? (old && later.versions.successorOf(old));
+    const isRemoved = old !== undefined && !later.byKind.has(key);
+    const known = new Set(faultsOf(manifest, old, earlier).map(placeOf));
+    const faults =
+      isRemoved && !current ? [] : faultsOf(manifest, current, later).filter((fault) => !known.has(placeOf(fault)));
+    if (old && current) faults.push(...elsewhere(changedDefaults(manifest.object, old, current), faults));
     const successor =
-      later.has(key) || !current ? undefined : { apiVersion: apiVersionOf(current), isEnough: faults.length === 0 };
-    if (!later.has(key)) {
+      isRemoved && current ? { apiVersion: apiVersionOf(current), isEnough: faults.length === 0 } : undefined;
+    if (isRemoved) {
       const message = adviseMove(manifest, successor, current?.resource?.conversion !== undefined);
       faults.unshift(issueAt("kind", "UnknownKind", ["apiVersion"], message));
     }
     if (faults.length === 0) continue;
-    const { file, apiVersion, kind, name, namespace, build, issues } = results.resultOf(manifest, faults);
+    const { file, apiVersion, kind, name, namespace, build, issues } = later.judge.results.resultOf(manifest, faults);
     const optional = { ...(namespace && { namespace }), ...(build && { build }), ...(successor && { successor }) };
     affected.push({ file, apiVersion, kind, name, ...optional, issues: issues.map(briefly) });
   }
   return { affected, manifests: { compared, unchecked } };
+}
+
+/** The old schemas or the new, with the judge that goes by them. */
+interface SchemaSide {
+  judge: Judge;
+  byKind: Map<string, Definition>;
+  versions: Versions;
+}
+
+async function schemaSide(model: Model, deployed: Deployed, { skip }: AffectedOptions): Promise<SchemaSide> {
+  const kinds = kindsOf(model.definitions);
+  const admission = await openAdmission(deployed.select(ADMISSION_WORDS, setsUpAdmission), [], deployed, kinds);
+  const judge = new Judge({ kinds, stored: new StoredObjects([]), admission }, { skip });
+  return { judge, byKind: byKind(model), versions: new Versions(model) };
+}
+
+/** The issues of an object once it is moved to the version of `definition`. */
+function faultsOf(manifest: Manifest, definition: Definition | undefined, { judge, versions }: SchemaSide): Fault[] {
+  const apiVersion = definition ? apiVersionOf(definition) : manifest.apiVersion;
+  const moved = withObject(manifest, { ...manifest.object, apiVersion });
+  // A field that is kept but no longer declared has lost its meaning all the same.
+  const faults = judge
+    .faultsOf(moved)
+    .filter((fault) => isIssue(fault) || fault.reason === "UnknownField" || fault.reason === "UnknownKind")
+    .map((fault): Fault => ({ ...fault, severity: "error" }));
+  const storage = definition && pruningVersion(versions.of(definition));
+  return [...faults, ...elsewhere(storage === definition ? [] : droppedFields(moved.object, storage), faults)];
 }
 
 /** A field that was dropped in silence, and is now refused, is a new fault. */

@@ -1,12 +1,14 @@
 import { join, relative, resolve, sep } from "node:path";
+import { isEqual } from "../../../runtime/apply/values.js";
 import { InputError } from "../../base/errors.js";
 import { addIfNew } from "../../base/lists.js";
 import { write, type WriteResult } from "../../output/index.js";
 import { fileOfText } from "../../documents/text.js";
 import type { Account } from "../../judge/account.js";
+import type { Judge } from "../../judge/judge.js";
 import type { ManifestResult } from "../../judge/types.js";
 import { asWritten } from "../../manifests/deployed.js";
-import { isManifest, type Failure } from "../../manifests/types.js";
+import { isManifest, type Failure, type Manifest } from "../../manifests/types.js";
 import { compareSides } from "../../plan/index.js";
 import type { ObjectChange } from "../../plan/types.js";
 import { ValidationRun } from "../../validation/run.js";
@@ -40,8 +42,10 @@ export async function render(module: string, options: RenderOptions): Promise<Re
   const { objects, named } = await loadModule(module, options.cwd);
   const files = objectFiles(objects, module);
   const manifests = files.map(({ path, content }) => fileOfText(content, join(out, path)));
-  const run = await ValidationRun.open(asWritten(manifests, settings, clashes(files, module)), settings);
-  const [results, { account }] = [[...run.judged()].flatMap(({ result }) => result ?? []), run];
+  const deployed = asWritten(manifests, settings, clashes(files, module));
+  const run = await ValidationRun.open(deployed, settings);
+  const [judged, { account }] = [[...run.judged()], run];
+  const results = judged.flatMap(({ result }) => result ?? []);
   if (!results.every(({ valid }) => valid)) return { valid: false, results, account };
 
   const owner = `${RENDER_OWNER} ${relative(out, resolve(options.cwd ?? "", module)).replaceAll(sep, "/")}`;
@@ -53,17 +57,26 @@ export async function render(module: string, options: RenderOptions): Promise<Re
     options.log?.(`warning: ${module} exports ${name}, which is not rendered, as the default export lacks it`);
   }
   const old = [...asWritten(replaced, settings).outcomes()].filter(isManifest);
+  const { judge } = await ValidationRun.open(deployed, settings, old, { schemas: run.judge.kinds.schemas });
   const changes = await changesOf(
-    await ValidationRun.open(asWritten(manifests, settings), settings, old, { schemas: run.judge.kinds.schemas }),
+    judged.flatMap(({ manifest }) => manifest ?? []),
+    judge,
   );
   const all = [...files.map(({ path, content }) => ({ path, content })), kustomizationOf(files)];
   const written = await write(all, out, { owner, formerOwners, prettier: false, check: options.check });
   return { valid: true, objects: files.length, changes, results, account, ...written };
 }
 
-/** Every object is valid by itself, so an issue here is with the update. The folder may never have been applied, so it only warns. */
-async function changesOf(run: ValidationRun): Promise<ObjectChange[]> {
-  const { changes } = await compareSides([...run.judged()], [], run.judge);
+/**
+ * Every object is valid as a create, so only one that differs from its old file is put to the judge again, as an update.
+ * The folder may never have been applied, so an issue with that only warns.
+ */
+async function changesOf(manifests: Manifest[], judge: Judge): Promise<ObjectChange[]> {
+  const judged = manifests.map((manifest) => {
+    const old = judge.stored.find(manifest, judge.kinds.definitionsOf(manifest)[0]);
+    return { manifest, ...(old && !isEqual(old.object, manifest.object) && judge.judge(manifest)) };
+  });
+  const { changes } = await compareSides(judged, [], judge);
   return changes.map((change) => ({
     ...change,
     issues: [],

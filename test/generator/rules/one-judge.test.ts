@@ -2,6 +2,7 @@
 import { join } from "node:path";
 import { expect, test } from "@jest/globals";
 import { Random } from "../../../scripts/record/random.js";
+import { findExample } from "../../../generator/emitters/site/examples/index.js";
 import { leavesOf, valueAt } from "../../../generator/base/values.js";
 import {
   convert,
@@ -71,3 +72,39 @@ test.each(Array.from({ length: 12 }, (_, index) => [edited(SAMPLES[index % SAMPL
     );
   },
 );
+
+const composing = (spec) =>
+  named("apiextensions.crossplane.io/v1", "Composition", "c", {
+    spec: { resources: [{ name: "w", base: { apiVersion: "example.com/v1", kind: "Widget", spec } }] },
+  });
+
+test.each([{ size: "a" }, { size: "x_" }, { size: 1 }, { size: "a", stray: 1 }])(
+  "diff has the judge's later steps too, as for a Composition of %j",
+  async (spec) => {
+    const cwd = scratch(asFiles({ "crd.yaml": RULED, "open.yaml": OPEN, "a.yaml": composing(spec) }));
+    const expected = fieldsOf(
+      await validateManifests(["a.yaml"], { cwd, schema: ["crd.yaml"], skipUnknownKinds: true }),
+    );
+    const [before, after] = await Promise.all(["open.yaml", "crd.yaml"].map((file) => load([join(cwd, file)])));
+    expect(fieldsOf((await findAffected(before, after, ["a.yaml"], { cwd })).affected)).toEqual(expected);
+    expect(expected).toHaveLength(Object.keys(spec).length === 1 && spec.size === "a" ? 0 : 1);
+  },
+);
+
+test("validate passes each example of the site, also where only a later step of the judge has a say", async () => {
+  const text = { type: "string" };
+  const holding = (properties) => ({ type: "object", required: Object.keys(properties), properties });
+  const base = holding({
+    apiVersion: { ...text, enum: ["v1"] },
+    kind: { ...text, enum: ["ConfigMap"] },
+    data: { ...text },
+  });
+  const composition = fromYaml(crd("Composition", []).replaceAll("example.com", "apiextensions.crossplane.io"))[0];
+  composition.spec.versions[0].schema.openAPIV3Schema = holding({
+    spec: holding({ resources: { type: "array", minItems: 1, items: holding({ base }) } }),
+  });
+  const cwd = scratch(asFiles({ "crd.yaml": RULED, "composition.yaml": composition }));
+  const examples = (await load([cwd])).definitions.map(findExample);
+  expect(examples.map(({ found }) => found)).toEqual([false, true]);
+  expect(fieldsOf(await validateObjects([examples[1].value], { schema: [cwd] }))).toEqual([]);
+});

@@ -1,7 +1,7 @@
 import { ALL_PARTS } from "../../../../runtime/all-parts.js";
 import { fingerprint, getOwn } from "../../../../runtime/objects.js";
 import type { Path } from "../../../../runtime/result.js";
-import { serverFaults } from "../../../judge/engine.js";
+import { judgeOfKind } from "../../../judge/alone.js";
 import { validatePlain } from "../../../../runtime/validate/plain/index.js";
 import { schemaOf } from "../../../tables/index.js";
 import { apiVersionOf, fieldOf, resolve } from "../../../model/query.js";
@@ -81,8 +81,10 @@ function knownExample({ flavor, group, version, kind }: Definition): JsonObject 
 }
 
 function validatorOf(definition: Definition): (value: Json) => Obstacle[] {
-  if (definition.resource)
-    return (value) => serverFaults(definition, value).filter(({ severity }) => severity === "error");
+  if (definition.resource) {
+    const faultsOf = judgeOfKind(definition);
+    return (value) => faultsOf(value as JsonObject).filter(({ severity }) => severity === "error");
+  }
   const table = { schema: schemaOf(definition), parts: ALL_PARTS, keepsUnknownFields: true as const };
   return (value) => validatePlain(table, value).issues;
 }
