@@ -6,7 +6,6 @@ import { splitDocuments } from "../../runtime/yaml/split.js";
 import { InputError } from "../base/errors.js";
 import { READ_SETTINGS } from "./settings.js";
 import type { SourceFile } from "../sources/types.js";
-import { readBlockYaml } from "./block-yaml.js";
 import { cutList } from "./long-lists.js";
 import { Outline } from "./outline.js";
 import { readText } from "../sources/text.js";
@@ -87,7 +86,7 @@ const STRICT_SETTINGS = { ...READ_SETTINGS, strict: true, onReplacedKey: () => r
 /** The documents of one text. `list` is the List that it was cut from. */
 function parseSource(source: YamlSource, file: string, strict: boolean, list?: ListObject): Document[] {
   const before = replacedKeys;
-  const root = readBlockYaml(source.text) ?? readValue(source, strict ? STRICT_SETTINGS : READ_SETTINGS);
+  const root = readValue(source, strict ? STRICT_SETTINGS : READ_SETTINGS);
   const mayRepeatKeys = replacedKeys > before;
   const rootWithKinds =
     list && (Array.isArray(root) ? root.map((item) => withKindOf(list, item)) : withKindOf(list, root));
