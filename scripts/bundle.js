@@ -2,7 +2,6 @@
 // It is CommonJS because there a dependency is loaded only when the module that needs it first runs.
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -17,16 +16,22 @@ const outdir = join(root, "dist/generator/bundle");
 const INLINED = ["@exodus/bytes", "@hyperjump/json-pointer", "commander", "js-yaml"];
 const licences = INLINED.map((name) => `${name}:\n${readFileSync(join(root, "node_modules", name, "LICENSE"))}`);
 
-/** Has the bundle's loader import what is not in the bundle, and takes js-yaml's faster build into it. */
+/** Has the bundle's loader import what is not in the bundle. */
 const loading = {
   name: "loading",
   setup(bundler) {
-    bundler.onResolve({ filter: /^js-yaml$/ }, () => ({ path: createRequire(import.meta.url).resolve("js-yaml") }));
+    // On Node 20, an object that starts with a spread gets a hidden class of its own, and then parsing takes thrice as long.
+    bundler.onLoad({ filter: /js-yaml\.mjs$/ }, ({ path }) => ({
+      contents: readFileSync(path, "utf8").replace(
+        /(?<=const state = \{)(?=\s+\.\.\.DEFAULT_PARSER_OPTIONS)/,
+        'filename: "",',
+      ),
+    }));
     bundler.onLoad({ filter: /generator[/\\].*\.ts$/ }, ({ path }) => ({
       loader: "ts",
       contents: readFileSync(path, "utf8")
         .replace(/(?<=await |^ +)import\((?!"\.|\s)/gm, "importModule(")
-        .replace('createRequire(import.meta.url)("js-yaml")', 'require("js-yaml")'),
+        .replace(/const (\{.*\}) = createRequire\(import\.meta\.url\)\("js-yaml"\).*/, 'import $1 from "js-yaml";'),
     }));
   },
 };
