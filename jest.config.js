@@ -1,5 +1,5 @@
 const common = {
-  testEnvironment: "node",
+  testEnvironment: "<rootDir>/test/support/environment.js",
   extensionsToTreatAsEsm: [".ts"],
   moduleNameMapper: { "^(\\.{1,2}/.*)\\.js$": "$1" },
   modulePathIgnorePatterns: ["<rootDir>/generated/(?!samples)", "<rootDir>/test/fixtures/", "<rootDir>/test/bench/"],

@@ -26,7 +26,7 @@ const ENTRIES: Record<string, string> = {
 };
 
 /** The module that every other leads to. It stays checked, so that the compiler reports settings that do not suit the code. */
-const BASE_MODULE = "runtime/objects";
+const BASE_MODULE = "runtime/result";
 /** Lets the output compile whatever `lib` a project has. */
 const LIBRARY = '/// <reference lib="es2022" />\n';
 const TARGET_CHECK = `
