@@ -13,7 +13,7 @@ import { DIGEST } from "../sources/oci/reference.js";
 import { CONFIG_NAME, configIn, findUpwards } from "./find.js";
 import { checkFormat } from "./format.js";
 import { checkSplit } from "./services.js";
-import type { Config, ConfigOptions, Output, Source, SourceSettings, Use } from "./types.js";
+import type { Config, ConfigOptions, Output, Source, SourceSettings, Use, ValidateSettings } from "./types.js";
 import { validateSettings, type ValidateData } from "./validation.js";
 import { YamlFile } from "./yaml-file.js";
 
@@ -45,12 +45,18 @@ export function readConfig({ config, cwd = "" }: ConfigOptions): Config {
   });
 }
 
+/** The `validate` section of another version of a config, whose paths start from this one's folder. */
+export function validateSettingsIn(version: string, { file }: Config): ValidateSettings {
+  const other = new YamlFile(file.path, new YamlFile(version).text);
+  return validateSettings(other, dataOf(other).validate ?? {});
+}
+
+function dataOf(file: YamlFile): ConfigData {
+  return checkFormat(file, SCHEMA, "docs/reference/configuration.md in the crd-gen package shows every key.");
+}
+
 export function interpretConfig(file: YamlFile): Config {
-  const data = checkFormat<ConfigData>(
-    file,
-    SCHEMA,
-    "docs/reference/configuration.md in the crd-gen package shows every key.",
-  );
+  const data = dataOf(file);
   if (!data.outputs && !data.validate) {
     throw file.error([], '"outputs" is missing', "Add it, or `validate` for a config that only checks manifests.");
   }

@@ -127,8 +127,13 @@ export async function withDeployed<Result>(
   use: (deployed: Deployed[]) => Promise<Result>,
 ): Promise<Result> {
   const opened: [Inputs, DeployOptions][] = [];
-  for (const { inputs, options, checkout } of sides)
-    opened.push([await openInputs(inputs, options, checkout), options]);
+  const former: string[] = [];
+  // The commits come last, and say which inputs a change may have removed.
+  for (const { inputs, options, checkout } of sides.toReversed()) {
+    const side = await openInputs(inputs, options, checkout, former);
+    if (checkout) former.push(...side.present);
+    opened.unshift([side, options]);
+  }
   if (!opened.some(([inputs]) => callsForBuilds(inputs)))
     return use(opened.map(([inputs, options]) => unbuilt(inputs, options)));
   const { buildInputs, withTools } = await import("./builds.js");

@@ -7,7 +7,7 @@ import { cached, distinctBy } from "../base/lists.js";
 import { ignorer, splitNegated } from "../sources/ignore.js";
 import { openSource, type SourceFile } from "../sources/index.js";
 import { globBase, parseLocation, type Location } from "../sources/location.js";
-import { inside, type NamedPath } from "../sources/named-path.js";
+import { inside, NoFilesError, type NamedPath } from "../sources/named-path.js";
 import { treeTopOf } from "../sources/store.js";
 import type { InputOptions } from "./options.js";
 import { commonFolder, isWithin, pathOf, realPath, typeOfPath, upwards, withSlashes } from "./paths.js";
@@ -26,14 +26,24 @@ export interface Inputs {
   files: Map<SourceFile, Repository>;
   /** What became of the files that are ignored, and of the inputs that cannot be opened. */
   others: Outcome[];
+  /** The inputs that stand for some file. */
+  present: string[];
   isIgnored: (name: string) => boolean;
 }
 
 /** Each file is searched for definitions and installers before it is judged. This much text is kept meanwhile. */
 const KEPT_BYTES = 32 * 1024 * 1024;
 
-/** An input that cannot be opened is set aside, unless no other can be. With `checkout`, local inputs are read as it has them. */
-export async function openInputs(inputs: string[], options: InputOptions, checkout?: Checkout): Promise<Inputs> {
+/**
+ * An input that cannot be opened is set aside, unless no other can be. With `checkout`, local inputs are read as it has them.
+ * `former` are the inputs that had files in an old version, and so may have none now.
+ */
+export async function openInputs(
+  inputs: string[],
+  options: InputOptions,
+  checkout?: Checkout,
+  former: string[] = [],
+): Promise<Inputs> {
   const { wanted, globs } = splitNegated(inputs, options.cwd);
   if (wanted.length === 0) {
     throw new InputError("no manifests were named", {
@@ -55,10 +65,13 @@ export async function openInputs(inputs: string[], options: InputOptions, checko
   const repositories = new Map<string, Repository>();
   const found = new Map<string, [SourceFile, Repository]>();
   const unopened: InputError[] = [];
+  const present: string[] = [];
+  const others: Outcome[] = [];
   for (const input of new Set(wanted)) {
     try {
       const { files, layout } = await openInput(parseLocation(input, options.cwd), cwd, options, checkout);
       const repository = cached(repositories, layout.top, () => new Repository({ ...layout, isIgnored }));
+      if (files.length > 0) present.push(input);
       for (const file of files) {
         const path = pathOf(file);
         // A pull request can add a link to any file of the machine that checks it.
@@ -68,15 +81,18 @@ export async function openInputs(inputs: string[], options: InputOptions, checko
       }
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      unopened.push(new InputError(error.problem, { ...error.details, file: error.details.file ?? input }));
+      if (error instanceof NoFilesError && former.includes(input))
+        others.push({ status: "skipped", cause: "input that is removed" });
+      else unopened.push(new InputError(error.problem, { ...error.details, file: error.details.file ?? input }));
     }
   }
   if (found.size === 0 && unopened[0]) throw unopened[0];
 
   const files = new Map<SourceFile, Repository>();
-  const others = unopened.map((error): Outcome =>
-    isIgnored(error.details.file ?? "") ? ignored(error.details.file ?? "") : { reason: "Unreadable", error },
-  );
+  for (const error of unopened) {
+    const { file = "" } = error.details;
+    others.push(isIgnored(file) ? ignored(file) : { reason: "Unreadable", error });
+  }
   let room = KEPT_BYTES;
   for (const [path, [file, repository]] of found) {
     if (isIgnored(file.name)) others.push(ignored(file.name));
@@ -85,7 +101,7 @@ export async function openInputs(inputs: string[], options: InputOptions, checko
     repository.list(path, file);
     if ((room -= file.size) >= 0) file.content.kept = {};
   }
-  return { files, others, isIgnored };
+  return { files, others, present, isIgnored };
 }
 
 function ignored(file: string): Outcome {

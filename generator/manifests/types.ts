@@ -57,6 +57,8 @@ export interface Build {
   appliesOnServer?: boolean;
   /** Helm sends its objects itself, and keeps no copy in an annotation. */
   isHelmRelease?: boolean;
+  /** Its chart hashes or encrypts with a random salt, so two renderings cannot tell whether what went in has changed. */
+  saltsValues?: boolean;
   /** What its deployer gives an object that has no namespace. It is empty where the deployer refuses such an object. */
   namespace?: string | undefined;
 }

@@ -1,11 +1,10 @@
 import { createReadStream } from "node:fs";
 import { basename } from "node:path";
-import { InputError } from "../base/errors.js";
 import type { SourceInfo } from "../model/types.js";
 import { DOCUMENT_FILE, readFolder } from "./folder.js";
 import { licenseNear } from "./license.js";
 import { ARCHIVE_FILE, globBase } from "./location.js";
-import { type NamedPath, namedPathOf, noDocuments, statPlace } from "./named-path.js";
+import { type NamedPath, namedPathOf, noDocuments, NoFilesError, statPlace } from "./named-path.js";
 import { readStream } from "./read.js";
 import type { OpenOptions, SourceFile, SourceOptions } from "./types.js";
 import type { Packed } from "./unpack.js";
@@ -75,7 +74,7 @@ export async function readGlob(pattern: string, options: SourceOptions): Promise
     for (const file of found) files.set(file.name, { ...file, explicit: false });
   }
   if (files.size > 0) return [...files.values()];
-  throw new InputError("matches no .yaml, .yml or .json files", {
+  throw new NoFilesError("matches no .yaml, .yml or .json files", {
     file: pattern,
     hint: "Check the pattern. `*` stays within a folder, and `**` crosses folders.",
   });

@@ -25,6 +25,9 @@ export function namedPathOf(input: string, { cwd }: SourceOptions): NamedPath {
   return { path, name: cwd === undefined || isAbsolute(input) ? input : relative("", path) || "." };
 }
 
+/** An input stands for no file: its path is missing, or its folder or glob holds none. */
+export class NoFilesError extends InputError {}
+
 export function statPlace(place: NamedPath): Stats {
   try {
     return statSync(place.path);
@@ -33,12 +36,12 @@ export function statPlace(place: NamedPath): Stats {
     const hint = isAbsolute(place.name)
       ? "Check the path."
       : `Check the path. It was looked for in ${dirname(place.path)}.`;
-    throw new InputError("no such file or folder", { file: place.name, hint });
+    throw new NoFilesError("no such file or folder", { file: place.name, hint });
   }
 }
 
 export function noDocuments(folderName: string): InputError {
-  return new InputError("holds no .yaml, .yml or .json files", {
+  return new NoFilesError("holds no .yaml, .yml or .json files", {
     file: folderName,
     hint: "Hidden files and node_modules are skipped. To read a file with another ending, name the file itself.",
   });

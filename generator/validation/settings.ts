@@ -46,20 +46,56 @@ async function settingsWithSchemas(options: ValidationOptions, inputs: string[])
 
   const { configuredSchemas, readConfig } = await import("../config/index.js");
   const { validate, kubernetesVersion } = readConfig(options);
-  const configured: ValidateSettings = { ...validate?.settings, kubernetesVersion };
+  const settings = laidOver({ ...validate?.settings, kubernetesVersion }, options);
+  if (schema.length > 0) return { ...settings, schemaFiles: await resolveSchemas(schema, settings) };
+  // The config's sources have Helm values of their own.
+  const { files, references, fields } = await configuredSchemas({ ...options, values: undefined, set: undefined });
+  return { references, fields, ...settings, schemaFiles: files };
+}
+
+function laidOver(configured: ValidateSettings, options: ValidationOptions): Omit<Settings, "schemaFiles"> {
   const given = Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined));
   const lists = Object.fromEntries(LISTS.map((key) => [key, [...(configured[key] ?? []), ...(options[key] ?? [])]]));
-  const settings = {
+  return {
     ...configured,
     ...given,
     ...lists,
     var: { ...configured.var, ...options.var },
     mirrors: { ...configured.mirrors, ...options.mirrors },
   };
-  if (schema.length > 0) return { ...settings, schemaFiles: await resolveSchemas(schema, settings) };
-  // The config's sources have Helm values of their own.
-  const { files, references, fields } = await configuredSchemas({ ...options, values: undefined, set: undefined });
-  return { references, fields, ...settings, schemaFiles: files };
+}
+
+/**
+ * The settings of an old version, whose own config says what it deployed. `atRef` finds a file in that version. What is
+ * named or left out today is so there too, or a change to those lists would show as creates and deletes.
+ */
+export async function oldSettings(
+  today: Settings,
+  options: ValidationOptions,
+  atRef: (file: string) => string[],
+): Promise<Settings> {
+  if (options.config === undefined) return today;
+  const { readConfig, validateSettingsIn } = await import("../config/config.js");
+  const config = readConfig(options);
+  const [version] = atRef(config.file.path);
+  if (!version) return today;
+  try {
+    const then = laidOver(validateSettingsIn(version, config), options);
+    const both = (key: "manifests" | "ignore"): string[] => [...(then[key] ?? []), ...(today[key] ?? [])];
+    return {
+      ...today,
+      manifests: both("manifests"),
+      ignore: both("ignore"),
+      var: then.var,
+      values: then.values,
+      set: then.set,
+    };
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    // The change at hand may be the one that mends it.
+    today.log?.(`warning: the old version of ${config.file.name} cannot be read, so today's is used: ${error.problem}`);
+    return today;
+  }
 }
 
 /** The manifests that are named, or else those of the config, less what `!GLOB` leaves out. */

@@ -9,7 +9,7 @@ import { isManifest, type Manifest, type Outcome } from "../manifests/types.js";
 import { parseLocation } from "../sources/location.js";
 import { judgeAhead } from "./ahead.js";
 import { ValidationRun } from "./run.js";
-import { manifestInputs, resolveSettings, type Settings, type ValidationOptions } from "./settings.js";
+import { manifestInputs, oldSettings, resolveSettings, type Settings, type ValidationOptions } from "./settings.js";
 
 /** Builds some inputs and their old version, and lends out the run that judges the one as updates of the other. */
 export async function withValidation<Result>(
@@ -19,7 +19,7 @@ export async function withValidation<Result>(
 ): Promise<Result> {
   const settings = await resolveSettings(options, inputs);
   const named = manifestInputs(inputs, settings);
-  const sides = await oldSides(named, settings);
+  const sides = await oldSides(inputs, settings, options);
   return withDeployed([{ inputs: named, options: settings }, ...sides], async ([next, ...old]) => {
     const deployed = next as Deployed;
     const ahead = judgeAhead(named, settings, deployed);
@@ -31,8 +31,8 @@ export async function withValidation<Result>(
 }
 
 /** It is built just as the manifests are. A git ref with no path stands for the manifests' own inputs at that ref. */
-async function oldSides(inputs: string[], settings: Settings): Promise<Side[]> {
-  const { old = [], cwd = "", values = [] } = settings;
+async function oldSides(inputs: string[], settings: Settings, options: ValidationOptions): Promise<Side[]> {
+  const { old = [], cwd = "" } = settings;
   const others: string[] = [];
   const sides: Side[] = [];
   for (const input of old) {
@@ -51,10 +51,11 @@ async function oldSides(inputs: string[], settings: Settings): Promise<Side[]> {
       const path = relative(checkout.workingTop, realPath(resolve(cwd, file)));
       return path.startsWith("..") ? [file] : [join(checkout.top.path, path)].filter(existsSync);
     };
+    const then = await oldSettings(settings, options, atRef);
     sides.push({
-      inputs: inputs.filter((each) => each !== "-"),
+      inputs: manifestInputs(inputs, then).filter((each) => each !== "-"),
       checkout,
-      options: { ...settings, values: values.flatMap(atRef) },
+      options: { ...then, values: then.values?.flatMap(atRef) },
     });
   }
   return others.length > 0 ? [...sides, { inputs: others, options: settings }] : sides;

@@ -14,12 +14,18 @@ import type { Manifest } from "../types.js";
 export type SetParameters = Record<string, unknown>;
 
 const FIELD_CHAIN = /\{\{ *((?:\.\w+)+) *\}\}/g;
+/** In an action: a quoted text, or else a chain of fields with the variable that it starts from, if any. */
+const TEXT_OR_CHAIN = /"(?:\\.|[^"\\])*"|`[^`]*`|(?<![\w).$])(\$\w*)?((?:\.[A-Za-z_]\w*)+)/g;
 /** Argo CD's own function, which makes a text fit for a name. */
 const NORMALIZE =
   '{{ define "normalize" }}{{ regexReplaceAll "[^a-z0-9.-]" (lower .) "-" | trunc 253 | trimAll "-." }}{{ end }}';
 
 export function usesGoTemplate({ object }: Manifest): boolean {
   return valueAt(object, ["spec", "goTemplate"]) === true;
+}
+
+function isStrict({ object }: Manifest): boolean {
+  return listAt(object, "spec", "goTemplateOptions").includes("missingkey=error");
 }
 
 /** Parameters as texts under keys such as `cluster.name`, which is how a set without Go templates has them. */
@@ -45,10 +51,9 @@ export async function fillTemplates(
   const written = [...leavesOf(template)].flat(2).filter((text) => typeof text === "string");
   const texts = new Set(written.filter((text) => text.replace(FIELD_CHAIN, "").includes("{{")));
   const results = texts.size > 0 && all.length > 0 ? await evaluate([...texts], all, set, context) : [];
-  const isStrict = listAt(set.object, "spec", "goTemplateOptions").includes("missingkey=error");
   const lookUp = (chain: string, parameters: SetParameters): string => {
     const value = valueAt(parameters, chain.split(".").slice(1)) as string | undefined;
-    if (value === undefined && isStrict)
+    if (value === undefined && isStrict(set))
       throw new JobEnd(
         failureIn(set, ["spec", "template"], `${titleOf(set)} uses ${chain}, which its generator does not give`),
       );
@@ -70,6 +75,20 @@ function mapTexts(value: unknown, change: (text: string) => string): unknown {
   return typeof value === "string" ? change(value) : value;
 }
 
+/** Helm has no `missingkey=error`, so each chain of fields is led by a test of its keys. `and` gives its last value. */
+function withKeysRequired(action: string): string {
+  return action.replace(TEXT_OR_CHAIN, (whole, variable: string = "", chain: string = "") => {
+    // Such as `$version.Compare`, which is a method and may take arguments.
+    if (!chain || (variable.length > 1 && /\.[A-Z]\w*$/.test(chain))) return whole;
+    const keys = chain.split(".").slice(1);
+    const tests = keys.map((key, depth) => {
+      const holder = [variable, ...keys.slice(0, depth)].join(".") || ".";
+      return `(or (not (kindIs "map" ${holder})) (hasKey ${holder} "${key}") (fail "it uses ${whole}, which its generator does not give"))`;
+    });
+    return `(and ${tests.join(" ")} ${whole})`;
+  });
+}
+
 /** What each template gives for each set of parameters, from one run of Helm on a chart that holds them. */
 async function evaluate(
   texts: string[],
@@ -80,7 +99,9 @@ async function evaluate(
   if (texts.some((text) => /\{\{[^}]*\bslugify\b/.test(text)))
     throw unchecked(set, "unsupported", "ApplicationSet that uses slugify");
   const withOwnFunctions = (text: string): string =>
-    text.replace(/\{\{.*?\}\}/gs, (action) => action.replace(/(?<![.\w"$])normalize\b/g, 'include "normalize"'));
+    text.replace(/\{\{.*?\}\}/gs, (action) =>
+      (isStrict(set) ? withKeysRequired(action) : action).replace(/(?<![.\w"$])normalize\b/g, 'include "normalize"'),
+    );
   const definitions = texts.map((text, index) => `{{ define "t${index}" }}${withOwnFunctions(text)}{{ end }}`);
   const row = `(list ${texts.map((_, index) => `(include "t${index}" .)`).join(" ")})`;
   const files = new Map(

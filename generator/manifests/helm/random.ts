@@ -6,6 +6,7 @@ import type { Manifest } from "../types.js";
 import type { ValuesLayer } from "./values.js";
 
 const RANDOM = /\b(rand\w+|uuidv4|gen[A-Z]\w+|htpasswd|bcrypt|encryptAES|shuffle|now)\b/;
+export const SALTED = /\{\{[^}]*\b(htpasswd|bcrypt|encryptAES)\b/;
 const NOW = /\{\{[^}]*\bnow\b/;
 
 /**

@@ -39,7 +39,7 @@ import {
 import { expressionsIn } from "../variables/expressions.js";
 import { unknownValuesIn } from "../variables/index.js";
 import { digestOfChart, MAKES_SECRET, withDependencies, type ChartHome, type WholeChart } from "./charts.js";
-import { renderingsOf } from "./random.js";
+import { renderingsOf, SALTED } from "./random.js";
 import { placeInTemplate } from "./templates.js";
 import { layerOfFile, originOfValue, traceValue, type ValuesLayer } from "./values.js";
 
@@ -106,6 +106,7 @@ export async function renderRelease(release: Release, context: BuildContext): Pr
     () => valuesIn(output),
     () => render("again").then(valuesIn),
   );
+  release.build.saltsValues ||= templatesMatch(chart, SALTED);
   const outcomes = outcomesOf(release, chart, output, renderings);
   if (context.options.offline && outwardSchemas(chart).length > 0)
     outcomes.push({ status: "unknowable", cause: "part of a values schema that is at a URL, with --offline" });

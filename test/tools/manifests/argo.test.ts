@@ -213,6 +213,25 @@ describe("an ApplicationSet", () => {
     },
   );
 
+  test.each([
+    ["{{ .app | lower }}", undefined],
+    ["{{ with .site }}{{ .name }}{{ $.app }}{{ end }}{{ if .off }}x{{ end }}", undefined],
+    ['a{{ .empty | default "b" }}{{ dig "gone" "c" . }}{{ printf "%.1s" "d.gone" }}', undefined],
+    [
+      '{{ $v := semver "1.2.3" }}a{{ $v.Major }}{{ $v.Compare $v }}{{ range $k, $e := .site }}{{ $e }}{{ end }}',
+      undefined,
+    ],
+    ["a{{ .gone | lower }}", ".gone"],
+    ['{{ .site.gone | default "a" }}', ".site.gone"],
+    ["a{{- if .gone }}b{{ end }}", ".gone"],
+    ["{{ $s := .site }}a{{ $s.gone }}", "$s.gone"],
+  ])("with missingkey=error fills in %s, or refuses %s", async (name, missing) => {
+    const generators = [list({ app: "a", site: { name: "east" }, empty: "", off: false })];
+    const { messages } = await check({ ...FILES, "set.yaml": set(generators, name, "apps/a", go) });
+    if (missing) expect(messages).toContain(`uses ${missing}, which its generator does not give`);
+    else expect(messages).toBe("");
+  });
+
   test("says when a generator gives nothing", async () => {
     const { skipped } = await check({ "set.yaml": set([list()], "a", "apps/a") });
     expect(skipped).toContain("ApplicationSet generator that gives nothing");

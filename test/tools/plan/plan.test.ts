@@ -1,3 +1,4 @@
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "@jest/globals";
 import {
@@ -42,6 +43,40 @@ test("`--old git:main` builds the same inputs at that ref, from any folder", () 
   expect(changes(folder, "extra")).toEqual(["create m"]);
   writeFiles(folder, { "prod/kustomization.yaml": "resources: []" });
   expect(changes(folder, "prod")).toEqual(["delete p-web", "delete p-data"]);
+});
+
+describe("at a git ref", () => {
+  const changesIn = (cwd, ...inputs) => {
+    const { stdout, stderr, status } = crdGen(["plan", ...inputs, "--old=git:main", "--reporter=json"], { cwd });
+    return status === 0 ? JSON.parse(stdout).changes.map(({ action, name }) => `${action} ${name}`) : stderr;
+  };
+
+  test("an input that the change removes or empties is deleted, and one that never was is an error", () => {
+    const { folder, commit } = repository();
+    commit(asFiles({ "apps/a.yaml": MAP, "data/a.yaml": claim("a"), "data/README.md": "" }));
+    rmSync(join(folder, "data/a.yaml"));
+    expect(changesIn(folder, "data")).toEqual(["delete data"]);
+    rmSync(join(folder, "data"), { recursive: true });
+    expect(changesIn(folder, "data")).toEqual(["delete data"]);
+    expect(changesIn(folder, "apps", "data/*.yaml")).toEqual(["delete data"]);
+    expect(changesIn(folder, "dada")).toContain("dada: no such file or folder");
+  });
+
+  test("the old side is what the old config deployed", () => {
+    const { folder, commit } = repository();
+    const config = (validate) => asFiles({ "crd-gen.yaml": { version: 1, validate } });
+    const objects = { "apps/a.yaml": { ...MAP, data: { a: "x${A}" } }, "data/a.yaml": claim("a") };
+    commit({ ...asFiles(objects), ...config({ manifests: ["apps", "data"], vars: { A: "one" } }) });
+    writeFiles(folder, config({ manifests: ["apps", "data"], ignore: ["data"], vars: { A: "two" } }));
+    expect(changesIn(folder)).toEqual(["update m"]);
+    expect(changesIn(folder, "--var=A=three")).toEqual([]);
+    rmSync(join(folder, "data"), { recursive: true });
+    writeFiles(folder, config({ manifests: ["apps"], vars: { A: "one" } }));
+    expect(changesIn(folder)).toEqual(["delete data"]);
+    commit({ "crd-gen.yaml": "validate: [" });
+    writeFiles(folder, config({ manifests: ["apps"] }));
+    expect(changesIn(folder)).toEqual([]);
+  });
 });
 
 describe("what a chart makes at random", () => {
@@ -184,6 +219,39 @@ describe("a Secret's value among a release's values", () => {
     "app.yaml": application("shop", { path: "shop", helm: { values } }),
   });
 
+  test.each(['htpasswd "u" .Values.a', ".Values.a | bcrypt"])(
+    "is hidden where a salt hides its change: %s",
+    async (expression) => {
+      const { reports } = await planOf(files(expression, "a: hunter1\n"), files(expression, "a: hunter2\n"));
+      expect(reports.join()).not.toContain("hunter");
+    },
+  );
+
+  test("is hidden when it only moves, or shares its line with a change", async () => {
+    const hashed = (helm) => ({
+      ...files(".Values.a | sha256sum"),
+      "app.yaml": application("shop", { path: "shop", helm }),
+    });
+    for (const helm of [{ valuesObject: { a: "hunter1", b: "two" } }, { values: "{ a: hunter1, b: two }" }]) {
+      const { reports } = await planOf(hashed({ values: "{ a: hunter1, b: one }" }), hashed(helm));
+      expect(reports[0]).toContain("two");
+      expect(reports.join()).not.toContain("hunter");
+    }
+  });
+
+  test("is hidden beside a change when the chart cannot be had, and shown where it makes no Secret", async () => {
+    const remote = { repoURL: "https://charts.example", chart: "shop", targetRevision: "1.0.0" };
+    const reportWith = async (source) => {
+      const [before, after] = [1, 2].map((b) => ({
+        ...chart("shop", { "a.yaml": MAP }),
+        "app.yaml": application("shop", { ...source, helm: { values: `a: hunter1\nb: ${b}\n` } }),
+      }));
+      return (await planOf(before, after)).reports.join();
+    };
+    expect(await reportWith(remote)).not.toContain("hunter");
+    expect(await reportWith({ path: "shop" })).toContain("hunter");
+  });
+
   test.each([".Values.a", ".Values.a | sha256sum"])("is hidden when it changes: %s", async (expression) => {
     const { listed, reports } = await planOf(files(expression, "a: hunter1\n"), files(expression, "a: hunter2\n"));
     expect(listed).toEqual(["update Application shop spec.source.helm.values", "update Secret s data.a"]);
@@ -195,6 +263,8 @@ describe("a Secret's value among a release's values", () => {
     [".Values.a | toJson", "a:\n  - hunter one\n"],
     [".Values.a | urlquery", "a: hunter@1\n"],
     [".Values.password | sha256sum", "password: hunter1\n"],
+    [".Values.a | sha256sum", "a: hunter1\n"],
+    [".Values.a.c | sha256sum", "a: { c: 'hunter one' }\n"],
   ])("is hidden when the line beside it changes: %s", async (expression, text) => {
     const { reports } = await planOf(files(expression, `${text}b: 1\n`), files(expression, `${text}b: 2\n`));
     expect(reports[0]).toContain("b: 2");
