@@ -3,7 +3,8 @@ import { getOwn, isObject } from "../../runtime/objects.js";
 import type { Path } from "../../runtime/result.js";
 
 export function valueAt(value: unknown, path: Path): unknown {
-  return path.reduce<unknown>((parent, step) => getOwn(parent, step), value);
+  for (let index = 0; index < path.length && value !== undefined; index++) value = getOwn(value, path[index] as string);
+  return value;
 }
 
 export function listAt(value: unknown, ...path: Path): unknown[] {

@@ -30,8 +30,10 @@ export function isAppliedOnServer(manifest: Manifest): boolean {
 /** In Argo CD, an object's own annotation overrides its Application's options. */
 function syncOption({ object, build }: Manifest, name: string): boolean | undefined {
   if (build?.deployer === "flux") return undefined;
-  const options = textAt(object, "metadata", "annotations", "argocd.argoproj.io/sync-options").split(/\s*,\s*/);
-  return [true, false].find((value) => options.includes(`${name}=${String(value)}`));
+  const options = textAt(object, "metadata", "annotations", "argocd.argoproj.io/sync-options");
+  return options
+    ? [true, false].find((value) => options.split(/\s*,\s*/).includes(`${name}=${String(value)}`))
+    : undefined;
 }
 
 /** Server-side apply tells a list's items apart by their keys. A custom resource's schema already demands that. */
@@ -54,7 +56,8 @@ function repeatedItems({ manifest, definition }: Subject, own: Fault[]): Fault[]
 /** Client-side apply keeps a copy of the object in an annotation. */
 function tooLargeForAnnotation({ manifest: { object, document } }: Subject): Fault[] {
   const { text } = document.source;
-  if (text.length < MAY_BE_TOO_LARGE && !text.includes("*")) return [];
+  const mayHaveAliases = text.includes("&") && text.includes("*");
+  if (text.length < MAY_BE_TOO_LARGE && !mayHaveAliases) return [];
   const json = printJson(object);
   // Go escapes these, with six bytes each.
   const escapes = json.match(/[<>&]/g)?.length ?? 0;

@@ -35,8 +35,9 @@ export function repeatedKeyFaults({ manifest }: Subject): Fault[] {
 
 /** The server accepts an environment variable that is set twice. The last wins. Under server-side apply it is an issue instead. */
 export function repeatedVariables({ manifest, definition }: Subject): Fault[] {
-  if (isAppliedOnServer(manifest) && definition?.flavor === "builtin") return [];
-  return containersOf(manifest).flatMap((container) => {
+  const containers = containersOf(manifest);
+  if (containers.length === 0 || (isAppliedOnServer(manifest) && definition?.flavor === "builtin")) return [];
+  return containers.flatMap((container) => {
     const names = new Set<string>();
     return listAt(manifest.object, ...container, "env").flatMap((variable, index) => {
       const name = textAt(variable, "name");

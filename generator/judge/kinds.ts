@@ -20,7 +20,8 @@ import { isOptional } from "./unserved.js";
 export class KindRegistry {
   readonly schemas: SchemaSet;
   private readonly defined = new Map<string, Defined[]>();
-  private readonly optional = new Map<string, Definition | undefined>();
+  /** By kind and apiVersion. */
+  private readonly fromSchemas = new Map<string, Map<string, Definition[]>>();
   private readonly firstAlike = new Map<Definition, Definition>();
 
   constructor(schemas: SchemaSet, defined: Defined[]) {
@@ -32,10 +33,14 @@ export class KindRegistry {
   definitionsOf(manifest: Manifest): Definition[] {
     const { apiVersion, kind, build } = manifest;
     if (!apiVersion || !kind) return [];
+    const known = this.fromSchemas.get(kind)?.get(apiVersion);
+    if (known) return known;
     const namesakes = this.defined.get(`${apiVersion} ${kind}`);
     if (!namesakes) {
       const definition = this.schemas.find(apiVersion, kind) ?? this.optionalPolicy(apiVersion, kind);
-      return definition?.resource ? [definition] : [];
+      const found = definition?.resource ? [definition] : [];
+      cached(this.fromSchemas, kind, () => new Map<string, Definition[]>()).set(apiVersion, found);
+      return found;
     }
     const nearest = [
       namesakes.filter((each) => build && each.manifest?.build === build),
@@ -53,19 +58,17 @@ export class KindRegistry {
   /** A mutating policy has had the same fields since its first version, so one that is off by default has a schema too. */
   private optionalPolicy(apiVersion: string, kind: string): Definition | undefined {
     if (!kind.startsWith("MutatingAdmissionPolicy") || !isOptional(this.schemas, apiVersion, kind)) return undefined;
-    return cached(this.optional, `${apiVersion} ${kind}`, () => {
-      const release = releaseNamed(undefined);
-      const known = builtinKinds(release).find((other) => other.kind === kind);
-      const stable = known && builtinDefinition(release, known);
-      const deprecated = `Kubernetes ${this.schemas.release()} serves ${apiVersion} ${kind} only where it is switched on; v1 is served from 1.36`;
-      return (
-        stable?.resource && {
-          ...stable,
-          version: apiVersion.replace(/^.*\//, ""),
-          resource: { ...stable.resource, deprecated },
-        }
-      );
-    });
+    const release = releaseNamed(undefined);
+    const known = builtinKinds(release).find((other) => other.kind === kind);
+    const stable = known && builtinDefinition(release, known);
+    const deprecated = `Kubernetes ${this.schemas.release()} serves ${apiVersion} ${kind} only where it is switched on; v1 is served from 1.36`;
+    return (
+      stable?.resource && {
+        ...stable,
+        version: apiVersion.replace(/^.*\//, ""),
+        resource: { ...stable.resource, deprecated },
+      }
+    );
   }
 
   /** For a manifest with no definition. Nothing when it is to be skipped. */

@@ -1,6 +1,6 @@
 import type { Path } from "../../runtime/result.js";
 import { groupOf } from "../manifests/read.js";
-import { pathsMatching, valueAt } from "../base/values.js";
+import { listAt } from "../base/values.js";
 import type { Manifest } from "../manifests/types.js";
 
 const TEMPLATE = ["spec", "template"];
@@ -24,8 +24,7 @@ export function podOf({ apiVersion, kind }: Manifest): Path | undefined {
 export function containersOf(manifest: Manifest): Path[] {
   const pod = podOf(manifest);
   if (!pod) return [];
-  const found = ["spec.initContainers.*", "spec.containers.*"].flatMap((pattern) =>
-    pathsMatching(valueAt(manifest.object, pod), pattern),
+  return ["initContainers", "containers"].flatMap((list) =>
+    listAt(manifest.object, ...pod, "spec", list).map((_, index) => [...pod, "spec", list, index]),
   );
-  return found.map((path) => [...pod, ...path]);
 }

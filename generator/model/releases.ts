@@ -2,7 +2,7 @@ import type { Definition } from "./types.js";
 
 /** 31 for Kubernetes `1.31`. */
 export function minorOf(release: string): number {
-  return Number(release.split(".")[1]);
+  return parseInt(release.slice(release.indexOf(".") + 1));
 }
 
 /** A CRD's group has a dot, and only Kubernetes' own end in `k8s.io`. This spares custom kinds a look at the shipped data. */

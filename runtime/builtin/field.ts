@@ -22,32 +22,34 @@ export interface FieldSubject {
 
 /** A place in a built-in object, which may be empty. Like Go, it reads what is missing as its type's zero. */
 export class Field {
-  readonly subject: FieldSubject;
-  readonly step: string | number;
-  readonly #parent: Field | undefined;
-  readonly #isEntry: boolean;
-  #container: object | undefined;
+  // A run makes millions of these, and `declare` spares each a second pass that would define its members.
+  declare readonly subject: FieldSubject;
+  declare readonly step: string | number;
+  declare private readonly holder: Field | undefined;
+  declare private readonly isEntry: boolean;
+  declare private container: object | undefined;
 
   constructor(subject: FieldSubject, parent?: Field, step: string | number = "", isEntry: boolean = false) {
     this.subject = subject;
     this.step = step;
-    this.#parent = parent;
-    this.#isEntry = isEntry;
+    this.holder = parent;
+    this.isEntry = isEntry;
+    this.container = undefined;
   }
 
   get value(): unknown {
-    if (this.#container) return this.#container;
-    const value = this.#parent ? getOwn(this.#parent.value, this.step) : this.subject.value;
-    if (typeof value === "object" && value) this.#container = value;
+    if (this.container) return this.container;
+    const value = this.holder ? getOwn(this.holder.value, this.step) : this.subject.value;
+    if (typeof value === "object" && value) this.container = value;
     return value ?? undefined;
   }
 
   get parent(): Field {
-    return this.#parent ?? this;
+    return this.holder ?? this;
   }
 
   get root(): Field {
-    return this.#parent?.root ?? this;
+    return this.holder?.root ?? this;
   }
 
   get release(): number {
@@ -55,12 +57,12 @@ export class Field {
   }
 
   get path(): Path {
-    return this.#parent ? [...this.#parent.path, this.step] : [];
+    return this.holder ? [...this.holder.path, this.step] : [];
   }
 
   /** The same place in the stored object. Only an update has one. */
   get old(): Field | undefined {
-    return this.#parent ? this.#parent.old?.child(this.step) : this.subject.old;
+    return this.holder ? this.holder.old?.child(this.step) : this.subject.old;
   }
 
   get isSet(): boolean {
@@ -114,7 +116,7 @@ export class Field {
 
   /** This place, for a fault that the server names by the map or list that holds it. The path stays exact. */
   get within(): Field {
-    return new Field(this.subject, this.#parent, this.step, true);
+    return new Field(this.subject, this.holder, this.step, true);
   }
 
   is(...values: unknown[]): boolean {
@@ -125,34 +127,27 @@ export class Field {
   set(value: unknown): void {
     if (value === undefined && !this.isSet) return;
     if (!this.parent.isSet) this.parent.set({});
-    this.#container = undefined;
-    const holder = this.parent.value as PlainObject;
-    if (value === undefined) Reflect.deleteProperty(holder, this.step);
-    else setOwn(holder, this.step, value);
+    this.container = undefined;
+    const object = this.parent.value as PlainObject;
+    if (value === undefined) Reflect.deleteProperty(object, this.step);
+    else setOwn(object, this.step, value);
   }
 
   check(...rules: FieldRule[]): void {
-    this.#apply(rules);
-  }
-
-  #apply(rule: FieldRule): void {
-    if (typeof rule === "function") rule(this);
-    else if (Array.isArray(rule))
-      for (let index = 0; index < rule.length; index++) this.#apply(rule[index] as FieldRule);
-    else if (this.isSet) for (const key of Object.keys(rule)) this.child(key).#apply(rule[key] as FieldRule);
+    apply(rules, this);
   }
 
   /** Applies rules, and gives what they found. */
   findings(...rules: FieldRule[]): RunFinding[] {
     const { findings } = this.subject.run;
     const start = findings.length;
-    this.check(rules);
+    apply(rules, this);
     return findings.slice(start).filter(({ stage }) => stage !== "warning");
   }
 
   fail(message: string, reason: Warning["reason"] = "Invalid", demand?: Demand): void {
     const finding = { stage: "object", reason, message, path: this.path, below: 0, demand } as const;
-    this.subject.run.findings.push(this.#isEntry ? { ...finding, unnamedStep: 1 } : finding);
+    this.subject.run.findings.push(this.isEntry ? { ...finding, unnamedStep: 1 } : finding);
   }
 
   /** Fails, and shows the value. */
@@ -169,5 +164,16 @@ export class Field {
 
   warn(reason: Warning["reason"], message: string): void {
     this.subject.run.report("warning", reason, message, ...this.path);
+  }
+}
+
+export function apply(rule: FieldRule, field: Field): void {
+  if (typeof rule === "function") rule(field);
+  else if (Array.isArray(rule))
+    for (let index = 0; index < rule.length; index++) apply(rule[index] as FieldRule, field);
+  else if (field.isSet) {
+    for (const key in rule) {
+      if (Object.prototype.hasOwnProperty.call(rule, key)) apply(rule[key] as FieldRule, field.child(key));
+    }
   }
 }

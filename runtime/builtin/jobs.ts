@@ -10,6 +10,7 @@ import {
   each,
   exclusive,
   forbidden,
+  ifSet,
   ifUnset,
   MAX_INT32,
   maxBytes,
@@ -125,7 +126,7 @@ function jobSpec(spec: Field): void {
       prefixedPath,
       maxBytes(63),
     ),
-    podFailurePolicy: failurePolicy(spec),
+    podFailurePolicy: ifSet(() => failurePolicy(spec)),
     successPolicy: since(31, when(isIndexed, successPolicy(completions), indexedOnly)),
     podReplacementPolicy: since(29, hasPolicy ? oneOf("Failed") : oneOf("Failed", "TerminatingOrFailed")),
   });

@@ -45,6 +45,7 @@ export function resourceList(field: Field, names: Form): void {
 }
 
 function containerResourceList(field: Field): void {
+  if (!field.isSet) return;
   resourceList(field, CONTAINER_RESOURCE);
   for (const entry of field.entries.filter(({ step }) => isHugePages(String(step)))) {
     const page = amountOf(String(entry.step).slice("hugepages-".length));
@@ -63,6 +64,7 @@ function isHugePages(name: string): boolean {
 }
 
 export function requestsAndLimits(field: Field): void {
+  if (!field.isSet) return;
   const [requests, limits] = [field.at("requests"), field.at("limits")];
   field.check({ limits: containerResourceList, requests: containerResourceList });
   for (const request of requests.entries) {

@@ -1,6 +1,6 @@
 import { utf8Length } from "../validate/metadata.js";
 import type { Field, FieldRule } from "./field.js";
-import { each, needed, oneOf, required, unused, when } from "./rules.js";
+import { each, ifSet, needed, oneOf, required, unused, when } from "./rules.js";
 import { expectKey, labelValue, QUALIFIED_NAME, qualifiedName, subdomain } from "./text.js";
 
 const MAX_ANNOTATION_BYTES = 262144;
@@ -13,7 +13,11 @@ export function labels(field: Field): void {
 }
 
 export function annotations(field: Field): void {
-  const form = { ...QUALIFIED_NAME, test: (key: string) => QUALIFIED_NAME.test(key.toLowerCase()) };
+  if (!field.isSet) return;
+  const form = {
+    description: QUALIFIED_NAME.description,
+    test: (key: string) => QUALIFIED_NAME.test(key.toLowerCase()),
+  };
   for (const entry of field.entries) expectKey(entry.within, form);
   const all = field.entries.map(({ step, text }) => String(step) + text).join("");
   if (all.length * 3 > MAX_ANNOTATION_BYTES && utf8Length(all) > MAX_ANNOTATION_BYTES) {
@@ -35,8 +39,11 @@ export function setOperator(field: Field): void {
 }
 
 export function labelSelector(field: Field): void {
-  const values = when(field.release >= 27, each(labelValue));
-  field.check({ matchLabels: labels, matchExpressions: each(setOperator, { key: [required, qualifiedName], values }) });
+  const requirement = (): FieldRule => ({
+    key: [required, qualifiedName],
+    values: when(field.release >= 27, each(labelValue)),
+  });
+  field.check({ matchLabels: labels, matchExpressions: ifSet(() => each(setOperator, requirement())) });
 }
 
 /** A selector that the server also parses as a whole. */

@@ -26,7 +26,9 @@ export function encoded(value: unknown, type: string | undefined, isResource: bo
   if (!struct || !isObject(value)) return value;
   const { fields = {}, maps = {}, always = {} } = struct;
   const copy: PlainObject = {};
-  for (const key of new Set([...Object.keys(value), ...Object.keys(always)])) {
+  const keys = Object.keys(value);
+  for (const key of Object.keys(always)) if (!Object.hasOwn(value, key)) keys.push(key);
+  for (const key of keys) {
     const given = getOwn(value, key) ?? undefined;
     const field = given === undefined || isOmitted(given, key, struct) ? getOwn(always, key) : given;
     if (field === undefined) continue;

@@ -111,18 +111,23 @@ export class ClusterView {
     return this.objectsOf(GROUP, kind).get(keyOf("", name));
   }
 
-  /** Whether any policy names a kind's group and resource. Working an object out for one that does not would be wasted. */
-  mayMatch({ group, resource }: Definition): boolean {
+  /** Whether any policy names a kind's group and resource, and the operation. Working an object out for one that does not would be wasted. */
+  mayMatch({ group, resource }: Definition, operation: "CREATE" | "UPDATE"): boolean {
     const names = (list: string[] = [], wanted = ""): boolean =>
       list.some((each) => [wanted, "*"].includes(each.replace(/\/\*?$/, "")));
-    return cached(this.matched, `${group}/${resource?.plural}`, () =>
+    return cached(this.matched, `${operation} ${group}/${resource?.plural}`, () =>
       [...this.policies("MutatingAdmissionPolicy"), ...this.policies("ValidatingAdmissionPolicy")].some(
         ({ policy, hasUnknowns }) => {
           const { resourceRules = [] } = policy.matchConstraints ?? {};
           return (
             hasUnknowns ||
             resourceRules.length === 0 ||
-            resourceRules.some((rule) => names(rule.apiGroups, group) && names(rule.resources, resource?.plural))
+            resourceRules.some(
+              (rule) =>
+                names(rule.operations, operation) &&
+                names(rule.apiGroups, group) &&
+                names(rule.resources, resource?.plural),
+            )
           );
         },
       ),

@@ -61,7 +61,7 @@ class Passage {
   }
 
   run(
-    { manifest, definition }: Subject,
+    { manifest, definition, old }: Subject,
     requestOf: () => AdmissionRequest,
     own: Fault[],
     revalidate: Revalidate,
@@ -71,7 +71,8 @@ class Passage {
     const namespace = cluster.namespace(cluster.namespaceOf(manifest));
     const podPath = manifest.kind === "PodTemplate" && manifest.apiVersion === "v1" ? ["template"] : podOf(manifest);
     const standards = podPath && namespace ? standardsOf(namespace) : [];
-    if (definition && !cluster.mayMatch(definition) && standards?.length === 0 && !isNamespace(manifest)) return this;
+    const mayMatch = !definition || cluster.mayMatch(definition, old ? "UPDATE" : "CREATE");
+    if (!mayMatch && standards?.length === 0 && !isNamespace(manifest)) return this;
 
     const mutated = this.mutated(requestOf());
     const request = { ...requestOf(), object: mutated.object };

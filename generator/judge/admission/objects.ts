@@ -38,7 +38,7 @@ export function heldObject(manifest: Manifest, definition: Definition | undefine
 }
 
 export function withMetadata(object: PlainObject, metadata: PlainObject): PlainObject {
-  return toPlain({ ...object, metadata: { ...mapAt(object, "metadata"), ...metadata } }) as PlainObject;
+  return { ...object, metadata: toPlain({ ...mapAt(object, "metadata"), ...metadata }) };
 }
 
 /** The object as validating admission sees it. */
@@ -60,10 +60,13 @@ export function aboutToBeStored({
     managedFields: UNKNOWN,
   });
   if (definition.flavor === "builtin")
-    return prepared(definition.kind === "Service" ? withAddresses(named, old) : named, { old, release });
+    return prepared(definition.kind === "Service" ? withAddresses(toPlain(named) as PlainObject, old) : named, {
+      old,
+      release,
+    });
 
   const hasStatus = definition.resource?.statusSubresource;
-  const stored = hasStatus ? { ...named, status: old?.["status"] } : named;
+  const stored = toPlain(hasStatus ? { ...named, status: old?.["status"] } : named) as PlainObject;
   const contentOf = (value: PlainObject): string => fingerprint(toPlain(without(value, "metadata")));
   const before = Number(valueAt(old, ["metadata", "generation"]) ?? 0);
   return withMetadata(stored, { generation: old && contentOf(old) === contentOf(stored) ? before : before + 1 });

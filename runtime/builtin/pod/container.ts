@@ -10,6 +10,7 @@ import {
   forbidden,
   gated,
   ifGiven,
+  ifSet,
   ifUnset,
   ifZero,
   maxItems,
@@ -62,7 +63,7 @@ function envName(field: Field): void {
     );
 }
 
-function envVariable(field: Field, pod: PodSurroundings | undefined): void {
+function valueSource(field: Field, pod: PodSurroundings | undefined): FieldRule {
   const keyRef = { name: [required, subdomain], key: [required, dataKey] };
   const volume = (name: Field): void => {
     if (pod && name.isGiven && !pod.volumes.get(name.text)?.at("emptyDir").isSet)
@@ -82,16 +83,12 @@ function envVariable(field: Field, pod: PodSurroundings | undefined): void {
     fileKeyRef: since(35, file),
   };
   const names = Object.keys(sources);
-  const isFromFile = field.at("valueFrom.fileKeyRef").isSet;
-  field.check({
-    name: [required, envName],
-    valueFrom: [
-      sources,
-      when(!isFromFile, someOf(...names)),
-      exclusive(...names),
-      when(field.at("value").isGiven, forbidden("together with value", "Invalid")),
-    ],
-  });
+  return [
+    sources,
+    when(!field.at("fileKeyRef").isSet, someOf(...names)),
+    exclusive(...names),
+    when(field.parent.at("value").isGiven, forbidden("together with value", "Invalid")),
+  ];
 }
 
 function envSource(field: Field): void {
@@ -151,6 +148,7 @@ function withoutStopSignal(lifecycle: Field): void {
 
 function volumeUse(container: Field, pod: PodSurroundings | undefined): void {
   const [mounts, devices] = [container.at("volumeMounts"), container.at("volumeDevices")];
+  if (!mounts.isSet && !devices.isSet) return;
   const known = (name: Field): void => {
     if (pod && name.isGiven && !pod.volumes.has(name.text)) name.fail(`the pod has no volume ${quote(name.text)}`);
     else if (name.isGiven && pod?.faultyVolumes.has(name.text))
@@ -195,6 +193,7 @@ function volumeUse(container: Field, pod: PodSurroundings | undefined): void {
   };
   for (const item of judged) item.check(mount, fields);
   refuseRepeats(judged.map((item) => item.at("mountPath")).filter((path) => path.isGiven));
+  if (!devices.isSet) return;
   devices.check(
     each({
       name: [required, known, claim, notAmong(mounts, "name")],
@@ -221,6 +220,12 @@ function resourceClaims(pod: PodSurroundings | undefined): FieldRule {
     );
   };
   return since(34, each(known, { request: dnsLabel }), overlapping);
+}
+
+function resizePolicy(pod: PodSurroundings | undefined): FieldRule {
+  const restartPolicy =
+    pod?.restartPolicy === "Never" ? choice("NotRequired") : choice("NotRequired", "RestartContainer");
+  return since(33, each({ resourceName: choice("cpu", "memory"), restartPolicy }), uniqueBy("resourceName"));
 }
 
 function restartPolicy(isInit: boolean): FieldRule {
@@ -250,21 +255,13 @@ export function pullPolicyOf(image: string): string {
 /** A container or, with `isInit`, an init container. Without a pod, what depends on one is not checked. */
 export function container(pod: PodSurroundings | undefined, isInit: boolean): FieldRule {
   return (field) => {
-    const resizing = each({
-      resourceName: choice("cpu", "memory"),
-      restartPolicy: when(
-        pod?.restartPolicy === "Never",
-        choice("NotRequired"),
-        choice("NotRequired", "RestartContainer"),
-      ),
-    });
     field.check({
       name: [required, dnsLabel],
       image: required,
       imagePullPolicy: [byDefault(pullPolicyOf(field.at("image").text)), oneOf("Always", "IfNotPresent", "Never")],
       terminationMessagePath: byDefault("/dev/termination-log"),
       terminationMessagePolicy: defaulted("File", "FallbackToLogsOnError"),
-      ports: [
+      ports: ifSet(() => [
         each({
           name: portName,
           containerPort: [required, ifGiven(portNumber)],
@@ -272,15 +269,13 @@ export function container(pod: PodSurroundings | undefined, isInit: boolean): Fi
           protocol,
         }),
         unique("name"),
-      ],
-      env: each((one) => {
-        envVariable(one, pod);
-      }),
+      ]),
+      env: each({ name: [required, envName], valueFrom: ifSet((source) => valueSource(source, pod)) }),
       envFrom: each(envSource),
-      resources: [requestsAndLimits, { claims: resourceClaims(pod) }],
-      resizePolicy: since(33, resizing, uniqueBy("resourceName")),
-      restartPolicy: restartPolicy(isInit),
-      restartPolicyRules: since(35, restartRules),
+      resources: [requestsAndLimits, { claims: ifSet(() => resourceClaims(pod)) }],
+      resizePolicy: ifSet(() => resizePolicy(pod)),
+      restartPolicy: ifSet(() => restartPolicy(isInit)),
+      restartPolicyRules: ifSet(() => since(35, restartRules)),
       securityContext: containerSecurity,
     });
     volumeUse(field, pod);
@@ -288,12 +283,12 @@ export function container(pod: PodSurroundings | undefined, isInit: boolean): Fi
     const runsToEnd = isInit && !field.at("restartPolicy").is("Always");
     const ifLasting = (rule: FieldRule): FieldRule =>
       when(runsToEnd, forbidden("in an init container, unless its restartPolicy is Always"), rule);
-    const handler = hook(pod?.gracePeriod ?? Infinity);
+    const handler = ifSet(() => hook(pod?.gracePeriod ?? Infinity));
     field.check({
-      lifecycle: [withoutStopSignal, ifLasting({ postStart: handler, preStop: handler })],
-      livenessProbe: ifLasting(probe(false)),
-      startupProbe: ifLasting(probe(false)),
-      readinessProbe: ifLasting(probe(true)),
+      lifecycle: ifSet(() => [withoutStopSignal, ifLasting({ postStart: handler, preStop: handler })]),
+      livenessProbe: ifSet(() => ifLasting(probe(false))),
+      startupProbe: ifSet(() => ifLasting(probe(false))),
+      readinessProbe: ifSet(() => ifLasting(probe(true))),
     });
   };
 }

@@ -13,6 +13,7 @@ import {
   exclusive,
   gated,
   ifGiven,
+  ifSet,
   ifUnset,
   MAX_INT32,
   maxBytes,
@@ -64,11 +65,11 @@ function operatingSystem(field: Field): void {
 function dns(spec: Field): void {
   spec.check({ dnsPolicy: defaulted("ClusterFirst", "ClusterFirstWithHostNet", "Default", "None") });
   const ifNone = when(spec.at("dnsPolicy").is("None"), needed("when dnsPolicy is None"));
-  const config = {
+  const config = ifSet(() => ({
     nameservers: [ifNone, maxItems(3), each(ipAddress)],
     searches: [maxItems(32), each(searchDomain)],
     options: each(someOf("name")),
-  };
+  }));
   spec.check({ dnsConfig: [ifNone, config] });
   const searches = spec.at("dnsConfig.searches");
   if (searches.texts().join(" ").length > 2048) searches.fail("must take at most 2048 characters in all");
@@ -156,7 +157,7 @@ export function podSpec(spec: Field, added: Field[] = []): void {
     restartPolicy: defaulted("Always", "OnFailure", "Never"),
     terminationGracePeriodSeconds: ifUnset(30),
     schedulerName: byDefault("default-scheduler"),
-    resourceClaims: since(34, resourceClaims),
+    resourceClaims: ifSet(() => since(34, resourceClaims)),
   });
   const pod: PodSurroundings = {
     volumes: new Map([...spec.at("volumes").items, ...added].map((volume) => [volume.at("name").text, volume])),
@@ -182,18 +183,18 @@ export function podSpec(spec: Field, added: Field[] = []): void {
     affinity,
     tolerations: each(toleration),
     topologySpreadConstraints: topologySpread,
-    schedulingGates: since(27, each({ name: [required, qualifiedName] }), uniqueBy("name")),
-    readinessGates: each({ conditionType: [required, qualifiedName] }),
+    schedulingGates: ifSet(() => since(27, each({ name: [required, qualifiedName] }), uniqueBy("name"))),
+    readinessGates: ifSet(() => each({ conditionType: [required, qualifiedName] })),
     priorityClassName: subdomain,
     runtimeClassName: [notEmpty, subdomain],
     preemptionPolicy: oneOf("PreemptLowerPriority", "Never"),
     activeDeadlineSeconds: range(1, MAX_INT32),
     hostname: dnsLabel,
-    hostnameOverride: since(35, hostnameOverride),
+    hostnameOverride: ifSet(() => since(35, hostnameOverride)),
     workloadRef: gated,
     schedulingGroup: gated,
     subdomain: dnsLabel,
-    hostAliases: each({ ip: ipAddress, hostnames: each(required, subdomain) }),
+    hostAliases: ifSet(() => each({ ip: ipAddress, hostnames: each(required, subdomain) })),
   });
   const containers = containersOf(spec);
   refuseRepeats(containers.map((one) => one.at("name")).filter((name) => name.isGiven));

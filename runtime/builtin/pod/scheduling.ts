@@ -80,6 +80,7 @@ function affinityTerm(field: Field): void {
 }
 
 export function affinity(field: Field): void {
+  if (!field.isSet) return;
   const weight: FieldRule = [ifUnset(0), range(1, 100)];
   const amongPods = {
     requiredDuringSchedulingIgnoredDuringExecution: each(affinityTerm),
@@ -96,6 +97,7 @@ export function affinity(field: Field): void {
 }
 
 export function topologySpread(field: Field): void {
+  if (!field.isSet) return;
   const constraint = (item: Field): void => {
     const isStrict = item.at("whenUnsatisfiable").is("DoNotSchedule");
     const notInSelector = (keys: Field): void => {

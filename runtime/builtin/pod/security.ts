@@ -31,6 +31,7 @@ function id(field: Field): void {
 /** A seccomp or AppArmor profile. */
 function profile(...localName: FieldRule[]): FieldRule {
   return (field) => {
+    if (!field.isSet) return;
     const isLocal = field.at("type").is("Localhost");
     const present = (name: Field): void => {
       if (!name.isSet) name.check(needed("when the type is Localhost"));
@@ -68,6 +69,7 @@ function shared(field: Field): void {
 }
 
 export function containerSecurity(field: Field): void {
+  if (!field.isSet) return;
   field.check(shared, { procMount: when(field.release >= 33, oneOf("Default", "Unmasked"), ifGiven(unmaskingGate)) });
   if (!field.at("allowPrivilegeEscalation").is(false)) return;
   if (field.at("privileged").isGiven || field.at("capabilities.add").texts().includes("CAP_SYS_ADMIN")) {
@@ -82,6 +84,7 @@ function unmaskingGate(field: Field): void {
 }
 
 export function podSecurity(field: Field): void {
+  if (field.keys.length === 0) return;
   const spec = field.parent;
   const sysctl = (name: Field): void => {
     name.check(required, shaped(SYSCTL, "a kernel parameter such as net.core.somaxconn"));

@@ -1,5 +1,6 @@
+import { once } from "../../once.js";
 import { claimSpec } from "../claim-spec.js";
-import type { Field, FieldRule } from "../field.js";
+import type { Field } from "../field.js";
 import { nonNegativeAmount } from "../quantity.js";
 import {
   always,
@@ -68,13 +69,16 @@ function projected(field: Field): void {
   refuseRepeats(files.map((file) => file.at("path")).filter((path) => path.isGiven));
 }
 
-function volume(field: Field): void {
-  if (field.keys.every((key) => key === "name")) field.at("emptyDir").set({});
-  if (field.at("image").isSet && field.release < 35) {
-    field.warn("Unchecked", "is an image volume, which the server drops with its mounts unless a feature gate is on");
-    return;
-  }
-  const sources: { [name: string]: FieldRule } = {
+function image(field: Field): void {
+  field.check({
+    // A controller may fill in a template's.
+    reference: when(field.root.at("kind").is("Pod"), required),
+    pullPolicy: [byDefault(pullPolicyOf(field.at("reference").text)), oneOf("Always", "IfNotPresent", "Never")],
+  });
+}
+
+const volumeSource = /* @__PURE__ */ once(() =>
+  union({
     emptyDir: { sizeLimit: nonNegativeAmount },
     hostPath: [],
     gitRepo: { repository: required, directory: relativePath },
@@ -84,15 +88,19 @@ function volume(field: Field): void {
     configMap: { name: required, defaultMode, items: keyFiles },
     ...volumeDrivers(),
     projected,
-    image: {
-      // A controller may fill in a template's.
-      reference: when(field.root.at("kind").is("Pod"), required),
-      pullPolicy: [byDefault(pullPolicyOf(field.at("image.reference").text)), oneOf("Always", "IfNotPresent", "Never")],
-    },
+    image,
     csi: { driver: [required, driverName], nodePublishSecretRef: { name: [required, subdomain] } },
     ephemeral: { volumeClaimTemplate: [required, { metadata: templateMetadata, spec: always(claimSpec) }] },
-  };
-  field.check({ name: [required, dnsLabel] }, union(sources));
+  }),
+);
+
+function volume(field: Field): void {
+  if (field.keys.every((key) => key === "name")) field.at("emptyDir").set({});
+  if (field.at("image").isSet && field.release < 35) {
+    field.warn("Unchecked", "is an image volume, which the server drops with its mounts unless a feature gate is on");
+    return;
+  }
+  field.check({ name: [required, dnsLabel] }, volumeSource());
 }
 
 /** Gives the names of the volumes that are at fault. Those that the workload replaces are not judged. */

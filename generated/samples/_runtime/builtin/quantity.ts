@@ -11,6 +11,7 @@ export const ONE: bigint = BigInt(1_000_000_000);
 
 /** A quantity in billionths, rounded away from zero as the server rounds it. What is no quantity is zero. */
 export function amountOf(value: unknown): bigint {
+  if (value === undefined) return BigInt(0);
   const [, sign, whole = "", fraction = "", binary, decimal, power = "0"] = SHAPE.exec(String(value).trim()) ?? [];
   const places = fraction.slice(0, LONGEST);
   const digits = BigInt(whole.slice(-LONGEST) + places) << BigInt(binary ? 10 * ("KMGTPE".indexOf(binary) + 1) : 0);
@@ -31,7 +32,7 @@ export function resourceAmount({ value }: Field): bigint {
 }
 
 export function nonNegativeAmount(field: Field): void {
-  if (amountOf(field.value) < BigInt(0)) field.reject("must not be negative");
+  if (String(field.value).includes("-") && amountOf(field.value) < BigInt(0)) field.reject("must not be negative");
 }
 
 export function positiveAmount(field: Field): void {

@@ -6,7 +6,7 @@ import { fingerprint } from "../objects.js";
 import type { Warning } from "../result.js";
 import { utf8Length } from "../validate/metadata.js";
 import { quote, suggestion } from "../validate/run.js";
-import type { Field, FieldRule } from "./field.js";
+import { apply, type Field, type FieldRule } from "./field.js";
 
 export const MAX_INT32: number = 2147483647;
 
@@ -47,32 +47,42 @@ export function when(condition: boolean, rule: FieldRule, otherwise: FieldRule =
 
 export function ifGiven(...rules: FieldRule[]): FieldRule {
   return (field) => {
-    if (field.isGiven) field.check(rules);
+    if (field.isGiven) apply(rules, field);
+  };
+}
+
+/** Most fields are left out, so their rules are built only for a value that is there. */
+export function ifSet(make: (field: Field) => FieldRule): FieldRule {
+  return (field) => {
+    if (field.isSet) apply(make(field), field);
   };
 }
 
 /** For a struct that Go always has: its fields are judged even when it is left out. */
 export function always(...rules: FieldRule[]): FieldRule {
-  return [byDefault({}), rules];
+  return (field) => {
+    if (field.is(undefined, "")) field.set({});
+    apply(rules, field);
+  };
 }
 
 export function each(...rules: FieldRule[]): FieldRule {
   return (field) => {
-    for (const item of field.items) item.check(rules);
+    for (const item of field.items) apply(rules, item);
   };
 }
 
 /** As `each`, where the server names the list rather than the item. */
 export function eachWithin(...rules: FieldRule[]): FieldRule {
   return (field) => {
-    for (const item of field.items) item.within.check(rules);
+    for (const item of field.items) apply(rules, item.within);
   };
 }
 
 /** What the server puts in place of a missing value or an empty string. */
 export function byDefault(value: unknown): FieldRule {
   return (field) => {
-    if (field.is(undefined, "")) field.set(value);
+    if ((field.value ?? "") === "") field.set(value);
   };
 }
 
@@ -93,7 +103,7 @@ export function ifZero(value: unknown): FieldRule {
 /** A field whose feature gate is on by default from a release. Before that, the server drops it unread. */
 export function since(release: number, ...rules: FieldRule[]): FieldRule {
   return (field) => {
-    if (field.release >= release) field.check(rules);
+    if (field.release >= release) apply(rules, field);
     else gated(field);
   };
 }
@@ -121,7 +131,7 @@ export function advisory(consequence: string, ...rules: FieldRule[]): FieldRule 
 
 export function oneOf(...values: string[]): FieldRule {
   return (field) => {
-    if (!field.isSet || field.is(...values)) return;
+    if (!field.isSet || values.includes(field.value as string)) return;
     const demand = `must be ${values.length > 1 ? "one of " : ""}${values.map(quote).join(", ")}`;
     field.fail(demand + field.subject.run.got(field.value) + suggestion(field.value, values), "NotSupported", values);
   };
@@ -186,6 +196,7 @@ export function refuseRepeats(
   keyOf: (place: Field) => unknown = (place) => place.value,
   what?: string,
 ): void {
+  if (places.length < 2) return;
   const seen = new Set<string>();
   for (const place of places) {
     if (seen.size < seen.add(fingerprint(keyOf(place))).size) continue;
@@ -199,7 +210,8 @@ export function union(members: { [key: string]: FieldRule }): FieldRule {
   return (field) => {
     if (!field.isSet) return;
     const names = Object.keys(members);
-    const [first, ...others] = names.filter((name) => field.child(name).isSet);
+    const { keys } = field;
+    const [first, ...others] = names.filter((name) => keys.includes(name) && field.child(name).isSet);
     if (first) field.child(first).check(members[first] as FieldRule);
     else field.fail(`needs one of ${names.slice(0, 6).join(", ")}${names.length > 6 ? " and so on" : ""}`, "Required");
     for (const name of others) field.child(name).fail(`must not be set together with ${String(first)}`, "Forbidden");

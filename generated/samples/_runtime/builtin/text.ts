@@ -41,6 +41,8 @@ export const QUALIFIED_NAME: Form = {
   description: `an optional DNS subdomain and "/", then at most 63 letters, digits, "-", "_" and ".", ${ENDS}`,
 };
 
+const LABEL_VALUE: Form = { test: isLabelValue, description: `at most 63 letters, digits, "-", "_" and ".", ${ENDS}` };
+
 export const DATA_KEY: Form = {
   test: (text) => /^[-.\w]{1,253}$/.test(text) && text !== "." && !text.startsWith(".."),
   description: `at most 253 letters, digits, "-", "_" and ".", and neither be "." nor start with ".."`,
@@ -48,7 +50,8 @@ export const DATA_KEY: Form = {
 
 /** Fails when there is text, and it is not of the form. */
 export function expect(field: Field, form: Form): void {
-  if (field.text && !form.test(field.text)) field.reject(`must be ${form.description}`, "Invalid", form.test);
+  const { text } = field;
+  if (text && !form.test(text)) field.reject(`must be ${form.description}`, "Invalid", form.test);
 }
 
 export function shaped(pattern: RegExp, description: string): FieldRule {
@@ -84,7 +87,7 @@ export function dataKey(field: Field): void {
 }
 
 export function labelValue(field: Field): void {
-  expect(field, { test: isLabelValue, description: `at most 63 letters, digits, "-", "_" and ".", ${ENDS}` });
+  expect(field, LABEL_VALUE);
 }
 
 export function pathSegment(field: Field): void {
@@ -106,7 +109,7 @@ export function driverName(field: Field): void {
 }
 
 export function noBacksteps(field: Field): void {
-  if (field.text.split("/").includes("..")) field.reject(`must not have ".." as a step`);
+  if (/(^|\/)\.\.(\/|$)/.test(field.text)) field.reject(`must not have ".." as a step`);
 }
 
 export function relativePath(field: Field): void {
