@@ -2,5 +2,5 @@
 export { main } from "./main.js";
 
 export async function serveAhead(): Promise<void> {
-  await (await import("../validation/ahead-worker.js")).serveAhead();
+  (await import("../documents/ahead-worker.js")).serveAhead();
 }

@@ -43,7 +43,9 @@ export function readDocuments(file: SourceFile): Document[] {
  */
 export function* streamDocuments(file: SourceFile, { strict = false } = {}): Generator<Document | InputError, void> {
   try {
-    for (const source of splitDocuments(readText(file))) yield* documentsOf(source, file.name, strict);
+    const values = "kept" in file.content ? file.content.kept?.values?.()?.values() : undefined;
+    for (const source of splitDocuments(readText(file)))
+      yield* values ? documentsWith(values.next().value, source, file.name) : documentsOf(source, file.name, strict);
   } catch (error) {
     yield asInputError(error, file.name);
   }
@@ -83,18 +85,29 @@ function* documentsOf(source: YamlSource, file: string, strict: boolean): Genera
 let replacedKeys = 0;
 const STRICT_SETTINGS = { ...READ_SETTINGS, strict: true, onReplacedKey: () => replacedKeys++ };
 
+/** A text's values, read strictly, unless it takes more than these to make its documents. Throws `YamlError`. */
+export function plainValuesOf(text: string): unknown[] | undefined {
+  const sources = [...splitDocuments([text])];
+  if (sources.some((source) => source.text.length > LONG_DOCUMENT)) return undefined;
+  const before = replacedKeys;
+  const values = sources.map((source) => readValue(source, STRICT_SETTINGS));
+  return replacedKeys === before ? values : undefined;
+}
+
 /** The documents of one text. `list` is the List that it was cut from. */
 function parseSource(source: YamlSource, file: string, strict: boolean, list?: ListObject): Document[] {
   const before = replacedKeys;
   const root = readValue(source, strict ? STRICT_SETTINGS : READ_SETTINGS);
-  const mayRepeatKeys = replacedKeys > before;
   const rootWithKinds =
     list && (Array.isArray(root) ? root.map((item) => withKindOf(list, item)) : withKindOf(list, root));
+  return documentsWith(rootWithKinds ?? root, source, file, replacedKeys > before);
+}
 
+function documentsWith(root: unknown, source: YamlSource, file: string, mayRepeatKeys = false): Document[] {
   let cached: Outline | undefined;
   const outline = (): Outline => (cached ??= new Outline(source));
   const documents: Document[] = [];
-  unwrap(rootWithKinds ?? root, [], (value, prefix) => {
+  unwrap(root, [], (value, prefix) => {
     const locate = (path: Path): Position => outline().position(outline().find([...prefix, ...path]).place.start);
     documents.push({ value, file, locate, source, prefix, outline, mayRepeatKeys });
   });

@@ -13,8 +13,6 @@ export const NO_OBJECT = { apiVersion: "", kind: "", name: "", namespace: "" };
 /** Writes the results of one run, and so knows which findings are repeats. */
 export class ResultWriter {
   private readonly said = new Set<string>();
-  /** How many findings so far would have been written otherwise in another order of the manifests. */
-  orderedFindings = 0;
 
   /** The result's file is that of its first finding, and a finding elsewhere names its own. */
   resultOf(manifest: Manifest, faults: Fault[]): ManifestResult {
@@ -58,7 +56,6 @@ export class ResultWriter {
       const finding = findingOf(manifest, fault, isSecret);
       const { file, line, column, message } = finding;
       const isOfKind = isAboutWholeKind(fault) || fault.adviceForKind !== undefined;
-      if (isOfKind || manifest.build) this.orderedFindings++;
       const key = isOfKind
         ? [manifest.apiVersion, manifest.kind, fault.adviceForKind]
         : [file, line, column, identityOf(fault)];

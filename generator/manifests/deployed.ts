@@ -48,17 +48,15 @@ export class Deployed {
     this.isPartial = outcomes.some((each) => "error" in each || ("status" in each && each.status === "unsupported"));
   }
 
-  /** Every object, one at a time, and what became of each document that is none. `instead` may answer for a file. */
-  *outcomes<Other = never>(instead?: (index: number) => Other[] | undefined): Generator<Outcome | Other, void> {
+  /** Every object, one at a time, and what became of each document that is none. */
+  *outcomes(): Generator<Outcome, void> {
     yield* this.others.filter((outcome) => !isManifest(outcome));
     if (this.held) yield* this.held;
-    else for (const index of this.files.keys()) yield* instead?.(index) ?? this.outcomesAt(index);
+    else for (const file of this.files) yield* this.outcomesOf(file);
     yield* this.others.filter(isManifest);
   }
 
-  /** Those of one of `files`. */
-  *outcomesAt(index: number): Generator<Outcome, void> {
-    const file = this.files[index] as SourceFile;
+  private *outcomesOf(file: SourceFile): Generator<Outcome, void> {
     this.isPatch ??= patchFiles(this.files);
     for (const outcome of outcomesOfFile(file, this.isPatch(file)))
       yield isManifest(outcome) ? this.asSent(outcome, file) : outcome;
@@ -66,7 +64,7 @@ export class Deployed {
 
   /** Every object at once. They are kept, so that no file is read again. */
   manifests(): Manifest[] {
-    this.held ??= this.files.flatMap((_, index) => [...this.outcomesAt(index)]);
+    this.held ??= this.files.flatMap((file) => [...this.outcomesOf(file)]);
     return [...this.held, ...this.others].filter(isManifest);
   }
 
@@ -83,7 +81,7 @@ export class Deployed {
 
   /** The objects that pass a test, which none can that lacks all of some words. Only the files with one are parsed. */
   select(words: string[], test: (manifest: Manifest) => boolean): Manifest[] {
-    const loose = this.files.flatMap((file, index) => (mentions(file, ...words) ? [...this.outcomesAt(index)] : []));
+    const loose = this.files.flatMap((file) => (mentions(file, ...words) ? [...this.outcomesOf(file)] : []));
     return [...loose, ...this.others].filter(isManifest).filter(test);
   }
 

@@ -25,7 +25,11 @@ export interface DiskContent {
   /** With links followed, where that is known already. */
   realPath?: string | undefined;
   /** Set where the text is to be kept once it has been read, as it will be asked for again. */
-  kept?: { text?: string };
+  kept?: {
+    text?: string;
+    /** The value of each of its documents, once a second thread has parsed them. */
+    values?: () => unknown[] | undefined;
+  };
 }
 
 export interface CatalogEntry {

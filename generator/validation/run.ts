@@ -13,7 +13,6 @@ import { isManifest, type Manifest, type Outcome, type Unchecked } from "../mani
 import { SchemaSet } from "../pipeline/schema-set.js";
 import { totalSize } from "../sources/read.js";
 import { openAdmission, openPolicies } from "./admission.js";
-import type { Ahead } from "./ahead.js";
 import { withCatalogs } from "./catalogs.js";
 import type { Settings } from "./settings.js";
 import type { Validation } from "./types.js";
@@ -25,8 +24,6 @@ export class ValidationRun implements Validation {
   readonly judge: Judge;
   /** What has been met so far whose objects could not be seen. */
   readonly gaps: Unchecked[] = [];
-  /** Set where a second thread judges some of the files. */
-  ahead: Ahead | undefined;
   private readonly deployed: Deployed;
   private readonly settings: Settings;
 
@@ -70,7 +67,7 @@ export class ValidationRun implements Validation {
   }
 
   *[Symbol.iterator](): Generator<ManifestResult, void> {
-    for (const { result } of this.judged({ ahead: this.ahead })) if (result) yield result;
+    for (const { result } of this.judged()) if (result) yield result;
     const { stored } = this.judge;
     // A failed `kubectl get` leaves an empty file, and no transition rule would run.
     if (this.settings.old?.length && stored.paired.size === 0) {
@@ -85,18 +82,9 @@ export class ValidationRun implements Validation {
   }
 
   /** Each manifest, with its result unless it is skipped, and a result for each failure. `prepare` may change a manifest first. */
-  *judged({
-    prepare = (manifest: Manifest): Manifest => manifest,
-    allowEmpty = false,
-    ahead = undefined as Ahead | undefined,
-  } = {}): Generator<Judged, void> {
+  *judged({ prepare = (manifest: Manifest): Manifest => manifest, allowEmpty = false } = {}): Generator<Judged, void> {
     let isEmpty = !allowEmpty;
-    for (const outcome of this.deployed.outcomes(ahead)) {
-      if ("unchecked" in outcome) {
-        isEmpty = false;
-        yield this.entered(outcome);
-        continue;
-      }
+    for (const outcome of this.deployed.outcomes()) {
       if ("status" in outcome) {
         isEmpty &&= outcome.file === undefined;
         if (outcome.status !== "skipped") this.gaps.push(outcome);

@@ -3,11 +3,11 @@ import { existsSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
 import { once } from "../../runtime/once.js";
 import { InputError } from "../base/errors.js";
+import { parseAhead } from "../documents/ahead.js";
 import { withDeployed, type Deployed, type Side } from "../manifests/deployed.js";
 import { realPath } from "../manifests/paths.js";
 import { isManifest, type Manifest, type Outcome } from "../manifests/types.js";
 import { parseLocation } from "../sources/location.js";
-import { judgeAhead } from "./ahead.js";
 import { ValidationRun } from "./run.js";
 import { manifestInputs, oldSettings, resolveSettings, type Settings, type ValidationOptions } from "./settings.js";
 
@@ -22,11 +22,11 @@ export async function withValidation<Result>(
   const sides = await oldSides(inputs, settings, options);
   return withDeployed([{ inputs: named, options: settings }, ...sides], async ([next, ...old]) => {
     const deployed = next as Deployed;
-    const ahead = judgeAhead(named, settings, deployed);
+    parseAhead([...old, deployed].flatMap(({ files }) => files));
     const commits = old.filter((_, index) => sides[index]?.checkout);
     const isLeftOver = (manifest: Manifest): boolean => commits.some((each) => deployed.readerIn(each, manifest));
     const outcomes = oldOutcomes(sides, old, deployed);
-    return use(Object.assign(await ValidationRun.open(deployed, settings, outcomes, { isLeftOver }), { ahead }));
+    return use(await ValidationRun.open(deployed, settings, outcomes, { isLeftOver }));
   });
 }
 
