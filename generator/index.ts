@@ -1,11 +1,13 @@
 // The library API. The command line is a thin client of it.
 
 export { build, type BuildOptions, type BuildResult } from "./pipeline/index.js";
-export { type ConfigOptions, type ResolvedOutput, resolveOutputs } from "./config/index.js";
+export { resolveOutputs } from "./config/index.js";
+export type { ResolvedOutput } from "./config/outputs.js";
+export type { ConfigOptions } from "./config/types.js";
 export { init, type InitOptions } from "./commands/init/index.js";
 export { type MovedPin, update, type UpdateResult } from "./commands/update/index.js";
 export { reportUpdate } from "./reports/update.js";
-export { convert, type ConvertNote, type ConvertOptions, type ConvertResult } from "./commands/convert/index.js";
+export { convert, type ConvertOptions } from "./commands/convert/index.js";
 export { render, type RenderOptions, type RenderResult } from "./commands/render/index.js";
 export { type AffectedOptions, findAffected } from "./validation/affected.js";
 export type { ChangeDetail, Doubt } from "./diff/details.js";
@@ -51,6 +53,6 @@ export { reportValidation, type ValidationReporter } from "./reports/findings/in
 export { summarize } from "./reports/findings/summary.js";
 export type { Validation } from "./validation/types.js";
 export type { ValidationOptions } from "./validation/settings.js";
-export type { ModuleOptions } from "./commands/convert/types.js";
+export type { ConvertNote, ConvertResult, ModuleOptions } from "./commands/convert/types.js";
 export type { Pin } from "./config/lock.js";
 export type { Path } from "../runtime/result.js";

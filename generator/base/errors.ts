@@ -27,3 +27,13 @@ export class InputError extends Error {
     this.details = details;
   }
 }
+
+/** Gives nothing where the input is at fault, for a caller that only looks ahead, or that can do without it. */
+export function unlessBadInput<Result>(read: () => Result): Result | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof InputError) return undefined;
+    throw error;
+  }
+}

@@ -1,16 +1,16 @@
-import { Command, Option } from "commander";
+import { Command } from "commander";
 import { printableLines } from "../base/printable.js";
 import { diff } from "../diff/index.js";
+import { resolveSchemas } from "../pipeline/links.js";
 import { reportDiff, type DiffReporter } from "../reports/changes/index.js";
 import { InputError } from "../base/errors.js";
 import { loadFiles } from "../pipeline/load.js";
 import type { Model } from "../model/types.js";
 import type { LoadOptions } from "../model/selection.js";
-import { resolveSchemas } from "../pipeline/load.js";
 import type { SourceFile } from "../sources/index.js";
 import type { AffectedOptions } from "../validation/affected.js";
 import { addManifestOptions } from "./judging-options.js";
-import { addFilterOptions, repeatable } from "./options.js";
+import { addFilterOptions, choice, diffReporterOption, repeatable } from "./options.js";
 import { addInputOptions } from "./source-options.js";
 
 interface DiffFlags extends AffectedOptions, LoadOptions {
@@ -20,20 +20,14 @@ interface DiffFlags extends AffectedOptions, LoadOptions {
 }
 
 export function command(): Command {
-  const failOn = new Option("--fail-on <changes>", "which changes make it exit 1").choices([
-    "breaking",
-    "affected",
-    "any",
-    "none",
-  ]);
-  const reporter = new Option("--reporter <name>", "the form of the report").choices(["text", "markdown", "json"]);
+  const failOn = choice("--fail-on <changes>", "which changes make it exit 1", ["breaking", "affected", "any", "none"]);
   const diffCommand = new Command("diff")
     .description("list what changed between two sets of schemas, whom it breaks, and the semver bump")
     .argument("<old>", "any input, such as a folder, a URL or git:main:crds")
     .argument("<new>", "the input to compare it with")
     .option("--manifests <input>", "also list which of these objects the changes break (repeatable)", repeatable)
     .addOption(failOn.default("breaking"))
-    .addOption(reporter.default("text"));
+    .addOption(diffReporterOption());
   return addInputOptions(addFilterOptions(addManifestOptions(diffCommand))).action(run);
 }
 

@@ -5,7 +5,7 @@ import { InputError } from "../base/errors.js";
 import type { OutputOptions } from "../pipeline/options.js";
 import { type SourceFile, linkedPaths, watchPaths } from "../sources/index.js";
 import { reportBuild } from "./build-report.js";
-import { addFilterOptions, commaList, repeatable } from "./options.js";
+import { addFilterOptions, choice, commaList, repeatable } from "./options.js";
 import { progressBar } from "./progress.js";
 import { addReleaseOption, addSourceOptions, inputFiles, type SourceFlags } from "./source-options.js";
 import { tuneForBuild } from "./tuning.js";
@@ -49,9 +49,7 @@ export function command(): Command {
     .option("--emitter <module>", "also run this emitter of your own (repeatable)", repeatable)
     .option("--package <name>", "write a package that npm can publish")
     .option("--package-version <version>", "the version of that package (default: 0.1.0)")
-    .addOption(
-      new Option("--import-extension <extension>", "how imports end (default: js)").choices(["js", "ts", "none"]),
-    )
+    .addOption(choice("--import-extension <extension>", "how imports end (default: js)", ["js", "ts", "none"]))
     .option("--prettier", "format the output (default: when a Prettier config covers it)")
     .option("--no-prettier", "do not format the output");
   return addSourceOptions(generate).action(run);
@@ -75,28 +73,18 @@ async function run(inputs: string[], flags: GenerateFlags): Promise<void> {
 }
 
 async function planInputs(inputs: string[], flags: GenerateFlags): Promise<PlannedBuilds> {
-  const { out = "generated", include, exclude, importExtension, prettier, check, packageVersion } = flags;
+  const { include, exclude, importExtension, prettier, check, kubernetesVersion, emit, emitter: emitters } = flags;
+  const { out = "generated", packageVersion } = flags;
   if (packageVersion !== undefined && flags.package === undefined) {
     throw new InputError("--package-version needs --package", { hint: "Name the package too." });
   }
   if (out === "") throw new InputError("-o is empty", { hint: "Name a folder, or use . for this one." });
   const asPackage = flags.package === undefined ? undefined : { name: flags.package, version: packageVersion };
-  const options = {
-    out,
-    include,
-    exclude,
-    importExtension,
-    prettier,
-    check,
-    package: asPackage,
-    kubernetesVersion: flags.kubernetesVersion,
-    emit: flags.emit,
-    emitters: flags.emitter,
-  };
+  const given = { include, exclude, importExtension, prettier, check, kubernetesVersion, emit, emitters };
   const files = await inputFiles(inputs, flags);
   return {
-    outputs: [{ files, options }],
-    watched: [...watchPaths(inputs, flags), ...linkedPaths(files), ...(flags.emitter ?? []).flatMap(emitterPaths)],
+    outputs: [{ files, options: { ...given, out, package: asPackage } }],
+    watched: [...watchPaths(inputs, flags), ...linkedPaths(files), ...(emitters ?? []).flatMap(emitterPaths)],
   };
 }
 

@@ -1,31 +1,21 @@
 // The flags of the commands that judge manifests. They parse to `ValidationOptions`.
-import { InvalidArgumentError, Option, type Command } from "commander";
-import { configIn, findUpwards } from "../config/find.js";
+import { InvalidArgumentError, type Command } from "commander";
+import { nearestConfig } from "../config/find.js";
 import type { ValidationOptions } from "../validation/settings.js";
-import { addFilterOptions, repeatable } from "./options.js";
+import { addFilterOptions, choice, repeatable } from "./options.js";
 import { addReleaseOption, addSourceOptions } from "./source-options.js";
-
-/** Each `--policy` adds to the option `policies`. */
-class PolicyOption extends Option {
-  override attributeName(): string {
-    return "policies";
-  }
-}
 
 /** The flags that `validate` and `plan` share. */
 export function addValidationOptions(command: Command): Command {
-  const unknownFields = new Option(
-    "--unknown-fields <level>",
-    "what a field is that the schema does not declare (default: error)",
-  );
+  const unknownField = "what a field is that the schema does not declare (default: error)";
   addSchemaOptions(command)
-    .addOption(unknownFields.choices(["error", "warn", "ignore"]))
-    .addOption(
-      new PolicyOption(
-        "--policy <input>",
-        "admission policies, parameters and Namespaces that live elsewhere (repeatable)",
-      ).argParser(repeatable),
+    .addOption(choice("--unknown-fields <level>", unknownField, ["error", "warn", "ignore"]))
+    .option(
+      "--policy <input>",
+      "admission policies, parameters and Namespaces that live elsewhere (repeatable)",
+      repeatable,
     )
+    .hook("preAction", (self) => void self.setOptionValue("policies", self.getOptionValue("policy")))
     .option("--skip-unknown-kinds", "pass over kinds that have no schema")
     .option("--strict", "fail on warnings too")
     .option("--check-references", "report references to objects that are not among the manifests");
@@ -73,5 +63,5 @@ function addVariable(text: string, previous: ValidationOptions["var"]): Validati
 
 /** The command line reads the nearest config unless it is given one, and the library only one that it is given. */
 export function withNearestConfig<Flags extends Pick<ValidationOptions, "config">>(flags: Flags): Flags {
-  return { ...flags, config: flags.config ?? findUpwards(".", configIn) };
+  return { ...flags, config: flags.config ?? nearestConfig(".") };
 }

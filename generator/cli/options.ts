@@ -1,4 +1,4 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 
 /** Collects a flag that may be given several times. */
 export function repeatable(value: string, previous: string[] = []): string[] {
@@ -14,4 +14,13 @@ export function addFilterOptions(command: Command): Command {
   return command
     .option("--include <glob>", "only kinds whose <group>/<version>/<Kind> matches (repeatable)", repeatable)
     .option("--exclude <glob>", "leave out kinds that match (repeatable)", repeatable);
+}
+
+/** A flag that takes one of some words. */
+export function choice(flags: string, description: string, words: string[]): Option {
+  return new Option(flags, description).choices(words);
+}
+
+export function diffReporterOption(): Option {
+  return choice("--reporter <name>", "the form of the report", ["text", "markdown", "json"]).default("text");
 }

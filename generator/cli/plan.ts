@@ -1,9 +1,9 @@
-import { Command, Option } from "commander";
+import { Command } from "commander";
 import { plan, type PlanOptions } from "../commands/plan/index.js";
 import { summarize } from "../reports/findings/summary.js";
 import { PLAN_REPORTERS, reportPlan, type PlanReporter } from "../reports/plan/index.js";
 import { addValidationOptions, withNearestConfig } from "./judging-options.js";
-import { repeatable } from "./options.js";
+import { choice, repeatable } from "./options.js";
 import { print } from "./terminal.js";
 
 interface PlanFlags extends PlanOptions {
@@ -23,10 +23,8 @@ export function command(): Command {
       "what is deployed now; git:main is the same inputs at that ref (repeatable)",
       repeatable,
     )
-    .addOption(
-      new Option("--reporter <name>", "the output format (default: text)").choices(Object.keys(PLAN_REPORTERS)),
-    )
-    .addOption(new Option("--fail-on <what>", "also exit 1 if anything is destroyed").choices(["destroy"]));
+    .addOption(choice("--reporter <name>", "the output format (default: text)", Object.keys(PLAN_REPORTERS)))
+    .addOption(choice("--fail-on <what>", "also exit 1 if anything is destroyed", ["destroy"]));
   return addValidationOptions(planning).action(run);
 }
 

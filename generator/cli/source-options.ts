@@ -1,6 +1,5 @@
 import type { Command } from "commander";
 import { InputError } from "../base/errors.js";
-import type { FieldSchema, ReferenceFact } from "../model/facts.js";
 import type { SourceFile, SourceOptions } from "../sources/index.js";
 import { repeatable } from "./options.js";
 import { sayAside } from "./terminal.js";
@@ -9,17 +8,6 @@ import { sayAside } from "./terminal.js";
 export interface SourceFlags extends SourceOptions {
   config?: string | undefined;
   override?: string[] | undefined;
-}
-
-/** What `addReleaseOption` parses. */
-export interface ReleaseFlags {
-  kubernetesVersion?: string | undefined;
-}
-
-export interface JudgingSchemas extends ReleaseFlags {
-  files: SourceFile[];
-  references: ReferenceFact[];
-  fields?: FieldSchema[];
 }
 
 export function addSourceOptions(command: Command): Command {
@@ -50,12 +38,6 @@ function addFetchOptions(command: Command): Command {
     .hook("preAction", (self) => void self.setOptionValue("log", (line: string) => sayAside(line)));
 }
 
-/** The files of the inputs, or with no inputs, those of every source in the config. */
-export async function schemaFiles(inputs: string[], flags: SourceFlags): Promise<JudgingSchemas> {
-  if (inputs.length === 0) return (await import("../config/index.js")).configuredSchemas(flags);
-  return { files: await inputFiles(inputs, flags), references: [] };
-}
-
 export function addReleaseOption(command: Command): Command {
   return command.option(
     "--kubernetes-version <release>",
@@ -66,7 +48,7 @@ export function addReleaseOption(command: Command): Command {
 /** The files of inputs on the command line, to which the config's flags do not apply. */
 export async function inputFiles(inputs: string[], flags: SourceFlags): Promise<SourceFile[]> {
   const flag = (["config", "override"] as const).find((name) => flags[name] !== undefined);
-  if (!flag) return (await import("../pipeline/load.js")).resolveSchemas(inputs, flags);
+  if (!flag) return (await import("../pipeline/links.js")).resolveSchemas(inputs, flags);
   throw new InputError(`--${flag} applies only when the inputs come from crd-gen.yaml`, {
     hint: `Leave out either --${flag} or the inputs.`,
   });

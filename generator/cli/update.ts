@@ -1,20 +1,20 @@
 import { join } from "node:path";
-import { Command, Option } from "commander";
-import type { ResolvedOutput } from "../config/index.js";
+import { Command } from "commander";
+import type { ResolvedOutput } from "../config/outputs.js";
 import { build } from "../pipeline/index.js";
 import { update } from "../commands/update/index.js";
 import { reportUpdate } from "../reports/update.js";
 import type { DiffReporter } from "../reports/changes/index.js";
 import { describeWrites } from "./build-report.js";
+import { diffReporterOption } from "./options.js";
 import { addConfigOptions, type SourceFlags } from "./source-options.js";
 import { sayAside } from "./terminal.js";
 
 export function command(): Command {
-  const reporter = new Option("--reporter <name>", "the form of the report").choices(["text", "markdown", "json"]);
   const updateCommand = new Command("update")
     .description("move the pins of crd-gen.yaml, print the diff, raise package versions and regenerate")
     .argument("[source[@ref]...]", "the sources to move (default: all, each to its newest release)")
-    .addOption(reporter.default("text"));
+    .addOption(diffReporterOption());
   return addConfigOptions(updateCommand).action(run);
 }
 

@@ -1,10 +1,10 @@
-import { Command, Option } from "commander";
+import { Command } from "commander";
 import { validateManifests } from "../commands/validate/index.js";
 import { REPORTERS, reportValidation, type ValidationReporter } from "../reports/findings/index.js";
 import { summarize } from "../reports/findings/summary.js";
 import type { ValidationOptions } from "../validation/settings.js";
 import { addValidationOptions, withNearestConfig } from "./judging-options.js";
-import { repeatable } from "./options.js";
+import { choice, repeatable } from "./options.js";
 import { print } from "./terminal.js";
 import { tuneForValidation } from "./tuning.js";
 
@@ -16,7 +16,7 @@ export function command(): Command {
       "files, folders, globs, !globs to leave out, or - for standard input (default: validate.manifests of crd-gen.yaml)",
     )
     .option("--old <input>", "the stored objects, to validate as updates of them (repeatable)", repeatable)
-    .addOption(new Option("--reporter <name>", "the output format (default: text)").choices(Object.keys(REPORTERS)));
+    .addOption(choice("--reporter <name>", "the output format (default: text)", Object.keys(REPORTERS)));
   return addValidationOptions(validate).action(run);
 }
 

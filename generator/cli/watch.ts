@@ -1,8 +1,9 @@
 import { once } from "node:events";
 import { existsSync } from "node:fs";
-import { basename, dirname, resolve, sep } from "node:path";
+import { basename, dirname, resolve } from "node:path";
 import { watch as watchFiles } from "chokidar";
 import { InputError } from "../base/errors.js";
+import { isWithin } from "../base/paths.js";
 import type { OutputOptions } from "../pipeline/options.js";
 import { describeFailure } from "./failure.js";
 import { sayAside } from "./terminal.js";
@@ -66,8 +67,4 @@ function isIgnored(path: string, { outputs, watched }: Watchable): boolean {
     .map((out) => resolve(out));
   if (folders.some((folder) => isWithin(path, folder) && !holdsInput(folder))) return true;
   return /^\.|^node_modules$|\.(ts|js|html|md)$/.test(basename(path));
-}
-
-function isWithin(path: string, folder: string): boolean {
-  return path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
 }

@@ -1,23 +1,23 @@
-import { existsSync, readFileSync, statSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import type { Path } from "../../runtime/result.js";
 import { nearest } from "../../runtime/suggest.js";
 import { InputError } from "../base/errors.js";
 import { PACKAGE_ROOT } from "../base/installation.js";
+import { typeOfPath } from "../base/paths.js";
 import { emitterFile } from "../pipeline/emitter-file.js";
 import type { OutputOptions } from "../pipeline/options.js";
 import { ignorer, splitNegated } from "../sources/ignore.js";
 import { isShipped, releaseNamed } from "../sources/kubernetes/data.js";
 import { isRemote, parseLocation, repositoryName, type Location } from "../sources/location.js";
 import { DIGEST } from "../sources/oci/reference.js";
-import { CONFIG_NAME, configIn, findUpwards } from "./find.js";
+import { CONFIG_NAME, nearestConfig } from "./find.js";
 import { checkFormat } from "./format.js";
 import { checkSplit } from "./services.js";
 import type { Config, ConfigOptions, Output, Source, SourceSettings, Use, ValidateSettings } from "./types.js";
 import { validateSettings, type ValidateData } from "./validation.js";
 import { YamlFile } from "./yaml-file.js";
 
-export { CONFIG_NAME, configIn, findUpwards };
 export const REF_PLACEHOLDER = "{ref}";
 
 type UseData = string | { source: string; files?: string[] };
@@ -37,8 +37,8 @@ const SCHEMA = JSON.parse(readFileSync(join(PACKAGE_ROOT, "schemas", "crd-gen.sc
 
 export function readConfig({ config, cwd = "" }: ConfigOptions): Config {
   const given = config === undefined ? undefined : resolve(cwd, config);
-  const isFolder = given !== undefined && statSync(given, { throwIfNoEntry: false })?.isDirectory();
-  const path = isFolder ? join(given, CONFIG_NAME) : (given ?? findUpwards(cwd, configIn));
+  const isFolder = given !== undefined && typeOfPath(given) === "folder";
+  const path = isFolder ? join(given, CONFIG_NAME) : (given ?? nearestConfig(cwd));
   if (path !== undefined) return interpretConfig(new YamlFile(path));
   throw new InputError(`no input was given, and there is no ${CONFIG_NAME} in this folder or above it`, {
     hint: "Name the CRDs, as in `crd-gen ./crds`, or write a config with `crd-gen init`.",

@@ -1,7 +1,7 @@
 import { fingerprint, getOwn, isObject } from "../../runtime/objects.js";
 import { readDocuments } from "../documents/index.js";
-import { readText } from "../sources/text.js";
 import { sha256 } from "../sources/store.js";
+import { readWhole } from "../sources/text.js";
 import type { SourceFile } from "../sources/types.js";
 
 const SCHEMA_MARK =
@@ -17,10 +17,10 @@ export function digestSchemas(candidates: SourceFile[]): { files: SourceFile[]; 
   const hashes = new Set<string>();
   const hash = (text: string): unknown => hashes.add(sha256(text.replaceAll("\r\n", "\n")));
   const files = candidates.filter((file) => {
-    const text = textOf(file);
+    const text = readWhole(file);
     if (!file.links && !file.catalog && !SCHEMA_MARK.test(text) && !text.startsWith(LFS_POINTER)) return false;
     hash(text);
-    for (const linked of Object.values(file.links?.files ?? {})) hash(textOf(linked));
+    for (const linked of Object.values(file.links?.files ?? {})) hash(readWhole(linked));
     return true;
   });
   return { files, digest: `sha256:${sha256([...hashes].sort().join("\n") + "\n")}` };
@@ -28,7 +28,7 @@ export function digestSchemas(candidates: SourceFile[]): { files: SourceFile[]; 
 
 /** Whether only a ManagedResourceDefinition makes a file count, so that a pin from before they were read lacks it. */
 export function isManagedOnly(file: SourceFile): boolean {
-  const text = textOf(file);
+  const text = readWhole(file);
   return text.includes("ManagedResource") && !SCHEMA_MARK.test(text.replaceAll("ManagedResourceDefinition", ""));
 }
 
@@ -40,7 +40,7 @@ export function digestMeaning(candidates: SourceFile[]): { files: SourceFile[]; 
   const hashes = new Set<string>();
   const files = digestSchemas(candidates).files.filter((file) => {
     const meanings = readDocuments(file).flatMap(({ value }) => meaningOf(value) ?? []);
-    const linked = Object.values(file.links?.files ?? {}).map(textOf);
+    const linked = Object.values(file.links?.files ?? {}).map(readWhole);
     for (const meaning of [...meanings, ...linked]) hashes.add(sha256(meaning));
     return meanings.length > 0;
   });
@@ -54,8 +54,4 @@ function meaningOf(document: unknown): string | undefined {
   if (typeof kind !== "string" || !kind.endsWith("ResourceDefinition") || !isObject(spec)) return undefined;
   const conversion = getOwn(spec["conversion"], "strategy") ?? "None";
   return fingerprint([apiVersion, kind, getOwn(metadata, "name"), { ...spec, conversion }]);
-}
-
-function textOf(file: SourceFile): string {
-  return [...readText(file)].join("");
 }

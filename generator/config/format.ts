@@ -1,10 +1,12 @@
 import { Ajv, type AnySchemaObject, type ErrorObject, type SchemaObject } from "ajv";
 import { stringify } from "yaml";
+import { pointerSteps } from "../../runtime/apply/json-patch.js";
 import { getOwn, isObject } from "../../runtime/objects.js";
 import type { Path } from "../../runtime/result.js";
 import { nearest } from "../../runtime/suggest.js";
 import type { InputError } from "../base/errors.js";
 import { VERSION } from "../base/installation.js";
+import { valueAt } from "../base/values.js";
 import type { YamlFile } from "./yaml-file.js";
 
 /** The version of crd-gen.yaml that this release writes, and the newest that it reads. */
@@ -87,13 +89,8 @@ function exampleOf(schema: AnySchemaObject | undefined): string | number | undef
 }
 
 function pathOf(pointer: string, root: unknown): Path {
-  let value = root;
-  return pointer
-    .split("/")
-    .slice(1)
-    .map((token) => {
-      const step = Array.isArray(value) ? Number(token) : token.replaceAll("~1", "/").replaceAll("~0", "~");
-      value = getOwn(value, step);
-      return step;
-    });
+  return pointerSteps(pointer).reduce<Path>(
+    (path, key) => [...path, Array.isArray(valueAt(root, path)) ? Number(key) : key],
+    [],
+  );
 }

@@ -6,10 +6,6 @@ import { openProject, readSourceOf, type Project } from "./project.js";
 import { saveProject } from "./saving.js";
 import type { ConfigOptions } from "./types.js";
 
-export { readConfig } from "./config.js";
-export type { ResolvedOutput } from "./outputs.js";
-export type { ConfigOptions } from "./types.js";
-
 /**
  * Reads `crd-gen.yaml` and its sources, checks them against the lock, and pins those that are new to it.
  * With `frozen`, a source without a pin is an error and the lock is never written.
@@ -43,26 +39,17 @@ function reportPin({ config, lock, options }: Project, name: string, pin: Pin): 
 }
 
 /** The schema files of every output and of `validate` together. They are checked against the lock, which is left as it is. */
-export async function configuredSchemas(options: ConfigOptions): Promise<{
-  files: SourceFile[];
-  references: ReferenceFact[];
-  fields: FieldSchema[];
-  kubernetesVersion: string | undefined;
-}> {
+export async function configuredSchemas(
+  options: ConfigOptions,
+): Promise<{ files: SourceFile[]; references: ReferenceFact[]; fields: FieldSchema[] }> {
   const project = openProject(options);
   const { config } = project;
   const { read } = await readAll(project);
+  const uses = [...config.outputs, config.validate].flatMap((user) => user?.uses ?? []);
   return {
-    files: [
-      ...new Set(
-        [...config.outputs, ...(config.validate ? [config.validate] : [])].flatMap((user) =>
-          filesOf(config, user, read),
-        ),
-      ),
-    ],
+    files: filesOf(config, { uses }, read),
     references: config.outputs.flatMap((output) => output.options.references ?? []),
     fields: config.outputs.flatMap((output) => output.options.fields ?? []),
-    kubernetesVersion: config.kubernetesVersion,
   };
 }
 

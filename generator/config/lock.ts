@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { stringify } from "yaml";
+import { getOwn } from "../../runtime/objects.js";
 import { compareText } from "../base/order.js";
 import { checkFormat } from "./format.js";
 import { YamlFile } from "./yaml-file.js";
@@ -65,13 +66,7 @@ export function pinsIn(file: YamlFile): Map<string, Pin> {
 }
 
 export function printLock(pins: Map<string, Pin>): string {
-  const sources = new Map(
-    [...pins]
-      .sort(([a], [b]) => compareText(a, b))
-      .map(([name, { from, commit, manifest, version, license, values, urls, digestOf, digest }]) => [
-        name,
-        { from, commit, manifest, version, license, values, urls, digestOf, digest },
-      ]),
-  );
+  const inOrder = (pin: Pin): object => Object.fromEntries(Object.keys(PIN_KEYS).map((key) => [key, getOwn(pin, key)]));
+  const sources = new Map([...pins].sort(([a], [b]) => compareText(a, b)).map(([name, pin]) => [name, inOrder(pin)]));
   return HEADER + stringify({ version: NEWEST_VERSION, sources }, { lineWidth: 0 });
 }

@@ -1,4 +1,5 @@
 import picomatch from "picomatch";
+import { cached } from "../base/lists.js";
 import type { GroupKind } from "../model/facts.js";
 import { emitterPaths } from "../pipeline/emitter-file.js";
 import type { OutputOptions } from "../pipeline/options.js";
@@ -60,17 +61,20 @@ function resolveShare(output: Output, { files, options }: Share, read: FilesBySo
 }
 
 export function filesOf(config: Config, output: Pick<Output, "uses">, read: FilesBySource): SourceFile[] {
-  const files = output.uses.flatMap((use) => {
-    const all = read.get(use.source) ?? [];
-    const chosen = chooseFiles(use, all);
-    if (chosen.length > 0 || !all[0]) return chosen;
-    const hint = `The globs match file names, such as ${fileName(all[0])}.`;
+  for (const use of output.uses) {
+    const [first] = read.get(use.source) ?? [];
+    if (!first || chosenFiles([use], read).length > 0) continue;
+    const hint = `The globs match file names, such as ${fileName(first)}.`;
     throw config.file.error([...use.path, "files"], `matches no file of "${use.source.name}"`, hint);
-  });
-  return [...new Set(files)];
+  }
+  return chosenFiles(output.uses, read);
 }
 
-export function chooseFiles({ files: globs = [], isIgnored }: Use, files: SourceFile[]): SourceFile[] {
+export function chosenFiles(uses: Use[], read: FilesBySource): SourceFile[] {
+  return [...new Set(uses.flatMap((use) => chooseFiles(use, read.get(use.source) ?? [])))];
+}
+
+function chooseFiles({ files: globs = [], isIgnored }: Use, files: SourceFile[]): SourceFile[] {
   const { wanted, globs: unwanted } = splitNegated(globs);
   const [isWanted, isUnwanted] = [picomatch(wanted), picomatch(unwanted)];
   const matches = (name: string): boolean => (wanted.length === 0 || isWanted(name)) && !isUnwanted(name);
@@ -84,8 +88,7 @@ function fileName({ name }: SourceFile): string {
 /** Each file is parsed for its kinds once, however many outputs leave it out. */
 function kindsIn(file: SourceFile): GroupKind[] {
   // The copy lets go of the file's text, which a parsed string is only a slice of.
-  const kinds =
-    kindsByFile.get(file) ?? structuredClone(parseFile(file).definitions.map(({ group, kind }) => ({ group, kind })));
-  kindsByFile.set(file, kinds);
-  return kinds;
+  return cached(kindsByFile, file, () =>
+    structuredClone(parseFile(file).definitions.map(({ group, kind }) => ({ group, kind }))),
+  );
 }

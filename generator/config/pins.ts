@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { fingerprint, without } from "../../runtime/objects.js";
-import { InputError } from "../base/errors.js";
+import { InputError, unlessBadInput } from "../base/errors.js";
 import type { SourceInfo } from "../model/types.js";
 import { openSchemas } from "../pipeline/links.js";
 import { redact, repositoryName } from "../sources/location.js";
@@ -127,14 +127,8 @@ export function readCached(source: Source, pin: Pin, query = ""): SourceFile[] |
   const isListed = ({ name, content }: SourceFile): boolean => typeof name === "string" && "path" in content;
   const files = recall<SourceFile[]>(cacheKey(pin, query), (list) => list.every(isListed)) ?? [];
   for (const { content } of files) if ("path" in content) markUsed(content.path);
-  try {
-    return (pin.digestOf ? digestMeaning : digestSchemas)(files).digest === pin.digest
-      ? describedAs(files, source, pin)
-      : undefined;
-  } catch (error) {
-    if (error instanceof InputError) return undefined;
-    throw error;
-  }
+  const found = unlessBadInput(() => (pin.digestOf ? digestMeaning : digestSchemas)(files));
+  return found?.digest === pin.digest ? describedAs(files, source, pin) : undefined;
 }
 
 async function keepInCache(files: SourceFile[], pin: Pin, query: string): Promise<void> {

@@ -1,5 +1,6 @@
 // An output with `{service}` in its folder stands for one output per service of a provider.
 import type { Path } from "../../runtime/result.js";
+import { cached } from "../base/lists.js";
 import type { GroupKind } from "../model/facts.js";
 import type { OutputOptions } from "../pipeline/options.js";
 import type { SourceFile } from "../sources/types.js";
@@ -28,8 +29,7 @@ export function splitByService(
   for (const file of files) {
     const groups = [...new Set(kindsIn(file).map(({ group }) => group))];
     for (const service of new Set(groups.map(serviceOf))) {
-      const share = shares.get(service) ?? { files: [], foreignGroups: new Set<string>() };
-      shares.set(service, share);
+      const share = cached(shares, service, () => ({ files: [], foreignGroups: new Set<string>() }));
       share.files.push(file);
       for (const group of groups) if (serviceOf(group) !== service) share.foreignGroups.add(group || "core");
     }

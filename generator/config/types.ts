@@ -1,7 +1,8 @@
 import type { Path } from "../../runtime/result.js";
-import type { Acceptance } from "../judge/types.js";
+import type { Acceptance, JudgeOptions } from "../judge/types.js";
 import type { OutputOptions } from "../pipeline/options.js";
 import type { Location } from "../sources/location.js";
+import type { MirrorOptions } from "../sources/mirrors.js";
 import type { SourceOptions } from "../sources/types.js";
 import type { YamlFile } from "./yaml-file.js";
 
@@ -23,24 +24,16 @@ export interface Config {
 }
 
 /** The options of `crd-gen validate`, under the names that its flags parse to. */
-export interface ValidateSettings extends Pick<SourceOptions, "values" | "set"> {
+export interface ValidateSettings extends JudgeOptions, MirrorOptions, Pick<SourceOptions, "values" | "set"> {
   manifests?: string[] | undefined;
   old?: string[] | undefined;
   policies?: string[] | undefined;
-  skip?: string[] | undefined;
   ignore?: string[] | undefined;
   ignoreFrom?: string | undefined;
   var?: Record<string, string | null> | undefined;
-  mirrors?: Record<string, string> | undefined;
-  accept?: Acceptance[] | undefined;
-  /** Where the config has each of those. */
+  /** Where the config has each entry of `accept`. */
   acceptPlaces?: Map<Acceptance, { file: string; line: number; column: number }> | undefined;
   reporter?: "text" | "json" | "junit" | "sarif" | "github" | undefined;
-  kubernetesVersion?: string | undefined;
-  strict?: boolean | undefined;
-  skipUnknownKinds?: boolean | undefined;
-  checkReferences?: boolean | undefined;
-  unknownFields?: "error" | "warn" | "ignore" | undefined;
 }
 
 /** A source as `crd-gen.yaml` spells it. */

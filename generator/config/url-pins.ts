@@ -1,8 +1,8 @@
 // A source on this machine is not pinned, but the URLs that it leads to are: those of its `$ref`s, or of its template.
-import { statSync } from "node:fs";
 import { InputError } from "../base/errors.js";
 import { compareText } from "../base/order.js";
 import { redact } from "../sources/location.js";
+import { fileAt } from "../sources/named-path.js";
 import { readSource } from "../sources/read.js";
 import { bytesPath, hasBytes, sha256 } from "../sources/store.js";
 import type { SourceFile, SourceOptions } from "../sources/types.js";
@@ -43,9 +43,7 @@ export async function readWithUrls(
 
 function cachedCopy(name: string, digest: string | undefined): SourceFile | undefined {
   const hash = digest?.replace("sha256:", "");
-  if (!hash || !hasBytes(hash)) return undefined;
-  const path = bytesPath(hash);
-  return { name, content: { path }, size: statSync(path).size, explicit: false, source: { name } };
+  return hash && hasBytes(hash) ? fileAt({ name, path: bytesPath(hash) }) : undefined;
 }
 
 function digestOf(file: SourceFile): string {

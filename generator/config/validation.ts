@@ -1,6 +1,7 @@
 // The config's `validate:` section.
 
-import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { dirname, isAbsolute, join, relative, resolve } from "node:path";
+import { withSlashes } from "../base/paths.js";
 import { parseLocation } from "../sources/location.js";
 import type { ValidateSettings } from "./types.js";
 import type { YamlFile } from "./yaml-file.js";
@@ -18,7 +19,7 @@ export function validateSettings(file: YamlFile, data: ValidateData): ValidateSe
   const folder = dirname(file.path);
   const fromHere = (input: string): string => {
     const isLocal = !input.startsWith("!") && ["path", "glob", "archive"].includes(parseLocation(input, folder).type);
-    return isLocal && !isAbsolute(input) ? join(relative("", folder), input).replaceAll(sep, "/") : input;
+    return isLocal && !isAbsolute(input) ? withSlashes(join(relative("", folder), input)) : input;
   };
   return {
     ...options,

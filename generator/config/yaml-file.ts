@@ -12,11 +12,12 @@ import {
   type Document,
   type Node,
 } from "yaml";
-import { fieldName, getOwn, setOwn } from "../../runtime/objects.js";
+import { fieldName, setOwn } from "../../runtime/objects.js";
 import type { Path } from "../../runtime/result.js";
 import { InputError } from "../base/errors.js";
-import { readText } from "../sources/text.js";
-import { statPlace } from "../sources/named-path.js";
+import { valueAt } from "../base/values.js";
+import { fileAt } from "../sources/named-path.js";
+import { readWhole } from "../sources/text.js";
 
 export interface ConfigEdit {
   path: Path;
@@ -37,7 +38,7 @@ export class YamlFile {
     this.path = path;
     this.name = relative("", path);
     // YAML counts a lone carriage return as a line break, but the parser does not.
-    this.text = (text ?? this.#read()).replace(/\r(?!\n)/g, "\n");
+    this.text = (text ?? readWhole(fileAt(this))).replace(/\r(?!\n)/g, "\n");
     const conflict = this.text.search(/^<{7} /m);
     this.#document = parseDocument(this.text, { lineCounter: this.#lines, merge: true, prettyErrors: false });
     if (conflict >= 0) throw this.#errorAt(conflict, "has an unresolved merge conflict", "Keep one side of it.");
@@ -63,7 +64,7 @@ export class YamlFile {
   edited(edits: ConfigEdit[]): YamlFile {
     const expected: unknown = JSON.parse(JSON.stringify(this.data));
     const splices = edits.map(({ path, value }) => {
-      setOwn(path.slice(0, -1).reduce(getOwn, expected) as object, path.at(-1) ?? "", value);
+      setOwn(valueAt(expected, path.slice(0, -1)) as object, path.at(-1) ?? "", value);
       const { node } = this.#find(path);
       if (!node?.range) throw this.#uneditable(path);
       const [start, end] = node.range;
@@ -78,12 +79,6 @@ export class YamlFile {
     const result = new YamlFile(this.path, text);
     if (!isDeepStrictEqual(JSON.parse(JSON.stringify(result.data)), expected)) throw this.#uneditable([]);
     return result;
-  }
-
-  #read(): string {
-    const { path, name } = this;
-    const { size } = statPlace({ path, name });
-    return [...readText({ name, content: { path }, size, explicit: true, source: { name } })].join("");
   }
 
   /** The node at a path, and the offset of its key, or else of the nearest key above it. */

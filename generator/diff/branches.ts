@@ -4,8 +4,7 @@ import { isDeepStrictEqual } from "node:util";
 import { fieldOf } from "../model/query.js";
 import type { Branch, Constraints } from "../model/types.js";
 import { cosmetic, loosens, mayNarrow, narrows, widens, type Difference } from "./difference.js";
-import { keptUndeclared } from "./openness.js";
-import type { ComparedDefinitions, ComparedTypes } from "./position.js";
+import { type ComparedDefinitions, type ComparedTypes, keptUndeclared } from "./position.js";
 import { missingFrom, sameItems } from "./sets.js";
 
 const KEYWORDS = ["allOf", "anyOf", "oneOf", "not"] as const;

@@ -1,6 +1,6 @@
 // What can be said of a CEL rule without an object to run it on.
 
-import { append } from "../base/lists.js";
+import { append, cached } from "../base/lists.js";
 import type { Expression } from "../../runtime/cel/rule.js";
 import { isName, unescapeName } from "../../runtime/cel/syntax.js";
 import type { Rule } from "../model/types.js";
@@ -36,18 +36,16 @@ const rulesByField = new WeakMap<Rule[], Map<string | undefined, Rule[]>>();
 /** Those of an object's rules that name a field, or use the object whole. It spares each field a look at every rule. */
 export function rulesAbout(rules: Rule[], field: Step | undefined): Rule[] {
   if (typeof field !== "string" || rules.length === 0) return rules;
-  let index = rulesByField.get(rules);
-  if (!index) {
-    rulesByField.set(rules, (index = new Map<string | undefined, Rule[]>()));
-    const firstFields = (expression: Expression): (string | undefined)[] => {
-      if (Array.isArray(expression)) return expression.slice(1).flatMap(firstFields);
-      const fields = fieldsOfSelf(expression);
-      return fields ? [fields[0]] : [];
-    };
-    for (const rule of rules) {
-      for (const name of new Set(firstFields(parseCel(rule.rule)))) append(index, name, rule);
-    }
-  }
+  const firstFields = (expression: Expression): (string | undefined)[] => {
+    if (Array.isArray(expression)) return expression.slice(1).flatMap(firstFields);
+    const fields = fieldsOfSelf(expression);
+    return fields ? [fields[0]] : [];
+  };
+  const index = cached(rulesByField, rules, () => {
+    const byField = new Map<string | undefined, Rule[]>();
+    for (const rule of rules) for (const name of new Set(firstFields(parseCel(rule.rule)))) append(byField, name, rule);
+    return byField;
+  });
   return [...(index.get(field) ?? []), ...(index.get(undefined) ?? [])];
 }
 

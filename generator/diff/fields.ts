@@ -18,8 +18,7 @@ import {
   type Difference,
 } from "./difference.js";
 import { keywordThatSees, ruleThatReads } from "./observers.js";
-import { keptUndeclared } from "./openness.js";
-import { flatten, type ComparedDefinitions, type ComparedTypes } from "./position.js";
+import { type ComparedDefinitions, type ComparedTypes, flatten, keptUndeclared } from "./position.js";
 
 export function addedField(field: Field, parent: ComparedTypes, pair: ComparedDefinitions): Difference {
   const type = flatten(field.type, pair.after);

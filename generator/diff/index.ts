@@ -33,8 +33,11 @@ export function diff(before: Model, after: Model): DiffResult {
     if (served[0] === definition) changes.push(...newLosses(oldVersions.of(definition), served));
   }
   changes.sort(byImportance);
-  const bump = LARGEST_FIRST.find((size) => changes.some((change) => change.bump === size)) ?? "none";
-  return { bump, changes };
+  return { bump: bumpOf(changes), changes };
+}
+
+export function bumpOf(changes: Change[]): Bump {
+  return LARGEST_FIRST.find((size) => changes.some((change) => change.bump === size)) ?? "none";
 }
 
 function byImportance(first: Change, second: Change): number {

@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { Annotation } from "../model/facts.js";
 import type { Resource } from "../model/types.js";
 import { breaks, compatible, cosmetic, mayBreak, mayNarrow, narrows, trait, type Difference } from "./difference.js";
-import { judge, WHOLE_KIND, type ComparedDefinitions } from "./position.js";
+import { changeAt, WHOLE_KIND, type ComparedDefinitions } from "./position.js";
 import { missingFrom, sameItems } from "./sets.js";
 import type { Change } from "./types.js";
 
@@ -23,7 +23,7 @@ export function compareKinds({ before, after }: ComparedDefinitions): Change[] {
       ...compareServing(before.resource, after.resource),
     );
   }
-  return differences.map((difference) => judge(after, WHOLE_KIND, difference));
+  return differences.map((difference) => changeAt(after, WHOLE_KIND, difference));
 }
 
 function* compareNames(before: Resource, after: Resource): Iterable<Difference> {

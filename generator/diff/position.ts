@@ -68,7 +68,7 @@ export function flatten(type: Type, definition: Definition): ResolvedType {
 }
 
 /** Decides what a difference means where it was found. */
-export function judge(definition: Definition, location: SchemaPosition, difference: Difference): Change {
+export function changeAt(definition: Definition, location: SchemaPosition, difference: Difference): Change {
   const breaks = location.audiences.filter((audience) => difference[audience]);
   const uncertain = breaks.length > 0 && breaks.every((audience) => difference[audience] === "unsure");
   return {
@@ -84,4 +84,18 @@ export function judge(definition: Definition, location: SchemaPosition, differen
     detail: JSON.parse(jsonText(difference.detail)) as ChangeDetail,
     ...(difference.doubt && { doubt: difference.doubt }),
   };
+}
+
+/** Whether an old object could hold keys that its schema did not declare. */
+export function keptUndeclared(place: ComparedTypes, pair: ComparedDefinitions): boolean {
+  const { before } = place;
+  if (before.type === "object" && (before.additional || before.patterns || before.metadata)) return true;
+  if (before.type === "object" && before.closed) return false;
+  return pair.before.keepsUnknownFields === true || preserves(place);
+}
+
+/** A list's `x-kubernetes-preserve-unknown-fields` reaches its items. */
+function preserves(place: ComparedTypes): boolean {
+  const { parent } = place;
+  return "preserveUnknown" in place.before || (parent?.before.type === "list" && preserves(parent));
 }

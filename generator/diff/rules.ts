@@ -1,13 +1,12 @@
 // Changes to `x-kubernetes-validations`.
 
-import { append } from "../base/lists.js";
 import { isDeepStrictEqual } from "node:util";
+import { groupBy } from "../base/lists.js";
 import { fieldOf } from "../model/query.js";
 import type { Rule, Type } from "../model/types.js";
 import { holdsWithout, meaningOf } from "./cel.js";
 import { compatible, cosmetic, loosens, mayNarrow, narrows, type Difference } from "./difference.js";
-import { keptUndeclared } from "./openness.js";
-import type { ComparedDefinitions, ComparedTypes } from "./position.js";
+import { type ComparedDefinitions, type ComparedTypes, keptUndeclared } from "./position.js";
 
 const IMMUTABILITY = ["self == oldSelf", "oldSelf == self"].map((rule) => meaningOf({ rule }));
 
@@ -15,10 +14,8 @@ export function* compareRules(place: ComparedTypes, pair: ComparedDefinitions): 
   if (isDeepStrictEqual(place.before.rules, place.after.rules)) return;
   const [before, after] = [byMeaning(place.before.rules), byMeaning(place.after.rules)];
   const removed = new Set([...before].filter(([meaning]) => !after.has(meaning)).map(([, rule]) => rule));
-  const removedByMessage = new Map<string | undefined, Rule[]>();
-  for (const rule of [...removed].reverse().filter(({ message }) => message !== undefined)) {
-    append(removedByMessage, rule.message, rule);
-  }
+  const worded = [...removed].filter(({ message }) => message !== undefined);
+  const removedByMessage = groupBy(worded, ({ message }) => message);
 
   for (const [meaning, rule] of after) {
     const same = before.get(meaning);
@@ -30,7 +27,7 @@ export function* compareRules(place: ComparedTypes, pair: ComparedDefinitions): 
     }
     const added = addedRule(rule, place, pair);
     const isSwap = removed.size === 1 && before.size === after.size && added.writers === "unsure";
-    const replaced = isSwap ? [...removed][0] : removedByMessage.get(rule.message)?.pop();
+    const replaced = isSwap ? [...removed][0] : removedByMessage.get(rule.message)?.shift();
     yield replaced && removed.delete(replaced)
       ? { ...mayNarrow({ type: "ruleChanged", before: replaced, after: rule }), acceptsMore: true }
       : added;

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { addIfNew } from "../base/lists.js";
 import { identifierOf, typeNames } from "../emitters/kit/names.js";
 import { definitionId, resolve } from "../model/query.js";
 import type { Field, ObjectType, Type } from "../model/types.js";
@@ -20,7 +21,7 @@ import {
   EVERYONE,
   flatten,
   ITEM,
-  judge,
+  changeAt,
   type SchemaPosition,
   type ComparedDefinitions,
   type ComparedTypes,
@@ -188,7 +189,7 @@ class Comparison {
     if (!isWatched && !listKeys && place.path.length > 0 && this.hasOwnComparison(before, after)) return false;
     if (before.type !== "named" || after.type !== "named") return true;
     const key = JSON.stringify([before.id, after.id, place.audiences, isWatched, place.contested === true, listKeys]);
-    return !this.entered.has(key) && Boolean(this.entered.add(key));
+    return addIfNew(this.entered, key);
   }
 
   private hasOwnComparison(before: Type, after: Type): boolean {
@@ -219,7 +220,7 @@ class Comparison {
   private report(location: SchemaPosition, differences: Iterable<Difference>): void {
     for (const difference of differences) {
       const doubt = location.contested && difference.acceptsMore ? ({ type: "fitsTwo" } as const) : undefined;
-      this.changes.push(judge(this.pair.after, location, unless(doubt, difference)));
+      this.changes.push(changeAt(this.pair.after, location, unless(doubt, difference)));
     }
   }
 }

@@ -2,17 +2,15 @@
 
 import { apiVersionOf, fieldOf } from "../model/query.js";
 import type { Definition, Type } from "../model/types.js";
-import { mayBreak } from "./difference.js";
-import { fieldText, ITEM, judge, WHOLE_KIND, type SchemaPosition } from "./position.js";
+import { breaks, mayBreak } from "./difference.js";
+import { changeAt, fieldText, ITEM, type Step, WHOLE_KIND } from "./position.js";
 import type { Change } from "./types.js";
-
-type SchemaPath = SchemaPosition["path"];
 
 /** A field of one version that is dropped on the way through another. */
 interface Loss {
   of: Definition;
   through: Definition;
-  path: SchemaPath;
+  path: Step[];
 }
 
 /** The data that the served versions of one kind lose after a change, and did not lose before it. */
@@ -21,7 +19,7 @@ export function newLosses(before: Definition[], after: Definition[]): Change[] {
   const [wasStored, stored] = [storageOf(before), storageOf(after)];
   if (!stored) {
     const successor = after.find(({ version }) => version === wasStored?.version);
-    return successor ? [judge(successor, WHOLE_KIND, mayBreak({ type: "storageUnseen" }))] : [];
+    return successor ? [changeAt(successor, WHOLE_KIND, mayBreak({ type: "storageUnseen" }))] : [];
   }
   const wasPrunedOnly = isPrunedOnly(before);
   const others = after.filter((definition) => definition !== stored);
@@ -42,7 +40,7 @@ export function newLosses(before: Definition[], after: Definition[]): Change[] {
   const change = ({ of, through, path }: Loss, on: "write" | "update"): Change => {
     const detail = { type: "dropped", on, through: apiVersionOf(through) } as const;
     const audiences = [path[0] === "status" ? ("readers" as const) : ("writers" as const)];
-    return judge(of, { path, audiences }, { detail, writers: "breaks", readers: "breaks" });
+    return changeAt(of, { path, audiences }, breaks(detail));
   };
   return [...onWrite.map((loss) => change(loss, "write")), ...onUpdate.map((loss) => change(loss, "update"))];
 }
@@ -66,10 +64,10 @@ function lossesOf(of: Definition, through: Definition): Loss[] {
 }
 
 /** The places of a type from which pruning by another takes something. */
-function droppedBy(pruner: Type, type: Type, path: SchemaPath): SchemaPath[] {
+function droppedBy(pruner: Type, type: Type, path: Step[]): Step[][] {
   if (type.type === "object" && type.metadata) return [];
   const isOpen = "preserveUnknown" in pruner;
-  const below = (inner: Type | undefined, own: Type, step: SchemaPath[number]): SchemaPath[] =>
+  const below = (inner: Type | undefined, own: Type, step: Step): Step[][] =>
     inner ? droppedBy(inner, own, [...path, step]) : isOpen ? [] : [[...path, step]];
   if (type.type === "list")
     return below(pruner.type === "list" ? pruner.items : isOpen ? undefined : NO_FIELDS, type.items, ITEM);
@@ -94,7 +92,7 @@ const ANY_VALUE: Type = { type: "unknown", preserveUnknown: true };
 const NO_FIELDS: Type = { type: "unknown" };
 
 /** Whether a type can hold something at a path. */
-function declares(type: Type | undefined, [step, ...rest]: SchemaPath): boolean {
+function declares(type: Type | undefined, [step, ...rest]: Step[]): boolean {
   if (!type || step === undefined) return type !== undefined;
   const inner =
     type.type === "list"

@@ -6,7 +6,7 @@ import { apiVersionOf, formatGroupKind } from "../model/query.js";
 import type { Definition, Model } from "../model/types.js";
 import { lifecycleOf } from "../sources/kubernetes/data.js";
 import { breaks, compatible } from "./difference.js";
-import { judge, WHOLE_KIND } from "./position.js";
+import { changeAt, WHOLE_KIND } from "./position.js";
 import { compareSchemas } from "./schemas.js";
 import type { Change } from "./types.js";
 import { inSuccessor } from "./wording.js";
@@ -49,7 +49,7 @@ export function removedDefinition(definition: Definition, after: Versions): Chan
   const servedAs = after.of(definition).map(apiVersionOf);
   const what = servedAs.length ? { what: "version" as const, servedAs } : { what: nounFor(definition) };
   const stored = isStranded(definition.version, definition, after);
-  const removal = judge(definition, WHOLE_KIND, breaks({ type: "removed", ...what, ...(stored && { stored }) }));
+  const removal = changeAt(definition, WHOLE_KIND, breaks({ type: "removed", ...what, ...(stored && { stored }) }));
   const next = after.successorOf(definition);
   if (!next) return [removal];
   const successor = apiVersionOf(next);
@@ -67,7 +67,7 @@ export function removedDefinition(definition: Definition, after: Versions): Chan
 
 export function addedDefinition(definition: Definition, before: Versions): Change {
   const what = before.of(definition).length ? "version" : nounFor(definition);
-  return judge(definition, WHOLE_KIND, compatible({ type: "added", what }));
+  return changeAt(definition, WHOLE_KIND, compatible({ type: "added", what }));
 }
 
 /** The versions that were stored though not served, and are gone. Each kind is asked once, through its first version. */
@@ -76,7 +76,7 @@ export function strandedVersions(definition: Definition, before: Versions, after
   return (definition.resource?.unservedVersions ?? [])
     .filter((version) => isStranded(version, definition, after))
     .map((version) =>
-      judge({ ...definition, version }, WHOLE_KIND, breaks({ type: "removed", what: "version", stored: true })),
+      changeAt({ ...definition, version }, WHOLE_KIND, breaks({ type: "removed", what: "version", stored: true })),
     );
 }
 

@@ -4,10 +4,12 @@ import { basename, dirname, relative, resolve, sep } from "node:path";
 import { once } from "../../runtime/once.js";
 import { limiter } from "../base/limiter.js";
 import { cached } from "../base/lists.js";
+import { realPath, upwards } from "../base/paths.js";
 import { apiVersionOf } from "../model/query.js";
 import { SchemaSet } from "../pipeline/schema-set.js";
 import { CHART_FOLDERS } from "../sources/folder.js";
 import { ChartFetcher } from "../sources/helm/fetch.js";
+import { pathOf } from "../sources/read.js";
 import { withTemporaryFolder } from "../sources/scratch.js";
 import type { SourceFile } from "../sources/types.js";
 import { argo } from "./argo/index.js";
@@ -21,13 +23,11 @@ import { helm } from "./helm/index.js";
 import type { Inputs } from "./inputs.js";
 import { KnownObjects } from "./known-objects.js";
 import { kustomize, unusedComponents } from "./kustomize/index.js";
-import { pathOf, realPath, upwards } from "./paths.js";
 import { groupKindOf, manifestsOfKinds, mentions } from "./read.js";
 import type { Repository } from "./repository.js";
 import { Schedule, type WrittenInstaller } from "./schedule.js";
-import { asDecrypted } from "./sops.js";
 import type { Manifest, Outcome } from "./types.js";
-import { withGiven, withVariables } from "./variables/index.js";
+import { filledIn, withGiven } from "./variables/index.js";
 
 const DEPLOYERS = [kustomize, helm, flux, argo];
 const INSTALLERS = DEPLOYERS.flatMap(({ installers = [] }) => installers);
@@ -61,23 +61,15 @@ export function withTools<Result>(options: DeployOptions, use: (tools: Tools) =>
 /** With no `tools`, nothing is built, and only the variables that the repository's Flux Kustomizations give are looked up. */
 export async function buildInputs(inputs: Inputs, options: DeployOptions, tools?: Tools): Promise<BuiltInputs> {
   const clusters = new ClusterNames();
-  const place = (manifest: Manifest, repository: Repository): Manifest => {
-    const path = repository.pathNamed(manifest.document.file);
-    return {
-      ...manifest,
-      cluster: manifest.cluster ?? (path ? clusters.ofFolder(dirname(path), repository.top) : undefined),
-    };
-  };
-  const known = new KnownObjects(place);
+  const known = new KnownObjects(clusters);
   const sentFrom = (manifest: Manifest, repository: Repository, file: string): Outcome => {
     const hasVariables = manifest.document.source.text.includes("${");
     const scope = hasVariables ? scopeFromElsewhere(file, repository, known) : undefined;
-    const filled = withVariables(manifest, withGiven(scope, options.var));
-    return "error" in filled ? filled : asDecrypted(filled);
+    return filledIn(manifest, withGiven(scope, options.var));
   };
   const asSent = (manifest: Manifest, file: SourceFile): Outcome => {
     const repository = inputs.files.get(file) as Repository;
-    return sentFrom(place(manifest, repository), repository, repository.pathNamed(file.name) ?? "");
+    return sentFrom(clusters.placed(manifest, repository), repository, repository.pathNamed(file.name) ?? "");
   };
   if (!tools) return { outcomes: [], loose: [...inputs.files.keys()], asSent };
 

@@ -1,8 +1,9 @@
 // A repository seldom says which cluster an object is for, so this goes by the layouts that people use.
 import { readdirSync } from "node:fs";
-import { join, relative, sep } from "node:path";
+import { dirname, join, relative, sep } from "node:path";
 import { cached } from "../base/lists.js";
 import { textAt, valueAt } from "../base/values.js";
+import { Repository } from "./repository.js";
 import type { Cluster, Manifest } from "./types.js";
 
 const HOLDS_CLUSTERS = /^(clusters|environments|envs|overlays)$/;
@@ -42,6 +43,12 @@ export class ClusterNames {
       }
       return undefined;
     });
+  }
+
+  /** A manifest with the cluster of its file's folder, unless it has one. */
+  placed(manifest: Manifest, repository: Repository): Manifest {
+    const path = manifest.cluster ? undefined : repository.pathNamed(manifest.document.file);
+    return path ? { ...manifest, cluster: this.ofFolder(dirname(path), repository.top) } : manifest;
   }
 
   /** A cluster that an object names. Each differs from all others that are named by the same scheme. */

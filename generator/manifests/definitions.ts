@@ -1,4 +1,4 @@
-import { InputError } from "../base/errors.js";
+import { unlessBadInput } from "../base/errors.js";
 import { listAt, textAt, valueAt } from "../base/values.js";
 import type { Definition } from "../model/types.js";
 import { readCrd } from "../parser/kubernetes/crd.js";
@@ -35,14 +35,10 @@ export interface Defined {
 
 /** The kinds that some manifests define. A faulty definition is passed over, as the judge reports it. */
 export function definitionsAmong(manifests: Manifest[]): Defined[] {
-  return manifests.flatMap((manifest) => {
-    try {
-      return readDefinitions(manifest).map((definition) => ({ definition, manifest }));
-    } catch (error) {
-      if (error instanceof InputError) return [];
-      throw error;
-    }
-  });
+  return manifests.flatMap(
+    (manifest) =>
+      unlessBadInput(() => readDefinitions(manifest))?.map((definition) => ({ definition, manifest })) ?? [],
+  );
 }
 
 /** What a CRD serves, each as `<apiVersion>/<Kind>`. It reads no schema. */

@@ -1,6 +1,8 @@
-import { dirname, relative } from "node:path";
+import { relative } from "node:path";
 import { once } from "../../runtime/once.js";
+import { allFinished } from "../base/limiter.js";
 import { distinctBy } from "../base/lists.js";
+import { pathOf } from "../sources/read.js";
 import type { SourceFile } from "../sources/types.js";
 import type { BuiltInputs } from "./builds.js";
 import { ClusterNames } from "./clusters.js";
@@ -8,11 +10,10 @@ import type { Tools } from "./deployer.js";
 import type { DeployOptions } from "./options.js";
 import { openInputs, type Checkout, type Inputs } from "./inputs.js";
 import { KUSTOMIZATION_FILE, patchFiles } from "./kustomize/files.js";
-import { pathOf } from "./paths.js";
 import { mentions, outcomesIn, outcomesOfFile } from "./read.js";
-import { asDecrypted } from "./sops.js";
+import { Repository } from "./repository.js";
 import { isManifest, type Manifest, type Outcome } from "./types.js";
-import { withGiven, withVariables } from "./variables/index.js";
+import { filledIn, withGiven } from "./variables/index.js";
 
 /** What some inputs would put in a cluster. */
 export class Deployed {
@@ -96,15 +97,8 @@ export class Deployed {
 
 /** Some files that lie in no repository, of which nothing is built. */
 export function asWritten(files: SourceFile[], options: DeployOptions, outcomes: Outcome[] = []): Deployed {
-  return new Deployed({ loose: files, outcomes, asSent: givenOnly(options) });
-}
-
-function givenOnly(options: DeployOptions): (manifest: Manifest) => Outcome {
   const scope = withGiven(undefined, options.var);
-  return (manifest) => {
-    const filled = withVariables(manifest, scope);
-    return "error" in filled ? filled : asDecrypted(filled);
-  };
+  return new Deployed({ loose: files, outcomes, asSent: (manifest) => filledIn(manifest, scope) });
 }
 
 /** One side of a run: some inputs, as they are or as a commit has them. */
@@ -136,15 +130,10 @@ export async function withDeployed<Result>(
     return use(opened.map(([inputs, options]) => unbuilt(inputs, options)));
   const { buildInputs, withTools } = await import("./builds.js");
   return withTools(sides[0]?.options ?? {}, async (tools: Tools) => {
-    const settled = await Promise.allSettled(
-      opened.map(async ([inputs, options]) => deployedOf(inputs, await buildInputs(inputs, options, tools))),
+    const built = opened.map(async ([inputs, options]) =>
+      deployedOf(inputs, await buildInputs(inputs, options, tools)),
     );
-    return use(
-      settled.map((outcome) => {
-        if (outcome.status === "rejected") throw outcome.reason;
-        return outcome.value;
-      }),
-    );
+    return use(await allFinished(built));
   });
 }
 
@@ -165,14 +154,9 @@ function callsForBuilds({ files }: Inputs): boolean {
 }
 
 function unbuilt(inputs: Inputs, options: DeployOptions): Deployed {
-  const [clusters, fill] = [new ClusterNames(), givenOnly(options)];
-  const asSent = (manifest: Manifest, file: SourceFile): Outcome => {
-    const repository = inputs.files.get(file);
-    const path = repository?.pathNamed(file.name);
-    return fill(
-      repository && path ? { ...manifest, cluster: clusters.ofFolder(dirname(path), repository.top) } : manifest,
-    );
-  };
+  const [clusters, scope] = [new ClusterNames(), withGiven(undefined, options.var)];
+  const asSent = (manifest: Manifest, file: SourceFile): Outcome =>
+    filledIn(clusters.placed(manifest, inputs.files.get(file) as Repository), scope);
   return deployedOf(inputs, { outcomes: [], loose: [...inputs.files.keys()], asSent });
 }
 

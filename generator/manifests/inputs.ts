@@ -4,13 +4,14 @@ import { homedir } from "node:os";
 import { dirname, isAbsolute, join, relative, resolve } from "node:path";
 import { InputError } from "../base/errors.js";
 import { cached, distinctBy } from "../base/lists.js";
+import { commonFolder, isWithin, realPath, typeOfPath, upwards, withSlashes } from "../base/paths.js";
 import { ignorer, splitNegated } from "../sources/ignore.js";
 import { openSource, type SourceFile } from "../sources/index.js";
 import { globBase, parseLocation, type Location } from "../sources/location.js";
 import { inside, NoFilesError, type NamedPath } from "../sources/named-path.js";
+import { pathOf } from "../sources/read.js";
 import { treeTopOf } from "../sources/store.js";
 import type { InputOptions } from "./options.js";
-import { commonFolder, isWithin, pathOf, realPath, typeOfPath, upwards, withSlashes } from "./paths.js";
 import { OUTSIDE_REPOSITORY, Repository, type RepositoryLayout } from "./repository.js";
 import type { Outcome } from "./types.js";
 
@@ -51,10 +52,8 @@ export async function openInputs(
     });
   }
   const cwd = realPath(resolve(options.cwd ?? ""));
-  const ignores = ignorer([...(options.ignore ?? []), ...globs], options.cwd ?? "", [
-    ...wanted,
-    options.ignoreFrom ?? ".",
-  ]);
+  const starts = [...wanted, options.ignoreFrom ?? "."];
+  const ignores = ignorer([...(options.ignore ?? []), ...globs], options.cwd ?? "", starts);
   // A file of a commit is ignored when it would be in the working folder.
   const isIgnored = (name: string): boolean =>
     ignores(
@@ -115,7 +114,7 @@ async function openInput(
   checkout?: Checkout,
 ): Promise<{ files: SourceFile[]; layout: RepositoryLayout }> {
   if (location.type === "revision") {
-    const { checkOutRevision } = await import("../sources/git/checkout.js");
+    const { checkOutRevision } = await import("../sources/git/revision.js");
     const commit = await checkOutRevision(location, options);
     const fromTop =
       location.isBare && existsSync(join(commit.top.path, location.path)) && !location.path.startsWith(".");

@@ -2,10 +2,10 @@ import { join } from "node:path";
 import { globSync } from "tinyglobby";
 import { fingerprint, without } from "../../runtime/objects.js";
 import { cached, groupBy, highestBy } from "../base/lists.js";
-import { mayShareCluster } from "./clusters.js";
-import { sharedDepth } from "./paths.js";
+import { sharedDepth } from "../base/paths.js";
+import { ClusterNames, mayShareCluster } from "./clusters.js";
 import { manifestsOfKinds, mentions } from "./read.js";
-import type { Repository } from "./repository.js";
+import { oncePerRepository, type Repository } from "./repository.js";
 import { asDecrypted } from "./sops.js";
 import type { Manifest } from "./types.js";
 import type { SourceFile } from "../sources/types.js";
@@ -22,13 +22,11 @@ export class KnownObjects {
     "ArtifactGenerator",
   ];
   private deployed = new Map<string, Manifest[]>();
-  private readonly files = new Map<Repository, SourceFile[]>();
   private readonly written = new Map<string, Manifest[]>();
-  private readonly place: (manifest: Manifest, repository: Repository) => Manifest;
+  private readonly clusters: ClusterNames;
 
-  /** `place` gives an object the cluster of its folder. */
-  constructor(place: KnownObjects["place"]) {
-    this.place = place;
+  constructor(clusters: ClusterNames) {
+    this.clusters = clusters;
   }
 
   /** Takes all that builds have given so far. */
@@ -59,24 +57,22 @@ export class KnownObjects {
   /** The objects of a kind in all of a repository's files, be they among the inputs or not. */
   writtenIn(repository: Repository, kind: string): Manifest[] {
     return cached(this.written, `${kind} ${repository.top}`, () =>
-      manifestsOfKinds(this.filesOf(repository), [kind]).map((manifest) =>
-        this.place(asDecrypted(manifest), repository),
+      manifestsOfKinds(yamlFilesOf(repository), [kind]).map((manifest) =>
+        this.clusters.placed(asDecrypted(manifest), repository),
       ),
     );
   }
 
   /** Whether some file of a repository has all of some words. */
   anyFileMentions(repository: Repository, ...words: string[]): boolean {
-    return this.filesOf(repository).some((file) => words.every((word) => mentions(file, word)));
-  }
-
-  private filesOf(repository: Repository): SourceFile[] {
-    return cached(this.files, repository, () =>
-      globSync("**/*.{yaml,yml}", { cwd: repository.top, ignore: "**/node_modules", followSymbolicLinks: false })
-        .sort()
-        .map((path) => join(repository.top, path))
-        .filter((path) => repository.holds(path) && !repository.isIgnored(path))
-        .map((path) => repository.fileAt(path)),
-    );
+    return yamlFilesOf(repository).some((file) => words.every((word) => mentions(file, word)));
   }
 }
+
+const yamlFilesOf = oncePerRepository((repository): SourceFile[] =>
+  globSync("**/*.{yaml,yml}", { cwd: repository.top, ignore: "**/node_modules", followSymbolicLinks: false })
+    .sort()
+    .map((path) => join(repository.top, path))
+    .filter((path) => repository.holds(path) && !repository.isIgnored(path))
+    .map((path) => repository.fileAt(path)),
+);

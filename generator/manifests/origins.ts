@@ -15,6 +15,11 @@ export function originOf(manifest: Manifest, path: Path, more: Omit<FieldQuery, 
     : origin;
 }
 
+/** A place in a file that is not read as YAML. */
+export function fileOrigin(file: string, position = { line: 1, column: 1 }): FieldOrigin {
+  return { document: { ...(documentsIn("{}", file)[0] as Document), file }, path: [], position };
+}
+
 /** The YAML in a block of text, read where it stands so that its lines are the file's. Nothing for any other value. */
 export function blockAt({ document, path }: FieldOrigin): Document[] {
   if (typeof valueAt(document.value, path) !== "string") return [];

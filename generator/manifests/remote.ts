@@ -4,8 +4,8 @@ import { join, relative } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Path } from "../../runtime/result.js";
 import { InputError } from "../base/errors.js";
-import { checkOutRemote } from "../sources/git/checkout.js";
-import { listTags } from "../sources/git/index.js";
+import { typeOfPath } from "../base/paths.js";
+import { checkOutRemote, listTags } from "../sources/git/index.js";
 import { NoSuchChartError } from "../sources/helm/fetch.js";
 import { chooseVersion } from "../sources/helm/versions.js";
 import { checkRef, type GitLocation } from "../sources/location.js";
@@ -14,11 +14,10 @@ import { MissingProgramError } from "../sources/program.js";
 import { NotCachedError } from "../sources/store.js";
 import type { BuildContext, JobResult } from "./deployer.js";
 import { layoutOf } from "./inputs.js";
-import { describeOrigin, failureIn, originOf, titleOf } from "./origins.js";
-import { typeOfPath } from "./paths.js";
+import { describeOrigin, failureAt, failureIn, originOf, titleOf } from "./origins.js";
 import { Repository } from "./repository.js";
 import { masked } from "./secrets.js";
-import type { Failure, Manifest, Outcome, Unchecked } from "./types.js";
+import type { Failure, FieldOrigin, Manifest, Outcome, Unchecked } from "./types.js";
 
 /** A branch, a tag or a commit, or else a range of the tags. With neither, it is the default branch. */
 export interface GitReference {
@@ -76,8 +75,21 @@ export class JobEnd extends Error {
   }
 }
 
-export function unchecked({ document }: Manifest, status: Unchecked["status"], cause: string, advice?: string): JobEnd {
-  return new JobEnd({ status, cause, file: document.file, advice });
+export function unchecked({ document }: Manifest, status: Unchecked["status"], cause: string): JobEnd {
+  return new JobEnd({ status, cause, file: document.file });
+}
+
+/** A fault at a field of an installer. */
+export function failed(...fault: Parameters<typeof failureIn>): JobEnd {
+  return new JobEnd(failureIn(...fault));
+}
+
+/** For `catch`: a program that is missing ends the job, at the place that needs it. */
+export function needsProgram(origin: () => FieldOrigin, advice: string): (error: unknown) => never {
+  return (error) => {
+    if (!(error instanceof MissingProgramError)) throw error;
+    throw new JobEnd(failureAt(origin(), `${error.problem}. ${advice}`, "Unavailable"));
+  };
 }
 
 /** Runs a job's work, which may end early. */
@@ -108,7 +120,7 @@ export async function fetched<Result>(
       .join(error instanceof NoSuchChartError ? " " : ": ")
       .replace(/\s+/g, " ");
     if (error instanceof NoSuchChartError)
-      throw new JobEnd(failureIn(installer, field, `${titleOf(installer)} cannot be installed: ${problem}`));
+      throw failed(installer, field, `${titleOf(installer)} cannot be installed: ${problem}`);
     const { document, path, position } = originOf(installer, field);
     const hint =
       error instanceof MissingProgramError
@@ -127,12 +139,8 @@ export function seenFrom(installer: Manifest, field: Path, outcome: Outcome): Ou
   if ("status" in outcome) return outcome;
   if ("error" in outcome) {
     const { problem, details } = outcome.error;
-    return failureIn(
-      installer,
-      field,
-      `${problem} (in ${details.file}:${details.line ?? 1})`,
-      outcome.reason === "Unreadable" ? "BuildFailed" : outcome.reason,
-    );
+    const reason = outcome.reason === "Unreadable" ? "BuildFailed" : outcome.reason;
+    return failureIn(installer, field, `${problem} (in ${details.file}:${details.line ?? 1})`, reason);
   }
   const trace: Manifest["trace"] = ({ path, ...more }) => {
     const origin = originOf(outcome, path, more);

@@ -2,12 +2,12 @@ import { spawnSync } from "node:child_process";
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { once } from "../../runtime/once.js";
-import { InputError } from "../base/errors.js";
+import { InputError, unlessBadInput } from "../base/errors.js";
 import { cached } from "../base/lists.js";
+import { isWithin, typeOfPath } from "../base/paths.js";
 import { streamDocuments, type Document } from "../documents/index.js";
-import { readText } from "../sources/text.js";
+import { readWhole } from "../sources/text.js";
 import type { SourceFile } from "../sources/types.js";
-import { isWithin, typeOfPath } from "./paths.js";
 
 export interface RepositoryLayout {
   /** Where the paths of Flux and Argo CD start. */
@@ -75,12 +75,11 @@ export class Repository {
 
   /** Empty for a file that cannot be read. */
   textAt(path: string): string {
-    try {
-      return cached(this.texts, path, () => (this.holds(path) ? [...readText(this.fileAt(path))].join("") : ""));
-    } catch (error) {
-      if (error instanceof InputError) return "";
-      throw error;
-    }
+    return cached(
+      this.texts,
+      path,
+      () => (this.holds(path) && unlessBadInput(() => readWhole(this.fileAt(path)))) || "",
+    );
   }
 
   fileAt(path: string): SourceFile {
@@ -120,3 +119,14 @@ export function isSameRepository(...urls: [string, string]): boolean {
 
 export const OUTSIDE_REPOSITORY =
   "lies outside the repository, so it is not read. Move it in; or, outside git, run crd-gen from a folder that holds both";
+
+/** Makes a function give its first answer again, for the same repository and paths. */
+export function oncePerRepository<Keys extends string[], Answer>(
+  make: (repository: Repository, ...keys: Keys) => Answer,
+): typeof make {
+  const answers = new WeakMap<Repository, Map<string, Answer>>();
+  return (repository, ...keys) => {
+    const known = cached(answers, repository, () => new Map<string, Answer>());
+    return cached(known, keys.join("\0"), () => make(repository, ...keys));
+  };
+}

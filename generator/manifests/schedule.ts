@@ -1,6 +1,7 @@
 // Decides what is built, and when. What an object installs shows only once that object is built, so this goes in waves.
 import { relative } from "node:path";
 import { fingerprint } from "../../runtime/objects.js";
+import { allFinished } from "../base/limiter.js";
 import { append, cached, highestBy } from "../base/lists.js";
 import type { BuildContext, Deployer, Job, JobResult } from "./deployer.js";
 import { groupKindOf, idOf } from "./read.js";
@@ -85,22 +86,13 @@ export class Schedule {
         wave = this.deployedTasks().filter((task) => !rerun.has(task) && task.result?.isStale?.() && rerun.add(task));
       if (wave.length === 0) break;
       // No job may outlive the scratch folder, even when another has thrown.
-      const settled = await Promise.allSettled(wave.map(({ job }) => job.run()));
-      for (const [index, outcome] of settled.entries()) {
-        if (outcome.status === "rejected") throw outcome.reason;
-        this.record(wave[index] as Task, outcome.value);
-      }
+      const results = await allFinished(wave.map(({ job }) => job.run()));
+      for (const [index, result] of results.entries()) this.record(wave[index] as Task, result);
       const tasks = this.deployedTasks();
-      this.onWave((kinds) =>
-        tasks
-          .flatMap((task) =>
-            finished(
-              task,
-              rawOf(task).filter(({ kind }) => kinds.includes(kind)),
-            ),
-          )
-          .filter(isManifest),
-      );
+      this.onWave((kinds) => {
+        const isWanted = ({ kind }: Manifest): boolean => kinds.includes(kind);
+        return tasks.flatMap((task) => finished(task, rawOf(task).filter(isWanted))).filter(isManifest);
+      });
     }
     const tasks = this.deployedTasks();
     return {
@@ -124,22 +116,9 @@ export class Schedule {
     for (const [task, path] of this.written) if (this.built.has(path)) this.written.delete(task);
     const readers = new Map<string, Task[]>();
     for (const task of this.written.keys()) for (const path of task.job.files) append(readers, path, task);
-    const untried = this.roots.filter(
-      ({
-        job: {
-          files: [own = ""],
-        },
-        result,
-      }) => !result && !this.tried.has(own),
-    );
+    const untried = this.roots.filter((task) => !task.result && !this.tried.has(ownFileOf(task)));
     const used = new Set(untried.flatMap(({ job }) => job.files.slice(1)));
-    const topmost = untried.filter(
-      ({
-        job: {
-          files: [own = ""],
-        },
-      }) => !used.has(own) && !readers.has(own),
-    );
+    const topmost = untried.filter((task) => !used.has(ownFileOf(task)) && !readers.has(ownFileOf(task)));
     // `flux bootstrap` writes one that applies the very folder that holds it.
     const isLoose = (task: Task, path: string): boolean =>
       !used.has(path) && (readers.get(path)?.includes(task) ?? true);
@@ -189,8 +168,8 @@ export class Schedule {
     installer: Manifest,
     { repository, entry, lineage: above }: Pick<Task, "repository" | "entry" | "lineage">,
   ): Task {
-    const deployer = this.deployers.find(({ installers }) => installers?.includes(groupKindOf(installer)));
-    const job = above.length < DEEPEST ? deployer?.jobFor?.(installer, repository, this.context) : undefined;
+    const job =
+      above.length < DEEPEST ? this.deployerOf(installer)?.jobFor?.(installer, repository, this.context) : undefined;
     const outcomes: Outcome[] = [
       { status: "unsupported", cause: `${installer.kind} below ${DEEPEST} others`, file: installer.document.file },
     ];
@@ -210,13 +189,11 @@ export class Schedule {
     const hasFailed = result.outcomes.some((outcome) => "error" in outcome) && rawOf(task).length === 0;
     for (const path of task.installer ? result.consumed : task.job.files) this.tried.add(path);
     for (const path of hasFailed ? [] : result.consumed) this.built.add(path);
-    const installs = (raw: Manifest): boolean =>
-      this.deployers.some(({ installers }) => installers?.includes(groupKindOf(raw)));
-    this.waiting.push(
-      ...rawOf(task)
-        .filter(installs)
-        .map((raw) => ({ parent: task, raw })),
-    );
+    for (const raw of rawOf(task)) if (this.deployerOf(raw)) this.waiting.push({ parent: task, raw });
+  }
+
+  private deployerOf(installer: Manifest): Deployer | undefined {
+    return this.deployers.find(({ installers }) => installers?.includes(groupKindOf(installer)));
   }
 
   /**
@@ -232,18 +209,23 @@ export class Schedule {
     const readers = new Map<string, Task[]>();
     for (const task of below(this.starts))
       for (const path of task.installer ? (task.result?.consumed ?? []) : []) append(readers, path, task);
-    const isGuess = ({ installer, job }: Task): boolean => !installer && readers.has(job.files[0] ?? "");
+    const isGuess = (task: Task): boolean => !task.installer && readers.has(ownFileOf(task));
     const deployed = new Set(below(this.starts.filter((task) => !isGuess(task))));
     // The guess that leads to the most is the top of an app of apps.
     const guesses = this.starts.filter(isGuess).map((task) => ({ task, reach: below([task]) }));
     for (const { task, reach } of guesses.sort((a, b) => b.reach.length - a.reach.length)) {
-      const installers = readers.get(task.job.files[0] ?? "") ?? [];
+      const installers = readers.get(ownFileOf(task)) ?? [];
       if (installers.some((each) => deployed.has(each))) continue;
       const own = installers.filter((each) => reach.includes(each));
       for (const each of own.length > 0 ? below(own) : reach) deployed.add(each);
     }
     return [...deployed];
   }
+}
+
+/** The file that calls for a root job. */
+function ownFileOf({ job }: Task): string {
+  return job.files[0] ?? "";
 }
 
 function rawOf({ result }: Task): Manifest[] {

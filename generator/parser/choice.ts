@@ -1,3 +1,4 @@
+import { cached } from "../base/lists.js";
 import type { Branch, Choice, Field, ObjectType } from "../model/types.js";
 
 /** Which fields are present (true) or absent (false). */
@@ -21,8 +22,7 @@ export function choiceOf(object: ObjectType, isAlwaysThere: (field: Field) => un
   const usable = candidates.filter((branch) => isAboutPresence(branch, fields));
   const alwaysThere = object.fields.filter(isAlwaysThere).map(({ name }) => name);
   const key = JSON.stringify([usable, alwaysThere]);
-  if (!solved.has(key)) solved.set(key, solve({ allOf: usable }, alwaysThere));
-  return solved.get(key);
+  return cached(solved, key, () => solve({ allOf: usable }, alwaysThere));
 }
 
 function solve(logic: Branch, alwaysThere: string[]): Choice | undefined {

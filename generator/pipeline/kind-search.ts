@@ -1,6 +1,6 @@
 import { append } from "../base/lists.js";
 import { InputError } from "../base/errors.js";
-import { readText } from "../sources/text.js";
+import { readWhole } from "../sources/text.js";
 import type { SourceFile } from "../sources/types.js";
 
 /** The value of a `kind` key outside a default, or the first character of the comment, alias, tag or block that hides it. */
@@ -32,7 +32,7 @@ export class KindSearch {
 
 function kindsIn(file: SourceFile): string[] {
   try {
-    const text = [...readText(file)].join("");
+    const text = readWhole(file);
     const words = [...new Set(Array.from(text.matchAll(KIND), (match) => match[1] ?? ""))];
     const isOpenApi = text.includes("x-kubernetes-group-version-kind");
     // A substring keeps its whole text in memory, and a copy does not.

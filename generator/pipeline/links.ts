@@ -4,10 +4,10 @@ import { join, relative, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { InputError } from "../base/errors.js";
 import { catalogEntryOf, catalogFiles, kindsNamedBy } from "../sources/catalog.js";
-import { openSource, resolveWith } from "../sources/index.js";
+import { openSource, resolveSources } from "../sources/index.js";
 import type { Location } from "../sources/location.js";
 import type { Neighbours } from "../sources/neighbours.js";
-import { readHead, readText } from "../sources/text.js";
+import { readHead, readWhole } from "../sources/text.js";
 import type { Links, OpenOptions, Snapshot, SourceFile, SourceOptions } from "../sources/types.js";
 import { claimsToBeSchema, linkJsonSchema, looksLikeSchema } from "../parser/json-schema/schema-file.js";
 import { documentOf } from "../parser/linking/loader.js";
@@ -24,7 +24,7 @@ const OUTWARD_REFERENCE =
 
 /** Like `resolveSources`, for inputs that hold schemas: it also reads or fetches the files that they refer to. */
 export async function resolveSchemas(inputs: string[], options: SourceOptions = {}): Promise<SourceFile[]> {
-  return resolveWith(openSchemas, inputs, options);
+  return resolveSources(inputs, options, openSchemas);
 }
 
 export async function openSchemas(location: Location, options: OpenOptions): Promise<Snapshot> {
@@ -63,7 +63,7 @@ function formatOf(file: SourceFile): "complete" | SchemaFormat | undefined {
   if (file.catalog) return undefined;
   try {
     if (CRD_MARK.test(readHead(file))) return "complete";
-    const text = [...readText(file)].join("");
+    const text = readWhole(file);
     if (OPENAPI_MARK.test(text)) return OUTWARD_REFERENCE.test(text) ? "openapi" : "complete";
     if (CRD_MARK.test(text)) return "complete";
     if (!file.explicit && !SCHEMA_MARK.test(text) && !file.name.includes(".schema.")) return undefined;

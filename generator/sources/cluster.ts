@@ -1,9 +1,10 @@
-import { statSync } from "node:fs";
 import { InputError } from "../base/errors.js";
+import { fewAtOnce } from "../base/limiter.js";
 import { silenceLimit } from "./limits.js";
+import { fileAt } from "./named-path.js";
 import { runProgram, type ProgramResult } from "./program.js";
 import { TransientError, withRetries } from "./retry.js";
-import { bytesPath, hasBytes, NotCachedError, recall, remember, storeBytes } from "./store.js";
+import { bytesPath, hasBytes, latestAnswer, storeBytes } from "./store.js";
 import type { SourceFile, SourceOptions } from "./types.js";
 
 interface ClusterAccess {
@@ -36,17 +37,13 @@ export async function readCluster(context: string | undefined, options: SourceOp
   const prefix = /^(?:\w+:\/\/)?[^/]*([^?#]*)/.exec(identity.split(" ").at(-1) ?? "")?.[1]?.replace(/\/$/, "") ?? "";
   // Earlier releases kept another cluster's schemas for a URL with a prefix, under a key without it.
   const key = ["cluster", identity, ...(prefix ? [prefix] : [])];
-  const copy = options.offline
-    ? recall<ClusterCopy>(key, ({ files }) => files.every(([, hash]) => hasBytes(hash)))
-    : await copyCluster({ ...cluster, prefix });
-  if (!copy) throw new NotCachedError(cluster.name);
-  if (!options.offline) await remember(key, copy);
+  const isSound = ({ files }: ClusterCopy): boolean => files.every(([, hash]) => hasBytes(hash));
+  const copy = await latestAnswer({ key, name: cluster.name, isSound }, options, () =>
+    copyCluster({ ...cluster, prefix }),
+  );
   const source = { name: "cluster", version: copy.version };
-  return copy.files.map(([name, hash]) => {
-    const path = bytesPath(hash);
-    const fullName = `${cluster.name}${context ? "/" : ""}${name}`;
-    return { name: fullName, content: { path }, size: statSync(path).size, explicit: false, source };
-  });
+  const folder = cluster.name + (context ? "/" : "");
+  return copy.files.map(([name, hash]) => fileAt({ name: folder + name, path: bytesPath(hash) }, { source }));
 }
 
 /** Tells clusters apart without contacting them, since the current context can change between runs. */
@@ -65,24 +62,28 @@ async function identify(cluster: ClusterAccess): Promise<string> {
 
 async function copyCluster(cluster: ClusterAccess): Promise<ClusterCopy> {
   cluster.options.log?.(`Reading ${cluster.name}`);
-  const { gitVersion } = await getJson<{ gitVersion: string }>(cluster, "/version");
+  const { gitVersion } = parseJson<{ gitVersion: string }>(
+    await getUnless(undefined, cluster, "/version"),
+    cluster,
+    "/version",
+  );
   const crds = await listCrds(cluster);
   const files: ClusterCopy["files"] = [];
   for (const crd of crds) files.push([`crds/${crd.metadata.name}.json`, await storeBytes(printCrd(crd))]);
 
   // A CRD says more about its kinds than the OpenAPI document that is made from it.
   const covered = new Set(crds.flatMap(({ spec }) => spec.versions.map(({ name }) => `apis/${spec.group}/${name}`)));
-  const paths = await openApiPaths(cluster, covered);
-  for (let start = 0; start < paths.length; start += PARALLEL_REQUESTS) {
-    const batch = paths.slice(start, start + PARALLEL_REQUESTS).map(async (path): Promise<ClusterCopy["files"]> => {
+  const documents = await fewAtOnce(
+    await openApiPaths(cluster, covered),
+    async (path): Promise<ClusterCopy["files"]> => {
       const document = await getUnless(/ServiceUnavailable|NotFound/, cluster, `/${path}`);
       if (document) return [[`${path}.json`, await storeBytes(document)]];
       cluster.options.log?.(`warning: ${cluster.name} lists /${path} but does not serve it, so its kinds are left out`);
       return [];
-    });
-    files.push(...(await Promise.all(batch)).flat());
-  }
-  return { version: gitVersion, files };
+    },
+    PARALLEL_REQUESTS,
+  );
+  return { version: gitVersion, files: [...files, ...documents.flat()] };
 }
 
 async function listCrds(cluster: ClusterAccess): Promise<Crd[]> {
@@ -122,10 +123,6 @@ async function openApiPaths(cluster: ClusterAccess, covered: Set<string>): Promi
     .filter((path) => /^(api|apis\/[\w.-]+)\/v\w+$/.test(path) && !covered.has(path))
     .sort()
     .map((path) => `openapi/v3/${path}`);
-}
-
-async function getJson<T>(cluster: ClusterAccess, path: string): Promise<T> {
-  return parseJson<T>(await getUnless(undefined, cluster, path), cluster, path);
 }
 
 /** Gives nothing when the server refuses in the expected way. */

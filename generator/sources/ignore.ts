@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { isAbsolute, relative, resolve, sep } from "node:path";
 import { picomatch } from "../base/on-demand.js";
+import { withSlashes } from "../base/paths.js";
 
 /** An input such as `!drafts/*` leaves files out. `!(a|b)` is an ordinary glob, and a path that exists is that path. */
 export function splitNegated(inputs: string[], cwd = ""): { wanted: string[]; globs: string[] } {
@@ -17,9 +18,8 @@ export function splitNegated(inputs: string[], cwd = ""): { wanted: string[]; gl
  */
 export function ignorer(globs: string[], cwd: string, starts: string[]): (name: string) => boolean {
   if (globs.length === 0) return () => false;
-  const portable = (path: string): string => path.replaceAll(sep, "/");
   const patterns = globs.filter(Boolean).flatMap((glob) => {
-    const pattern = portable(glob).replace(/(?<=.)\/$/, "");
+    const pattern = withSlashes(glob).replace(/(?<=.)\/$/, "");
     const anchored = pattern.includes("/") ? pattern.replace(/^\.\//, "") : `**/${pattern}`;
     return [anchored, `${anchored}/**`];
   });
@@ -29,6 +29,6 @@ export function ignorer(globs: string[], cwd: string, starts: string[]): (name: 
   return (name) => {
     const path = resolve(name);
     const bases = [resolve(cwd), ...folders.filter((folder) => path.startsWith(folder))];
-    return matchesAbsolute(portable(path)) || bases.some((base) => matches(portable(relative(base, path))));
+    return matchesAbsolute(withSlashes(path)) || bases.some((base) => matches(withSlashes(relative(base, path))));
   };
 }

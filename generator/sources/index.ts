@@ -9,15 +9,10 @@ import type { OpenOptions, Snapshot, SourceFile, SourceOptions } from "./types.j
 export type { SourceFile, SourceOptions } from "./types.js";
 
 /** The files that the inputs stand for, in the order of the inputs. An input `!GLOB` leaves files out. */
-export async function resolveSources(inputs: string[], options: SourceOptions = {}): Promise<SourceFile[]> {
-  return resolveWith(openSource, inputs, options);
-}
-
-/** As `resolveSources`, with another way to open each input. */
-export async function resolveWith(
-  open: typeof openSource,
+export async function resolveSources(
   inputs: string[],
-  options: SourceOptions,
+  options: SourceOptions = {},
+  open = openSource,
 ): Promise<SourceFile[]> {
   const { wanted, globs } = splitNegated(inputs, options.cwd);
   const locations = [...new Set(wanted)].map((input) => parseLocation(input, options.cwd));

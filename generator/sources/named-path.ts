@@ -2,7 +2,7 @@ import { statSync, type Stats } from "node:fs";
 import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { InputError } from "../base/errors.js";
 import { unreadable } from "./read.js";
-import type { SourceOptions } from "./types.js";
+import type { SourceFile, SourceOptions } from "./types.js";
 
 /** A file or folder on disk, and what messages call it. */
 export interface NamedPath {
@@ -38,6 +38,12 @@ export function statPlace(place: NamedPath): Stats {
       : `Check the path. It was looked for in ${dirname(place.path)}.`;
     throw new NoFilesError("no such file or folder", { file: place.name, hint });
   }
+}
+
+/** The file at a place. It is its own source, unless `rest` says otherwise. */
+export function fileAt(place: NamedPath, rest: Partial<SourceFile> = {}): SourceFile {
+  const { name, path } = place;
+  return { name, content: { path }, size: statPlace(place).size, explicit: false, source: { name }, ...rest };
 }
 
 export function noDocuments(folderName: string): InputError {

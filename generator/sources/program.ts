@@ -29,7 +29,7 @@ export interface ProgramResult {
   /** What it printed as errors, without credentials. */
   complaint: string;
   /** The same, with every line. */
-  wholeComplaint?: string;
+  wholeComplaint: string;
 }
 
 export class MissingProgramError extends InputError {}
@@ -71,7 +71,8 @@ export function runProgram(program: string, args: string[], options: ProgramOpti
     const giveUpAfter = (milliseconds: number): NodeJS.Timeout =>
       setTimeout(() => {
         stop();
-        resolve({ succeeded: false, output: Buffer.alloc(0), complaint: `timed out after ${milliseconds / 1000} s` });
+        const complaint = `timed out after ${milliseconds / 1000} s`;
+        resolve({ succeeded: false, output: Buffer.alloc(0), complaint, wholeComplaint: complaint });
       }, milliseconds);
     let timer = giveUpAfter(timeout);
     const passOnPrompt = (): void => {

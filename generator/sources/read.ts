@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { getSystemErrorMap } from "node:util";
 import { InputError } from "../base/errors.js";
 import { LIMITS } from "../base/limits.js";
+import { realPath } from "../base/paths.js";
 import type { SourceFile } from "./types.js";
 
 export function readSource(file: SourceFile): Uint8Array {
@@ -12,6 +13,11 @@ export function readSource(file: SourceFile): Uint8Array {
   } catch (error) {
     throw unreadable(file.name, error);
   }
+}
+
+/** Where a file is on disk, with links followed, so that two names of one file compare equal. */
+export function pathOf({ content }: SourceFile): string | undefined {
+  return "path" in content ? (content.realPath ??= realPath(content.path)) : undefined;
 }
 
 /** Reads a pipe to its end. A pipe can be read only once, so it cannot wait until it is needed. */

@@ -8,9 +8,12 @@ import { withOrderlyExit } from "../base/signals.js";
 export type FileTree = Map<string, Buffer | string>;
 
 /** Lends out a private temporary folder, which is removed even when a signal ends the run. */
-export function withTemporaryFolder<Result>(use: (folder: string) => Promise<Result>): Promise<Result> {
+export function withTemporaryFolder<Result>(
+  use: (folder: string) => Result | Promise<Result>,
+  create = (): string => realpathSync(mkdtempSync(join(tmpdir(), "crd-gen-build-"))),
+): Promise<Result> {
   return withOrderlyExit(async () => {
-    const folder = realpathSync(mkdtempSync(join(tmpdir(), "crd-gen-build-")));
+    const folder = create();
     const remove = (): void => rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
     process.once("exit", remove);
     try {

@@ -1,5 +1,5 @@
 // The cache's layout. Everything appears by a rename, so runs can share it and a killed run leaves it sound.
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import {
   existsSync,
   mkdirSync,
@@ -13,10 +13,10 @@ import {
 } from "node:fs";
 import { join, relative, sep } from "node:path";
 import { InputError } from "../base/errors.js";
-import { withOrderlyExit } from "../base/signals.js";
 import { cacheFolder, explainCacheError } from "./cache.js";
 import { trimCache } from "./eviction.js";
 import { cacheLimit } from "./limits.js";
+import { withTemporaryFolder } from "./scratch.js";
 
 const PATH_IN_STORE = /[/\\]sources-v1[/\\]([\da-f]{64}.*)/s;
 
@@ -35,7 +35,7 @@ export class NotCachedError extends InputError {
 export class NotFoundError extends InputError {}
 
 export function sha256(content: string | Uint8Array): string {
-  return createHash("sha256").update(content).digest("hex");
+  return hash("sha256", content);
 }
 
 /** Where the cache keeps what a key names. Keys are hashed, so a token in one never reaches the disk. */
@@ -43,30 +43,18 @@ export function storedPath(key: string[]): string {
   return join(storeFolder(), sha256(JSON.stringify(key)));
 }
 
-/** Lends out an empty, private folder on the cache's own disk. */
+/** Lends out an empty, private folder on the cache's own disk. It never stays, as git notes a URL's password there. */
 export function withScratch<T>(use: (folder: string) => T | Promise<T>): Promise<T> {
   if (!willTrim) process.once("exit", trimCache.bind(undefined, cacheFolder(), cacheLimit()));
   willTrim = true;
-  return withOrderlyExit(() => lendScratch(use));
-}
-
-async function lendScratch<T>(use: (folder: string) => T | Promise<T>): Promise<T> {
-  let folder: string;
-  try {
-    mkdirSync(storeFolder(), { recursive: true });
-    folder = mkdtempSync(join(storeFolder(), "scratch-"));
-  } catch (error) {
-    throw explainCacheError(error);
-  }
-  // An interrupted run must not leave it behind either, as git notes a URL's password there.
-  const remove = (): void => rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
-  process.once("exit", remove);
-  try {
-    return await use(folder);
-  } finally {
-    process.off("exit", remove);
-    remove();
-  }
+  return withTemporaryFolder(use, () => {
+    try {
+      mkdirSync(storeFolder(), { recursive: true });
+      return mkdtempSync(join(storeFolder(), "scratch-"));
+    } catch (error) {
+      throw explainCacheError(error);
+    }
+  });
 }
 
 /** Keeps a folder whose content its key fully decides. */
@@ -89,9 +77,9 @@ export async function storeFolderAs(key: string[], fill: (folder: string) => voi
 
 /** Keeps bytes under their hash, and returns the hash. */
 export async function storeBytes(bytes: Uint8Array): Promise<string> {
-  const hash = sha256(bytes);
-  await storeFile(bytesPath(hash), bytes);
-  return hash;
+  const digest = sha256(bytes);
+  await storeFile(bytesPath(digest), bytes);
+  return digest;
 }
 
 export function bytesPath(hash: string): string {
@@ -134,17 +122,16 @@ export function recall<T>(key: string[], isSound: (answer: T) => boolean): T | u
   }
 }
 
-/** What a server lists now, or with `offline`, what it last listed. */
-export async function rememberedList(
-  key: string[],
-  name: string,
+/** What a server answers now, or with `offline`, what it last answered. `name` is what is missing if it never did. */
+export async function latestAnswer<T>(
+  { key, name, isSound }: { key: string[]; name: string; isSound: (answer: T) => boolean },
   { offline }: { offline?: boolean | undefined },
-  ask: () => Promise<string[]>,
-): Promise<string[]> {
-  const list = offline ? recall<string[]>(key, Array.isArray) : await ask();
-  if (!list) throw new NotCachedError(name);
-  if (!offline) await remember(key, list);
-  return list;
+  ask: () => Promise<T>,
+): Promise<T> {
+  const answer = offline ? recall(key, isSound) : await ask();
+  if (answer === undefined) throw new NotCachedError(name);
+  if (!offline) await remember(key, answer);
+  return answer;
 }
 
 /** A note names files by their whole paths, and CI may restore the cache to another folder. */

@@ -16,6 +16,10 @@ export function readText(file: SourceFile): Iterable<string> {
   return kept ? [(kept.text ??= [...decode(file)].join(""))] : decode(file);
 }
 
+export function readWhole(file: SourceFile): string {
+  return [...readText(file)].join("");
+}
+
 function* decode(file: SourceFile): Generator<string, void> {
   // `readSource` refuses a file beyond the limit.
   const stream = file.size > WHOLE_FILE_BYTES && file.size <= LIMITS.fileBytes;

@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
+import { withSlashes } from "../base/paths.js";
 import type { SourceInfo } from "../model/types.js";
 import { identifyLicense } from "./license.js";
 import { overSizeLimit, sizeLimit } from "./limits.js";
@@ -93,6 +94,6 @@ function sealOf({ root, license }: About, folder: string): string {
   const files = readdirSync(top, { recursive: true, withFileTypes: true })
     .filter((entry) => !entry.isDirectory())
     .map(({ parentPath, name }) => join(parentPath, name))
-    .map((path) => `${sha256(readFileSync(path))} ${relative(top, path).replaceAll(sep, "/")}`);
+    .map((path) => `${sha256(readFileSync(path))} ${withSlashes(relative(top, path))}`);
   return sha256(JSON.stringify([root, license, files.sort()]));
 }

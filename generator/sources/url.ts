@@ -1,8 +1,9 @@
-import { readFileSync, statSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { InputError } from "../base/errors.js";
 import { UPSTREAM } from "./kubernetes/data.js";
 import { readArchive } from "./local.js";
 import { ARCHIVE_FILE, redact } from "./location.js";
+import { fileAt } from "./named-path.js";
 import { bytesPath, hasBytes, NotCachedError, NotFoundError, recall, remember, storeBytes } from "./store.js";
 import { isGzip } from "./read.js";
 import type { OpenOptions, SourceFile } from "./types.js";
@@ -21,9 +22,7 @@ export async function readUrl(url: URL, path: string, options: OpenOptions): Pro
   const copy = await currentCopy(url, cached, options);
   const place = { path: bytesPath(copy.hash), name };
   const source = { name };
-  const files = copy.isArchive
-    ? await readArchive(place, path, source, options)
-    : [{ name, content: { path: place.path }, size: statSync(place.path).size, explicit: true, source }];
+  const files = copy.isArchive ? await readArchive(place, path, source, options) : [fileAt(place, { explicit: true })];
   // A notice that is served in a file's place must not replace the copy that --offline relies on.
   if (copy !== cached && (!cached || substanceOf(copy) >= substanceOf(cached))) await remember(key, copy);
   else if (copy !== cached) options.log?.(`warning: ${name} no longer holds what it did, so the cache keeps its copy`);

@@ -44,11 +44,12 @@ async function settingsWithSchemas(options: ValidationOptions, inputs: string[])
   }
   if (options.config === undefined) return { ...options, schemaFiles: await resolveSchemas(schema, options) };
 
-  const { configuredSchemas, readConfig } = await import("../config/index.js");
+  const { readConfig } = await import("../config/config.js");
   const { validate, kubernetesVersion } = readConfig(options);
   const settings = laidOver({ ...validate?.settings, kubernetesVersion }, options);
   if (schema.length > 0) return { ...settings, schemaFiles: await resolveSchemas(schema, settings) };
   // The config's sources have Helm values of their own.
+  const { configuredSchemas } = await import("../config/index.js");
   const { files, references, fields } = await configuredSchemas({ ...options, values: undefined, set: undefined });
   return { references, fields, ...settings, schemaFiles: files };
 }

@@ -3,9 +3,9 @@ import { existsSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
 import { once } from "../../runtime/once.js";
 import { InputError } from "../base/errors.js";
+import { realPath } from "../base/paths.js";
 import { parseAhead } from "../documents/ahead.js";
 import { withDeployed, type Deployed, type Side } from "../manifests/deployed.js";
-import { realPath } from "../manifests/paths.js";
 import { isManifest, type Manifest, type Outcome } from "../manifests/types.js";
 import { parseLocation } from "../sources/location.js";
 import { ValidationRun } from "./run.js";
@@ -46,7 +46,7 @@ async function oldSides(inputs: string[], settings: Settings, options: Validatio
       others.push(input);
       continue;
     }
-    const checkout = await (await import("../sources/git/checkout.js")).checkOutRevision(location, settings);
+    const checkout = await (await import("../sources/git/revision.js")).checkOutRevision(location, settings);
     const atRef = (file: string): string[] => {
       const path = relative(checkout.workingTop, realPath(resolve(cwd, file)));
       return path.startsWith("..") ? [file] : [join(checkout.top.path, path)].filter(existsSync);

@@ -35,10 +35,10 @@ export function applyJsonPatch(object: unknown, operations: unknown): unknown {
 function placeOf(root: { object: unknown }, pointer: unknown): PatchPlace {
   if (typeof pointer !== "string" || !/^(\/|$)/.test(pointer)) throw new PatchError(`${goJson(pointer)} is not a path`);
   let place: PatchPlace = [root, "object"];
-  for (const step of pointer.split("/").slice(1)) {
+  for (const step of pointerSteps(pointer)) {
     const holder = read(place);
     if (!isObject(holder) && !Array.isArray(holder)) throw new PatchError(`the parent of ${pointer} is missing`);
-    place = [holder, step.replaceAll("~1", "/").replaceAll("~0", "~")];
+    place = [holder, step];
   }
   return place;
 }
@@ -68,4 +68,10 @@ function remove([holder, step]: PatchPlace): unknown {
   else if (Object.hasOwn(holder, step)) Reflect.deleteProperty(holder, step);
   else throw new PatchError(`there is no field ${step} to remove`);
   return value;
+}
+
+/** The keys that a JSON Pointer names. */
+export function pointerSteps(pointer: string): string[] {
+  const [, ...steps] = pointer.split("/");
+  return steps.map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~"));
 }

@@ -1,8 +1,8 @@
-import { append } from "../../base/lists.js";
 import { fieldName } from "../../../runtime/objects.js";
 import type { Path } from "../../../runtime/result.js";
 import type { YamlSource } from "../../../runtime/yaml/source.js";
 import { splitDocuments } from "../../../runtime/yaml/split.js";
+import { groupBy } from "../../base/lists.js";
 import { readText } from "../../sources/text.js";
 import type { Document } from "../../documents/index.js";
 import type { SourceFile } from "../../sources/types.js";
@@ -11,6 +11,7 @@ import { Comments } from "./comments.js";
 import { initLiteral } from "./literal.js";
 import type { ConstantNames } from "./names.js";
 import type { ObjectLink } from "./references.js";
+import { fileOf } from "./split.js";
 import { lineComment } from "./text.js";
 import type { ConvertNote, ConvertedManifest } from "./types.js";
 
@@ -64,20 +65,19 @@ export function constantsOf(
 
 /** A document of comments alone, such as a licence, goes with the next object of its file, or else with the last. */
 export function addLoneComments(files: SourceFile[], constants: Map<ConvertedManifest, ObjectConstant>): void {
-  const byFile = new Map<string, { line: number; constant: ObjectConstant }[]>();
-  for (const [{ manifest }, constant] of constants) {
-    const entry = { line: manifest.document.source.line, constant };
-    append(byFile, manifest.document.file, entry);
-  }
+  const byFile = groupBy(constants, ([item]) => fileOf(item));
   for (const file of files) {
     const entries = byFile.get(file.name) ?? [];
     if (entries.length === 0) continue;
     const ending: string[] = [];
     for (const source of [...splitDocuments(readText(file))].reverse()) {
       const lines = paragraph(commentsAlone(source).map(lineComment));
-      if (lines.length) (entries.find(({ line }) => line > source.line)?.constant.above ?? ending).unshift(...lines);
+      if (lines.length)
+        (entries.find(([{ manifest }]) => manifest.document.source.line > source.line)?.[1].above ?? ending).unshift(
+          ...lines,
+        );
     }
-    if (ending.length) entries.at(-1)?.constant.below.push("", ...ending);
+    if (ending.length) entries.at(-1)?.[1].below.push("", ...ending);
   }
 }
 

@@ -1,5 +1,3 @@
-import { join } from "node:path";
-import type { GeneratedFile } from "../../base/files.js";
 import { InputError } from "../../base/errors.js";
 import type { ManifestResult } from "../../judge/types.js";
 import { asWritten, openUnbuilt } from "../../manifests/deployed.js";
@@ -16,8 +14,6 @@ import { planReferences } from "./references.js";
 import { withoutServerFields } from "./server-set.js";
 import { dropCircularLinks } from "./split.js";
 import type { ConvertNote, ConvertResult, ConvertedManifest, ModuleOptions } from "./types.js";
-
-export type { ConvertNote, ConvertResult } from "./types.js";
 
 export interface ConvertOptions
   extends
@@ -75,19 +71,9 @@ export async function convert(inputs: string[] | SourceFile[], options: ConvertO
   const conversion = { names, links: [...links.values()], constants: declared };
   const files = options.split ? await printModules(conversion, options) : undefined;
   const code = files ? (files.at(-1)?.content ?? "") : await printModule(conversion, options);
-  if (options.save) save({ code, files }, options, [...deployed.files, ...settings.schemaFiles]);
+  if (options.save) saveModules(files ?? code, options, [...deployed.files, ...settings.schemaFiles]);
   const skipped = [...run.account.skipped].flatMap(([cause, times]) => Array<string>(times).fill(cause));
   return { valid: true, objects: items.length, notes, skipped, code, ...(files && { files }) };
-}
-
-function save(
-  { code, files }: { code: string; files: GeneratedFile[] | undefined },
-  { out, save }: ConvertOptions,
-  inputs: SourceFile[],
-): void {
-  if (out === undefined) throw new InputError("save needs `out`, the path to write to");
-  const modules = files?.map(({ path, content }) => ({ path: join(out, path), content }));
-  saveModules(modules ?? [{ path: out, content: code }], { force: save === "force", inputs });
 }
 
 /** Judges each manifest as it will be written, so a stale `status` is no obstacle. Its variables stay in the code. */

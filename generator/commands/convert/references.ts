@@ -1,8 +1,9 @@
 // Which references become calls of `refTo`, and the order of constants that those calls need.
 
-import { append } from "../../base/lists.js";
 import { fingerprint, getOwn } from "../../../runtime/objects.js";
 import { kindRefTo, refTo, type KindRefOptions } from "../../../runtime/references.js";
+import { groupBy } from "../../base/lists.js";
+import { valueAt } from "../../base/values.js";
 import { referencesIn, type HeldReference } from "../../dialects/references.js";
 import { fieldOf, mustBeGiven } from "../../model/query.js";
 import type { ObjectType } from "../../model/types.js";
@@ -29,10 +30,7 @@ const NAMESPACE_OPTIONS: KindRefOptions[] = [{}, { namespace: false }, { namespa
 const GROUP_KEYS = ["group", "apiGroup", "apiVersion"] as const;
 
 export function planReferences(items: ConvertedManifest[]): LinkPlan {
-  const byName = new Map<string, ConvertedManifest[]>();
-  for (const item of items) {
-    append(byName, item.manifest.name, item);
-  }
+  const byName = groupBy(items, ({ manifest }) => manifest.name);
   const links = new Map<unknown, ObjectLink>();
   const started = new Set<ConvertedManifest>();
   const finished = new Set<ConvertedManifest>();
@@ -41,7 +39,7 @@ export function planReferences(items: ConvertedManifest[]): LinkPlan {
     started.add(item);
     for (const held of referencesIn(item.definition, item.object)) {
       const [target, ...rivals] = (byName.get(held.name) ?? []).filter((other) => isMeant(other, held, item));
-      const value = held.path.reduce<unknown>((parent, step) => getOwn(parent, step), item.object);
+      const value = valueAt(item.object, held.path);
       const type = typeAt(item.definition, held.path);
       const link = target && rivals.length === 0 && type?.type === "object" && linkTo(target, value, type);
       if (!link) continue;

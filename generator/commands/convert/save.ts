@@ -1,20 +1,25 @@
 import { readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
 import { InputError } from "../../base/errors.js";
 import type { GeneratedFile } from "../../base/files.js";
 import { saveFiles } from "../../output/save.js";
 import type { SourceFile } from "../../sources/types.js";
 
 /** Saves modules, all or none. People edit them afterwards, so a file with other content is replaced only by force, and an input never. */
-export function saveModules(modules: GeneratedFile[], options: { force: boolean; inputs: SourceFile[] }): void {
-  saveFiles(
-    modules.filter((module) => needsSaving(module, options)).map(({ path, content }) => ({ path, text: content })),
-  );
+export function saveModules(
+  written: GeneratedFile[] | string,
+  { out, save }: { out?: string | undefined; save?: boolean | "force" | undefined },
+  inputs: SourceFile[],
+): void {
+  if (out === undefined) throw new InputError("save needs `out`, the path to write to");
+  const modules =
+    typeof written === "string"
+      ? [{ path: out, text: written }]
+      : written.map(({ path, content }) => ({ path: join(out, path), text: content }));
+  saveFiles(modules.filter(({ path, text }) => needsSaving(path, text, save === "force", inputs)));
 }
 
-function needsSaving(
-  { path, content: code }: GeneratedFile,
-  { force, inputs }: { force: boolean; inputs: SourceFile[] },
-): boolean {
+function needsSaving(path: string, code: string, force: boolean, inputs: SourceFile[]): boolean {
   const existing = statSync(path, { throwIfNoEntry: false, bigint: true });
   const refuse = (problem: string, hint: string): InputError => new InputError(problem, { file: path, hint });
   if (existing?.isDirectory() || /[/\\]$/.test(path))

@@ -1,6 +1,7 @@
 import { getOwn, isObject, toPlain, type PlainObject } from "../../../runtime/objects.js";
 import type { Path } from "../../../runtime/result.js";
 import { SERVER_FIELDS } from "../../../runtime/status.js";
+import { valueAt } from "../../base/values.js";
 import { fieldOf, resolve } from "../../model/query.js";
 import type { Definition } from "../../model/types.js";
 
@@ -49,13 +50,14 @@ export function withoutServerFields(
 
 /** The server makes a Job's selector from its uid, and refuses a new Job that has an old one's. */
 function dropJobSelector(job: PlainObject, drop: Drop): void {
-  const at = (path: Path): unknown => path.reduce<unknown>((parent, step) => getOwn(parent, step), job);
-  const isGenerated = JOB_UID_LABELS.some((key) => at(["spec", "selector", "matchLabels", key]) !== undefined);
-  if (!isGenerated || at(["spec", "manualSelector"]) === true) return;
+  const isGenerated = JOB_UID_LABELS.some(
+    (key) => valueAt(job, ["spec", "selector", "matchLabels", key]) !== undefined,
+  );
+  if (!isGenerated || valueAt(job, ["spec", "manualSelector"]) === true) return;
   drop(job["spec"], ["spec"], "selector");
   for (const owner of [[], ["spec", "template"]]) {
     const path = [...owner, "metadata", "labels"];
-    for (const key of JOB_UID_LABELS) drop(at(path), path, key);
+    for (const key of JOB_UID_LABELS) drop(valueAt(job, path), path, key);
   }
 }
 

@@ -1,7 +1,7 @@
 // `--split`: a module for each input file, and an index.
 
-import { posix, relative, resolve, sep } from "node:path";
-import { upwards, isWithin } from "../../manifests/paths.js";
+import { dirname, posix, relative, resolve, sep } from "node:path";
+import { commonFolder } from "../../base/paths.js";
 import type { ObjectLink } from "./references.js";
 import type { ConvertedManifest } from "./types.js";
 
@@ -11,8 +11,7 @@ export const INDEX = "index";
 export function modulePaths(items: ConvertedManifest[]): Map<string, string> {
   const files = [...new Set(items.map(fileOf))];
   const paths = files.map((file) => resolve(file.replace(/ \(rendered\)$/, "")));
-  const top =
-    [...upwards(resolve(paths[0] ?? "", ".."))].find((folder) => paths.every((path) => isWithin(path, folder))) ?? "";
+  const top = commonFolder(paths.map(dirname));
   // Some file systems ignore case.
   const taken = new Set([INDEX]);
   return new Map(

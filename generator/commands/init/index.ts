@@ -1,12 +1,14 @@
 import { existsSync, lstatSync } from "node:fs";
-import { isAbsolute, join, posix, relative, resolve, sep } from "node:path";
+import { isAbsolute, join, relative, resolve } from "node:path";
 import { Document, stringify } from "yaml";
 import { InputError } from "../../base/errors.js";
 import { readTemplate } from "../../base/installation.js";
+import { upwards, withSlashes } from "../../base/paths.js";
+import { CONFIG_NAME, configIn } from "../../config/find.js";
 import { saveFiles } from "../../output/save.js";
 import { splitNegated } from "../../sources/ignore.js";
 import { isRemote, parseLocation, redact } from "../../sources/location.js";
-import { CONFIG_NAME, configIn, findUpwards, interpretConfig, nameFor } from "../../config/config.js";
+import { interpretConfig, nameFor } from "../../config/config.js";
 import { FORMAT_VERSION } from "../../config/format.js";
 import { YamlFile } from "../../config/yaml-file.js";
 
@@ -68,7 +70,7 @@ function configText(
     let sourceName = stem;
     for (let count = 2; sources.has(sourceName); count++) sourceName = `${stem}-${count}`;
     const isInside = !isRemote(location) && isAbsolute(input) && !relative(folder, input).startsWith("..");
-    sources.set(sourceName, isInside ? `./${portable(relative(folder, input))}` : input);
+    sources.set(sourceName, isInside ? `./${withSlashes(relative(folder, input))}` : input);
   }
 
   const document = new Document({ version: FORMAT_VERSION });
@@ -85,8 +87,8 @@ function configText(
 
 /** GitHub reads workflows only from the top of a repository, wherever the config is. */
 function workflowFor(folder: string): [path: string, text: string] {
-  const top = findUpwards(folder, (place) => (existsSync(join(place, ".git")) ? place : undefined)) ?? folder;
-  const project = portable(relative(top, folder));
+  const top = [...upwards(folder)].find((place) => existsSync(join(place, ".git"))) ?? folder;
+  const project = withSlashes(relative(top, folder));
   if (/\$\{\{|\p{Cc}/u.test(project)) {
     throw new InputError("a workflow cannot name a folder that has `${{` or a control character in its path", {
       file: project,
@@ -98,8 +100,4 @@ function workflowFor(folder: string): [path: string, text: string] {
   const template = readTemplate("workflow/crd-gen.yml");
   const text = template.replace(/__(NAME|FOLDER)__/g, (_, key: keyof typeof values) => values[key]);
   return [join(top, ".github", "workflows", `${name}.yml`), text];
-}
-
-function portable(path: string): string {
-  return path.replaceAll(sep, posix.sep);
 }

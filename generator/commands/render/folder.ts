@@ -1,7 +1,8 @@
 // A GitOps controller deletes whatever a folder stops deploying. So what is there is read before it is replaced.
-import { existsSync, statSync } from "node:fs";
-import { join, relative, resolve, sep } from "node:path";
+import { existsSync } from "node:fs";
+import { join, relative, resolve } from "node:path";
 import { InputError } from "../../base/errors.js";
+import { typeOfPath, withSlashes } from "../../base/paths.js";
 import { listAt, textAt } from "../../base/values.js";
 import { streamDocuments } from "../../documents/index.js";
 import { readable } from "../../documents/text.js";
@@ -78,9 +79,9 @@ function renderedIn(out: string): FileRecord {
 /** Named by their paths in the folder. */
 async function filesIn(out: string): Promise<SourceFile[]> {
   const folder = { path: resolve(out), name: out };
-  if (!statSync(out, { throwIfNoEntry: false })?.isDirectory()) return [];
+  if (typeOfPath(out) !== "folder") return [];
   const files = await readFolder(folder, { name: out }, { rendersCharts: false });
-  return files.map((file) => ({ ...file, name: relative(out, file.name).replaceAll(sep, "/") }));
+  return files.map((file) => ({ ...file, name: withSlashes(relative(out, file.name)) }));
 }
 
 function objectsIn(file: SourceFile): string[] {

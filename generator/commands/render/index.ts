@@ -1,7 +1,8 @@
-import { join, relative, resolve, sep } from "node:path";
+import { join, relative, resolve } from "node:path";
 import { isEqual } from "../../../runtime/apply/values.js";
 import { InputError } from "../../base/errors.js";
 import { addIfNew } from "../../base/lists.js";
+import { withSlashes } from "../../base/paths.js";
 import { write, type WriteResult } from "../../output/index.js";
 import { fileOfText } from "../../documents/text.js";
 import type { Account } from "../../judge/account.js";
@@ -48,7 +49,7 @@ export async function render(module: string, options: RenderOptions): Promise<Re
   const results = judged.flatMap(({ result }) => result ?? []);
   if (!results.every(({ valid }) => valid)) return { valid: false, results, account };
 
-  const owner = `${RENDER_OWNER} ${relative(out, resolve(options.cwd ?? "", module)).replaceAll(sep, "/")}`;
+  const owner = `${RENDER_OWNER} ${withSlashes(relative(out, resolve(options.cwd ?? "", module)))}`;
   const { replaced, formerOwners, unlisted } = await planReplacement(out, files, owner);
   if (unlisted.length > 0)
     options.log?.(`warning: ${out} does not deploy ${namesOf(unlisted)}, which are not rendered`);

@@ -1,25 +1,26 @@
 import { fingerprint, toPlain } from "../../../runtime/objects.js";
+import { distinctBy } from "../../base/lists.js";
+import { mayBreak } from "../../diff/difference.js";
+import { changeAt, WHOLE_KIND } from "../../diff/position.js";
 import { bumpVersion } from "../../diff/version.js";
-import { diff } from "../../diff/index.js";
+import { bumpOf, diff } from "../../diff/index.js";
 import type { Impact } from "../../diff/types.js";
-import type { Bump, Change, DiffResult } from "../../diff/types.js";
-import { describeChange } from "../../diff/wording.js";
+import type { Change, DiffResult } from "../../diff/types.js";
 import { InputError } from "../../base/errors.js";
+import type { Model } from "../../model/types.js";
 import { loadFiles } from "../../pipeline/load.js";
-import { apiVersionOf } from "../../model/query.js";
-import type { Definition } from "../../model/types.js";
 import { isRemote, parseLocation, redact } from "../../sources/location.js";
 import { TransientError } from "../../sources/retry.js";
 import type { SourceFile } from "../../sources/types.js";
 import { interpretConfig } from "../../config/config.js";
 import type { Pin } from "../../config/lock.js";
 import {
-  chooseFiles,
+  chosenFiles,
+  type FilesBySource,
   filesOf,
+  type ResolvedOutput,
   resolveOutput,
   sharesOf,
-  type FilesBySource,
-  type ResolvedOutput,
 } from "../../config/outputs.js";
 import { readAfresh, readCached, readPinned, renderAsPinned } from "../../config/pins.js";
 import { openProject, readSourceOf, type Project } from "../../config/project.js";
@@ -57,8 +58,6 @@ interface Readings {
   pins: Map<string, Pin>;
   moved: Map<Source, MovedPin>;
 }
-
-const SMALLEST_FIRST: Bump[] = ["none", "patch", "minor", "major"];
 
 /**
  * Moves pins, compares the schemas, and raises the versions of packages. Each target is `source` or `source@ref`.
@@ -113,7 +112,7 @@ export async function update(targets: string[], options: ConfigOptions = {}): Pr
   saveProject(project.config.file, project.lock, readings.pins, edits);
   const sources = [...readings.moved.values()];
   return {
-    ...combine(differences),
+    ...combine(differences.flatMap(({ changes }) => changes)),
     ...impact,
     sources,
     packages,
@@ -186,23 +185,23 @@ async function readEarlier(project: Project, source: Source, moved: Source): Pro
 }
 
 function foldersLeftBehind(output: Output, resolved: ResolvedOutput[], { before }: Readings): string[] {
-  const earlierFiles = output.uses.flatMap((use) => chooseFiles(use, before.get(use.source) ?? []));
   const foldersOf = ({ options: { out, docs } }: Share): string[] => (docs ? [out, docs.out] : [out]);
   const kept = new Set(resolved.flatMap(foldersOf));
-  return sharesOf(output, earlierFiles)
+  return sharesOf(output, chosenFiles(output.uses, before))
     .flatMap(foldersOf)
     .filter((folder) => !kept.has(folder));
 }
 
 function compareOutput(config: Config, output: Output, { before, after, moved }: Readings): DiffResult {
-  const earlierFiles = output.uses.flatMap((use) => chooseFiles(use, before.get(use.source) ?? []));
-  const earlier = loadFiles(earlierFiles, { ...output.options, allowEmpty: true });
+  const earlier = loadFiles(chosenFiles(output.uses, before), { ...output.options, allowEmpty: true });
   const later = loadFiles(filesOf(config, output, after), output.options);
 
   const uncompared = output.uses.filter(({ source }) => moved.get(source)?.uncompared);
   const fileNames = new Set(uncompared.flatMap(({ source }) => after.get(source) ?? []).map(({ name }) => name));
-  const unknown = later.definitions.filter(({ origin }) => fileNames.has(origin.file)).map(unknownChange);
-  return combine([diff(earlier, later), { bump: unknown.length > 0 ? "major" : "none", changes: unknown }]);
+  const unknown = later.definitions
+    .filter(({ origin }) => fileNames.has(origin.file))
+    .map((definition) => changeAt(definition, WHOLE_KIND, mayBreak({ type: "uncompared" })));
+  return combine([...diff(earlier, later).changes, ...unknown]);
 }
 
 /** What the move does to the manifests that the config lists. */
@@ -214,37 +213,19 @@ async function impactOn(
   const { validate, outputs, kubernetesVersion } = config;
   if (!validate?.settings.manifests) return undefined;
   const uses = [...outputs, validate].flatMap((user) => user.uses).filter(({ source }) => moved.has(source));
-  const filesIn = (read: FilesBySource): SourceFile[] => [
-    ...new Set(uses.flatMap((use) => chooseFiles(use, read.get(use.source) ?? []))),
-  ];
-  const [earlier, later] = [
-    loadFiles(filesIn(before), { allowEmpty: true }),
-    loadFiles(filesIn(after), { allowEmpty: true }),
-  ];
+  const modelIn = (read: FilesBySource): Model => loadFiles(chosenFiles(uses, read), { allowEmpty: true });
   const { findAffected } = await import("../../validation/affected.js");
-  const settings = { ...validate.settings, offline: options.offline, kubernetesVersion, schemaFiles: filesIn(after) };
-  return findAffected(earlier, later, validate.settings.manifests, settings);
-}
-
-function unknownChange(definition: Definition): Change {
-  return {
-    apiVersion: apiVersionOf(definition),
-    kind: definition.kind,
-    field: "",
-    breaking: true,
-    message: describeChange({ type: "uncompared" }),
-    detail: { type: "uncompared" },
-    breaks: ["writers", "readers"],
-    uncertain: true,
-    bump: "major",
+  const settings = {
+    ...validate.settings,
+    offline: options.offline,
+    kubernetesVersion,
+    schemaFiles: chosenFiles(uses, after),
   };
+  return findAffected(modelIn(before), modelIn(after), validate.settings.manifests, settings);
 }
 
 /** Outputs may share kinds, whose changes are listed once. */
-function combine(differences: DiffResult[]): DiffResult {
-  const unique = new Map(differences.flatMap(({ changes }) => changes.map((change) => [fingerprint(change), change])));
-  return {
-    bump: SMALLEST_FIRST.findLast((size) => differences.some(({ bump }) => bump === size)) ?? "none",
-    changes: [...unique.values()].sort((a, b) => Number(b.breaking) - Number(a.breaking)),
-  };
+function combine(all: Change[]): DiffResult {
+  const changes = distinctBy(all, fingerprint);
+  return { bump: bumpOf(changes), changes: changes.sort((a, b) => Number(b.breaking) - Number(a.breaking)) };
 }

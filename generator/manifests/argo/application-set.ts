@@ -3,13 +3,13 @@ import { posix, relative } from "node:path";
 import { applyMergePatch } from "../../../runtime/apply/merge-patch.js";
 import { isObject } from "../../../runtime/objects.js";
 import { picomatch } from "../../base/on-demand.js";
+import { withSlashes } from "../../base/paths.js";
 import { listAt, mapAt, textAt, valueAt } from "../../base/values.js";
 import { documentsIn, readable } from "../../documents/text.js";
 import type { BuildContext, Job, JobResult } from "../deployer.js";
-import { failureIn, originOf, titleOf } from "../origins.js";
-import { withSlashes } from "../paths.js";
+import { originOf, titleOf } from "../origins.js";
 import { withObject } from "../read.js";
-import { JobEnd, untilEnd } from "../remote.js";
+import { failed, untilEnd } from "../remote.js";
 import type { Repository } from "../repository.js";
 import type { Manifest, Outcome } from "../types.js";
 import { parametersOf } from "./generators.js";
@@ -71,9 +71,7 @@ async function expand(
   return filled.map((each) => {
     const [patch] = documentsIn(textAt(each, "patch"), "");
     if (patch && readable([patch]).length === 0)
-      throw new JobEnd(
-        failureIn(set, ["spec", "templatePatch"], `this is no YAML once ${titleOf(set)} has filled it in`),
-      );
+      throw failed(set, ["spec", "templatePatch"], `this is no YAML once ${titleOf(set)} has filled it in`);
     const application = applyMergePatch(
       mapAt(each, "template"),
       readable(patch ? [patch] : [])[0]?.value ?? {},

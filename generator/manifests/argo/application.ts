@@ -2,20 +2,20 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Path } from "../../../runtime/result.js";
+import { realPath, typeOfPath } from "../../base/paths.js";
 import { leavesOf, listAt, mapAt, textAt, valueAt } from "../../base/values.js";
 import type { BuildContext, Job, JobResult } from "../deployer.js";
 import { buildTarget } from "../kustomize/build.js";
 import { chartFilesOf } from "../kustomize/helm-charts.js";
 import { kustomizationIn } from "../kustomize/kustomization.js";
 import { filesOf } from "../kustomize/target.js";
-import { failureIn, originOf, titleOf } from "../origins.js";
-import { realPath, typeOfPath } from "../paths.js";
+import { originOf, titleOf } from "../origins.js";
 import { idOf, outcomeOf, withObject } from "../read.js";
-import { JobEnd, seenFrom, unchecked, untilEnd } from "../remote.js";
+import { failed, JobEnd, seenFrom, unchecked, untilEnd } from "../remote.js";
 import type { Repository } from "../repository.js";
 import { asDecrypted } from "../sops.js";
 import { isManifest, type Build, type Cluster, type Manifest, type Outcome } from "../types.js";
-import { withGiven, withVariables } from "../variables/index.js";
+import { filledIn, withGiven } from "../variables/index.js";
 import { filesInDirectory } from "./directory.js";
 import { isChartSource, renderHelmSource } from "./helm.js";
 import { kustomizeTargetOf } from "./kustomize.js";
@@ -41,7 +41,7 @@ export function applicationJob(application: Manifest, repository: Repository, co
   const run = (): Promise<JobResult> =>
     context.isIgnored(application)
       ? Promise.resolve({ outcomes: [], consumed: files })
-      : deploy(application, fields, repository, context);
+      : untilEnd(() => deploy(application, fields, repository, context));
   // Another Application may yet show that its URL is this repository's.
   return { files, waits: isRemote, run };
 }
@@ -60,7 +60,7 @@ function toolOf(
   if (stated) return stated;
   return existsSync(join(folder, "Chart.yaml"))
     ? "helm"
-    : kustomizationIn(folder, repository)
+    : kustomizationIn(repository, folder)
       ? "kustomize"
       : "directory";
 }
@@ -81,21 +81,16 @@ async function deploy(
   repository: Repository,
   context: BuildContext,
 ): Promise<JobResult> {
-  const { object, document } = application;
-  if (fields.length === 0)
-    return {
-      outcomes: [{ status: "unsupported", cause: "Application with no path or chart", file: document.file }],
-      consumed: [],
-    };
+  const { object } = application;
+  if (fields.length === 0) throw unchecked(application, "unsupported", "Application with no path or chart");
   const cluster = context.clusters.ofArgo(application);
+  const options = listAt(object, "spec", "syncPolicy", "syncOptions");
   const build = {
     name: titleOf(application),
     deployer: "argo" as const,
-    forces: ["Replace=true", "Force=true"].every((option) =>
-      listAt(object, "spec", "syncPolicy", "syncOptions").includes(option),
-    ),
+    forces: options.includes("Replace=true") && options.includes("Force=true"),
     namespace: textAt(object, "spec", "destination", "namespace"),
-    appliesOnServer: listAt(object, "spec", "syncPolicy", "syncOptions").includes("ServerSideApply=true"),
+    appliesOnServer: options.includes("ServerSideApply=true"),
   };
   const results = await Promise.all(
     fields.map((field) => untilEnd(() => deploySource({ application, field, build, cluster }, repository, context))),
@@ -109,10 +104,8 @@ async function deploy(
     result.outcomes.filter((each) => !isManifest(each) || !each.name || lastSource.get(idOf(each)) === index),
   );
   const scope = withGiven(undefined, context.options.var);
-  const finish = (manifest: Manifest): Outcome => {
-    const filled = manifest.template === undefined ? withVariables(manifest, scope) : manifest;
-    return "error" in filled ? filled : asDecrypted(filled);
-  };
+  const finish = (manifest: Manifest): Outcome =>
+    manifest.template === undefined ? filledIn(manifest, scope) : asDecrypted(manifest);
   return {
     outcomes: [
       ...outcomes,
@@ -134,13 +127,8 @@ async function deploySource(given: ApplicationSource, own: Repository, context: 
   const folder = realPath(repository.fromTop(path));
   const wrongPath = (what: string): JobEnd => {
     const where = repository === own ? "this repository" : repository.nameOf(repository.top);
-    return new JobEnd(
-      failureIn(
-        given.application,
-        [...field, "path"],
-        `${build.name} deploys ${JSON.stringify(path)}, which is not a ${what} of ${where}`,
-      ),
-    );
+    const problem = `${build.name} deploys ${JSON.stringify(path)}, which is not a ${what} of ${where}`;
+    return failed(given.application, [...field, "path"], problem);
   };
   if (typeOfPath(folder) !== "folder" || !repository.holds(folder)) throw wrongPath("folder");
   if (repository.isIgnored(folder)) return { outcomes: [], consumed: [] };
@@ -157,7 +145,7 @@ async function deploySource(given: ApplicationSource, own: Repository, context: 
     );
     return { ...result, consumed: [...consumed, ...result.consumed] };
   }
-  if (tool === "kustomize" && !kustomizationIn(folder, repository)) throw wrongPath("kustomization");
+  if (tool === "kustomize" && !kustomizationIn(repository, folder)) throw wrongPath("kustomization");
   const result =
     tool === "kustomize"
       ? await buildTarget(kustomizeTargetOf(application, field, folder, repository), build, cluster, context)

@@ -1,8 +1,8 @@
 import { readdirSync } from "node:fs";
 import { join, relative } from "node:path";
 import { picomatch } from "../../base/on-demand.js";
+import { realPath, withSlashes } from "../../base/paths.js";
 import { textAt, valueAt } from "../../base/values.js";
-import { realPath, withSlashes } from "../paths.js";
 import type { Repository } from "../repository.js";
 
 /** The files that Argo CD takes from a plain folder, given a source's `directory`. */

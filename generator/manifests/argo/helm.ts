@@ -2,6 +2,7 @@
 import { join, posix, resolve } from "node:path";
 import { globSync, isDynamicPattern } from "tinyglobby";
 import type { Path } from "../../../runtime/result.js";
+import { realPath, typeOfPath } from "../../base/paths.js";
 import { listAt, mapAt, textAt, valueAt } from "../../base/values.js";
 import type { Chart } from "../../sources/helm/chart.js";
 import { readUrlBytes } from "../../sources/url.js";
@@ -10,10 +11,9 @@ import { placeholdersOf } from "../flux/variables.js";
 import { openLocalChart, type ChartHome } from "../helm/charts.js";
 import { renderRelease } from "../helm/release.js";
 import { layerOfField, layerOfFile, layerOfFlag, layerOfText, type ValuesLayer } from "../helm/values.js";
-import { failureIn, originOf } from "../origins.js";
-import { realPath, typeOfPath } from "../paths.js";
+import { originOf } from "../origins.js";
 import { releaseNameOf } from "../release-names.js";
-import { fetched, JobEnd, unchecked } from "../remote.js";
+import { failed, fetched, unchecked } from "../remote.js";
 import type { Repository } from "../repository.js";
 import type { Manifest } from "../types.js";
 import { withBuildEnvironment } from "./environment.js";
@@ -34,7 +34,7 @@ export async function renderHelmSource(
   const { application, field, build, cluster } = source;
   const settings = [...field, "helm"];
   const options = mapAt(application.object, ...settings);
-  const chart = home ? openLocalChart(home.folder, home.repository) : await fetchChart(source, context);
+  const chart = home ? openLocalChart(home.repository, home.folder) : await fetchChart(source, context);
   const filesAt = (path: Path, text: string): Promise<ValuesLayer[]> =>
     valuesFiles(source, [...settings, ...path], text, { chart, home }, own, context);
 
@@ -114,15 +114,9 @@ async function valuesFiles(
   context: BuildContext,
 ): Promise<ValuesLayer[]> {
   if (/^https?:\/\//.test(written)) {
-    return [
-      layerOfText(
-        String(
-          await fetched(application, entry, "values file", () =>
-            context.tools.charts.once(written, () => readUrlBytes(written, context.options)),
-          ),
-        ),
-      ),
-    ];
+    const download = (): Promise<Buffer> =>
+      context.tools.charts.once(written, () => readUrlBytes(written, context.options));
+    return [layerOfText(String(await fetched(application, entry, "values file", download)))];
   }
   if (/^[\w+-]+:\/\//.test(written)) throw unchecked(application, "unsupported", "Application that needs a plugin");
   const [, name, rest = ""] = /^\$([\w-]+)\/(.*)/s.exec(written) ?? [];
@@ -150,11 +144,9 @@ async function valuesFiles(
   }
   if (layers.length > 0 || valueAt(application.object, [...field, "helm", "ignoreMissingValueFiles"]) === true)
     return layers;
-  throw new JobEnd(
-    failureIn(
-      application,
-      entry,
-      `${build.name} names the values file ${JSON.stringify(written)}, which is not in its repository`,
-    ),
+  throw failed(
+    application,
+    entry,
+    `${build.name} names the values file ${JSON.stringify(written)}, which is not in its repository`,
   );
 }

@@ -4,11 +4,10 @@ import { isObject } from "../../../runtime/objects.js";
 import { leavesOf, listAt, valueAt } from "../../base/values.js";
 import { documentsIn, readable } from "../../documents/text.js";
 import { runHelm } from "../../sources/helm/program.js";
-import { MissingProgramError } from "../../sources/program.js";
 import { writeTree } from "../../sources/scratch.js";
 import type { BuildContext } from "../deployer.js";
-import { failureIn, titleOf } from "../origins.js";
-import { JobEnd, unchecked } from "../remote.js";
+import { originOf, titleOf } from "../origins.js";
+import { failed, needsProgram, unchecked } from "../remote.js";
 import type { Manifest } from "../types.js";
 
 export type SetParameters = Record<string, unknown>;
@@ -54,9 +53,7 @@ export async function fillTemplates(
   const lookUp = (chain: string, parameters: SetParameters): string => {
     const value = valueAt(parameters, chain.split(".").slice(1)) as string | undefined;
     if (value === undefined && isStrict(set))
-      throw new JobEnd(
-        failureIn(set, ["spec", "template"], `${titleOf(set)} uses ${chain}, which its generator does not give`),
-      );
+      throw failed(set, ["spec", "template"], `${titleOf(set)} uses ${chain}, which its generator does not give`);
     return String(value ?? "<no value>");
   };
   return all.map((parameters, row) =>
@@ -111,28 +108,13 @@ async function evaluate(
       ["templates/rows.yaml", `rows:\n{{- range .Values.rows }}\n- {{ toJson ${row} }}\n{{- end }}\n`],
     ].map(([path = "", text = ""]) => [path, Buffer.from(text)]),
   );
-  const request = {
-    release: "set",
-    namespace: "default",
-    values: [printJson({ rows: all })],
-    flags: [],
-    capabilities: undefined,
-  };
+  const request = { release: "set", namespace: "default", values: [printJson({ rows: all })], flags: [] };
+  const advice = "Install Helm, to work out its Go templates, or leave this out with --ignore";
   const output = await tools
     .inTurn(() => runHelm({ name: set.document.file, files }, writeTree(tools.scratch, files), request, tools.scratch))
-    .catch((error: unknown) => {
-      if (!(error instanceof MissingProgramError)) throw error;
-      throw new JobEnd(
-        failureIn(
-          set,
-          ["spec", "goTemplate"],
-          `${error.problem}, to work out its Go templates. Install Helm, or leave this out with --ignore`,
-          "Unavailable",
-        ),
-      );
-    });
+    .catch(needsProgram(() => originOf(set, ["spec", "goTemplate"]), advice));
   if (output instanceof Map) return listAt(readable(documentsIn([...output.values()].join(""), ""))[0]?.value, "rows");
   const cause =
     output.cause ?? (set.secrets ? "what Helm says of it is hidden, as it holds a Secret's value" : output.text);
-  throw new JobEnd(failureIn(set, ["spec", "template"], `a template of ${titleOf(set)} cannot be filled in: ${cause}`));
+  throw failed(set, ["spec", "template"], `a template of ${titleOf(set)} cannot be filled in: ${cause}`);
 }

@@ -1,29 +1,29 @@
 // What a Flux Kustomization applies.
 import { join } from "node:path";
 import { fieldName } from "../../../runtime/objects.js";
+import { isWithin, realPath, typeOfPath } from "../../base/paths.js";
 import { textAt, valueAt } from "../../base/values.js";
+import type { Document } from "../../documents/index.js";
 import type { BuildContext, Job, JobResult } from "../deployer.js";
 import type { KnownObjects } from "../known-objects.js";
 import { buildTarget } from "../kustomize/build.js";
 import { chartEntriesOf } from "../kustomize/helm-charts.js";
 import { filesOf, targetOf, type KustomizeTarget } from "../kustomize/target.js";
 import { describeOrigin, failureAt, failureIn, titleOf } from "../origins.js";
-import { isWithin, realPath, typeOfPath } from "../paths.js";
-import { fetched, fetchRepository, JobEnd, seenFrom, unchecked, untilEnd } from "../remote.js";
+import { failed, fetched, fetchRepository, JobEnd, seenFrom, unchecked, untilEnd } from "../remote.js";
 import type { Repository } from "../repository.js";
-import { asDecrypted, isEncrypted } from "../sops.js";
-import type { Manifest, Outcome } from "../types.js";
-import { withGiven, withVariables } from "../variables/index.js";
+import { isEncrypted } from "../sops.js";
+import type { Build, Manifest, Outcome } from "../types.js";
+import { filledIn, withGiven } from "../variables/index.js";
 import { withCommonMetadata } from "./common-metadata.js";
 import { readLeniently, rootEditOf } from "./root-edit.js";
 import { sourceIgnorer } from "./sourceignore.js";
 import { includedPaths, locate, type SourcePath } from "./sources.js";
 import { scopeOf } from "./variables.js";
 
-const [PATH, SOURCE] = [
-  ["spec", "path"],
-  ["spec", "sourceRef"],
-] as [string[], string[]];
+const PATH = ["spec", "path"];
+const SOURCE = ["spec", "sourceRef"];
+const INCLUDED_ELSEWHERE = "Flux Kustomization that reads what its source includes from another repository";
 
 /** The build of a folder, with what its source keeps from the controller. */
 interface FluxTarget {
@@ -62,14 +62,8 @@ export function kustomizationJob(flux: Manifest, repository: Repository, context
   const isNamed = !flux.build && repository.listed.get(repository.pathNamed(flux.document.file) ?? "")?.explicit;
   // To name one file is to ask about that file.
   if (isNamed && !(repository.listed.size > 1 && files.some((path) => repository.listed.has(path)))) {
-    return {
-      files: [],
-      run: () =>
-        Promise.resolve({
-          outcomes: [{ status: "skipped", cause: "build of a Flux Kustomization that was named alone" }],
-          consumed: [],
-        }),
-    };
+    const outcomes: Outcome[] = [{ status: "skipped", cause: "build of a Flux Kustomization that was named alone" }];
+    return { files: [], run: () => Promise.resolve({ outcomes, consumed: [] }) };
   }
   const isIgnored = local
     ? repository.isIgnored(local.target.root?.file ?? local.target.folder)
@@ -90,12 +84,11 @@ async function remoteTargetOf(
 ): Promise<FluxTarget> {
   const written = textAt(flux.object, ...PATH);
   const wrongPath = (where: string): JobEnd =>
-    new JobEnd(
-      failureIn(flux, PATH, `${titleOf(flux)} applies ${JSON.stringify(written)}, which is not a folder of ${where}`),
-    );
+    failed(flux, PATH, `${titleOf(flux)} applies ${JSON.stringify(written)}, which is not a folder of ${where}`);
   if (written.includes("${") && flux.unknowns?.length)
     throw unchecked(flux, "unknowable", "Flux Kustomization that has an unknown variable in its path");
-  if (includedPaths(place).some((path) => isWithin(place.path, path))) throw includedElsewhere(flux);
+  if (includedPaths(place).some((path) => isWithin(place.path, path)))
+    throw unchecked(flux, "unsupported", INCLUDED_ELSEWHERE);
   // A path that is not found is a mistake only where the source is known to be this repository.
   const isSourceHere = (): boolean =>
     context.known.writtenIn(repository, "Kustomization").some((other) => {
@@ -112,14 +105,6 @@ async function remoteTargetOf(
   return fluxTargetOf(flux, place, other, other.top, folder);
 }
 
-function includedElsewhere(flux: Manifest): JobEnd {
-  return unchecked(
-    flux,
-    "unsupported",
-    "Flux Kustomization that reads what its source includes from another repository",
-  );
-}
-
 async function build(
   flux: Manifest,
   place: SourcePath,
@@ -131,7 +116,10 @@ async function build(
   const included = includedPaths(place).map((path) => join(top, path));
   if (target.entries.some(({ found, path }) => found === "nothing" && included.some((each) => isWithin(path, each)))) {
     // Its other files are left to be judged as they are written.
-    return { outcomes: includedElsewhere(flux).outcomes, consumed: target.layers.map(({ file }) => file) };
+    return {
+      outcomes: unchecked(flux, "unsupported", INCLUDED_ELSEWHERE).outcomes,
+      consumed: target.layers.map(({ file }) => file),
+    };
   }
   const refusals = [
     ...chartEntriesOf(target).map(({ origin }) =>
@@ -154,27 +142,11 @@ async function build(
     context.clusters.ofFlux(flux) ??
     (flux.name === "flux-system" ? context.clusters.named("flux", place.path) : undefined);
   const forces = valueAt(flux.object, ["spec", "force"]) === true;
-  const result = await buildTarget(
-    target,
-    { name, deployer: "flux", forces, appliesOnServer: true, namespace: "" },
-    cluster,
-    context,
-  );
-  const { document } = target.root ?? {};
+  const settings: Build = { name, deployer: "flux", forces, appliesOnServer: true, namespace: "" };
+  const result = await buildTarget(target, settings, cluster, context);
   const notes = [
     ...hidden.map((): Outcome => ({ status: "skipped", cause: "file that .sourceignore hides" })),
-    ...readLeniently(document?.value).dropped.flatMap((path): Outcome[] =>
-      document
-        ? [
-            {
-              status: "unsupported",
-              cause: "field of a kustomization that Flux drops",
-              file: describeOrigin({ document, path }),
-              advice: `is ${fieldName(path)} misspelt?`,
-            },
-          ]
-        : [],
-    ),
+    ...(target.root?.document ? droppedFieldsOf(target.root.document) : []),
   ];
   const outcomes =
     target.repository === repository
@@ -189,16 +161,22 @@ async function build(
       const canDecrypt = valueAt(flux.object, ["spec", "decryption"]) !== undefined;
       const applied = manifests.map((manifest): Outcome => {
         if (isEncrypted(manifest) && !canDecrypt) {
-          return failureIn(
-            manifest,
-            ["sops"],
-            `${titleOf(manifest)} is encrypted with SOPS, but ${name} has no spec.decryption, so Flux refuses it`,
-          );
+          const problem = `${titleOf(manifest)} is encrypted with SOPS, but ${name} has no spec.decryption, so Flux refuses it`;
+          return failureIn(manifest, ["sops"], problem);
         }
-        const filled = withVariables(manifest, scope);
-        return "error" in filled ? filled : withCommonMetadata(asDecrypted(filled), flux);
+        const filled = filledIn(manifest, scope);
+        return "error" in filled ? filled : withCommonMetadata(filled, flux);
       });
       return manifests.length > 0 ? [...failures, ...applied] : [];
     },
   };
+}
+
+function droppedFieldsOf(document: Document): Outcome[] {
+  return readLeniently(document.value).dropped.map((path) => ({
+    status: "unsupported",
+    cause: "field of a kustomization that Flux drops",
+    file: describeOrigin({ document, path }),
+    advice: `is ${fieldName(path)} misspelt?`,
+  }));
 }

@@ -2,6 +2,7 @@
 import { existsSync } from "node:fs";
 import { join, posix } from "node:path";
 import type { Path } from "../../../runtime/result.js";
+import { realPath, typeOfPath } from "../../base/paths.js";
 import { listAt, textAt, valueAt } from "../../base/values.js";
 import { isTemplate, unpackChart, type Chart } from "../../sources/helm/chart.js";
 import type { ChartReference } from "../../sources/helm/fetch.js";
@@ -12,10 +13,9 @@ import { openLocalChart, type ChartHome } from "../helm/charts.js";
 import { renderRelease, type Release } from "../helm/release.js";
 import { layerOfField, layerOfFile, layerOfFlag, layerOfText, type ValuesLayer } from "../helm/values.js";
 import { transform } from "../kustomize/transform.js";
-import { failureIn, originOf, titleOf } from "../origins.js";
-import { realPath, typeOfPath } from "../paths.js";
+import { originOf, titleOf } from "../origins.js";
 import { releaseNameOf } from "../release-names.js";
-import { fetched, fetchRepository, JobEnd, unchecked, untilEnd } from "../remote.js";
+import { failed, fetched, fetchRepository, unchecked, untilEnd } from "../remote.js";
 import type { Repository } from "../repository.js";
 import { dataOf, joinSecrets, marksOf, textsIn } from "../secrets.js";
 import { isManifest, type Manifest } from "../types.js";
@@ -39,14 +39,10 @@ export function releaseJob(release: Manifest, repository: Repository, context: B
         ?.folder
     : undefined;
   const files = folder ? [realPath(join(folder, "Chart.yaml"))] : [];
-  const run = (): Promise<JobResult> =>
-    untilEnd(
-      () =>
-        context.isIgnored(release)
-          ? Promise.resolve({ outcomes: [], consumed: files })
-          : install(release, repository, context),
-      files,
-    );
+  const run = async (): Promise<JobResult> =>
+    context.isIgnored(release)
+      ? { outcomes: [], consumed: files }
+      : untilEnd(() => install(release, repository, context), files);
   return { files, waits: true, run };
 }
 
@@ -145,12 +141,10 @@ async function chartOf(
       return layerOfFile(path, sourced.top.repository);
     if (!sourced.top && bytes) return layerOfText(bytes.toString());
     if (valueAt(holder.object, [...spec, "ignoreMissingValuesFiles"]) === true) return [];
-    throw new JobEnd(
-      failureIn(
-        holder,
-        [...spec, "valuesFiles", index],
-        `${titleOf(holder)} names the values file ${JSON.stringify(file)}, which does not exist`,
-      ),
+    throw failed(
+      holder,
+      [...spec, "valuesFiles", index],
+      `${titleOf(holder)} names the values file ${JSON.stringify(file)}, which does not exist`,
     );
   });
   return { ...sourced, ...(files.length > 0 && { defaults }) };
@@ -189,20 +183,15 @@ async function inRepository(
   const top = { folder: here?.top ?? repository.top, repository };
   const folder = realPath(join(top.folder, fromTop, "."));
   if (repository.holds(folder) && folder.endsWith(".tgz") && existsSync(folder)) {
-    return {
-      top,
-      chart: await fetched(holder, field, "Helm chart", () =>
-        Promise.resolve(unpackChart(Buffer.from(readSource(repository.fileAt(folder))), repository.nameOf(folder))),
-      ),
-    };
+    const unpack = (): Promise<Chart> =>
+      Promise.resolve(unpackChart(Buffer.from(readSource(repository.fileAt(folder))), repository.nameOf(folder)));
+    return { top, chart: await fetched(holder, field, "Helm chart", unpack) };
   }
   if (repository.holds(folder) && existsSync(join(folder, "Chart.yaml")))
-    return { top, chart: openLocalChart(folder, repository), home: { folder, repository } };
+    return { top, chart: openLocalChart(repository, folder), home: { folder, repository } };
   if (path.includes("${")) throw unchecked(release, "unknowable", "Helm release whose chart has an unknown variable");
   const where = here ? "this repository" : repository.nameOf(repository.top);
-  throw new JobEnd(
-    failureIn(holder, field, `${titleOf(holder)} installs ${JSON.stringify(path)}, which is not a chart of ${where}`),
-  );
+  throw failed(holder, field, `${titleOf(holder)} installs ${JSON.stringify(path)}, which is not a chart of ${where}`);
 }
 
 /** Those of `valuesFrom` in order, and then `values`. One with a `targetPath` wins over both. */
@@ -222,12 +211,10 @@ function valuesOf(
     const data = holder && dataOf(holder.object);
     const entry = data?.get(key || "values.yaml");
     if (holder && data?.size && !entry && valueAt(reference, ["optional"]) !== true) {
-      throw new JobEnd(
-        failureIn(
-          release,
-          ["spec", "valuesFrom", index],
-          `${titleOf(holder)} has no key ${JSON.stringify(key || "values.yaml")}`,
-        ),
+      throw failed(
+        release,
+        ["spec", "valuesFrom", index],
+        `${titleOf(holder)} has no key ${JSON.stringify(key || "values.yaml")}`,
       );
     }
     // SOPS may have encrypted the whole text, or the file that a generator made it from.

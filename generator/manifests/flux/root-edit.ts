@@ -3,11 +3,11 @@ import { readdirSync } from "node:fs";
 import { join, relative } from "node:path";
 import { getOwn, isObject } from "../../../runtime/objects.js";
 import type { Path } from "../../../runtime/result.js";
+import { realPath, typeOfPath, withSlashes } from "../../base/paths.js";
 import { listAt, textAt, valueAt } from "../../base/values.js";
 import { entryOf, kustomizationIn, type PathEntry } from "../kustomize/kustomization.js";
 import type { RootEdit } from "../kustomize/target.js";
 import { originOf } from "../origins.js";
-import { realPath, typeOfPath, withSlashes } from "../paths.js";
 import type { Repository } from "../repository.js";
 import type { Manifest } from "../types.js";
 
@@ -29,7 +29,7 @@ export function rootEditOf(
     if (seen.has(realPath(path)) || repository.isIgnored(path) || path.endsWith("/.git")) return [];
     seen.add(realPath(path));
     const isFolder = typeOfPath(path) === "folder" && repository.holds(realPath(path));
-    const kustomization = isFolder ? kustomizationIn(realPath(path), repository) : undefined;
+    const kustomization = isFolder ? kustomizationIn(repository, realPath(path)) : undefined;
     if (kustomization && !isHidden(join(path, kustomization.fileName)))
       return repository.isIgnored(kustomization.file) ? [] : [path];
     if (isFolder)
@@ -41,7 +41,7 @@ export function rootEditOf(
   };
   const entry = (role: PathEntry["role"], text: string, field: Path): PathEntry =>
     entryOf(role, text, folder, originOf(flux, ["spec", ...field]), repository);
-  const written = kustomizationIn(folder, repository);
+  const written = kustomizationIn(repository, folder);
   const makesRoot = !written || isHidden(join(folder, written.fileName));
   const resources = !makesRoot
     ? []

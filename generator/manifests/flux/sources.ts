@@ -2,9 +2,9 @@
 
 import { dirname, join, posix } from "node:path";
 import type { Path } from "../../../runtime/result.js";
+import { isWithin, realPath, sharedDepth, typeOfPath, upwards } from "../../base/paths.js";
 import { listAt, textAt, valueAt } from "../../base/values.js";
 import type { KnownObjects } from "../known-objects.js";
-import { isWithin, realPath, sharedDepth, typeOfPath, upwards } from "../paths.js";
 import { mayShareCluster } from "../clusters.js";
 import type { GitReference } from "../remote.js";
 import { isSameRepository, type Repository } from "../repository.js";

@@ -32,13 +32,8 @@ export function scopeOf(
     if (/^[A-Za-z_]\w*$/.test(name) || name.includes("${")) return;
     // A Secret's key may be a line of a value that was indented too little.
     const key = holder.kind === "Secret" && !/^[-.\w]+$/.test(name) ? "this key" : JSON.stringify(name);
-    failures.push(
-      failureIn(
-        holder,
-        path,
-        `Flux cannot build ${titleOf(flux)}: ${key} is no name for a variable, which has only letters, digits and _`,
-      ),
-    );
+    const problem = `${key} is no name for a variable, which has only letters, digits and _`;
+    failures.push(failureIn(holder, path, `Flux cannot build ${titleOf(flux)}: ${problem}`));
   };
 
   const unseen = listAt(flux.object, ...POST_BUILD, "substituteFrom").filter((reference) => {

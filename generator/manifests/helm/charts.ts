@@ -4,6 +4,7 @@ import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { InputError } from "../../base/errors.js";
 import { cached } from "../../base/lists.js";
+import { realPath } from "../../base/paths.js";
 import {
   addFolder,
   missingDependencies,
@@ -14,9 +15,8 @@ import {
 import { standInFor } from "../../sources/helm/program.js";
 import { NoSuchChartError } from "../../sources/helm/fetch.js";
 import type { BuildContext } from "../deployer.js";
-import { realPath } from "../paths.js";
 import { JobEnd } from "../remote.js";
-import { OUTSIDE_REPOSITORY, type Repository } from "../repository.js";
+import { oncePerRepository, OUTSIDE_REPOSITORY, type Repository } from "../repository.js";
 
 export const MAKES_SECRET = /kind["']?\s*:\s*["']?Secret\b/;
 
@@ -32,26 +32,19 @@ export interface WholeChart {
   absent: Map<string, InputError>;
 }
 
-const local = new WeakMap<Repository, Map<string, Chart>>();
 const whole = new WeakMap<Chart, Promise<WholeChart>>();
 const digests = new WeakMap<Chart, string>();
 
-export function openLocalChart(folder: string, repository: Repository): Chart {
-  return cached(
-    cached(local, repository, () => new Map<string, Chart>()),
-    folder,
-    () => {
-      try {
-        return readChartFolder({ path: folder, name: repository.nameOf(folder) }, ({ path, name }) => {
-          if (!repository.holds(path))
-            throw new InputError(`is a link to a file that ${OUTSIDE_REPOSITORY}`, { file: name });
-        });
-      } catch (error) {
-        throw error instanceof InputError ? new JobEnd({ reason: "BuildFailed", error }) : error;
-      }
-    },
-  );
-}
+export const openLocalChart = oncePerRepository((repository, folder: string): Chart => {
+  try {
+    return readChartFolder({ path: folder, name: repository.nameOf(folder) }, ({ path, name }) => {
+      if (!repository.holds(path))
+        throw new InputError(`is a link to a file that ${OUTSIDE_REPOSITORY}`, { file: name });
+    });
+  } catch (error) {
+    throw error instanceof InputError ? new JobEnd({ reason: "BuildFailed", error }) : error;
+  }
+});
 
 /** As `helm dependency build` would leave a chart. */
 export function withDependencies(
@@ -91,15 +84,12 @@ async function subchartOf(
   }
   const folder =
     home && repository.startsWith("file://") && realPath(resolve(home.folder, repository.slice("file://".length)));
-  if (!home || !folder)
-    throw new NoSuchChartError("is enabled, but missing in charts/; run `helm dependency build` first", {
-      file: `the subchart ${name}`,
-    });
-  if (!home.repository.holds(folder)) throw new NoSuchChartError(OUTSIDE_REPOSITORY, { file: `the subchart ${name}` });
-  if (!existsSync(join(folder, "Chart.yaml")))
-    throw new NoSuchChartError(`is not at ${repository}`, { file: `the subchart ${name}` });
-  const chart = openLocalChart(folder, home.repository);
-  if (above.includes(chart)) throw new NoSuchChartError("depends on itself", { file: `the subchart ${name}` });
+  const refusal = (problem: string): InputError => new NoSuchChartError(problem, { file: `the subchart ${name}` });
+  if (!home || !folder) throw refusal("is enabled, but missing in charts/; run `helm dependency build` first");
+  if (!home.repository.holds(folder)) throw refusal(OUTSIDE_REPOSITORY);
+  if (!existsSync(join(folder, "Chart.yaml"))) throw refusal(`is not at ${repository}`);
+  const chart = openLocalChart(home.repository, folder);
+  if (above.includes(chart)) throw refusal("depends on itself");
   return withDependencies(chart, { ...home, folder }, context, above);
 }
 

@@ -1,11 +1,11 @@
 import { basename, dirname, relative, sep } from "node:path";
+import { upwards } from "../../base/paths.js";
 import { textAt } from "../../base/values.js";
 import { CHART_FOLDERS } from "../../sources/folder.js";
 import { metadataOf } from "../../sources/helm/chart.js";
-import { valuesFile } from "../../sources/helm/index.js";
-import { readText } from "../../sources/text.js";
+import { fileAt, namedPathOf } from "../../sources/named-path.js";
+import { readWhole } from "../../sources/text.js";
 import type { BuildContext, Deployer, Job, JobResult } from "../deployer.js";
-import { upwards } from "../paths.js";
 import { untilEnd } from "../remote.js";
 import type { Repository } from "../repository.js";
 import { openLocalChart } from "./charts.js";
@@ -33,7 +33,7 @@ export const helm: Deployer = {
 
 function mayInstall(folder: string, repository: Repository): boolean {
   try {
-    return [...openLocalChart(folder, repository).files.values()].some((bytes) =>
+    return [...openLocalChart(repository, folder).files.values()].some((bytes) =>
       /apiVersion["']?: *["']?(argoproj|\w+\.toolkit\.fluxcd)\.io\/[^]*kind["']?: *["']?(Application|Kustomization|HelmRelease)/.test(
         bytes.toString(),
       ),
@@ -45,7 +45,7 @@ function mayInstall(folder: string, repository: Repository): boolean {
 }
 
 async function renderAlone(folder: string, repository: Repository, context: BuildContext): Promise<JobResult> {
-  const chart = openLocalChart(folder, repository);
+  const chart = openLocalChart(repository, folder);
   const file = `${chart.name === "." ? "" : chart.name.replace(/(?<![:/])$/, "/")}Chart.yaml`;
   if (textAt(metadataOf(chart), "type") === "library")
     return { outcomes: [{ status: "skipped", cause: "library chart" }], consumed: [] };
@@ -71,8 +71,8 @@ function givenValues({ options }: BuildContext): ValuesLayer[] {
   const { values = [], inlineValues, set = [] } = options;
   return [
     ...values
-      .map((input) => valuesFile(input, options))
-      .map((file) => layerOfText([...readText(file)].join(""), file.name)),
+      .map((input) => fileAt(namedPathOf(input, options)))
+      .map((file) => layerOfText(readWhole(file), file.name)),
     ...(inlineValues ? [layerOfText(JSON.stringify(inlineValues))] : []),
     ...set.map((pair) => ({
       ...layerOfFlag("--set", pair.replace(/=.*/s, ""), pair.replace(/^[^=]*=/, ""), () => undefined),

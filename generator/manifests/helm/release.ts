@@ -18,12 +18,11 @@ import {
   type HelmComplaint,
   type HelmOutput,
 } from "../../sources/helm/program.js";
-import { MissingProgramError } from "../../sources/program.js";
 import { writeTree } from "../../sources/scratch.js";
 import type { BuildContext, JobResult } from "../deployer.js";
-import { failureAt, originOf } from "../origins.js";
+import { failureAt, fileOrigin, originOf } from "../origins.js";
 import { outcomeOf, withObject } from "../read.js";
-import { fetched, JobEnd } from "../remote.js";
+import { fetched, needsProgram } from "../remote.js";
 import { joinSecrets, masked, secretTextsIn, withSecretsMarked } from "../secrets.js";
 import {
   isManifest,
@@ -115,7 +114,7 @@ export async function renderRelease(release: Release, context: BuildContext): Pr
   return { outcomes, consumed, isStale };
 }
 
-async function runOnce(
+function runOnce(
   release: Release,
   chart: Chart,
   capabilities: NonNullable<Release["capabilities"]>,
@@ -130,25 +129,13 @@ async function runOnce(
     capabilities,
   };
   const copy = JSON.stringify([digestOfChart(chart), capabilities.apiVersions]);
-  try {
-    return await tools.remember(hash("sha256", JSON.stringify([copy, request, salt])), () =>
-      tools.inTurn(async () => {
-        const folder = await tools.remember(copy, () =>
-          Promise.resolve(writeTree(tools.scratch, filesForHelm(chart, { offline: options.offline, capabilities }))),
-        );
-        return runHelm(chart, folder, request, tools.scratch);
-      }),
-    );
-  } catch (error) {
-    if (!(error instanceof MissingProgramError)) throw error;
-    throw new JobEnd(
-      failureAt(
-        originOfRelease(release),
-        `${error.problem}. Install Helm, or leave this out with --ignore`,
-        "Unavailable",
-      ),
-    );
-  }
+  const write = (): Promise<string> =>
+    Promise.resolve(writeTree(tools.scratch, filesForHelm(chart, { offline: options.offline, capabilities })));
+  const run = async (): Promise<HelmOutput | HelmComplaint> =>
+    runHelm(chart, await tools.remember(copy, write), request, tools.scratch);
+  return tools
+    .remember(hash("sha256", JSON.stringify([copy, request, salt])), () => tools.inTurn(run))
+    .catch(needsProgram(() => originOfRelease(release), "Install Helm, or leave this out with --ignore"));
 }
 
 function documentsOf(output: HelmOutput): [template: string, document: Document | InputError][] {
@@ -248,10 +235,6 @@ function templateName({ home, chart }: Release, template: string): string {
   return editableFile(home, template) ?? `${textAt(metadataOf(chart), "name")}/${template}`;
 }
 
-function fileOrigin(file: string, position = { line: 1, column: 1 }): FieldOrigin {
-  return { document: { ...(documentsIn("{}", file)[0] as Document), file }, path: [], position };
-}
-
 function originOfRelease({ installer, home, chart }: Release): FieldOrigin {
   return installer
     ? originOf(installer.manifest, installer.field)
@@ -287,23 +270,14 @@ async function explain(release: Release, { chart, absent }: WholeChart, complain
       const origin =
         originOfValue(values, path) ??
         (installer ? originOfRelease(release) : fileOrigin(editableFile(home, "values.yaml") ?? chart.name));
-      return failureAt(
-        origin,
-        masked(
-          `the values of ${build.name} break the chart's values.schema.json${path.length > 0 ? ` at ${fieldName(path)}` : ""}: ${demand}`,
-          secrets,
-        ),
-      );
+      const place = path.length > 0 ? ` at ${fieldName(path)}` : "";
+      const problem = `the values of ${build.name} break the chart's values.schema.json${place}: ${demand}`;
+      return failureAt(origin, masked(problem, secrets));
     });
   }
   if (!complaint.isSyntax && (release.lacksValues || release.placeholders?.length)) {
-    return [
-      {
-        status: "unknowable",
-        cause: "Helm release that fails without its unknown values",
-        file: originOfRelease(release).document.file,
-      },
-    ];
+    const { file } = originOfRelease(release).document;
+    return [{ status: "unknowable", cause: "Helm release that fails without its unknown values", file }];
   }
   const { template, text } = complaint;
   const isSecret = secrets !== undefined || templatesMatch(chart, MAKES_SECRET);
@@ -313,10 +287,6 @@ async function explain(release: Release, { chart, absent }: WholeChart, complain
   const origin = template
     ? originInChart(release, template.path, template.line ? { line: template.line, column: 1 } : undefined)
     : originOfRelease(release);
-  return [
-    failureAt(
-      origin,
-      masked(`Helm cannot render ${build.name}: ${said}${origin.note ? ` (${origin.note})` : ""}`, secrets),
-    ),
-  ];
+  const problem = `Helm cannot render ${build.name}: ${said}${origin.note ? ` (${origin.note})` : ""}`;
+  return [failureAt(origin, masked(problem, secrets))];
 }

@@ -2,6 +2,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { printJson } from "../../../runtime/json.js";
 import { isObject } from "../../../runtime/objects.js";
+import { once } from "../../../runtime/once.js";
 import type { Path } from "../../../runtime/result.js";
 import { InputError } from "../../base/errors.js";
 import { cached, highestBy } from "../../base/lists.js";
@@ -32,8 +33,7 @@ function layerOf(
   read: () => Document | undefined,
   originAt: (path: Path, document: Document) => FieldOrigin | undefined,
 ): ValuesLayer {
-  const documents = new Map<0, Document | undefined>();
-  const document = (): Document | undefined => cached(documents, 0, read);
+  const document = once(read);
   return {
     text,
     get value() {

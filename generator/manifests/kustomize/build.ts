@@ -4,12 +4,11 @@ import { InputError } from "../../base/errors.js";
 import { textAt, valueAt } from "../../base/values.js";
 import { readable } from "../../documents/text.js";
 import { templatesMatch } from "../../sources/helm/chart.js";
-import { MissingProgramError } from "../../sources/program.js";
 import type { BuildContext, JobResult } from "../deployer.js";
 import { MAKES_SECRET } from "../helm/charts.js";
 import { renderingsOf } from "../helm/random.js";
 import { traceValue } from "../helm/values.js";
-import { failureAt } from "../origins.js";
+import { failureAt, fileOrigin } from "../origins.js";
 import { withObject } from "../read.js";
 import { untilEnd } from "../remote.js";
 import { joinSecrets, marksOf, secretTextsIn, withSecretsMarked } from "../secrets.js";
@@ -58,17 +57,8 @@ export function buildTarget(
       chartEntriesOf(target).flatMap(({ folders }) => folders),
     );
     const { charts, flags, values } = await stageCharts(target, staged, cluster, context);
-    const output = await runKustomize(staged, flags, file, context).catch((error: unknown) => {
-      if (error instanceof MissingProgramError) return undefined;
-      throw error;
-    });
-    if (output === undefined) {
-      const error = new InputError("needs kustomize or kubectl, and neither is on the PATH", {
-        file,
-        hint: "Install one, or leave this folder out with --ignore.",
-      });
-      return { outcomes: [{ reason: "Unavailable", error }], consumed: [] };
-    }
+    const whole = originOfTarget(target) ?? fileOrigin(file);
+    const output = await runKustomize(staged, flags, whole, context);
     const makesSecret = charts.some((chart) => templatesMatch(chart, MAKES_SECRET));
     const isSecret = makesSecret || holdsSecret(target);
     if (typeof output !== "string") {
@@ -85,12 +75,8 @@ export function buildTarget(
     const secrets = joinSecrets(edit?.installer.secrets, isSecret ? copiedSecrets(target, objects) : undefined);
     const again = async (): Promise<unknown[]> => {
       // One more file keeps the first run's answer from being given again.
-      const second = await runKustomize(
-        { ...staged, files: new Map(staged.files).set("again", "") },
-        flags,
-        file,
-        context,
-      );
+      const files = new Map(staged.files).set("again", "");
+      const second = await runKustomize({ ...staged, files }, flags, whole, context);
       return typeof second === "string" ? readOutput(second, file).printed.map(({ manifest }) => manifest.object) : [];
     };
     const renderings = renderingsOf(charts, values, () => objects, again);
@@ -103,7 +89,7 @@ export function buildTarget(
           traceField({ document: manifest.document, origin }, target, field)
         );
       };
-      const name = origin ? repository.nameOf(origin) : (originOfTarget(target)?.document.file ?? file);
+      const name = origin ? repository.nameOf(origin) : whole.document.file;
       return {
         ...withObject({ document: { ...manifest.document, file: name }, build }, manifest.object),
         cluster,

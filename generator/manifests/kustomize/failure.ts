@@ -7,7 +7,7 @@ import type { Document } from "../../documents/index.js";
 import { repeatedKeys } from "../../documents/repeats.js";
 import { readable } from "../../documents/text.js";
 import { headerIssues } from "../header.js";
-import { describeOrigin, failureAt, originOf } from "../origins.js";
+import { describeOrigin, failureAt, fileOrigin, originOf } from "../origins.js";
 import { OUTSIDE_REPOSITORY } from "../repository.js";
 import { masked, mayHoldSecret } from "../secrets.js";
 import type { Failure, FieldOrigin } from "../types.js";
@@ -27,7 +27,7 @@ export function faultyPaths({ entries, repository, edit }: KustomizeTarget): Fai
     const name = isSecret ? "this file" : masked(JSON.stringify(text), edit?.installer.secrets);
     if (found === "nothing") return failureAt(origin, `the build fails: ${name} does not exist`);
     if (found === "outside") return failureAt(origin, `the build fails: ${name} ${OUTSIDE_REPOSITORY}`);
-    if (found !== "folder" || kustomizationIn(path, repository)) return [];
+    if (found !== "folder" || kustomizationIn(repository, path)) return [];
     return failureAt(origin, `the build fails: the folder ${name} has no kustomization.yaml`);
   });
 }
@@ -87,9 +87,9 @@ export function explainFailure(
   const folder = repository.nameOf(target.folder);
   const hidden = `what kustomize says is hidden, as the build holds a Secret; to see it, run kustomize build on ${folder}`;
   const problem = `the build fails: ${isSecret ? hidden : text.length > LONGEST_CAUSE ? `${text.slice(0, LONGEST_CAUSE)}…` : text}`;
-  const origin = culpritOf(target, staged, complaint);
-  const file = repository.nameOf(target.root?.file ?? target.folder);
-  return [origin ? failureAt(origin, problem) : { reason: "BuildFailed", error: new InputError(problem, { file }) }];
+  const origin =
+    culpritOf(target, staged, complaint) ?? fileOrigin(repository.nameOf(target.root?.file ?? target.folder));
+  return [failureAt(origin, problem)];
 }
 
 /** The patch or file that the complaint is about, or else the innermost kustomization that it names. */

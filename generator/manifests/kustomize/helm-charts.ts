@@ -1,16 +1,16 @@
 // A kustomization's `helmCharts`. Each chart is put where kustomize looks first, so that it never pulls one itself.
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { allFinished } from "../../base/limiter.js";
+import { realPath } from "../../base/paths.js";
 import { startsWith, textAt, valueAt } from "../../base/values.js";
 import type { Chart } from "../../sources/helm/chart.js";
 import { filesForHelm } from "../../sources/helm/program.js";
 import type { BuildContext } from "../deployer.js";
 import { openLocalChart, withDependencies } from "../helm/charts.js";
 import { layerOfFile, type ValuesLayer } from "../helm/values.js";
-import { failureIn } from "../origins.js";
-import { realPath } from "../paths.js";
 import { withObject } from "../read.js";
-import { fetched, JobEnd, unchecked } from "../remote.js";
+import { failed, fetched, unchecked } from "../remote.js";
 import { OUTSIDE_REPOSITORY } from "../repository.js";
 import type { Cluster, FieldOrigin } from "../types.js";
 import { fieldsMatching, type Kustomization } from "./kustomization.js";
@@ -55,28 +55,26 @@ export async function stageCharts(
   const entries = chartEntriesOf(target);
   if (entries.length === 0) return { flags: [], values: [], charts: [] };
   const capabilities = context.capabilities({ cluster });
-  const charts = entries.map(async ({ origin: { document, path }, folders }) => {
+  const staging = entries.map(async ({ origin: { document, path }, folders }) => {
     const holder = withObject({ document }, { kind: "kustomization", ...(document.value as object) });
     const [name = "", repo = "", version = ""] = ["name", "repo", "version"].map((key) =>
       textAt(document.value, ...path, key),
     );
     if (!folders.every((folder) => repository.holds(folder)))
-      throw new JobEnd(failureIn(holder, path, `the build fails: its chart ${OUTSIDE_REPOSITORY}`));
+      throw failed(holder, path, `the build fails: its chart ${OUTSIDE_REPOSITORY}`);
     const local = folders.find((folder) => existsSync(join(folder, "Chart.yaml")));
     if (!local && !repo) {
       // It may be pulled into that folder before a build.
       if (context.options.offline)
         throw unchecked(holder, "unknowable", "Helm chart that is not in the cache, with --offline");
-      throw new JobEnd(
-        failureIn(
-          holder,
-          path,
-          `the build fails: the chart ${name} has no repo, and is not in ${repository.nameOf(folders[1] ?? "")}`,
-        ),
+      throw failed(
+        holder,
+        path,
+        `the build fails: the chart ${name} has no repo, and is not in ${repository.nameOf(folders[1] ?? "")}`,
       );
     }
     const opened = local
-      ? openLocalChart(realPath(local), repository)
+      ? openLocalChart(repository, realPath(local))
       : await fetched(holder, path, "Helm chart", () =>
           context.tools.charts.fetch({ repository: repo, name, version }),
         );
@@ -88,8 +86,7 @@ export async function stageCharts(
     }
     return chart;
   });
-  const settled = await Promise.allSettled(charts);
-  for (const outcome of settled) if (outcome.status === "rejected") throw outcome.reason;
+  const charts = await allFinished(staging);
 
   const values = entries.flatMap(({ layer, origin: { document, path } }): ValuesLayer[] => [
     ...layer.entries
@@ -106,9 +103,5 @@ export async function stageCharts(
     `--helm-kube-version=${capabilities.kubeVersion}`,
     ...capabilities.apiVersions.map((id) => `--helm-api-versions=${id}`),
   ];
-  return {
-    flags,
-    values,
-    charts: await Promise.all(charts),
-  };
+  return { flags, values, charts };
 }

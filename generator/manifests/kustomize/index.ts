@@ -1,5 +1,5 @@
 import { dirname } from "node:path";
-import type { Deployer } from "../deployer.js";
+import type { BuildContext, Deployer, Job, JobResult } from "../deployer.js";
 import type { Repository } from "../repository.js";
 import { buildTarget } from "./build.js";
 import { KUSTOMIZATION_FILE } from "./files.js";
@@ -9,31 +9,22 @@ import { filesOf, targetOf, type KustomizeTarget } from "./target.js";
 /** Builds each kustomization that nothing else uses, as `kubectl apply -k` would. */
 export const kustomize: Deployer = {
   rootJobs: (repository, context) =>
-    targetsIn(repository)
-      .filter(({ root }) => !root?.isComponent)
-      .map((target) => {
-        const files = [...filesOf(target), ...chartFilesOf(target)];
-        return {
-          files,
-          mayInstall: files.some((path) =>
-            /kustomize\.toolkit\.fluxcd\.io\/|argoproj\.io\//.test(repository.textAt(path)),
-          ),
-          async run() {
-            const build = { name: repository.nameOf(target.folder) };
-            const result = await buildTarget(
-              target,
-              build,
-              context.clusters.ofFolder(target.folder, repository.top),
-              context,
-            );
-            return {
-              ...result,
-              finish: (manifests) => manifests.map((manifest) => context.asSent(manifest, repository, files[0] ?? "")),
-            };
-          },
-        };
-      }),
+    targetsIn(repository).flatMap((target) => (target.root?.isComponent ? [] : rootJob(target, context))),
 };
+
+function rootJob(target: KustomizeTarget, context: BuildContext): Job {
+  const { repository, folder } = target;
+  const files = [...filesOf(target), ...chartFilesOf(target)];
+  const mayInstall = files.some((path) =>
+    /kustomize\.toolkit\.fluxcd\.io\/|argoproj\.io\//.test(repository.textAt(path)),
+  );
+  const run = async (): Promise<JobResult> => {
+    const cluster = context.clusters.ofFolder(folder, repository.top);
+    const result = await buildTarget(target, { name: repository.nameOf(folder) }, cluster, context);
+    return { ...result, finish: (all) => all.map((manifest) => context.asSent(manifest, repository, files[0] ?? "")) };
+  };
+  return { files, mayInstall, run };
+}
 
 /** The files of each component that no build has read. */
 export function unusedComponents(repository: Repository, consumed: Set<string>): string[][] {

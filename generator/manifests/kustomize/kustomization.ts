@@ -2,12 +2,11 @@
 import { join, resolve } from "node:path";
 import { isObject } from "../../../runtime/objects.js";
 import type { Path } from "../../../runtime/result.js";
-import { cached } from "../../base/lists.js";
+import { realPath, typeOfPath } from "../../base/paths.js";
 import { textAt, valueAt } from "../../base/values.js";
 import type { Document } from "../../documents/index.js";
 import { documentsIn, readable } from "../../documents/text.js";
-import { realPath, typeOfPath } from "../paths.js";
-import type { Repository } from "../repository.js";
+import { oncePerRepository, type Repository } from "../repository.js";
 import type { FieldOrigin } from "../types.js";
 
 /** A folder with a kustomization file. */
@@ -52,36 +51,21 @@ const PATH_FIELDS: [PathEntry["role"], string][] = [
 /** The same for the settings of a built-in generator or transformer. */
 const PLUGIN_PATH_FIELDS = "path paths.* files.* envs.* env replacements.*.path targetFilePath";
 
-const known = new WeakMap<Repository, Map<string, Kustomization | undefined>>();
-
-export function kustomizationIn(folder: string, repository: Repository): Kustomization | undefined {
-  return cached(
-    cached(known, repository, () => new Map<string, Kustomization | undefined>()),
-    folder,
-    () => {
-      const fileName = KUSTOMIZATION_NAMES.find((name) => typeOfPath(join(folder, name)) === "file");
-      const file = realPath(join(folder, fileName ?? ""));
-      if (!fileName || !repository.holds(file)) return undefined;
-      const [document] = readable(repository.documentsAt(file));
-      const entries = document
-        ? PATH_FIELDS.flatMap(([role, fields]) => entriesAt(document, fields, role, folder, repository))
-        : [];
-      return {
-        folder,
-        file,
-        fileName,
-        document,
-        isComponent: textAt(document?.value, "kind") === "Component",
-        entries,
-      };
-    },
-  );
-}
+export const kustomizationIn = oncePerRepository((repository, folder: string): Kustomization | undefined => {
+  const fileName = KUSTOMIZATION_NAMES.find((name) => typeOfPath(join(folder, name)) === "file");
+  const file = realPath(join(folder, fileName ?? ""));
+  if (!fileName || !repository.holds(file)) return undefined;
+  const [document] = readable(repository.documentsAt(file));
+  const entries = document
+    ? PATH_FIELDS.flatMap(([role, fields]) => entriesAt(document, fields, role, folder, repository))
+    : [];
+  return { folder, file, fileName, document, isComponent: textAt(document?.value, "kind") === "Component", entries };
+});
 
 /** The kustomizations that some entries lead to, each after those that it uses, as kustomize applies them. */
 export function layersBelow(entries: PathEntry[], repository: Repository, seen = new Set<string>()): Kustomization[] {
   return entries.flatMap(({ found, path }) => {
-    const layer = found === "folder" && !seen.has(path) && kustomizationIn(path, repository);
+    const layer = found === "folder" && !seen.has(path) && kustomizationIn(repository, path);
     return layer ? [...layersBelow(layer.entries, repository, seen.add(path)), layer] : [];
   });
 }

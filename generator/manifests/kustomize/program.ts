@@ -6,6 +6,9 @@ import { mirrored } from "../../sources/mirrors.js";
 import { MissingProgramError, runProgram, type ProgramResult } from "../../sources/program.js";
 import { removeTree, writeTree } from "../../sources/scratch.js";
 import type { BuildContext } from "../deployer.js";
+import { failureAt } from "../origins.js";
+import { JobEnd } from "../remote.js";
+import type { FieldOrigin } from "../types.js";
 import type { StagedBuild } from "./stage.js";
 
 /** What kustomize says of a build that fails. Only `text` may quote a file. */
@@ -28,11 +31,11 @@ export interface KustomizeComplaint {
 /** The folder of the kustomization that asks for origin notes, from which their paths start. */
 export const WRAPPER = "wrapper";
 
-/** The YAML that a build prints. Throws `MissingProgramError` when there is neither kustomize nor kubectl. */
+/** The YAML that a build prints. With neither kustomize nor kubectl, it ends the job at `origin`. */
 export function runKustomize(
   staged: Pick<StagedBuild, "files" | "root" | "needsSchema">,
   flags: string[],
-  name: string,
+  origin: FieldOrigin,
   context: BuildContext,
 ): Promise<string | KustomizeComplaint> {
   const { tools, options } = context;
@@ -49,23 +52,30 @@ export function runKustomize(
     flags,
     [...files].map(([path, content]) => [path, hash("sha256", content)]),
   ]);
-  return tools.remember(hash("sha256", key), () =>
+  const built = tools.remember(hash("sha256", key), () =>
     tools.inTurn(async () => {
       const home = writeTree(tools.scratch, files);
       // A run is short, and would spend a third of its time collecting garbage.
       const env = { GOGC: "400", TMPDIR: tools.scratch, ...HELM_ENVIRONMENT, ...gitEnvironment(options) };
       const run = (program: string, command: string): Promise<ProgramResult> =>
-        runProgram(program, [command, join(home, WRAPPER), ...flags], { name, whenMissing: "", env });
-      const { succeeded, output, complaint, wholeComplaint } = await run("kustomize", "build")
+        runProgram(program, [command, join(home, WRAPPER), ...flags], {
+          name: origin.document.file,
+          whenMissing: "",
+          env,
+        });
+      const { succeeded, output, wholeComplaint } = await run("kustomize", "build")
         .catch((error: unknown) =>
           error instanceof MissingProgramError ? run("kubectl", "kustomize") : Promise.reject(error as Error),
         )
         .finally(() => removeTree(home));
-      return succeeded
-        ? output.toString()
-        : readComplaint((wholeComplaint ?? complaint).replaceAll(join(home, "/"), ""));
+      return succeeded ? output.toString() : readComplaint(wholeComplaint.replaceAll(join(home, "/"), ""));
     }),
   );
+  return built.catch((error: unknown) => {
+    const problem =
+      "needs kustomize or kubectl, and neither is on the PATH. Install one, or leave this out with --ignore";
+    throw error instanceof MissingProgramError ? new JobEnd(failureAt(origin, problem, "Unavailable")) : error;
+  });
 }
 
 /** kustomize fetches a remote base with git, which is told of the mirrors. */

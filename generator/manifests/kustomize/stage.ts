@@ -3,11 +3,11 @@ import { readFileSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
 import { printJson } from "../../../runtime/json.js";
 import { addIfNew, groupBy } from "../../base/lists.js";
+import { commonFolder, isWithin, withSlashes } from "../../base/paths.js";
 import { listAt, textAt } from "../../base/values.js";
 import { documentsIn, readable } from "../../documents/text.js";
 import { mayBeBuiltin } from "../../model/releases.js";
 import type { FileTree } from "../../sources/scratch.js";
-import { commonFolder, isWithin, withSlashes } from "../paths.js";
 import type { PathEntry } from "./kustomization.js";
 import type { KustomizeTarget } from "./target.js";
 

@@ -32,7 +32,7 @@ export interface RootEdit {
 }
 
 export function targetOf(repository: Repository, folder: string, edit?: RootEdit): KustomizeTarget {
-  const root = edit?.makesRoot ? undefined : kustomizationIn(folder, repository);
+  const root = edit?.makesRoot ? undefined : kustomizationIn(repository, folder);
   const added = edit?.added ?? [];
   const below = layersBelow([...(root?.entries ?? []), ...added], repository, new Set([folder]));
   const layers = root ? [...below, root] : below;

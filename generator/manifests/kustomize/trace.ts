@@ -3,6 +3,7 @@
 
 import { basename } from "node:path";
 import { isDeepStrictEqual } from "node:util";
+import { pointerSteps } from "../../../runtime/apply/json-patch.js";
 import { getOwn, isObject } from "../../../runtime/objects.js";
 import type { Path } from "../../../runtime/result.js";
 import { highestBy } from "../../base/lists.js";
@@ -164,10 +165,7 @@ function indexOf(item: unknown, index: number, items: unknown[]): number {
 /** `isNamed` says that the fault is in the field's name, which a JSON patch has in its `path`. */
 function reachInPatch(built: unknown, patch: unknown, path: Path, isNamed: boolean): Reach | undefined {
   if (!textAt(patch, "op")) return path.length > 0 ? reach(built, patch, path) : undefined;
-  const pointer = textAt(patch, "path")
-    .split("/")
-    .slice(1)
-    .map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~"));
+  const pointer = pointerSteps(textAt(patch, "path"));
   const agrees = (step: string | number, index: number): boolean =>
     index >= pointer.length || pointer[index] === String(step) || (pointer[index] === "-" && typeof step === "number");
   if (!path.every(agrees)) return undefined;

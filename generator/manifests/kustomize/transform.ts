@@ -2,11 +2,10 @@
 import { printJson } from "../../../runtime/json.js";
 import type { Path } from "../../../runtime/result.js";
 import { valueAt } from "../../base/values.js";
-import { MissingProgramError } from "../../sources/program.js";
 import type { BuildContext } from "../deployer.js";
-import { failureIn, originOf, titleOf } from "../origins.js";
+import { originOf, titleOf } from "../origins.js";
 import { withObject } from "../read.js";
-import { JobEnd } from "../remote.js";
+import { failed } from "../remote.js";
 import type { Manifest } from "../types.js";
 import { readOutput } from "./output.js";
 import { patchesIn } from "./patches.js";
@@ -31,25 +30,15 @@ export async function transform(
   const output = await runKustomize(
     { files, root: "tree", needsSchema: true },
     [],
-    installer.document.file,
+    originOf(installer, settings),
     context,
-  ).catch((error: unknown) => {
-    if (!(error instanceof MissingProgramError)) throw error;
-    throw new JobEnd(
-      failureIn(
-        installer,
-        settings,
-        "needs kustomize or kubectl, and neither is on the PATH. Install one",
-        "Unavailable",
-      ),
-    );
-  });
+  );
   if (typeof output !== "string") {
     const isSecret = installer.secrets ?? manifests.some(({ kind, secrets }) => kind === "Secret" || secrets);
     const hidden =
       "what kustomize says is hidden, as the release holds a Secret; to see it, run kustomize with these patches on what helm template gives";
     const cause = isSecret ? hidden : output.text;
-    throw new JobEnd(failureIn(installer, settings, `the post-renderer of ${titleOf(installer)} fails: ${cause}`));
+    throw failed(installer, settings, `the post-renderer of ${titleOf(installer)} fails: ${cause}`);
   }
   return readOutput(output, installer.document.file).printed.map(({ manifest: { object }, place }) => {
     const before = byPlace.get(place ?? "") as Manifest;

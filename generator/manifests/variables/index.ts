@@ -9,6 +9,7 @@ import { withoutOriginNote } from "../kustomize/files.js";
 import { describeOrigin, failureIn, originOf, titleOf } from "../origins.js";
 import { withObject } from "../read.js";
 import { joinSecrets } from "../secrets.js";
+import { asDecrypted } from "../sops.js";
 import type { Failure, FieldOrigin, FieldQuery, Manifest, UnknownValue } from "../types.js";
 import { expressionsIn, isDefaulting, parseExpressions, type TextPart } from "./expressions.js";
 import { applyOperator } from "./operators.js";
@@ -44,7 +45,13 @@ export function withGiven(
   return { ...scope, variables: new Map([...(scope?.variables ?? []), ...given]), others };
 }
 
-export function withVariables(manifest: Manifest, scope: VariableScope): Manifest | Failure {
+/** A manifest as it is sent: with its variables filled in, and as SOPS will decrypt it. */
+export function filledIn(manifest: Manifest, scope: VariableScope): Manifest | Failure {
+  const filled = withVariables(manifest, scope);
+  return "error" in filled ? filled : asDecrypted(filled);
+}
+
+function withVariables(manifest: Manifest, scope: VariableScope): Manifest | Failure {
   const source = manifest.document.source.text;
   const isIdle = scope.others === "text" && scope.variables.size === 0;
   if (isIdle || !/\$[{$]/.test(source) || isSwitchedOff(manifest)) return manifest;

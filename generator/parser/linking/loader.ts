@@ -1,3 +1,4 @@
+import { cached } from "../../base/lists.js";
 import type { Document } from "../../documents/index.js";
 import { readWholeDocument } from "../../documents/whole.js";
 import type { SourceFile } from "../../sources/types.js";
@@ -13,9 +14,7 @@ export interface Neighbourhood {
 const parsed = new WeakMap<SourceFile["content"], Document>();
 
 export function documentOf(file: SourceFile): Document {
-  let document = parsed.get(file.content);
-  if (!document) parsed.set(file.content, (document = readWholeDocument(file)));
-  return document;
+  return cached(parsed, file.content, () => readWholeDocument(file));
 }
 
 /** The files that were gathered for a file. */

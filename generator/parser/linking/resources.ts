@@ -3,6 +3,7 @@ import { createRequire } from "node:module";
 import { unescape } from "node:querystring";
 import { pointerSegments } from "@hyperjump/json-pointer";
 import { isObject } from "../../../runtime/objects.js";
+import { cached } from "../../base/lists.js";
 import { redact } from "../../sources/location.js";
 import { fastUri } from "../../base/on-demand.js";
 import { Cursor } from "../cursor.js";
@@ -69,14 +70,12 @@ export class Resources {
   /** Where a reference leads. Nothing when its file has no such place. Throws when there is no such file. */
   resolve(reference: Cursor, from: SchemaResource): SchemaSite | undefined {
     const text = reference.text();
-    let known = this.resolved.get(from);
-    if (!known) this.resolved.set(from, (known = new Map<string, SchemaSite | undefined>()));
-    if (!known.has(text)) {
+    const known = cached(this.resolved, from, () => new Map<string, SchemaSite | undefined>());
+    return cached(known, text, () => {
       const [address = "", ...fragment] = text.split("#");
       const resource = address ? this.resourceAt(address, from, reference) : from;
-      known.set(text, resource && this.find(unescape(fragment.join("#")), resource));
-    }
-    return known.get(text);
+      return resource && this.find(unescape(fragment.join("#")), resource);
+    });
   }
 
   private find(fragment: string, resource: SchemaResource): SchemaSite | undefined {

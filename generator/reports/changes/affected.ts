@@ -1,5 +1,6 @@
 import { count } from "../../base/wording.js";
 import type { DiffResult } from "../../diff/types.js";
+import { sentenceOf, subjectOf } from "../findings/reporter.js";
 
 export const AFFECTED_TITLE = "Your manifests";
 
@@ -9,14 +10,12 @@ export function affectedLines(
   quote: (text: string) => string,
 ): { summary: string; lines: string[] } | undefined {
   if (!affected || !manifests) return undefined;
-  const lines = affected.flatMap(({ file, kind, namespace, name, issues }) =>
-    issues.map((issue) => {
-      const [place, subject] = [
-        `${issue.file ?? file}:${issue.line}`,
-        `${kind} ${namespace ? `${namespace}/` : ""}${name}`,
-      ];
-      return `${quote(place)}: ${quote(subject)}: ${quote(issue.field ? `${issue.field}: ${issue.message}` : issue.message)}`;
-    }),
+  const lines = affected.flatMap(({ file, kind, namespace = "", name, issues }) =>
+    issues.map((issue) =>
+      [`${issue.file ?? file}:${issue.line}`, subjectOf({ kind, namespace, name }), sentenceOf(issue)]
+        .map(quote)
+        .join(": "),
+    ),
   );
   const unchecked = manifests.unchecked.map(({ file, message }) => `${quote(file)}: not checked: ${quote(message)}`);
   const verdict = `This breaks ${affected.length || "none"} of your ${count(manifests.compared, "object")} of these kinds.`;

@@ -1,6 +1,6 @@
 // Upgrades repeat themselves: across the versions of a kind, and across all the kinds of a provider.
 
-import { groupBy } from "../../base/lists.js";
+import { cached, groupBy } from "../../base/lists.js";
 import { compareText } from "../../base/order.js";
 import type { Change, DiffResult } from "../../diff/types.js";
 import { count } from "../../base/wording.js";
@@ -66,10 +66,8 @@ function grouped(changes: Change[]): ChangeGroup[] {
   ).values()) {
     const subjects = subjectsOf(repeats);
     for (const together of subjects.length >= WIDESPREAD ? [subjects] : subjects.map((subject) => [subject])) {
-      const key = JSON.stringify(together);
-      const group = groups.get(key) ?? { subjects: together, changes: [] };
+      const group = cached(groups, JSON.stringify(together), () => ({ subjects: together, changes: [] }));
       group.changes.push(...repeats.slice(0, 1));
-      groups.set(key, group);
     }
   }
   for (const group of groups.values()) group.changes.sort((first, second) => compareText(first.field, second.field));
@@ -84,9 +82,8 @@ function subjectsOf(changes: Change[]): ChangedKind[] {
   for (const { apiVersion, kind } of changes) {
     const slash = apiVersion.lastIndexOf("/");
     const [group, version] = [apiVersion.slice(0, Math.max(slash, 0)), apiVersion.slice(slash + 1)];
-    const subject = subjects.get(`${group}/${kind}`) ?? { kind, group, versions: [] };
+    const subject = cached(subjects, `${group}/${kind}`, (): ChangedKind => ({ kind, group, versions: [] }));
     if (!subject.versions.includes(version)) subject.versions.push(version);
-    subjects.set(`${group}/${kind}`, subject);
   }
   return [...subjects].sort(([first], [second]) => compareText(first, second)).map(([, subject]) => subject);
 }
@@ -103,17 +100,10 @@ export function versionsOf({ group, versions }: ChangedKind): string {
 export function listKinds({ subjects, changes }: ChangeGroup, most: number, quote: (text: string) => string): string {
   const matters = changes.some(({ breaking, field, bump }) => breaking || (field === "" && bump === "minor"));
   const named = subjects.slice(0, matters ? most : subjects.length > 2 * FEW ? FEW : undefined);
-  const entries = byApiVersion(named).map(
-    ({ apiVersions, kinds }) => `${kinds.map(quote).join(", ")} (${quote(apiVersions)})`,
+  const entries = Array.from(
+    groupBy(named, versionsOf),
+    ([versions, kinds]) => `${kinds.map(({ kind }) => quote(kind)).join(", ")} (${quote(versions)})`,
   );
   if (named.length < subjects.length) entries.push(`and ${subjects.length - named.length} more`);
   return entries.join("; ");
-}
-
-function byApiVersion(subjects: ChangedKind[]): { apiVersions: string; kinds: string[] }[] {
-  const entries = new Map<string, string[]>();
-  for (const subject of subjects) {
-    entries.set(versionsOf(subject), [...(entries.get(versionsOf(subject)) ?? []), subject.kind]);
-  }
-  return [...entries].map(([apiVersions, kinds]) => ({ apiVersions, kinds }));
 }

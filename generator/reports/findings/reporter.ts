@@ -1,3 +1,4 @@
+import { withSlashes } from "../../base/paths.js";
 import { printable, printableLines } from "../../base/printable.js";
 import type { Account } from "../../judge/account.js";
 import { isAbsolute, relative, sep } from "node:path";
@@ -32,7 +33,7 @@ export function subjectOf({ kind, namespace, name }: Pick<ManifestResult, "kind"
   return `${kind} ${namespace && name && `${namespace}/`}${name}`.trim();
 }
 
-export function sentenceOf({ field, message }: Finding): string {
+export function sentenceOf({ field, message }: Pick<Finding, "field" | "message">): string {
   return field ? `${field}: ${message}` : message;
 }
 
@@ -50,7 +51,7 @@ export function loggableJson(value: unknown): string {
 export function checkoutPath(file: string): string {
   if (isUrl(file)) return file;
   const path = relative(process.env["GITHUB_WORKSPACE"] || ".", file);
-  return (path.split(sep)[0] === ".." || isAbsolute(path) ? file : path).replaceAll(sep, "/");
+  return withSlashes(path.split(sep)[0] === ".." || isAbsolute(path) ? file : path);
 }
 
 export function isUrl(file: string): boolean {

@@ -24,13 +24,9 @@ export function linesOfFields(fields: FieldChange[]): string[] {
 
 function linesOfField({ field, before, after }: FieldChange): string[] {
   const values = [before, after];
-  if (
-    values.every(
-      (value) =>
-        value === undefined ||
-        (printJson(value).length <= LONGEST_INLINE && !(typeof value === "string" && value.includes("\n"))),
-    )
-  ) {
+  const isShort = (value: unknown): boolean =>
+    printJson(value).length <= LONGEST_INLINE && !(typeof value === "string" && value.includes("\n"));
+  if (values.every((value) => value === undefined || isShort(value))) {
     return values.flatMap((value, index) =>
       value === undefined ? [] : `${index ? "+" : "-"} ${field}: ${printJson(value)}`,
     );

@@ -1,46 +1,48 @@
 import { redact, repositoryName, type GitLocation } from "../location.js";
-import { NotCachedError, recall, remember, rememberedList } from "../store.js";
+import type { NamedPath } from "../named-path.js";
+import { latestAnswer, NotCachedError } from "../store.js";
+import { EVERY_FILE } from "../tree.js";
 import type { OpenOptions, Snapshot, SourceOptions } from "../types.js";
 import { readPacked } from "../local.js";
-import { type Unpacked } from "../unpack.js";
-import { Remote } from "./remote.js";
+import { type Packed, type Unpacked, unpackToCache } from "../unpack.js";
+import { nameOfRef, Remote } from "./remote.js";
 
 /** Reads a path at a ref of a remote repository. */
 export async function readGit(location: GitLocation, options: OpenOptions): Promise<Snapshot> {
-  const { ref, path } = location;
-  const name = redact(location.repository) + (ref ? `@${ref}` : "");
-  const commit = options.commit ?? (await resolveRef(location, name, options));
+  const commit = options.commit ?? (await resolveRef(location, options));
+  const key = ["git", redact(location.url), commit, location.path];
+  return { files: await readPacked(packedCommit(location, commit, key, options), options), commit };
+}
 
-  function unpack(): Promise<Unpacked> {
+/** The folder in the cache that holds all of a ref, for builds, which may read any file of a repository. */
+export async function checkOutRemote(location: GitLocation, options: SourceOptions): Promise<NamedPath> {
+  const commit = await resolveRef(location, options);
+  const packed = packedCommit({ ...location, path: EVERY_FILE }, commit, ["checkout", commit], options);
+  return (await unpackToCache(packed, options)).place;
+}
+
+function packedCommit(location: GitLocation, commit: string, key: string[], options: SourceOptions): Packed {
+  const name = nameOfRef(location);
+  const unpack = (): Promise<Unpacked> => {
     if (options.offline) throw new NotCachedError(name);
     options.log?.(`Fetching ${name}`);
-    return Remote.use(location, options, (remote) => remote.unpack(commit, path));
-  }
-
-  const key = ["git", redact(location.url), commit, path];
-  const source = { name: repositoryName(location), version: ref ?? commit };
-  return { files: await readPacked({ key, name, source, unpack }, options), commit };
+    return Remote.use(location, options, (remote) => remote.unpack(commit, location.path));
+  };
+  return { key, name, source: { name: repositoryName(location), version: location.ref ?? commit }, unpack };
 }
 
 export function listTags(location: GitLocation, options: SourceOptions): Promise<string[]> {
-  return rememberedList(["tags", redact(location.url)], redact(location.repository), options, async () => {
+  const note = { key: ["tags", redact(location.url)], name: redact(location.repository), isSound: Array.isArray };
+  return latestAnswer<string[]>(note, options, async () => {
     const refs = await Remote.use(location, options, (remote) => remote.refs());
-    return [...refs.keys()]
-      .filter((name) => name.startsWith("refs/tags/"))
-      .map((name) => name.slice("refs/tags/".length));
+    return [...refs.keys()].flatMap((name) => /^refs\/tags\/(.*)/.exec(name)?.[1] ?? []);
   });
 }
 
-export async function resolveRef(location: GitLocation, name: string, options: SourceOptions): Promise<string> {
+async function resolveRef(location: GitLocation, options: SourceOptions): Promise<string> {
   const { ref = "HEAD" } = location;
   if (/^[\da-f]{40}$/i.test(ref)) return ref.toLowerCase();
-  const key = ["ref", redact(location.url), ref];
-  if (options.offline) {
-    const commit = recall<string>(key, (id) => /^[\da-f]{40,64}$/.test(id));
-    if (commit === undefined) throw new NotCachedError(name);
-    return commit;
-  }
-  const commit = await Remote.use(location, options, (remote) => remote.resolve(ref));
-  await remember(key, commit);
-  return commit;
+  const isSound = (id: string): boolean => /^[\da-f]{40,64}$/.test(id);
+  const note = { key: ["ref", redact(location.url), ref], name: nameOfRef(location), isSound };
+  return latestAnswer(note, options, () => Remote.use(location, options, (remote) => remote.resolve(ref)));
 }

@@ -18,6 +18,11 @@ const WITHOUT_FILES = "--filter=blob:none";
 /** The server will not hand out one commit alone. */
 class NeedsHistoryError extends InputError {}
 
+/** As messages name it. */
+export function nameOfRef({ repository, ref }: GitLocation): string {
+  return redact(repository) + (ref ? `@${ref}` : "");
+}
+
 /** A remote repository, reached through the user's git with its credential helpers, proxies and URL rewrites. */
 export class Remote {
   readonly #folder: string;
@@ -43,8 +48,7 @@ export class Remote {
   /** Works in a repository of its own, which is removed afterwards. */
   static use<T>(location: GitLocation, options: SourceOptions, use: (remote: Remote) => Promise<T>): Promise<T> {
     return withScratch(async (folder) => {
-      const name = redact(location.repository) + (location.ref ? `@${location.ref}` : "");
-      const remote = new Remote(folder, name, options);
+      const remote = new Remote(folder, nameOfRef(location), options);
       await git(["init", "--bare", "--quiet", "--template="], remote.#git);
       await git(["remote", "add", "--", "origin", location.url], remote.#git);
       return use(remote);

@@ -1,9 +1,13 @@
 import { realpathSync } from "node:fs";
-import { basename, isAbsolute, posix, relative, resolve, sep } from "node:path";
+import { basename, isAbsolute, relative, resolve } from "node:path";
 import { InputError } from "../../base/errors.js";
+import { withSlashes } from "../../base/paths.js";
 import type { RevisionLocation } from "../location.js";
+import type { NamedPath } from "../named-path.js";
+import { EVERY_FILE } from "../tree.js";
 import type { SourceFile, SourceOptions } from "../types.js";
 import { readPacked } from "../local.js";
+import { type Unpacked, unpackToCache } from "../unpack.js";
 import { findCommit, tryGit, unpackCommit, type GitOptions } from "./repository.js";
 
 /** Reads a path as it was at a ref of the working repository. */
@@ -11,7 +15,7 @@ export async function readRevision(location: RevisionLocation, options: SourceOp
   const { ref, path, isBare } = location;
   const { commit, name, top, gitOptions } = await findRevision(location, options);
   const cwd = realpathSync(options.cwd ?? ".");
-  const fromHere = relative(top, resolve(cwd, path)).replaceAll(sep, posix.sep);
+  const fromHere = withSlashes(relative(top, resolve(cwd, path)));
   const paths = [fromHere];
   if (!isAbsolute(path) && !/^\.\.?(\/|$)/.test(path) && isBare) paths.unshift(path);
   const source = { name: basename(resolve(cwd, path)), version: ref };
@@ -19,8 +23,19 @@ export async function readRevision(location: RevisionLocation, options: SourceOp
   return readPacked({ key, name, source, unpack: () => unpackCommit(commit, paths, gitOptions) }, options);
 }
 
+/** The folder in the cache that holds all of a ref of the working repository, and the top of that repository. */
+export async function checkOutRevision(
+  location: RevisionLocation,
+  options: SourceOptions,
+): Promise<{ top: NamedPath; workingTop: string }> {
+  const { commit, name, top, gitOptions } = await findRevision(location, options);
+  const unpack = (): Promise<Unpacked> => unpackCommit(commit, [EVERY_FILE], gitOptions);
+  const { place } = await unpackToCache({ key: ["checkout", commit], name, source: { name }, unpack }, options);
+  return { top: place, workingTop: top };
+}
+
 /** The commit that a ref stands for, and the top of the working repository. */
-export async function findRevision(
+async function findRevision(
   location: RevisionLocation,
   options: SourceOptions,
 ): Promise<{ commit: string; name: string; top: string; gitOptions: GitOptions }> {

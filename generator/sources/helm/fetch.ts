@@ -1,10 +1,11 @@
 // Charts from a chart repository, a registry or a mirror's folder.
-import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { FAILSAFE_SCHEMA, load } from "js-yaml";
 import { InputError } from "../../base/errors.js";
 import { DOWNLOADS_AT_ONCE, limiter } from "../../base/limiter.js";
 import { cached } from "../../base/lists.js";
+import { typeOfPath } from "../../base/paths.js";
 import { listAt, textAt } from "../../base/values.js";
 import { redact } from "../location.js";
 import { mirrored, type MirrorOptions } from "../mirrors.js";
@@ -100,9 +101,7 @@ export class ChartFetcher {
   /** A mirror's folder may be the chart, or hold charts, packed or not. A registry's chart may also lie beside it, packed. */
   private async fromFolder(folder: string, reference: ChartReference): Promise<Chart> {
     const below = (path: string): string[] =>
-      statSync(path, { throwIfNoEntry: false })?.isDirectory()
-        ? readdirSync(path).map((entry) => join(path, entry))
-        : [];
+      typeOfPath(path) === "folder" ? readdirSync(path).map((entry) => join(path, entry)) : [];
     const paths = [folder, ...below(folder), ...below(dirname(folder)).filter((path) => path.endsWith(".tgz"))].filter(
       (path) =>
         path.endsWith(".tgz") ? basename(path).startsWith(`${reference.name}-`) : existsSync(join(path, "Chart.yaml")),

@@ -4,9 +4,9 @@ import { join } from "node:path";
 import { InputError } from "../../base/errors.js";
 import { textAt, valueAt } from "../../base/values.js";
 import type { SourceInfo } from "../../model/types.js";
-import { inside, namedPathOf, statPlace, type NamedPath } from "../named-path.js";
+import { fileAt, inside, type NamedPath, namedPathOf } from "../named-path.js";
 import { withTemporaryFolder, writeTree } from "../scratch.js";
-import { readText } from "../text.js";
+import { readWhole } from "../text.js";
 import type { SourceFile, SourceOptions } from "../types.js";
 import { addFolder, metadataOf, missingDependencies, readChartFolder, type Chart } from "./chart.js";
 import { filesForHelm, runHelm, standInFor, type HelmOutput } from "./program.js";
@@ -46,13 +46,6 @@ export async function readChart(
   });
 }
 
-/** The file that `--values` names. */
-export function valuesFile(input: string, options: SourceOptions): SourceFile {
-  const place = namedPathOf(input, options);
-  const { name, path } = place;
-  return { name, content: { path }, size: statPlace(place).size, explicit: true, source: { name } };
-}
-
 async function render(chart: Chart, options: SourceOptions): Promise<HelmOutput> {
   const { values = [], inlineValues = {}, set = [], capabilities } = options;
   for (const [index, dependency] of missingDependencies(chart).entries()) {
@@ -61,10 +54,7 @@ async function render(chart: Chart, options: SourceOptions): Promise<HelmOutput>
   const request = {
     release: "release",
     namespace: "default",
-    values: [
-      ...values.map((input) => [...readText(valuesFile(input, options))].join("")),
-      JSON.stringify(inlineValues),
-    ],
+    values: [...values.map((input) => readWhole(fileAt(namedPathOf(input, options)))), JSON.stringify(inlineValues)],
     flags: ["--include-crds", ...set.map((pair) => `--set=${pair}`)],
     capabilities,
   };

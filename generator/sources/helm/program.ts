@@ -1,6 +1,7 @@
 // Runs the real Helm. All matching of what it prints is here.
 import { devNull } from "node:os";
 import { join } from "node:path";
+import { pointerSteps } from "../../../runtime/apply/json-patch.js";
 import type { Path } from "../../../runtime/result.js";
 import { textAt } from "../../base/values.js";
 import { runProgram } from "../program.js";
@@ -16,7 +17,7 @@ export interface HelmRequest {
   values: string[];
   /** Each with its value after `=`, which keeps that from being read as another flag. */
   flags: string[];
-  capabilities: SourceOptions["capabilities"];
+  capabilities?: SourceOptions["capabilities"];
 }
 
 /** What Helm says of a chart that it cannot render. Only `text` may quote a value. */
@@ -108,7 +109,7 @@ export async function runHelm(
     ...(capabilities ? [`--kube-version=${capabilities.kubeVersion}`] : []),
     ...(capabilities?.apiVersions.map((id) => `--api-versions=${id}`) ?? []),
   ];
-  const { succeeded, output, complaint, wholeComplaint } = await runProgram("helm", [...args, "--", release, folder], {
+  const { succeeded, output, wholeComplaint } = await runProgram("helm", [...args, "--", release, folder], {
     name: chart.name,
     whenMissing: "Install Helm, or leave the chart out.",
     cwd: home,
@@ -116,7 +117,7 @@ export async function runHelm(
     env: { ...HELM_ENVIRONMENT, GOGC: "400" },
   }).finally(() => removeTree(home));
   if (succeeded) return splitByTemplate(output.toString());
-  return readComplaint((wholeComplaint ?? complaint).replaceAll(join(folder, "/"), ""), chart);
+  return readComplaint(wholeComplaint.replaceAll(join(folder, "/"), ""), chart);
 }
 
 /** Helm heads each document with the file that it came from, under the chart's name. */
@@ -178,14 +179,13 @@ function readViolations(error: string, chart: Chart): HelmComplaint["violations"
     const name = /^([\w.-]+):$/.exec(line)?.[1];
     if (name) prefix = name === textAt(metadataOf(chart), "name") ? [] : [name];
     if (said === undefined) continue;
-    const steps = pointer?.split("/").slice(1) ?? (dotted === "(root)" ? [] : (dotted?.split(".") ?? []));
+    const steps =
+      pointer === undefined ? (dotted === "(root)" ? [] : (dotted?.split(".") ?? [])) : pointerSteps(pointer);
     const extra =
       /^additional propert\w+ '([^']*)'|^Additional property (\S+)/.exec(said)?.slice(1).filter(Boolean) ?? [];
     const [, keyword, limit] = /^(\w+): got \S+, want (\S+)$/.exec(said) ?? [];
     violations.push({
-      path: [...prefix, ...steps.map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~")), ...extra].map(
-        (step) => (/^\d+$/.test(step) ? Number(step) : step),
-      ),
+      path: [...prefix, ...steps, ...extra].map((step) => (/^\d+$/.test(step) ? Number(step) : step)),
       demand: keyword ? `${keyword} is ${limit}` : (PLAIN_DEMAND.exec(said)?.[0] ?? "does not fit"),
       isLack: /^missing propert|is required$|^minLength|^got null|failed/.test(said),
     });

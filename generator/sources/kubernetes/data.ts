@@ -1,8 +1,10 @@
 // The files under schemas/kubernetes, which scripts/add-release.js writes, and the later releases that a run has downloaded.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { once } from "../../../runtime/once.js";
 import { InputError } from "../../base/errors.js";
 import { PACKAGE_ROOT } from "../../base/installation.js";
+import { groupBy } from "../../base/lists.js";
 import { minorOf } from "../../model/releases.js";
 import type { Verb } from "../../model/types.js";
 
@@ -72,29 +74,18 @@ export interface Lifecycle {
 }
 
 const laterReleases = new Map<string, ReleaseFacts>();
-let releases: Releases | undefined;
-let typeLines: Map<string, string[]> | undefined;
-let lifecycles: Lifecycle[] | undefined;
+const lifecycles = once(() => (JSON.parse(read("lifecycle.json")) as { kinds: Lifecycle[] }).kinds);
+const typeLines = once(() => groupBy(read("types.jsonl").split("\n"), (line) => /"id":"([^"]+)"/.exec(line)?.[1]));
 
-export function shippedData(): Releases {
-  return (releases ??= JSON.parse(read("releases.json")) as Releases);
-}
+export const shippedData = once(() => JSON.parse(read("releases.json")) as Releases);
 
 /** Every form of a type, such as `io.k8s.api.core.v1.PodSpec`. A run parses only the lines of the types that it uses. */
 export function formsOf(id: string): TypeRow[] {
-  if (!typeLines) {
-    typeLines = new Map();
-    for (const line of read("types.jsonl").split("\n")) {
-      const [, key = ""] = /"id":"([^"]+)"/.exec(line) ?? [];
-      if (key) typeLines.set(key, [...(typeLines.get(key) ?? []), line]);
-    }
-  }
-  return (typeLines.get(id) ?? []).map((line) => JSON.parse(line) as TypeRow);
+  return (typeLines().get(id) ?? []).map((line) => JSON.parse(line) as TypeRow);
 }
 
 export function lifecycleOf(apiVersion: string, kind: string): Lifecycle | undefined {
-  lifecycles ??= (JSON.parse(read("lifecycle.json")) as { kinds: Lifecycle[] }).kinds;
-  return lifecycles.find((row) => row.apiVersion === apiVersion && row.kind === kind);
+  return lifecycles().find((row) => row.apiVersion === apiVersion && row.kind === kind);
 }
 
 /**

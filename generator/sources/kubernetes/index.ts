@@ -2,6 +2,7 @@
 import type { Verb } from "../../model/types.js";
 import type { OpenOptions, SourceFile } from "../types.js";
 import { factsIn, isLoaded, isShipped, type ShippedKindFacts, releaseNamed, type TypeFacts } from "./data.js";
+import type { UpstreamIdentity } from "./upstream.js";
 
 const REFERENCE = "https://kubernetes.io/docs/reference/generated/kubernetes-api";
 const IDENTITY = "x-kubernetes-group-version-kind";
@@ -58,12 +59,8 @@ function schemasOf(kinds: ShippedKindFacts[], release: string): Record<string, o
   return schemas;
 }
 
-function identityOf({ apiVersion, kind }: ShippedKindFacts): {
-  group: string;
-  version: string | undefined;
-  kind: string;
-} {
-  const [version, group = ""] = apiVersion.split("/").reverse();
+function identityOf({ apiVersion, kind }: ShippedKindFacts): UpstreamIdentity {
+  const [version = "", group = ""] = apiVersion.split("/").reverse();
   return { group, version, kind };
 }
 

@@ -1,5 +1,7 @@
 // The facts of a release, from the OpenAPI that Kubernetes keeps in its repository. No server is needed.
 import { fingerprint, isObject } from "../../../runtime/objects.js";
+import { cached } from "../../base/lists.js";
+import { apiVersionOf } from "../../model/query.js";
 import type { Verb } from "../../model/types.js";
 import { factsIn, type ShippedKindFacts, type ReleaseFacts, type TypeFacts } from "./data.js";
 
@@ -10,9 +12,9 @@ const FACTS = `type format enum default required x-kubernetes-list-type x-kubern
 const IDENTITY = "x-kubernetes-group-version-kind";
 const VERBS: Record<string, Verb> = { post: "create", put: "update" };
 const ROUTE =
-  /^\/(?:api|apis\/[^/]+)\/[^/]+(\/namespaces\/\{namespace\})?\/(?!watch\/)([^/{]+)(?:\/\{name\}(?:\/([^/]+))?)?$/;
+  /^\/apis?\/((?<=api\/)[^/]+|(?<=apis\/)[^/]+\/[^/]+)(\/namespaces\/\{namespace\})?\/(?!watch\/)([^/{]+)(?:\/\{name\}(?:\/([^/]+))?)?$/;
 
-interface UpstreamIdentity {
+export interface UpstreamIdentity {
   group: string;
   version: string;
   kind: string;
@@ -82,30 +84,21 @@ function keywordsOf(schema: Record<string, unknown>): TypeFacts {
   return Object.fromEntries(FACTS.flatMap((key) => (schema[key] === undefined ? [] : [[key, schema[key]]])));
 }
 
-function apiVersionIn({ group, version }: UpstreamIdentity): string {
-  return group ? `${group}/${version}` : version;
-}
-
 /** What discovery would say, read from the document's paths. */
 function resourcesIn({ paths }: Swagger): UpstreamResource[] {
   const resources = new Map<string, UpstreamResource>();
   for (const [path, methods] of Object.entries(paths)) {
-    const [, inNamespace, plural, subresource] = ROUTE.exec(path) ?? [];
+    const [, apiVersion = "", inNamespace, plural, subresource] = ROUTE.exec(path) ?? [];
     if (!plural) continue;
-    const apiVersion = path
-      .split("/")
-      .slice(2, path.startsWith("/apis/") ? 4 : 3)
-      .join("/");
-    const key = `${apiVersion} ${plural}`;
-    const resource = resources.get(key) ?? {
+    const blank = (): UpstreamResource => ({
       apiVersion,
       kind: "",
       plural,
       namespaced: false,
       verbs: [],
       subresources: [],
-    };
-    resources.set(key, resource);
+    });
+    const resource = cached(resources, `${apiVersion} ${plural}`, blank);
     if (inNamespace) resource.namespaced = true;
     if (subresource) {
       resource.subresources = [...resource.subresources, subresource].sort();
@@ -130,7 +123,7 @@ export function factsOfKinds(
 ): { kinds: ShippedKindFacts[]; types: Map<string, TypeFacts> } {
   const ids = new Map(
     Object.entries(schemas).flatMap(([id, schema]) =>
-      (schema[IDENTITY] ?? []).map((identity) => [`${apiVersionIn(identity)} ${identity.kind}`, id] as const),
+      (schema[IDENTITY] ?? []).map((identity) => [`${apiVersionOf(identity)} ${identity.kind}`, id] as const),
     ),
   );
   const kinds = resources.flatMap((resource) => {

@@ -3,7 +3,7 @@ import semver from "semver";
 import { InputError } from "../../base/errors.js";
 import { packedArchive } from "../archive.js";
 import { readPacked } from "../local.js";
-import { bytesPath, hasBytes, NotCachedError, recall, remember, rememberedList, storeBytes } from "../store.js";
+import { bytesPath, hasBytes, latestAnswer, NotCachedError, recall, remember, storeBytes } from "../store.js";
 import type { OpenOptions, Snapshot } from "../types.js";
 import { packageIn, packageLayers, platformRank, type Descriptor } from "../xpkg.js";
 import { DIGEST, formatOci, type OciLocation } from "./reference.js";
@@ -84,27 +84,21 @@ async function openImage(location: OciLocation, options: OpenOptions): Promise<I
 
 export function listOciTags(location: OciLocation, options: OpenOptions): Promise<string[]> {
   const name = formatOci({ ...location, tag: undefined, digest: undefined });
-  return rememberedList(["tags", name], name, options, () => new Registry(location, options).tags());
+  return latestAnswer<string[]>({ key: ["tags", name], name, isSound: Array.isArray }, options, () =>
+    new Registry(location, options).tags(),
+  );
 }
 
 /** As for Helm, no tag means the highest release. */
-async function chooseTag(location: OciLocation, registry: Registry, options: OpenOptions): Promise<string> {
-  const { range } = options;
-  const key = ["oci-release", formatOci(location), range ?? ""];
-  if (options.offline) {
-    const known = recall<string>(key, (tag) => typeof tag === "string");
-    if (known === undefined) throw new NotCachedError(formatOci(location));
-    return known;
-  }
-  const tag = semver.maxSatisfying(await registry.tags(), range ?? "*");
-  if (!tag && range) {
-    throw new InputError(`has no release within ${range}`, {
-      file: formatOci(location),
-      hint: "Change the source's `range`, or name a tag.",
-    });
-  }
-  await remember(key, tag ?? "latest");
-  return tag ?? "latest";
+function chooseTag(location: OciLocation, registry: Registry, options: OpenOptions): Promise<string> {
+  const [{ range = "" }, name] = [options, formatOci(location)];
+  const isSound = (tag: string): boolean => typeof tag === "string";
+  return latestAnswer({ key: ["oci-release", name, range], name, isSound }, options, async () => {
+    const tag = semver.maxSatisfying(await registry.tags(), range || "*");
+    if (tag || !range) return tag ?? "latest";
+    const hint = "Change the source's `range`, or name a tag.";
+    throw new InputError(`has no release within ${range}`, { file: name, hint });
+  });
 }
 
 /** The digest that a tag stands for. */

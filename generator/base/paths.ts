@@ -1,11 +1,5 @@
 import { realpathSync, statSync } from "node:fs";
 import { dirname, sep } from "node:path";
-import type { SourceFile } from "../sources/types.js";
-
-/** Where a file is on disk, with links followed, so that two names of one file compare equal. */
-export function pathOf({ content }: SourceFile): string | undefined {
-  return "path" in content ? (content.realPath ??= realPath(content.path)) : undefined;
-}
 
 export function realPath(path: string): string {
   try {
