@@ -17,7 +17,8 @@ export function tuneForBuild(schemas: SourceFile[]): void {
 }
 
 export function tuneForValidation(manifestBytes: number): void {
-  if (manifestBytes > MEBIBYTE) optimizeSparingly();
+  // Inlining makes the judge's many small rules costly to optimize, and no faster.
+  if (manifestBytes > MEBIBYTE) setFlagsFromString("--no-turbo-inlining");
   // A long run makes much garbage and keeps little, yet V8 lets the heap grow fourfold between collections.
   if (manifestBytes > 32 * MEBIBYTE) setFlagsFromString("--heap-growing-percent=20");
 }

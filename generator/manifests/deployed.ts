@@ -75,9 +75,9 @@ export class Deployed {
     return this.entries.has(entry) ? undefined : other.entries.get(entry);
   }
 
-  /** The objects of some kinds. */
-  ofKinds(...kinds: string[]): Manifest[] {
-    return this.select(kinds, ({ kind }) => kinds.includes(kind));
+  /** The objects of a kind. */
+  ofKind(kind: string): Manifest[] {
+    return this.select([kind], (manifest) => manifest.kind === kind);
   }
 
   /** The objects that pass a test, which none can that lacks all of some words. Only the files with one are parsed. */

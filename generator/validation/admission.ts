@@ -1,7 +1,6 @@
 // Gathers what admission needs, from the manifests and from `--policy`.
 import { InputError } from "../base/errors.js";
-import { textAt } from "../base/values.js";
-import { isNamespace, isPolicyOrBinding } from "../judge/admission/kinds.js";
+import { isNamespace, isPolicyOrBinding, POLICY_KIND } from "../judge/admission/kinds.js";
 import type { Admission } from "../judge/judge.js";
 import type { KindRegistry } from "../judge/kinds.js";
 import { openDeployed, type Deployed } from "../manifests/deployed.js";
@@ -40,11 +39,9 @@ export async function openAdmission(
         `${manifest.kind} ${manifest.name}: ${fault.field}: ${fault.message}`,
       ).error;
   }
-  const policies = [...given, ...found].filter(isPolicyOrBinding);
-  const paramKinds = policies.flatMap(({ object }) => textAt(object, "spec", "paramKind", "kind") || []);
-  const others = deployed.ofKinds("Namespace", ...new Set(paramKinds));
   const isPartial = deployed.isPartial || elsewhere.some((each) => "status" in each && each.status !== "skipped");
-  const manifests = [...given, ...found.filter(isPolicyOrBinding), ...others];
-  const objects = new AdmissionObjects(manifests, kinds, minorOf(kinds.schemas.release()), isPartial);
+  const find = (kind: string): Manifest[] =>
+    [...given, ...(POLICY_KIND.test(kind) ? found : deployed.ofKind(kind))].filter((each) => each.kind === kind);
+  const objects = new AdmissionObjects(find, kinds, minorOf(kinds.schemas.release()), isPartial);
   return (subject, own, revalidate) => admit(subject, own, objects, revalidate);
 }

@@ -22,17 +22,17 @@ export class AdmissionObjects {
   readonly release: number;
   /** Some objects are lacking, as when a build has failed. */
   readonly isPartial: boolean;
-  private readonly byKind: Map<string, Manifest[]>;
+  private readonly find: (kind: string) => Manifest[];
+  private readonly byKind = new Map<string, Manifest[]>();
   private readonly held = new Map<Manifest, HeldObject>();
   private readonly views = new Map<unknown, Map<unknown, ClusterView>>();
 
-  constructor(manifests: Manifest[], kinds: KindRegistry, release: number, isPartial: boolean) {
+  /** `find` is asked for a kind only once it is needed, as it may have to parse many files. */
+  constructor(find: AdmissionObjects["find"], kinds: KindRegistry, release: number, isPartial: boolean) {
     this.kinds = kinds;
     this.release = release;
     this.isPartial = isPartial;
-    // The server would refuse a faulty policy, so that judges nothing.
-    const accepted = manifests.filter((manifest) => !isPolicyOrBinding(manifest) || !refusalOf(manifest, kinds));
-    this.byKind = groupBy(accepted, ({ apiVersion, kind }) => `${groupOf(apiVersion)}/${kind}`);
+    this.find = find;
   }
 
   around(manifest: Manifest): ClusterView {
@@ -41,7 +41,12 @@ export class AdmissionObjects {
   }
 
   ofKind(group: string, kind: string): Manifest[] {
-    return this.byKind.get(`${group}/${kind}`) ?? [];
+    // The server would refuse a faulty policy, so that judges nothing.
+    const isAccepted = (manifest: Manifest): boolean =>
+      !isPolicyOrBinding(manifest) || !refusalOf(manifest, this.kinds);
+    return cached(this.byKind, `${group}/${kind}`, () =>
+      this.find(kind).filter((manifest) => groupOf(manifest.apiVersion) === group && isAccepted(manifest)),
+    );
   }
 
   stored(manifest: Manifest): HeldObject {

@@ -7,11 +7,10 @@ export const POD_SECURITY = "pod-security.kubernetes.io/";
 /** A file that holds none of these words sets up no admission. */
 export const ADMISSION_WORDS = ["AdmissionPolicy", POD_SECURITY];
 
+export const POLICY_KIND = /^(Validating|Mutating)AdmissionPolicy(Binding)?$/;
+
 export function isPolicyOrBinding({ apiVersion, kind }: Pick<Manifest, "apiVersion" | "kind">): boolean {
-  return (
-    apiVersion.startsWith("admissionregistration.k8s.io/") &&
-    /^(Validating|Mutating)AdmissionPolicy(Binding)?$/.test(kind)
-  );
+  return apiVersion.startsWith("admissionregistration.k8s.io/") && POLICY_KIND.test(kind);
 }
 
 export function isNamespace({ apiVersion, kind }: Manifest): boolean {
