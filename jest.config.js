@@ -3,7 +3,8 @@ const common = {
   extensionsToTreatAsEsm: [".ts"],
   moduleNameMapper: { "^(\\.{1,2}/.*)\\.js$": "$1" },
   modulePathIgnorePatterns: ["<rootDir>/generated/(?!samples)", "<rootDir>/test/fixtures/", "<rootDir>/test/bench/"],
-  transform: { "\\.ts$": ["@swc/jest", { jsc: { target: "es2022" } }] },
+  // Source maps are kept apart, or V8 would scan them with each module of each test file.
+  transform: { "\\.ts$": ["@swc/jest", { sourceMaps: true, jsc: { target: "es2022" } }] },
 };
 
 // These are slow, or need more than Node and npm, so each has a command of its own.
@@ -16,6 +17,7 @@ export default {
     {
       ...common,
       displayName: "unit",
+      setupFiles: ["<rootDir>/test/support/optimize-sparingly.js"],
       testMatch: ["<rootDir>/test/**/*.test.ts"],
       testPathIgnorePatterns: ["/node_modules/", ...suites.map((suite) => `<rootDir>/test/${suite}/`)],
     },

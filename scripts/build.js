@@ -1,4 +1,5 @@
 // Compiles the source into dist/. The runtime is compiled again as CommonJS, for packages and for `crd-gen/yaml`.
+// Every install from git waits for this, so checking types is left to `npm run typecheck`.
 import { execFile } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import process from "node:process";
@@ -6,7 +7,9 @@ import { promisify } from "node:util";
 
 const root = new URL("..", import.meta.url);
 const compile = (project) =>
-  promisify(execFile)(process.execPath, ["node_modules/typescript/bin/tsc", "-p", project], { cwd: root });
+  promisify(execFile)(process.execPath, ["node_modules/typescript/bin/tsc", "--build", "--noCheck", project], {
+    cwd: root,
+  });
 
 try {
   await Promise.all([compile("tsconfig.json"), compile("tsconfig.commonjs.json"), import("./bundle.js")]);

@@ -4,10 +4,10 @@ import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "@jest/globals";
-import { digestOf } from "../../../generator/base/digest.js";
-import { generate, load, write } from "../../../generator/index.js";
-import { BIN, crdGen, readTree, scratch, TEST_ENV, writeFiles } from "../../support/project.js";
-import { object, string, widgetCrd } from "../../support/schemas.js";
+import { digestOf } from "../../../../generator/base/digest.js";
+import { generate, load, write } from "../../../../generator/index.js";
+import { BIN, crdGen, readTree, scratch, TEST_ENV, writeFiles } from "../../../support/project.js";
+import { object, string, widgetCrd } from "../../../support/schemas.js";
 
 // Large enough for worker threads, the spool and the cache.
 const PADDING = `# ${"x".repeat(300_000)}\n`;

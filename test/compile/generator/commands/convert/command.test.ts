@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "@jest/globals";
-import { crdGen, scratch } from "../../../support/project.js";
-import { COMPUTE, convertText, manifest, SCHEMAS, stream } from "./support.js";
+import { crdGen, scratch } from "../../../../support/project.js";
+import { COMPUTE, convertText, manifest, SCHEMAS, stream } from "../../../../generator/commands/convert/support.js";
 
 const EXPORTED = `apiVersion: example.com/v1
 kind: Widget

@@ -1,9 +1,9 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "@jest/globals";
-import { build, generate, loadFiles, ModuleFile, SchemaSet, write } from "../../../generator/index.js";
-import { crdGen, readTree, scratch, writeFiles } from "../../support/project.js";
-import { object, sourceFile, string, widgetCrd } from "../../support/schemas.js";
+import { build, generate, loadFiles, ModuleFile, SchemaSet, write } from "../../../../generator/index.js";
+import { crdGen, readTree, scratch, writeFiles } from "../../../support/project.js";
+import { object, sourceFile, string, widgetCrd } from "../../../support/schemas.js";
 
 const crd = (kind = "Widget") => widgetCrd(object({ size: string }), { kind });
 const KINDS = `export default ({ definitions }) => [{ path: "kinds.txt", content: definitions.map((d) => d.kind).join() }];`;
