@@ -4,7 +4,7 @@ import { cacheFolder, explainCacheError } from "../sources/cache.js";
 import { cacheEntries, removeEntries, sizeOf } from "../sources/eviction.js";
 import { cacheLimit } from "../sources/limits.js";
 import { mebibytes } from "../sources/read.js";
-import { say } from "./terminal.js";
+import { logStdout } from "./terminal.js";
 
 export function command(): Command {
   const cache = new Command("cache").description("show where the cache is and how large, or clear it").action(show);
@@ -14,8 +14,10 @@ export function command(): Command {
 
 function show(): void {
   const entries = cacheEntries(cacheFolder());
-  say(cacheFolder());
-  say(`${count(entries.length, "entry", "entries")}, ${mebibytes(sizeOf(entries))} of ${mebibytes(cacheLimit())}`);
+  logStdout(cacheFolder());
+  logStdout(
+    `${count(entries.length, "entry", "entries")}, ${mebibytes(sizeOf(entries))} of ${mebibytes(cacheLimit())}`,
+  );
 }
 
 function clear(): void {
@@ -25,5 +27,7 @@ function clear(): void {
   } catch (error) {
     throw explainCacheError(error);
   }
-  say(`Removed ${count(entries.length, "entry", "entries")} (${mebibytes(sizeOf(entries))}) from ${cacheFolder()}`);
+  logStdout(
+    `Removed ${count(entries.length, "entry", "entries")} (${mebibytes(sizeOf(entries))}) from ${cacheFolder()}`,
+  );
 }

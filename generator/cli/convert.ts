@@ -9,7 +9,7 @@ import { isRelative } from "../commands/convert/module.js";
 import { textReporter } from "../reports/findings/text.js";
 import { addSchemaOptions, addVariableOption, withNearestConfig } from "./judging-options.js";
 import { addSourceOptions } from "./source-options.js";
-import { sayAside } from "./terminal.js";
+import { logStderr } from "./terminal.js";
 
 export function command(): Command {
   const extension = new Option("--import-extension <extension>", "how imports from a folder end (default: js)");
@@ -35,21 +35,21 @@ async function run(inputs: string[], { force, ...flags }: ConvertOptions & { for
   if (!result.valid) {
     const reporter = textReporter();
     const problems = result.failures.map((failure) => reporter.result(failure)).join("");
-    sayAside(`${problems}Nothing was converted: ${count(result.failures.length, "manifest")} failed validation.`);
+    logStderr(`${problems}Nothing was converted: ${count(result.failures.length, "manifest")} failed validation.`);
     process.exitCode = 1;
     return;
   }
 
   const { out, importFrom } = flags;
   if (out === undefined) process.stdout.write(result.code);
-  for (const { file, line, message } of result.notes) sayAside(printable(`${file}:${line}: note: ${message}`));
+  for (const { file, line, message } of result.notes) logStderr(printable(`${file}:${line}: note: ${message}`));
   if (result.skipped.length > 0) {
-    sayAside(`note: skipped ${count(result.skipped.length, "document")}: ${[...new Set(result.skipped)].join(", ")}`);
+    logStderr(`note: skipped ${count(result.skipped.length, "document")}: ${[...new Set(result.skipped)].join(", ")}`);
   }
   if (out === undefined) return;
   const folder = join(flags.split ? out : dirname(out), importFrom);
   if (isRelative(importFrom) && !existsSync(folder)) {
-    sayAside(`note: ${folder} does not exist yet; --import-from is relative to ${out}`);
+    logStderr(`note: ${folder} does not exist yet; --import-from is relative to ${out}`);
   }
-  sayAside(`Converted ${count(result.objects, "object")} to ${out}`);
+  logStderr(`Converted ${count(result.objects, "object")} to ${out}`);
 }

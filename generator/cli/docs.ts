@@ -9,7 +9,7 @@ import { write } from "../output/index.js";
 import { describeWrites, reportCheck } from "./build-report.js";
 import { addFilterOptions } from "./options.js";
 import { addSourceOptions, inputFiles, type SourceFlags } from "./source-options.js";
-import { say } from "./terminal.js";
+import { logStdout } from "./terminal.js";
 
 interface DocsFlags extends SourceFlags {
   out?: string;
@@ -46,7 +46,7 @@ async function run(inputs: string[], flags: DocsFlags): Promise<void> {
     });
     if (!flags.check) {
       const home = join(out, options.markdown ? "index.md" : "index.html");
-      say(`Wrote the reference to ${out} (${describeWrites(result)}). It starts at ${home}`);
+      logStdout(`Wrote the reference to ${out} (${describeWrites(result)}). It starts at ${home}`);
     } else if (!reportCheck(result, out)) {
       process.exitCode = 1;
     }

@@ -1,7 +1,7 @@
 import { Command } from "commander";
 import { init, type InitOptions } from "../commands/init/index.js";
 import { repeatable } from "./options.js";
-import { say, sayAside } from "./terminal.js";
+import { logStdout, logStderr } from "./terminal.js";
 
 export function command(): Command {
   return new Command("init")
@@ -12,7 +12,7 @@ export function command(): Command {
     .option("--package <name>", "generate a publishable package with this name")
     .option("--workflow", "also write a workflow that checks, updates and publishes")
     .action((inputs: string[], flags: InitOptions) => {
-      for (const path of init(inputs, flags)) say(`Wrote ${path}`);
-      sayAside("Check its sources, run `npx crd-gen`, and commit the config, the lock and the output.");
+      for (const path of init(inputs, flags)) logStdout(`Wrote ${path}`);
+      logStderr("Check its sources, run `npx crd-gen`, and commit the config, the lock and the output.");
     });
 }

@@ -4,7 +4,7 @@ import { nearest } from "../../runtime/suggest.js";
 import { InputError } from "../base/errors.js";
 import { VERSION } from "../base/installation.js";
 import { describeFailure } from "./failure.js";
-import { sayAside } from "./terminal.js";
+import { logStderr } from "./terminal.js";
 
 type CommandModule = { command(): Command };
 
@@ -26,7 +26,7 @@ export async function main(args: string[]): Promise<void> {
   // A reader that stops early, such as `head`, is not a failure.
   process.stdout.on("error", (error: NodeJS.ErrnoException) => {
     if (error.code === "EPIPE") return;
-    sayAside(`error: cannot write to stdout: ${error.message}`);
+    logStderr(`error: cannot write to stdout: ${error.message}`);
     process.exit(2);
   });
   try {
@@ -36,11 +36,11 @@ export async function main(args: string[]): Promise<void> {
       process.exitCode = error.exitCode === 0 ? 0 : 2;
       return;
     }
-    sayAside(`error: ${describeFailure(error)}`);
+    logStderr(`error: ${describeFailure(error)}`);
     // A mistyped command is taken for an input of the default one.
     const [first = ""] = args;
     const meant = error instanceof InputError && error.details.file === first && nearest(first, COMMANDS.keys());
-    if (meant && !existsSync(first)) sayAside(`  Did you mean the command \`crd-gen ${meant}\`?`);
+    if (meant && !existsSync(first)) logStderr(`  Did you mean the command \`crd-gen ${meant}\`?`);
     process.exitCode = 2;
   }
 }

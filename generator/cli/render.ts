@@ -9,7 +9,7 @@ import { printable } from "../base/printable.js";
 import { textReporter } from "../reports/findings/text.js";
 import { describeChanges } from "../reports/plan/text.js";
 import { addConfigOptions } from "./source-options.js";
-import { print, say, sayAside } from "./terminal.js";
+import { print, logStdout, logStderr } from "./terminal.js";
 
 export function command(): Command {
   const rendering = new Command("render")
@@ -26,7 +26,9 @@ async function run(module: string, flags: RenderOptions): Promise<void> {
   // The module runs in this process, and an exit with 0 would pass for a folder that is up to date.
   const cutShort = (code: number): void => {
     if (code !== 0) return;
-    sayAside(`error: ${printable(module)}: exited, or waits for a promise that never settles, so nothing was rendered`);
+    logStderr(
+      `error: ${printable(module)}: exited, or waits for a promise that never settles, so nothing was rendered`,
+    );
     process.exitCode = 2;
   };
   process.once("exit", cutShort);
@@ -42,15 +44,15 @@ async function run(module: string, flags: RenderOptions): Promise<void> {
     result.results.filter(({ warnings }) => warnings.some(isAboutWholeKind)).map(({ kind }) => kind),
   );
   if (partly.size > 0)
-    sayAside(`note: the server has checks that cannot run offline for ${printable([...partly].join(", "))}`);
-  if (skipped.size > 0) sayAside(`note: not validated: ${printable([...skipped.keys()].join(", "))}`);
+    logStderr(`note: the server has checks that cannot run offline for ${printable([...partly].join(", "))}`);
+  if (skipped.size > 0) logStderr(`note: not validated: ${printable([...skipped.keys()].join(", "))}`);
 
   if (result.valid) {
     await print(describeChanges(result.changes));
     for (const change of result.changes) process.stderr.write(reporter.result({ ...change, valid: true }));
   }
   if (!result.valid) {
-    sayAside(
+    logStderr(
       `Nothing was written: ${count(result.results.filter(({ valid }) => !valid).length, "object")} failed validation.`,
     );
     process.exitCode = 1;
@@ -61,8 +63,8 @@ async function run(module: string, flags: RenderOptions): Promise<void> {
       const outcome = result.written.includes(path)
         ? "has been rendered again"
         : "is no longer rendered, so it is now yours";
-      sayAside(`warning: ${join(flags.out, path)} had been edited, and ${outcome}`);
+      logStderr(`warning: ${join(flags.out, path)} had been edited, and ${outcome}`);
     }
-    say(`Rendered ${count(result.objects, "object")} in ${flags.out} (${describeWrites(result)}).`);
+    logStdout(`Rendered ${count(result.objects, "object")} in ${flags.out} (${describeWrites(result)}).`);
   }
 }

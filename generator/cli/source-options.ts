@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { InputError } from "../base/errors.js";
 import type { SourceFile, SourceOptions } from "../sources/index.js";
 import { repeatable } from "./options.js";
-import { sayAside } from "./terminal.js";
+import { logStderr } from "./terminal.js";
 
 /** What `addSourceOptions` parses. It can be passed on as `SourceOptions` or `ConfigOptions`. */
 export interface SourceFlags extends SourceOptions {
@@ -35,7 +35,7 @@ export function addConfigOptions(command: Command): Command {
 function addFetchOptions(command: Command): Command {
   return command
     .option("--offline", "take remote inputs from the cache only")
-    .hook("preAction", (self) => void self.setOptionValue("log", (line: string) => sayAside(line)));
+    .hook("preAction", (self) => void self.setOptionValue("log", (line: string) => logStderr(line)));
 }
 
 export function addReleaseOption(command: Command): Command {

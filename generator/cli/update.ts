@@ -8,7 +8,7 @@ import type { DiffReporter } from "../reports/changes/index.js";
 import { describeWrites } from "./build-report.js";
 import { diffReporterOption } from "./options.js";
 import { addConfigOptions, type SourceFlags } from "./source-options.js";
-import { sayAside } from "./terminal.js";
+import { logStderr } from "./terminal.js";
 
 export function command(): Command {
   const updateCommand = new Command("update")
@@ -26,11 +26,11 @@ async function run(targets: string[], flags: SourceFlags & { reporter: DiffRepor
       // The report alone goes to stdout, as it may become a pull request.
       const built = await build(files, options);
       const edits = built.edited.map((path) => `${join(options.out, path)} had been edited by hand`);
-      for (const warning of [...built.warnings, ...edits]) sayAside(`warning: ${warning}`);
-      sayAside(`Regenerated ${options.out} (${describeWrites(built)}).`);
+      for (const warning of [...built.warnings, ...edits]) logStderr(`warning: ${warning}`);
+      logStderr(`Regenerated ${options.out} (${describeWrites(built)}).`);
     }
   } catch (error) {
-    sayAside("The config and the lock are updated. Once the error below is fixed, run crd-gen to regenerate.");
+    logStderr("The config and the lock are updated. Once the error below is fixed, run crd-gen to regenerate.");
     throw error;
   }
 }

@@ -6,7 +6,7 @@ import { InputError } from "../base/errors.js";
 import { isWithin } from "../base/paths.js";
 import type { OutputOptions } from "../pipeline/options.js";
 import { describeFailure } from "./failure.js";
-import { sayAside } from "./terminal.js";
+import { logStderr } from "./terminal.js";
 
 /** Editors save in several steps. Waiting this long turns them into one run. */
 const SETTLE_MS = 100;
@@ -28,8 +28,8 @@ export async function watch<Plan extends Watchable>(
   let plan = first;
   const watcher = watchFiles(plan.watched, { ignoreInitial: true, ignored: (path) => isIgnored(resolve(path), plan) });
   const attempt = async (step: () => Promise<unknown>): Promise<void> => {
-    await step().catch((error: unknown) => sayAside(`error: ${describeFailure(error)}`));
-    sayAside("Watching for changes. Press Ctrl-C to stop.");
+    await step().catch((error: unknown) => logStderr(`error: ${describeFailure(error)}`));
+    logStderr("Watching for changes. Press Ctrl-C to stop.");
   };
   const adopt = (next: Plan): void => {
     const added = next.watched.filter((path) => !plan.watched.some((known) => resolve(known) === resolve(path)));
@@ -51,7 +51,7 @@ export async function watch<Plan extends Watchable>(
   await once(watcher, "ready");
   let running = attempt(() => carryOut(plan));
   let timer: NodeJS.Timeout | undefined;
-  watcher.on("error", (error) => sayAside(`error: ${describeFailure(error)}`));
+  watcher.on("error", (error) => logStderr(`error: ${describeFailure(error)}`));
   watcher.on("all", () => {
     clearTimeout(timer);
     timer = setTimeout(() => void (running = running.then(() => attempt(again))), SETTLE_MS);

@@ -1,5 +1,6 @@
 // What the server would accept as a create, but cannot be applied in the way that the object's deployer applies it.
 import { misfitsOf } from "../../runtime/apply/merge.js";
+import { LAST_APPLIED } from "../../runtime/apply/ownership.js";
 import { shapeOf } from "../../runtime/apply/shape.js";
 import { printJson } from "../../runtime/json.js";
 import { fieldName } from "../../runtime/objects.js";
@@ -10,7 +11,6 @@ import { issueAt, warningAt } from "./faults.js";
 import type { Fault, Subject } from "./types.js";
 
 const MOST_ANNOTATION_BYTES = 256 * 1024;
-const LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
 
 /** JSON takes at most six bytes for a character of YAML. */
 const MAY_BE_TOO_LARGE = MOST_ANNOTATION_BYTES / 6;

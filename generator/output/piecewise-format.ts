@@ -110,7 +110,7 @@ export class PiecewiseFormatter {
 
 function pieceOf(code: string, part: CodePiece["part"], longest: number): CodePiece {
   const words: string[] = [];
-  // An escape means something by its letters.
+  // Masking a word could change an escape such as \n or \u00e9, and so how Prettier prints the string.
   if (code.includes("\\")) return { shape: code, words, part };
   const masked = (word: string, mask: string, filler: string): string => {
     words.push(word);

@@ -49,12 +49,12 @@ export async function readCluster(context: string | undefined, options: SourceOp
 /** Tells clusters apart without contacting them, since the current context can change between runs. */
 async function identify(cluster: ClusterAccess): Promise<string> {
   const format = "--output=jsonpath={.current-context} {.clusters[0].cluster.server}";
-  const { succeeded, output, complaint } = await kubectl(cluster, ["config", "view", "--minify", format]);
+  const { succeeded, output, stderr } = await kubectl(cluster, ["config", "view", "--minify", format]);
   if (succeeded) return output.toString();
   // In a pod, kubectl needs no kubeconfig.
   const podServer = process.env["KUBERNETES_SERVICE_HOST"];
   if (podServer && !cluster.context) return podServer;
-  throw new InputError(`kubectl: ${complaint}`, {
+  throw new InputError(`kubectl: ${stderr}`, {
     file: cluster.name,
     hint: "Name one of `kubectl config get-contexts`, as in cluster:staging.",
   });
@@ -129,11 +129,11 @@ async function openApiPaths(cluster: ClusterAccess, covered: Set<string>): Promi
 function getUnless(expected: RegExp | undefined, cluster: ClusterAccess, path: string): Promise<Buffer | undefined> {
   return withRetries(async () => {
     // With --request-timeout, kubectl would not use a pod's service account, so the limit is our own.
-    const { succeeded, output, complaint } = await kubectl(cluster, ["get", `--raw=${cluster.prefix ?? ""}${path}`]);
+    const { succeeded, output, stderr } = await kubectl(cluster, ["get", `--raw=${cluster.prefix ?? ""}${path}`]);
     if (succeeded) return output;
-    if (expected?.test(complaint)) return undefined;
-    if (TRANSIENT.test(complaint)) throw new TransientError(`kubectl: ${complaint}`, cluster.name);
-    throw new InputError(`kubectl: ${complaint}`, {
+    if (expected?.test(stderr)) return undefined;
+    if (TRANSIENT.test(stderr)) throw new TransientError(`kubectl: ${stderr}`, cluster.name);
+    throw new InputError(`kubectl: ${stderr}`, {
       file: cluster.name,
       hint: "Check that `kubectl get crds` works with this context.",
     });

@@ -124,7 +124,7 @@ function authorizationFor(url: URL): string | undefined {
   const token = process.env[tokenVariable(url)]?.trim();
   if (!token) return undefined;
   if (/^[!-~]+$/.test(token)) return `Bearer ${token}`;
-  // The HTTP client's own complaint would quote the token.
+  // The HTTP client's own error would quote the token.
   throw new InputError(`${tokenVariable(url)} holds a space or a character that no token has`, {
     hint: "Set it to the token alone.",
   });

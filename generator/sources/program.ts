@@ -27,9 +27,9 @@ export interface ProgramResult {
   succeeded: boolean;
   output: Buffer;
   /** What it printed as errors, without credentials. */
-  complaint: string;
+  stderr: string;
   /** The same, with every line. */
-  wholeComplaint: string;
+  fullStderr: string;
 }
 
 export class MissingProgramError extends InputError {}
@@ -52,7 +52,7 @@ export function runProgram(program: string, args: string[], options: ProgramOpti
     running.add(child);
     const chunks: Buffer[] = [];
     let size = 0;
-    let complaint = "";
+    let stderr = "";
     let shown = 0;
     let promptTimer: NodeJS.Timeout | undefined;
 
@@ -71,8 +71,8 @@ export function runProgram(program: string, args: string[], options: ProgramOpti
     const giveUpAfter = (milliseconds: number): NodeJS.Timeout =>
       setTimeout(() => {
         stop();
-        const complaint = `timed out after ${milliseconds / 1000} s`;
-        resolve({ succeeded: false, output: Buffer.alloc(0), complaint, wholeComplaint: complaint });
+        const stderr = `timed out after ${milliseconds / 1000} s`;
+        resolve({ succeeded: false, output: Buffer.alloc(0), stderr, fullStderr: stderr });
       }, milliseconds);
     let timer = giveUpAfter(timeout);
     const passOnPrompt = (): void => {
@@ -80,8 +80,8 @@ export function runProgram(program: string, args: string[], options: ProgramOpti
         clearTimeout(timer);
         timer = giveUpAfter(durationLimit());
       }
-      showPrompt?.(complaint.slice(shown).trimEnd());
-      shown = complaint.length;
+      showPrompt?.(stderr.slice(shown).trimEnd());
+      shown = stderr.length;
       promptTimer = undefined;
     };
 
@@ -96,7 +96,7 @@ export function runProgram(program: string, args: string[], options: ProgramOpti
       if (size > limit) fail(overSizeLimit(name));
     });
     child.stderr.setEncoding("utf8").on("data", (text: string) => {
-      complaint += text;
+      stderr += text;
       if (showPrompt) promptTimer ??= setTimeout(passOnPrompt, PROMPT_MS);
     });
     child.on("close", (status) => {
@@ -106,8 +106,8 @@ export function runProgram(program: string, args: string[], options: ProgramOpti
       resolve({
         succeeded: status === 0,
         output: Buffer.concat(chunks),
-        complaint: tidy(complaint),
-        wholeComplaint: redact(complaint),
+        stderr: tidy(stderr),
+        fullStderr: redact(stderr),
       });
     });
     // A program that fails early closes its input; its exit status tells us.
@@ -115,8 +115,8 @@ export function runProgram(program: string, args: string[], options: ProgramOpti
   });
 }
 
-function tidy(complaint: string): string {
-  const lines = redact(complaint)
+function tidy(stderr: string): string {
+  const lines = redact(stderr)
     .split(/[\r\n]+/)
     .map((line) => line.trim().replace(/^(fatal|error): /i, ""));
   return [...new Set(lines.filter(Boolean))].slice(-6).join("\n  ");

@@ -20,7 +20,7 @@ export interface LiteralContext {
 }
 
 /** A value, where it is written, and its type. Beneath a cast there is no type to satisfy. */
-interface Spot {
+interface TypedValue {
   value: unknown;
   path: Path;
   place: Span | undefined;
@@ -37,23 +37,23 @@ export function initLiteral(place: Span, context: LiteralContext): string {
   return collection({ value, path: [], place, type: definition.root }, context);
 }
 
-function expression(spot: Spot, context: LiteralContext): string {
-  const link = context.links.get(spot.value);
+function expression(typed: TypedValue, context: LiteralContext): string {
+  const link = context.links.get(typed.value);
   if (link) return call(link, context.names);
-  const { path, type } = spot;
-  const value = exactly(spot.value);
+  const { path, type } = typed;
+  const value = exactly(typed.value);
   if (typeof value === "bigint") {
     context.note(
       path,
       `${fieldName(path)} is too large for a number, so it is a bigint: use toYaml, as JSON.stringify refuses it`,
     );
   }
-  if (!type || takes(type, value, context.item.definition)) return literal({ ...spot, value }, context);
+  if (!type || takes(type, value, context.item.definition)) return literal({ ...typed, value }, context);
   if (typeof value !== "bigint") {
     const problem = value === null ? "is null, which its type does not allow" : "does not fit its type";
     context.note(path, `${fieldName(path)} ${problem}; the server accepts it, so it is kept with a cast`);
   }
-  return `${literal({ ...spot, value, type: undefined }, context)} as never`;
+  return `${literal({ ...typed, value, type: undefined }, context)} as never`;
 }
 
 /** A large integer is a number where JSON would still have the same digits. */
@@ -61,11 +61,11 @@ function exactly(value: unknown): unknown {
   return typeof value === "bigint" && String(Number(value)) === String(value) ? Number(value) : value;
 }
 
-function literal(spot: Spot, context: LiteralContext): string {
-  const { value } = spot;
+function literal(typed: TypedValue, context: LiteralContext): string {
+  const { value } = typed;
   if (typeof value === "string") return stringLiteral(value);
   if (typeof value === "bigint") return `${value}n`;
-  return typeof value === "object" && value !== null ? collection(spot, context) : String(value);
+  return typeof value === "object" && value !== null ? collection(typed, context) : String(value);
 }
 
 function call({ helper, target, options }: ObjectLink, names: ConstantNames): string {
@@ -73,10 +73,10 @@ function call({ helper, target, options }: ObjectLink, names: ConstantNames): st
   return `${helper}(${names.constants.get(target)}${rest})`;
 }
 
-function collection(parent: Spot, context: LiteralContext): string {
+function collection(parent: TypedValue, context: LiteralContext): string {
   const { comments } = context;
   const isList = Array.isArray(parent.value);
-  const children = Object.entries(parent.value as object).map(([key, value]): Spot => {
+  const children = Object.entries(parent.value as object).map(([key, value]): TypedValue => {
     const step = isList ? Number(key) : key;
     const type = parent.type && typeWithin(parent.type, step, context.item.definition);
     return { value, path: [...parent.path, step], place: parent.place?.children?.get(key), type };
@@ -101,7 +101,7 @@ function collection(parent: Spot, context: LiteralContext): string {
   return (isList ? ["[", ...lines, "]"] : ["{", ...lines, "}"]).join(separator);
 }
 
-function entry(child: Spot, parent: Spot, context: LiteralContext): string {
+function entry(child: TypedValue, parent: TypedValue, context: LiteralContext): string {
   const code = expression(child, context);
   if (Array.isArray(parent.value)) return code;
   const property = `${propertyKey(String(child.path.at(-1)))}: ${code}`;

@@ -4,7 +4,7 @@ import type { Field } from "../../../runtime/builtin/field.js";
 import { fieldName, type PlainObject } from "../../../runtime/objects.js";
 import type { Schema } from "../../../runtime/schema.js";
 import { validateKind } from "../../../runtime/validate/index.js";
-import { InputError } from "../../base/errors.js";
+import { unlessBadInput } from "../../base/errors.js";
 import { childTypes } from "../../model/query.js";
 import { Cursor } from "../../parser/cursor.js";
 import { readType } from "../../parser/kubernetes/schema.js";
@@ -45,7 +45,7 @@ function checkDefault(schema: Field, fallback: Field): void {
 }
 
 function tableSchemaOf(schema: PlainObject): Schema | undefined {
-  try {
+  return unlessBadInput(() => {
     const type = readType(new Cursor(NO_DOCUMENT, schema), { style: "pruning" });
     const types = [type];
     // The defaults within are not applied first.
@@ -54,8 +54,5 @@ function tableSchemaOf(schema: PlainObject): Schema | undefined {
       types.push(...childTypes(inner));
     }
     return new SchemaBuilder({ flavor: "custom", named: new Map() }).of(type);
-  } catch (error) {
-    if (error instanceof InputError) return undefined;
-    throw error;
-  }
+  });
 }

@@ -2,7 +2,7 @@
 
 import { fieldName } from "../../../runtime/objects.js";
 import type { Path } from "../../../runtime/result.js";
-import { InputError } from "../../base/errors.js";
+import { unlessBadInput } from "../../base/errors.js";
 import { distinctBy } from "../../base/lists.js";
 import { mapAt, startsWith } from "../../base/values.js";
 import { groupOf, withObject } from "../../manifests/read.js";
@@ -27,12 +27,7 @@ export function xrdFaults(subject: Subject, judge: (crd: Subject) => Fault[]): F
 
 /** None for an XRD that cannot be read, which `definitionFaults` reports. */
 function crdsOf(xrd: Cursor): Record<string, unknown>[] {
-  try {
-    return crdsOfXrd(xrd);
-  } catch (error) {
-    if (error instanceof InputError) return [];
-    throw error;
-  }
+  return unlessBadInput(() => crdsOfXrd(xrd)) ?? [];
 }
 
 function inXrd(fault: Fault, isOfClaim: boolean): Fault {

@@ -11,13 +11,7 @@ import { leavesOf, textAt, valueAt } from "../../base/values.js";
 import type { Document } from "../../documents/index.js";
 import { documentsIn } from "../../documents/text.js";
 import { isTemplate, metadataOf, templatesMatch, type Chart } from "../../sources/helm/chart.js";
-import {
-  filesForHelm,
-  outwardSchemas,
-  runHelm,
-  type HelmComplaint,
-  type HelmOutput,
-} from "../../sources/helm/program.js";
+import { filesForHelm, outwardSchemas, runHelm, type HelmError, type HelmOutput } from "../../sources/helm/program.js";
 import { writeTree } from "../../sources/scratch.js";
 import type { BuildContext, JobResult } from "../deployer.js";
 import { failureAt, fileOrigin, originOf } from "../origins.js";
@@ -85,19 +79,19 @@ export async function renderRelease(release: Release, context: BuildContext): Pr
   };
   const capabilities = capabilitiesNow();
   const isStale = (): boolean => capabilitiesNow().apiVersions.join() !== capabilities.apiVersions.join();
-  const render = (salt: string): Promise<HelmOutput | HelmComplaint> =>
+  const render = (salt: string): Promise<HelmOutput | HelmError> =>
     runOnce(release, chart, capabilities, salt, context);
 
   const output = await render("");
   const consumed = release.values.flatMap(({ path }) => path ?? []);
-  // Helm names no values file in its complaint, and is given one that is not text as empty.
+  // Helm names no values file in its error, and is given one that is not text as empty.
   const [error] = layersOf(release).flatMap((layer) =>
     output instanceof Map && layer.text ? [] : (layer.error?.() ?? []),
   );
   if (error) return { outcomes: [{ reason: "Unreadable", error }], consumed };
   if (!(output instanceof Map))
     return { outcomes: await explain(release, { chart, absent }, output), consumed, isStale };
-  const valuesIn = (each: HelmOutput | HelmComplaint): unknown[] =>
+  const valuesIn = (each: HelmOutput | HelmError): unknown[] =>
     each instanceof Map ? documentsOf(each).map(([, document]) => "value" in document && document.value) : [];
   const renderings = renderingsOf(
     [chart],
@@ -120,7 +114,7 @@ function runOnce(
   capabilities: NonNullable<Release["capabilities"]>,
   salt: string,
   { tools, options }: BuildContext,
-): Promise<HelmOutput | HelmComplaint> {
+): Promise<HelmOutput | HelmError> {
   const request = {
     release: release.name,
     namespace: release.namespace,
@@ -131,7 +125,7 @@ function runOnce(
   const copy = JSON.stringify([digestOfChart(chart), capabilities.apiVersions]);
   const write = (): Promise<string> =>
     Promise.resolve(writeTree(tools.scratch, filesForHelm(chart, { offline: options.offline, capabilities })));
-  const run = async (): Promise<HelmOutput | HelmComplaint> =>
+  const run = async (): Promise<HelmOutput | HelmError> =>
     runHelm(chart, await tools.remember(copy, write), request, tools.scratch);
   return tools
     .remember(hash("sha256", JSON.stringify([copy, request, salt])), () => tools.inTurn(run))
@@ -248,10 +242,10 @@ function originInChart(release: Release, template: string, position?: { line: nu
   return file ? fileOrigin(file, position) : { ...originOfRelease(release), note };
 }
 
-async function explain(release: Release, { chart, absent }: WholeChart, complaint: HelmComplaint): Promise<Outcome[]> {
+async function explain(release: Release, { chart, absent }: WholeChart, error: HelmError): Promise<Outcome[]> {
   const { installer, build, home } = release;
   const secrets = joinSecrets(release.secrets, installer?.manifest.secrets);
-  const cause = absent.get(complaint.missingSubchart ?? "");
+  const cause = absent.get(error.missingSubchart ?? "");
   if (cause) {
     const holder =
       installer?.manifest ??
@@ -262,7 +256,7 @@ async function explain(release: Release, { chart, absent }: WholeChart, complain
   const values = layersOf(release);
   const isUnknown = (path: Path): boolean =>
     values.some(({ value }) => release.placeholders?.includes(String(valueAt(value, path))));
-  const violations = complaint.violations.filter(
+  const violations = error.violations.filter(
     ({ path, isLack }) => !isUnknown(path) && !(isLack && release.lacksValues),
   );
   if (violations.length > 0) {
@@ -275,14 +269,14 @@ async function explain(release: Release, { chart, absent }: WholeChart, complain
       return failureAt(origin, masked(problem, secrets));
     });
   }
-  if (!complaint.isSyntax && (release.lacksValues || release.placeholders?.length)) {
+  if (!error.isSyntax && (release.lacksValues || release.placeholders?.length)) {
     const { file } = originOfRelease(release).document;
     return [{ status: "unknowable", cause: "Helm release that fails without its unknown values", file }];
   }
-  const { template, text } = complaint;
+  const { template, text } = error;
   const isSecret = secrets !== undefined || templatesMatch(chart, MAKES_SECRET);
   const said =
-    complaint.cause ??
+    error.cause ??
     (isSecret ? "what Helm says is hidden, as the release holds a Secret; to see it, run helm template" : text);
   const origin = template
     ? originInChart(release, template.path, template.line ? { line: template.line, column: 1 } : undefined)

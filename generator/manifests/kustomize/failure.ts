@@ -13,7 +13,7 @@ import { masked, mayHoldSecret } from "../secrets.js";
 import type { Failure, FieldOrigin } from "../types.js";
 import { kustomizationIn, type PathEntry } from "./kustomization.js";
 import { patchesOf } from "./patches.js";
-import type { KustomizeComplaint } from "./program.js";
+import type { KustomizeError } from "./program.js";
 import type { StagedBuild } from "./stage.js";
 import { filesOf, originOfTarget, type KustomizeTarget } from "./target.js";
 
@@ -43,7 +43,7 @@ export function explainFailure(
   target: KustomizeTarget,
   name: string,
   staged: StagedBuild,
-  complaint: KustomizeComplaint,
+  error: KustomizeError,
   isSecret: boolean,
 ): Failure[] {
   const { repository } = target;
@@ -55,7 +55,7 @@ export function explainFailure(
   if (unreadable.length > 0) return unreadable.map((error) => ({ reason: "Unreadable", error }));
 
   const objects = files(({ role }) => role === "resource").flatMap((path) => readable(repository.documentsAt(path)));
-  const headless = (complaint.lacksHeader ? objects : []).flatMap((document) => {
+  const headless = (error.lacksHeader ? objects : []).flatMap((document) => {
     const fault = headerIssues(document.value).some(({ field }) => field === "kind")
       ? "this is no manifest, as it has no kind"
       : !textAt(document.value, "metadata", "name") && "metadata.name is required";
@@ -63,14 +63,14 @@ export function explainFailure(
   });
   if (headless.length > 0) return headless;
 
-  const repeated = (complaint.repeatsKey ? objects : []).flatMap((document) =>
+  const repeated = (error.repeatsKey ? objects : []).flatMap((document) =>
     repeatedKeys({ ...document, mayRepeatKeys: true }).map(({ path }) =>
       failureAt({ document, path }, "the build fails: this key is given twice"),
     ),
   );
   if (repeated.length > 0) return repeated;
 
-  const { twin } = complaint;
+  const { twin } = error;
   const isTwin = ({ value }: Document): boolean =>
     textAt(value, "kind") === twin?.kind && twin.nameAndMore.startsWith(`${textAt(value, "metadata", "name")}.`);
   const [first, second] = objects.filter(isTwin).slice(-2);
@@ -83,42 +83,37 @@ export function explainFailure(
     return [failureAt({ document: second, path: ["metadata", "name"] }, problem, "Duplicate")];
   }
 
-  const { text } = complaint;
+  const { text } = error;
   const folder = repository.nameOf(target.folder);
   const hidden = `what kustomize says is hidden, as the build holds a Secret; to see it, run kustomize build on ${folder}`;
   const problem = `the build fails: ${isSecret ? hidden : text.length > LONGEST_CAUSE ? `${text.slice(0, LONGEST_CAUSE)}…` : text}`;
-  const origin =
-    culpritOf(target, staged, complaint) ?? fileOrigin(repository.nameOf(target.root?.file ?? target.folder));
+  const origin = culpritOf(target, staged, error) ?? fileOrigin(repository.nameOf(target.root?.file ?? target.folder));
   return [failureAt(origin, problem)];
 }
 
-/** The patch or file that the complaint is about, or else the innermost kustomization that it names. */
-function culpritOf(
-  target: KustomizeTarget,
-  staged: StagedBuild,
-  complaint: KustomizeComplaint,
-): FieldOrigin | undefined {
+/** The patch or file that the error is about, or else the innermost kustomization that it names. */
+function culpritOf(target: KustomizeTarget, staged: StagedBuild, error: KustomizeError): FieldOrigin | undefined {
   const { repository, edit, root } = target;
   const patch = patchesOf(target).findLast(({ document: { value }, selector }) => {
     const pointer = textAt(value, "path");
-    if (textAt(value, "op")) return complaint.mentions(`${pointer}:`) || complaint.mentions(`: ${pointer}`);
+    if (textAt(value, "op")) return error.mentions(`${pointer}:`) || error.mentions(`: ${pointer}`);
     return (
       !selector &&
-      complaint.mentions(`${textAt(value, "kind")}.`) &&
-      complaint.mentions(`/${textAt(value, "metadata", "name")}.`)
+      error.mentions(`${textAt(value, "kind")}.`) &&
+      error.mentions(`/${textAt(value, "metadata", "name")}.`)
     );
   });
   if (patch) return patch.originAt(textAt(patch.document.value, "op") ? ["path"] : ["metadata", "name"]);
 
-  const layer = target.layers.find(({ folder }) => complaint.mentions(`${staged.placeOf(folder)}'`)) ?? root;
+  const layer = target.layers.find(({ folder }) => error.mentions(`${staged.placeOf(folder)}'`)) ?? root;
   const file = (layer?.entries ?? edit?.added ?? []).find(
     ({ found, path, role }) =>
-      found === "file" && role !== "other" && complaint.isAboutYaml && complaint.mentions(basename(path)),
+      found === "file" && role !== "other" && error.isAboutYaml && error.mentions(basename(path)),
   );
   const [document] = file ? readable(repository.documentsAt(file.path)) : [];
   if (document) return { document, path: [] };
 
-  const step = complaint.field ?? "";
+  const step = error.field ?? "";
   const paths = [
     ...Object.keys(layer?.document?.value ?? {}).map((key) => [key]),
     ...Array.from(leavesOf(layer?.document?.value), ([path]) => path),
@@ -126,6 +121,6 @@ function culpritOf(
   const path = paths.find((steps) => steps.includes(step));
   if (layer?.document && path) return { document: layer.document, path: path.slice(0, path.indexOf(step) + 1) };
   if (layer?.document && layer !== root) return { document: layer.document, path: [] };
-  const isInstallers = edit && complaint.isAboutPatch && patchesOf({ ...target, edit: undefined }).length === 0;
+  const isInstallers = edit && error.isAboutPatch && patchesOf({ ...target, edit: undefined }).length === 0;
   return isInstallers ? originOf(edit.installer, [...edit.settings, "patches"]) : originOfTarget(target);
 }

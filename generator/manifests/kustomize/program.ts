@@ -12,7 +12,7 @@ import type { FieldOrigin } from "../types.js";
 import type { StagedBuild } from "./stage.js";
 
 /** What kustomize says of a build that fails. Only `text` may quote a file. */
-export interface KustomizeComplaint {
+export interface KustomizeError {
   text: string;
   needsPlugin: boolean;
   isDownloadFailure: boolean;
@@ -37,7 +37,7 @@ export function runKustomize(
   flags: string[],
   origin: FieldOrigin,
   context: BuildContext,
-): Promise<string | KustomizeComplaint> {
+): Promise<string | KustomizeError> {
   const { tools, options } = context;
   const wrapper = {
     resources: [`../${staged.root}`],
@@ -63,12 +63,12 @@ export function runKustomize(
           whenMissing: "",
           env,
         });
-      const { succeeded, output, wholeComplaint } = await run("kustomize", "build")
+      const { succeeded, output, fullStderr } = await run("kustomize", "build")
         .catch((error: unknown) =>
           error instanceof MissingProgramError ? run("kubectl", "kustomize") : Promise.reject(error as Error),
         )
         .finally(() => removeTree(home));
-      return succeeded ? output.toString() : readComplaint(wholeComplaint.replaceAll(join(home, "/"), ""));
+      return succeeded ? output.toString() : readError(fullStderr.replaceAll(join(home, "/"), ""));
     }),
   );
   return built.catch((error: unknown) => {
@@ -96,7 +96,7 @@ function gitEnvironment({ mirrors = {}, cwd = "" }: BuildContext["options"]): Re
   };
 }
 
-function readComplaint(output: string): KustomizeComplaint {
+function readError(output: string): KustomizeError {
   // Warnings of deprecated fields come first, and some releases of kubectl wrap the error in a line of their log.
   const text = output
     .replace(/^# Warning: .*\n/gm, "")

@@ -120,9 +120,9 @@ export class Remote {
       checkSize();
       controller.signal.throwIfAborted();
       if (result.succeeded) return result.output;
-      if (TRANSIENT.test(result.complaint)) throw new TransientError(`git: ${result.complaint}`, name);
-      const Failure = NEEDS_HISTORY.test(result.complaint) ? NeedsHistoryError : InputError;
-      throw new Failure(`git: ${result.complaint}`, {
+      if (TRANSIENT.test(result.stderr)) throw new TransientError(`git: ${result.stderr}`, name);
+      const Failure = NEEDS_HISTORY.test(result.stderr) ? NeedsHistoryError : InputError;
+      throw new Failure(`git: ${result.stderr}`, {
         file: name,
         hint: "Check the repository's name. A private one needs a git credential helper or an SSH key.",
       });

@@ -14,9 +14,9 @@ export function tryGit(args: string[], options: GitOptions): Promise<ProgramResu
 }
 
 export async function git(args: string[], options: GitOptions): Promise<Buffer> {
-  const { succeeded, output, complaint } = await tryGit(args, options);
+  const { succeeded, output, stderr } = await tryGit(args, options);
   if (succeeded) return output;
-  throw new InputError(`git ${args[0]} failed: ${complaint}`, { file: options.name });
+  throw new InputError(`git ${args[0]} failed: ${stderr}`, { file: options.name });
 }
 
 export async function findCommit(ref: string, options: GitOptions): Promise<string | undefined> {

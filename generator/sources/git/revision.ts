@@ -48,7 +48,7 @@ async function findRevision(
   const top = await tryGit(["rev-parse", "--show-toplevel"], gitOptions);
   const commit = top.succeeded ? await findCommit(ref, gitOptions) : undefined;
   if (commit === undefined) {
-    const cause = top.succeeded ? `this repository has no commit "${ref}"` : top.complaint;
+    const cause = top.succeeded ? `this repository has no commit "${ref}"` : top.stderr;
     throw new InputError(isBare ? `no such file or folder, and ${cause}` : cause, {
       file: input,
       hint: top.succeeded

@@ -21,7 +21,7 @@ export interface HelmRequest {
 }
 
 /** What Helm says of a chart that it cannot render. Only `text` may quote a value. */
-export interface HelmComplaint {
+export interface HelmError {
   /** A template cannot be parsed, whatever the values. */
   isSyntax: boolean;
   text: string;
@@ -101,7 +101,7 @@ export async function runHelm(
   folder: string,
   request: HelmRequest,
   scratch: string,
-): Promise<HelmOutput | HelmComplaint> {
+): Promise<HelmOutput | HelmError> {
   const { release, namespace, values, flags, capabilities } = request;
   const home = writeTree(scratch, new Map(values.map((text, index) => [`${index}.yaml`, text])));
   const args = [
@@ -109,7 +109,7 @@ export async function runHelm(
     ...(capabilities ? [`--kube-version=${capabilities.kubeVersion}`] : []),
     ...(capabilities?.apiVersions.map((id) => `--api-versions=${id}`) ?? []),
   ];
-  const { succeeded, output, wholeComplaint } = await runProgram("helm", [...args, "--", release, folder], {
+  const { succeeded, output, fullStderr } = await runProgram("helm", [...args, "--", release, folder], {
     name: chart.name,
     whenMissing: "Install Helm, or leave the chart out.",
     cwd: home,
@@ -117,7 +117,7 @@ export async function runHelm(
     env: { ...HELM_ENVIRONMENT, GOGC: "400" },
   }).finally(() => removeTree(home));
   if (succeeded) return splitByTemplate(output.toString());
-  return readComplaint(wholeComplaint.replaceAll(join(folder, "/"), ""), chart);
+  return readError(fullStderr.replaceAll(join(folder, "/"), ""), chart);
 }
 
 /** Helm heads each document with the file that it came from, under the chart's name. */
@@ -131,7 +131,7 @@ function splitByTemplate(output: string): HelmOutput {
   return new Map([...rendered].sort(([a], [b]) => (a < b ? -1 : 1)));
 }
 
-/** The complaints that hold no value, as parts of Helm's whole text. */
+/** The errors that hold no value, as parts of Helm's whole text. */
 const PLAIN_CAUSES = [
   /nil pointer evaluating \S+( \{\}\.\w+)?/,
   /wrong type for value; expected [\w[\] {}]+; got [\w[\] {}]+/,
@@ -144,7 +144,7 @@ const PLAIN_CAUSES = [
   /(?<=validation: )chart\.metadata\.\w+ is required|Chart\.yaml file is missing/,
 ];
 
-function readComplaint(whole: string, chart: Chart): HelmComplaint {
+function readError(whole: string, chart: Chart): HelmError {
   const error = whole
     .replace(/^[^]*?^Error: /m, "")
     .replace(/\s*Use --debug flag.*/, "")
@@ -171,8 +171,8 @@ const PLAIN_DEMAND =
   /^(got \w+, want [\w ]+|missing propert.*|additional propert.*|value must be .*|Invalid type\. .*|\w+ is required)$|(?<=' )(does not match pattern '.*|is not valid [\w-]+)/;
 
 /** Helm lists them under each chart's name, as `- at '/a/0': …`, or before 3.18.5 as `- a.0: …`. */
-function readViolations(error: string, chart: Chart): HelmComplaint["violations"] {
-  const violations: HelmComplaint["violations"] = [];
+function readViolations(error: string, chart: Chart): HelmError["violations"] {
+  const violations: HelmError["violations"] = [];
   let prefix: string[] = [];
   for (const line of error.split("\n").slice(1)) {
     const [, pointer, dotted, said] = /^- (?:at '(.*?)'|(\S+)): (.*)/.exec(line) ?? [];

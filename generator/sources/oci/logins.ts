@@ -58,13 +58,13 @@ async function loginIn(read: () => string, path: string, server: string): Promis
 async function askHelper(helper: string, server: string, path: string): Promise<Login | undefined> {
   const program = `docker-credential-${helper}`;
   const whenMissing = "Install it, or take it out of this file.";
-  const { succeeded, output, complaint } = await runProgram(program, ["get"], {
+  const { succeeded, output, stderr } = await runProgram(program, ["get"], {
     name: path,
     input: server,
     whenMissing,
   });
-  if (!succeeded && /credentials not found/i.test(output.toString() + complaint)) return undefined;
-  if (!succeeded) throw new InputError(`${program} failed: ${complaint || output.toString().trim()}`, { file: path });
+  if (!succeeded && /credentials not found/i.test(output.toString() + stderr)) return undefined;
+  if (!succeeded) throw new InputError(`${program} failed: ${stderr || output.toString().trim()}`, { file: path });
   const { Username, Secret } = parseSecretly<{ Username?: string; Secret?: string }>(() => output.toString(), program);
   if (!Secret) return undefined;
   return Username === "<token>" ? { identityToken: Secret } : { username: Username ?? "", password: Secret };
@@ -77,7 +77,7 @@ function hostOf(server: string): string {
     .replace(DOCKER_HUB, "docker.io");
 }
 
-/** The parser's own complaint would quote the text, and so perhaps a password. */
+/** The parser's own error would quote the text, and so perhaps a password. */
 function parseSecretly<T extends object>(read: () => string, name: string): T {
   try {
     return { ...(JSON.parse(read().trim() || "{}") as T) };
