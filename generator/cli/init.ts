@@ -13,6 +13,6 @@ export function command(): Command {
     .option("--workflow", "also write a workflow that checks, updates and publishes")
     .action((inputs: string[], flags: InitOptions) => {
       for (const path of init(inputs, flags)) logStdout(`Wrote ${path}`);
-      logStderr("Check its sources, run `npx crd-gen`, and commit the config, the lock and the output.");
+      logStderr("Check the sources in the config, run `npx crd-gen`, and commit all that was written.");
     });
 }

@@ -41,7 +41,7 @@ export function schedule(field: Field): void {
   );
   if (faulty)
     field.reject(
-      `must have a ${faulty[0]} from ${String(faulty[1])} to ${String(faulty[2])}, or a range, list or step of them`,
+      `must have its ${faulty[0]} from ${String(faulty[1])} to ${String(faulty[2])}, or a range, list or step of them`,
     );
 }
 

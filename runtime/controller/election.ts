@@ -86,7 +86,7 @@ export class Candidate {
     const timeLeft = (): number => this.#claimedAt + this.#renewMs - host.performance.now();
     let cause: unknown;
     for (;;) {
-      await pause(Math.min(this.#retryMs, timeLeft()), signal);
+      await pause(Math.max(0, Math.min(this.#retryMs, timeLeft())), signal);
       try {
         if (timeLeft() <= 0 || (await this.#claim(timeLeft(), signal)) === false) break;
       } catch (error) {
