@@ -8,7 +8,7 @@ import { usableSelector } from "./selectors.js";
 import { pathSegment, subdomain } from "./text.js";
 
 const GROUP = "rbac.authorization.k8s.io";
-const FREELY_NAMED: KindOptions = { name: pathSegmentRule };
+const FREELY_NAMED: KindOptions = { name: (name) => pathSegmentRule(name, false) };
 
 function policyRules(isNamespaced: boolean): FieldRule {
   return each({ verbs: required }, (rule) => {

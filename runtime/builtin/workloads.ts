@@ -8,6 +8,7 @@ import { podTemplate, templateSpec } from "./pod/pod-spec.js";
 import {
   advisory,
   always,
+  byDefault,
   defaulted,
   each,
   forbidden,
@@ -123,7 +124,7 @@ export const statefulSet: Part = /* @__PURE__ */ builtinKind(
     const claim = {
       apiVersion: ignored,
       kind: ignored,
-      status: ignored,
+      status: always({ phase: byDefault("Pending") }),
       spec: always(when(release >= 34, onCreate(claimSpec)), { volumeMode: ifUnset("Filesystem") }),
     };
     // The controller gives each pod its own host name and subdomain.

@@ -162,7 +162,8 @@ function volumeUse(container: Field, pod: PodSurroundings | undefined): void {
   };
   const claim = (name: Field): void => {
     const volume = pod?.volumes.get(name.text);
-    if (volume && !volume.at("persistentVolumeClaim").isSet && !volume.at("ephemeral").isSet) {
+    const isDropped = name.release < 35 && volume?.at("image").isSet;
+    if (volume && (isDropped || !(volume.at("persistentVolumeClaim").isSet || volume.at("ephemeral").isSet))) {
       name.reject("must name a persistentVolumeClaim or ephemeral volume");
     }
   };

@@ -11,7 +11,7 @@ const PLAIN_SCALAR =
   /^(host(Network|PID|IPC|Port)|stdin(Once)?|tty|readOnly|initialDelaySeconds|minReadySeconds|partition|chapAuth\w+|sslEnabled|weight|port|value|count|start|lun)$/;
 /** Fields in which `""` or `{}` is not the same as nothing. */
 const POINTER =
-  /^(storageClassName|securityContext|affinity|\w+Affinity|\w*[sS]elector(?<!nodeSelector)|lifecycle|capabilities|dnsConfig|\w+Options|emptyDir|\w*[sS]ecretRef|required\w+)$/;
+  /^(storageClassName|securityContext|affinity|\w+Affinity|\w*[sS]elector(?<!nodeSelector)|lifecycle|capabilities|dnsConfig|modifyVolumeStatus|\w+Options|emptyDir|\w*[sS]ecretRef|required\w+)$/;
 const QUANTITIES = /^(limits|requests|capacity|overhead|allocatedResources|sizeLimit|divisor)$/;
 
 /** A value in the form that the server compares. Gives nothing for one that it takes for missing. */

@@ -4,7 +4,7 @@
 // Runs the checks of one built-in kind, after its object has been decoded.
 import { fieldName, toPlain, type PlainObject } from "../objects.js";
 import { NEWEST_RELEASE } from "../release.js";
-import { subdomainRule, type NameRule } from "../validate/metadata.js";
+import { pathSegmentRule, subdomainRule, type NameRule } from "../validate/metadata.js";
 import type { BuiltinChecks, Part } from "../validate/part.js";
 import { Run, type RunFinding } from "../validate/run.js";
 import { Field, type FieldRule } from "./field.js";
@@ -26,6 +26,7 @@ export function builtinKind(
     const judge = (object: PlainObject, into: Run, old?: Field): Field => {
       const root = new Field({ value: toPlain(object), run: into, release, old });
       root.check(rule(root), anyFinalizer ? [] : { metadata: { finalizers: domainFinalizers } });
+      if (old) checkUpdatedPrefix(root, name);
       return root;
     };
     const stated = run.findings.filter(isStatedBySchema);
@@ -43,6 +44,19 @@ export function builtinKind(
     run.findings.push(...unenforced(stated, found, root));
   };
   return { builtin: { name, check, checkStatus } };
+}
+
+const TAKES_ANY_PREFIX =
+  /^(CronJob|CSIDriver|Deployment|HorizontalPodAutoscaler|Lease|PodDisruptionBudget|PodTemplate|PriorityClass|ResourceQuota|ServiceCIDR|StatefulSet)$/;
+
+/** An update keeps its name, yet most kinds hold its `generateName` to the rule for names. */
+function checkUpdatedPrefix(object: Field, name: NameRule): void {
+  const [kind, prefix] = [object.at("kind"), object.at("metadata.generateName")];
+  const isFree =
+    TAKES_ANY_PREFIX.test(kind.text) || (object.release >= 34 && kind.is("DaemonSet", "ReplicaSet", "Service"));
+  // What is no step of a path has been refused already.
+  const problem = prefix.isGiven && !isFree && !pathSegmentRule(prefix.text, true) && name(prefix.text, true);
+  if (problem) prefix.reject(problem);
 }
 
 export function domainFinalizers(field: Field): void {
