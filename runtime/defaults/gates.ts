@@ -58,7 +58,7 @@ export function dropGatedFields(root: Field, type: string): void {
   const spec = POD_SPECS.map((path) => root.at(path)).find((field) => field.at("containers").isSet);
   // These go whole when the gated field was all that they held.
   const holders = (spec ? containersOf(spec) : [])
-    .flatMap((one) => ["lifecycle.postStart", "lifecycle.preStop", "lifecycle"].map((path) => one.at(path)))
+    .map((one) => one.at("lifecycle"))
     .filter((holder) => holder.keys.length > 0);
   eachGated(root.value, (struct, key) => inUse.has(key) || Reflect.deleteProperty(struct, key));
   for (const holder of holders) if (holder.keys.length === 0) holder.set(undefined);

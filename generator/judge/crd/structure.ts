@@ -91,7 +91,9 @@ function visit(schema: Field, isRoot: boolean, header: "root" | "embedded" | und
   }
   if (isEither)
     for (const key of [PRESERVE, EMBEDDED]) schema.at(key).check(unused(`together with ${INT_OR_STRING}`, "Invalid"));
-  if (type.is("array")) schema.at("items").check(needed("for an array"));
+  const items = schema.at("items");
+  if (type.is("array") && (!items.isGiven || typeof items.value !== "object"))
+    items.fail("is required for an array", "Required");
   if (header === "root") schema.at("default").check(forbidden("in the root's apiVersion, kind or metadata"));
 
   const [firstOfAll] = schema.at("allOf").items;
@@ -128,6 +130,7 @@ function declaredOutside(branch: Field, schema: Field): void {
   if (!schema.isSet)
     return schema.fail("must be declared here too, as allOf, anyOf, oneOf or not speaks of it", "Required");
   for (const inner of branchesOf(branch)) declaredOutside(inner, schema);
+  if (isObject(branch.at("items").value)) declaredOutside(branch.at("items"), schema.at("items"));
   for (const field of branch.at("properties").entries)
     declaredOutside(field, schema.at("properties").child(field.step));
 }

@@ -131,12 +131,10 @@ function hook(gracePeriod: number): FieldRule {
       );
     }
   };
-  return (field) => {
-    const sleeps = field.at("sleep").isSet;
-    field.check({ sleep: since(30) });
-    if (sleeps && field.keys.length === 0) field.set(undefined);
-    field.check(union({ exec: { command: required }, httpGet, tcpSocket: { port: portNumberOrName }, sleep }));
-  };
+  return [
+    { sleep: since(30) },
+    union({ exec: { command: required }, httpGet, tcpSocket: { port: portNumberOrName }, sleep }),
+  ];
 }
 
 function withoutStopSignal(lifecycle: Field): void {

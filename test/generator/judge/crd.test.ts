@@ -29,6 +29,11 @@ test.each([
   [withSpec(object({ trays: { ...integer, maximun: 3 } })), /unknown field "maximun"; did you mean "maximum"/],
   [withSpec(object({ trays: { ...integer, maximum: 3, default: 4 } })), /trays.default: must be at most 3/],
   [withSpec(list({ type: ["string", "null"] })), /spec.items.type: must be a string/],
+  [withSpec({ type: "array", items: 7 }), `${SPEC}.items: is required for an array`],
+  [
+    crdOf({ properties: { spec: object({}) }, anyOf: [{ properties: { spec: { items: {} } } }] }),
+    `${SPEC}.items: must be declared here too`,
+  ],
   [ruled("self.tray > 0", { trays: integer }), /no field "tray" here; did you mean "trays"/],
   [ruled("self.trays == 'a'", { trays: integer }), `${RULE}: does not compile: == cannot be applied to int and string`],
   [ruled("self.trays + 1", { trays: integer }), `${RULE}: must give a bool, not int`],

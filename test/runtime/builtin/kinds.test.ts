@@ -114,6 +114,9 @@ test("the release decides where releases differ", () => {
   const digit = changed(example("Deployment"), { [`${MAIN}.env`]: [{ name: "1ST" }] });
   expect(["1.31", "1.32"].map((release) => judgeOf({ release })(digit).valid)).toEqual([false, true]);
 
+  const sleeping = changed(example("Deployment"), { [`${MAIN}.lifecycle`]: { preStop: { sleep: { seconds: 5 } } } });
+  expect(["1.29", "1.30"].map((release) => judgeOf({ release })(sleeping).valid)).toEqual([false, true]);
+
   const unnamed = changed(example("StatefulSet"), { [`${MAIN}.image`]: undefined });
   expect(judgeOf({ release: "1.33" })(unnamed)).toMatchObject({
     valid: true,
