@@ -7,7 +7,7 @@ const MEBIBYTE = 1024 * 1024;
 
 /** Each thread of a large run optimizes the same code, while no core is free to do that on. */
 function optimizeSparingly(): void {
-  setFlagsFromString("--no-turbo-inlining");
+  setFlagsFromString("--max-inlined-bytecode-size=30");
   // This makes it wait ten times as long before it optimizes. Only Node 20 has the flag.
   if (process.versions.node.startsWith("20.")) setFlagsFromString("--interrupt-budget=700000");
 }

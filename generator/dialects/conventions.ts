@@ -34,6 +34,7 @@ function isFrozenByRule({ field, parent }: FieldSite): boolean {
 }
 
 function noteOnShape({ field, object, parent }: FieldSite): string | undefined {
+  if (!object) return undefined;
   if (field.name === "conditions" && hasFields(object, "type", "status", "lastTransitionTime")) {
     return "Read one with `condition(object, type)`, and `Ready` with `isReady(object)`.";
   }

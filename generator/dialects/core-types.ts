@@ -29,6 +29,9 @@ const EMBEDDED: [id: string, telltales: string[]][] = [
   ["io.k8s.api.apps.v1.DeploymentSpec", ["template", "selector", "progressDeadlineSeconds"]],
 ];
 
+/** Nearly every object has none of these. */
+const LAST_TELLTALES = new Set(EMBEDDED.map(([, telltales]) => telltales.at(-1)));
+
 /** A newer release, or the CRD's author, may have added this share of an embedded type's fields. */
 const MOST_ADDED = 0.2;
 
@@ -44,6 +47,7 @@ function recognize(object: ObjectType): string | undefined {
   const isTemplate =
     spec?.type === "object" && object.fields.every(({ name }) => name === "spec" || name === "metadata");
   if (isTemplate) return recognize(spec) === `${CORE}PodSpec` ? `${CORE}PodTemplateSpec` : undefined;
+  if (!object.fields.some(({ name }) => LAST_TELLTALES.has(name))) return undefined;
   return EMBEDDED.find(([id, telltales]) => telltales.every((name) => fieldOf(object, name)) && fits(object, id))?.[0];
 }
 

@@ -34,7 +34,7 @@ export function addNote(field: Field, note: string): void {
 }
 
 export function hasFields(object: ObjectType | undefined, ...names: string[]): object is ObjectType {
-  return names.every((name) => fieldOf(object, name) !== undefined) && object !== undefined;
+  return object !== undefined && names.every((name) => fieldOf(object, name) !== undefined);
 }
 
 /** The object at a path of field names, looking through lists and maps. */

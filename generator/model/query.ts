@@ -43,10 +43,10 @@ export function resolve(type: Type, definition: Pick<Definition, "named">): Reso
 
 /** The object that a type is, or that its lists and maps hold. */
 export function objectWithin(type: Type, definition: Pick<Definition, "named">): ObjectType | undefined {
-  const seen = new Set<Type>();
+  let seen: Type[] | undefined;
   let current = resolve(type, definition);
-  while ((current.type === "list" || current.type === "map") && !seen.has(current)) {
-    seen.add(current);
+  while ((current.type === "list" || current.type === "map") && !seen?.includes(current)) {
+    (seen ??= []).push(current);
     current = resolve(current.type === "list" ? current.items : current.values, definition);
   }
   return current.type === "object" ? current : undefined;
@@ -54,6 +54,13 @@ export function objectWithin(type: Type, definition: Pick<Definition, "named">):
 
 export function fieldOf(type: Type | undefined, name: string): Field | undefined {
   return type?.type === "object" ? type.fields.find((field) => field.name === name) : undefined;
+}
+
+/** The name of a scalar type that has nothing but a description, as most have. */
+export function bareScalarOf(type: Type): "string" | "boolean" | "number" | "integer" | undefined {
+  for (const key in type) if (key !== "type" && key !== "description") return undefined;
+  const name = type.type;
+  return name === "string" || name === "boolean" || name === "number" || name === "integer" ? name : undefined;
 }
 
 /** Required, with no default to fill it in. */

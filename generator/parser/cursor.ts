@@ -2,6 +2,7 @@ import { fieldName, getOwn, isObject } from "../../runtime/objects.js";
 import type { Path } from "../../runtime/result.js";
 import { nearest } from "../../runtime/suggest.js";
 import { InputError } from "../base/errors.js";
+import { intern } from "../base/memo.js";
 import type { Document } from "../documents/index.js";
 
 type WrittenMapping = Record<string, unknown>;
@@ -64,7 +65,7 @@ export class Cursor {
   }
 
   text(): string {
-    return typeof this.value === "string" ? this.value : this.expected("a string");
+    return typeof this.value === "string" ? intern(this.value) : this.expected("a string");
   }
 
   optionalText(): string | undefined {
@@ -86,8 +87,10 @@ export class Cursor {
   }
 
   oneOf<Word extends string>(words: readonly Word[]): Word {
+    // The program's own copy of a word is the quicker to compare.
+    const word = words[words.indexOf(this.value as Word)];
+    if (word !== undefined) return word;
     const text = this.text();
-    if (words.includes(text as Word)) return text as Word;
     const guess = nearest(text, words);
     const hint = `${guess ? `Did you mean "${guess}"? ` : ""}Use one of: ${words.join(", ")}.`;
     return this.fail(`${JSON.stringify(text)} is not allowed here`, hint);

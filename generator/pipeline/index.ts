@@ -53,7 +53,7 @@ export async function build(files: SourceFile[], options: BuildOptions): Promise
   if (sealed) return { ...sealed.result, ...decodeReport(sealed.seal.report, options) };
   const cache = isLarge ? new BuildCache(options.out) : undefined;
   // Another thread can load a module, but cannot be handed a function.
-  const pool = new ThreadPool(inputBytes, { usesWorkers: sources.every((source) => typeof source === "string") });
+  const pool = new ThreadPool({ usesWorkers: sources.every((source) => typeof source === "string") });
   try {
     const pieces = await scanOnThreads(files, cache?.scans ?? {}, pool, (share) => options.onProgress?.(share / 2));
     const schemas = new SchemaSet(files, options, pieces);

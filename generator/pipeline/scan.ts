@@ -5,7 +5,7 @@ import { parseFile, type ParsedFile } from "../parser/index.js";
 import type { SourceFile } from "../sources/types.js";
 import { fileDigest } from "./inputs.js";
 import { type Piece, readPiece } from "./pieces.js";
-import { readSpooled, type Spooled } from "./spool.js";
+import type { Thread } from "./threads.js";
 
 /** What a piece defines, without the schemas. */
 export interface PieceScan extends Omit<ParsedFile, "definitions"> {
@@ -16,8 +16,10 @@ export interface ScannedPiece extends Piece {
   /** Only a build has a use for it. */
   digest?: string;
   scan: PieceScan;
-  /** Absent when the scan came from the cache, and once the definitions have been handed on. */
-  parsed?: Spooled;
+  /** Its definitions, where this thread has them and has not yet handed them on. */
+  parsed?: Definition[];
+  /** The worker that has them instead. */
+  kept?: { thread: Thread; key: number };
 }
 
 /** A definition, by where it can be found. */
@@ -46,7 +48,7 @@ export function entriesOf(piece: ScannedPiece): ScannedKind[] {
 }
 
 export function parsedDefinitions(piece: ScannedPiece): Definition[] {
-  return piece.parsed ? readSpooled(piece.parsed) : parseFile(readUnchanged(piece).file).definitions;
+  return piece.parsed ?? parseFile(readUnchanged(piece).file).definitions;
 }
 
 /** A piece's bytes, which must be those that were scanned. */

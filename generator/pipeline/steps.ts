@@ -5,10 +5,9 @@ import { formattingOf } from "../output/prettier.js";
 import { type Destination, digestOnDisk } from "../output/staging.js";
 import type { EmitterRunner } from "./emitter-runner.js";
 import { sizeOf } from "./pieces.js";
-import type { ScannedKind, ScannedPiece } from "./scan.js";
+import { readUnchanged, type ScannedKind, type ScannedPiece } from "./scan.js";
 import type { EmitSettings, EmitStep, StepResult } from "./tasks.js";
-import { parseOn } from "./threaded-scan.js";
-import type { ThreadPool } from "./threads.js";
+import type { Thread, ThreadPool } from "./threads.js";
 
 /** Formatting takes about this many times as long as all the other work on a module. */
 const PRETTIER_WEIGHT = 8;
@@ -47,20 +46,21 @@ export async function runSteps(entries: ScannedKind[], job: StepsJob): Promise<D
   pool.growFor(destination.prettier ? bytes * PRETTIER_WEIGHT : bytes);
   await pool.everywhere("prepare", settings);
   let done = 0;
-  await pool.forEach([...due], async ([piece, members], thread) => {
+  const emit = async ([piece, members]: [ScannedPiece, DoneStep[]], thread: Thread): Promise<void> => {
     members.sort((a, b) => a.position - b.position);
-    const parsed = piece.parsed ?? (await parseOn(thread, piece));
+    const source = piece.parsed ?? (piece.kept?.thread === thread ? piece.kept.key : readUnchanged(piece).file);
     delete piece.parsed;
     const wanted = members.map(({ emitter, position, entry }) => ({
       emitter,
       position,
       ...(entry.isOperations && { kind: entry.kind }),
     }));
-    for (const [index, result] of (await thread.run("emit", { parsed, steps: wanted })).entries()) {
+    for (const [index, result] of (await thread.run("emit", { piece: source, steps: wanted })).entries()) {
       (members[index] as DoneStep).result = result;
     }
     report(++done / due.size);
-  });
+  };
+  await pool.forEach([...due], emit, ([piece]) => (piece.parsed ? pool.main : piece.kept?.thread));
   return steps;
 }
 

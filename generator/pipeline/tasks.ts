@@ -10,7 +10,6 @@ import type { SourceFile } from "../sources/types.js";
 import type { EmitterRunner } from "./emitter-runner.js";
 import { type EmitterSource, loadEmitters } from "./emitters.js";
 import { type PieceScan, scanOf } from "./scan.js";
-import { readSpooled, spool, type Spooled } from "./spool.js";
 
 export interface EmitSettings {
   referenceTargets: GroupKind[];
@@ -39,16 +38,21 @@ export interface StepResult {
 
 /** The heavy parts of a build. They take and give plain data, so they run alike in this thread or another. */
 export class Tasks {
-  private readonly spoolFile: number | undefined;
+  private readonly kept = new Map<number, Definition[]>();
   private prepared: { settings: EmitSettings; kinds: KindIndex; emitters: EmitterRunner[] } | undefined;
 
-  constructor(spoolFile?: number) {
-    this.spoolFile = spoolFile;
+  /** With a `key`, it keeps the definitions for `emit`. Sending them to another thread would take as long as parsing. */
+  scan({ file, key }: { file: SourceFile; key: number | undefined }): PieceScan {
+    const parsed = parseFile(file);
+    if (key !== undefined) this.kept.set(key, parsed.definitions);
+    return scanOf(parsed, headingForEmitters);
   }
 
-  scan(file: SourceFile): { scan: PieceScan; parsed: Spooled } {
-    const parsed = parseFile(file);
-    return { scan: scanOf(parsed, headingForEmitters), parsed: spool(parsed.definitions, this.spoolFile) };
+  /** Hands over what `scan` kept. */
+  take(key: number): Definition[] {
+    const definitions = this.kept.get(key) as Definition[];
+    this.kept.delete(key);
+    return definitions;
   }
 
   async prepare(settings: EmitSettings): Promise<void> {
@@ -56,11 +60,18 @@ export class Tasks {
     this.prepared = { settings, emitters, kinds: kindIndex(settings.referenceTargets) };
   }
 
-  /** Runs steps on the definitions of one piece, and stages their files. */
-  async emit({ parsed, steps }: { parsed: Spooled; steps: EmitStep[] }): Promise<StepResult[]> {
+  /** Runs steps on one piece, given as its definitions, their key or its text, and stages their files. */
+  async emit({
+    piece,
+    steps,
+  }: {
+    piece: Definition[] | number | SourceFile;
+    steps: EmitStep[];
+  }): Promise<StepResult[]> {
     if (!this.prepared) throw new Error("emit was called before prepare");
     const { settings, kinds, emitters } = this.prepared;
-    const definitions = readSpooled(parsed);
+    const definitions =
+      typeof piece === "number" ? this.take(piece) : Array.isArray(piece) ? piece : parseFile(piece).definitions;
     // Definitions of one document share types, so all get their facts before any is printed.
     for (const position of new Set(steps.map((step) => step.position))) {
       if (settings.release) judgeBy(definitions[position] as Definition, settings.release);

@@ -3,8 +3,10 @@ import { parseFile } from "../parser/index.js";
 import type { SourceFile } from "../sources/types.js";
 import { piecesOf, sizeOf } from "./pieces.js";
 import { readUnchanged, type PieceScan, type ScannedPiece } from "./scan.js";
-import type { Spooled } from "./spool.js";
 import type { Thread, ThreadPool } from "./threads.js";
+
+/** The definitions of this much input wait in memory for the second pass. The rest is parsed again. */
+const KEPT_BYTES = 256 * 1024 * 1024;
 
 /** Finds what every file defines, parsing only what `cached` does not know by its digest. */
 export async function scanOnThreads(
@@ -23,20 +25,22 @@ export async function scanOnThreads(
     return !scan;
   });
   pool.growFor(unknown.reduce((sum, piece) => sum + sizeOf(piece), 0));
-  let done = 0;
+  let [started, done, bytes] = [0, 0, 0];
   await pool.forEach(unknown, async (piece, thread) => {
-    await parseOn(thread, piece);
+    bytes += sizeOf(piece);
+    const key = started === 0 || bytes <= KEPT_BYTES ? started++ : undefined;
+    await scanOn(thread, piece, key);
+    if (key !== undefined && thread === pool.main) piece.parsed = await thread.run("take", key);
+    else if (key !== undefined) piece.kept = { thread, key };
     report(++done / unknown.length);
   });
   return pieces;
 }
 
-export async function parseOn(thread: Thread, piece: ScannedPiece): Promise<Spooled> {
+async function scanOn(thread: Thread, piece: ScannedPiece, key: number | undefined): Promise<void> {
   const { file, digest } = readUnchanged(piece);
   try {
-    const { scan, parsed } = await thread.run("scan", file);
-    Object.assign(piece, { digest, scan, parsed });
-    return parsed;
+    Object.assign(piece, { digest, scan: await thread.run("scan", { file, key }) });
   } catch (error) {
     // Lines in a part are not those of its file, which fails in the same way and knows where.
     if (piece.part && error instanceof InputError) parseFile(piece.file);

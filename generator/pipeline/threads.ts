@@ -1,10 +1,9 @@
-import { closeSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { Worker } from "node:worker_threads";
 import { InputError } from "../base/errors.js";
 import { PACKAGE_ROOT } from "../base/installation.js";
-import { openSpool } from "./spool.js";
+import { groupBy } from "../base/lists.js";
 import { Tasks } from "./tasks.js";
 
 type TaskName = keyof Tasks;
@@ -37,14 +36,12 @@ const MAX_THREADS = 8;
 
 /** This thread, and worker threads when there is enough work for them. */
 export class ThreadPool {
-  private readonly threads: Thread[] = [];
-  private readonly spool: number | undefined;
+  readonly main: Thread = thisThread(new Tasks());
+  private readonly threads: Thread[] = [this.main];
   private readonly limit: number;
 
-  constructor(inputBytes: number, { usesWorkers }: { usesWorkers: boolean }) {
+  constructor({ usesWorkers }: { usesWorkers: boolean }) {
     this.limit = usesWorkers ? Math.min(availableParallelism(), MAX_THREADS) : 1;
-    this.spool = inputBytes > 4 * BYTES_PER_THREAD ? openSpool() : undefined;
-    this.threads.push(thisThread(new Tasks(this.spool)));
   }
 
   /** Starts as many threads as this much work repays. */
@@ -57,26 +54,40 @@ export class ThreadPool {
     await Promise.all(this.threads.map((thread) => thread.run(task, input)));
   }
 
-  /** Works through items in order, each on the next free thread. Of several failures, the first item's is thrown. */
-  async forEach<Item>(items: Item[], work: (item: Item, thread: Thread) => Promise<void>): Promise<void> {
-    const queue = items.entries();
-    const failures = new Map<number, unknown>();
+  /**
+   * Gives each item to the next free thread, which takes first those whose home it is. Of several failures, the first
+   * item's is thrown.
+   */
+  async forEach<Item>(
+    items: Item[],
+    work: (item: Item, thread: Thread) => Promise<void>,
+    homeOf?: (item: Item) => Thread | undefined,
+  ): Promise<void> {
+    const queues = groupBy([...items.entries()].reverse(), ([, item]) => homeOf?.(item));
+    const nextFor = (thread: Thread): [number, Item] | undefined =>
+      [thread, undefined, ...this.threads]
+        .map((home) => queues.get(home))
+        .find((queue) => queue?.length)
+        ?.pop();
+    let failure = { index: Infinity, error: undefined as unknown };
     const drain = async (thread: Thread): Promise<void> => {
-      for (let next = queue.next(); !next.done && failures.size === 0; next = queue.next()) {
-        const [index, item] = next.value;
-        await work(item, thread).catch((error: unknown) => failures.set(index, error));
+      for (let next = nextFor(thread); next; next = nextFor(thread)) {
+        const [index, item] = next;
+        if (index > failure.index) continue;
+        await work(item, thread).catch((error: unknown) => {
+          if (index < failure.index) failure = { index, error };
+        });
       }
     };
     // A worker has several items in hand, as it gets new ones only between this thread's own.
     await Promise.all(
       this.threads.flatMap((thread, index) => Array.from({ length: index === 0 ? 1 : 4 }, () => drain(thread))),
     );
-    if (failures.size > 0) throw failures.get(Math.min(...failures.keys()));
+    if (failure.index < Infinity) throw failure.error;
   }
 
   async close(): Promise<void> {
     await Promise.all(this.threads.map((thread) => thread.close()));
-    if (this.spool !== undefined) closeSync(this.spool);
   }
 }
 
@@ -92,11 +103,7 @@ function thisThread(tasks: Tasks): Thread {
 }
 
 function workerThread(): Thread {
-  const spool = openSpool();
-  const worker = new Worker(join(PACKAGE_ROOT, "dist/generator/bundle/worker.cjs"), {
-    workerData: spool,
-    execArgv: [],
-  });
+  const worker = new Worker(join(PACKAGE_ROOT, "dist/generator/bundle/worker.cjs"), { execArgv: [] });
   const waiting = new Map<number, (reply: TaskReply) => void>();
   let nextId = 0;
   let crash: Error | undefined;
@@ -120,7 +127,6 @@ function workerThread(): Thread {
     },
     async close() {
       await worker.terminate();
-      if (spool !== undefined) closeSync(spool);
     },
   };
 }

@@ -1,9 +1,9 @@
-import { parentPort, workerData } from "node:worker_threads";
+import { parentPort } from "node:worker_threads";
 import { InputError } from "../base/errors.js";
 import type { TaskReply, TaskRequest } from "./threads.js";
 import { Tasks } from "./tasks.js";
 
-const tasks = new Tasks(workerData as number | undefined);
+const tasks = new Tasks();
 
 parentPort?.on("message", (request: TaskRequest) => void answer(request));
 

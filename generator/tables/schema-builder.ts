@@ -4,6 +4,7 @@ import { nodeOf, type Schema, type SchemaNode } from "../../runtime/schema.js";
 import type { KindTable, Table } from "../../runtime/table.js";
 import type { Part } from "../../runtime/validate/part.js";
 import { mapConditions } from "../model/plain.js";
+import { bareScalarOf } from "../model/query.js";
 import type { Branch, Constraints, Definition, NamedRef, ObjectType, Type } from "../model/types.js";
 import { compileRule } from "./cel/index.js";
 import { compileEcmaPattern } from "./ecma-pattern.js";
@@ -186,13 +187,6 @@ export class SchemaBuilder {
     this.numbers.set(schema, this.numbers.size);
     return schema;
   }
-}
-
-/** Most fields are these, which have nothing but a type and a description. */
-function bareScalarOf(type: Type): Schema | undefined {
-  for (const key in type) if (key !== "type" && key !== "description") return undefined;
-  const name = type.type;
-  return name === "string" || name === "boolean" || name === "number" || name === "integer" ? name : undefined;
 }
 
 function addObjectTraits(node: SchemaNode, object: ObjectType): void {

@@ -1,3 +1,5 @@
+import { perText } from "../../base/memo.js";
+
 // Only a sentence that opens with a notice counts. Prose also lists DEPRECATED among enum values, and speaks of other
 // things that are deprecated or will be.
 const NOTICE = /^(?:deprecated(?:[.:!,]|$| in favou?r)|this (?:field|parameter|api) (?:is|has been) deprecated)/i;
@@ -8,9 +10,11 @@ const OPENING_TAG = /^(?:\w+\. )*[[(*]+(?:\w+, )?deprecated\b/i;
 const SENTENCE_END = /(?<=[.!])(?<!\b(?:i\.e|e\.g)\.)\s+|\n(?=[^\S\n]*deprecated:)/i;
 const ADVICE = /^deprecated:|\b(?:use|instead|in favou?r of|replaced|removed|no longer|recommend)\b/i;
 
+const mentionsDeprecation = perText((text) => /deprecated/i.test(text));
+
 /** What a description says of its subject's deprecation, or nothing when the subject is current. */
 export function deprecationIn(description: string | undefined, name: string): string | undefined {
-  if (!description || !/deprecated/i.test(description)) return undefined;
+  if (!description || !mentionsDeprecation(description)) return undefined;
   const sentences = description.split(SENTENCE_END).map((sentence) => sentence.replace(/\s+/g, " ").trim());
   const start = OPENING_TAG.test(description)
     ? 0

@@ -1,5 +1,6 @@
 // What the providers of cloud resources say only in a field's description.
 
+import { perText } from "../../base/memo.js";
 import type { StringFacts } from "../../model/facts.js";
 import { fieldOf, mustBeGiven } from "../../model/query.js";
 import type { Field, ObjectType, Type } from "../../model/types.js";
@@ -17,12 +18,15 @@ const REQUIRED_BY_AWS = /\b\w+\s+is\s+a\s+required\s+field\.?$/;
 const EXCUSED =
   /\bdefaults?\b|\b(?:if|when)\s+(?:\w+\s+){0,3}?(?:not\s+(?:specified|set|provided|given)|un(?:set|specified)|omitted|empty|absent)|\b(?:required|only)\s+(?:only\s+)?(?:if|when|for|unless|with)\b|\b(?:optional|output only|deprecated|ignored|exactly one|only one|mutually exclusive)\b|\b(?:can|may) be (?:empty|omitted|left)/i;
 
+const saysImmutable = perText((text) => MAY_BE_IMMUTABLE.test(text) && IMMUTABLE.test(text));
+const mayBeRequired = perText((text) => text.includes("equired") && !EXCUSED.test(text));
+
 /** Reads listed values, CIDR ranges and "Immutable." */
 export function readDescription({ field, path }: FieldSite): void {
   const { name, type } = field;
   const { description = "" } = type;
   const isSetting = path[0] === "spec";
-  if (isSetting && MAY_BE_IMMUTABLE.test(description) && IMMUTABLE.test(description)) field.immutable ??= "controller";
+  if (isSetting && saysImmutable(description)) field.immutable ??= "controller";
 
   const text = type.type === "list" ? type.items : type;
   if (text.type !== "string" || text.constraints?.enum || text.constraints?.format) return;
@@ -53,7 +57,7 @@ function rangeKindOf({ name, type }: Field): StringFacts["expects"] {
 export function readRequirement({ field, path, parent, definition }: FieldSite): void {
   const { type } = field;
   const { description = "" } = type;
-  if (!description.includes("equired") || EXCUSED.test(description)) return;
+  if (!mayBeRequired(description)) return;
   const names = fillersOf(field, parent).map(({ name }) => name);
   if (!REQUIRED.test(description) && !(names.length > 0 && REQUIRED_BY_AWS.test(description))) return;
   if (field.requiredByController || field.requiredByRule || field.deprecated || mustBeGiven(field)) return;

@@ -1,5 +1,7 @@
 // A false alarm costs more than a miss, so a list about which there is any doubt counts as partial.
 
+import { cached } from "../../base/lists.js";
+import { perText } from "../../base/memo.js";
 import type { ListedValues } from "../../model/facts.js";
 import { listAt, type ValueList } from "./value-lists.js";
 
@@ -29,8 +31,16 @@ const SAYS_OPEN =
   /\b(?:not (?:an )?exhaustive|non-exhaustive|not limited to|(?:and|or|among) (?:others|more\.|so on)|(?:any|all) other (?:value|string)|(?:more|other|additional|new) \w+ (?:may|might|will|can) be (?:added|supported)|(?:full|complete) list|comma[- ](?:separated|delimited)|separated by|custom value|values(?: in the list)? (?:vary|depend)|latest version|case[- ]insensitive|not case[- ]sensitive)/i;
 const SAYS_DEFAULT = /\bdefault(?:s| value)?(?: is| to|:)\s+["'`]?([\w.-]*\w)["'`]?(?=\.?$|\.\s|\s+Possible|\))/i;
 
+const readingsOf = perText(() => new Map<string, ListedValues | undefined>());
+
 /** The values that a description gives for its field, if it lists any. */
 export function listedValuesIn(description: string, name: string): ListedValues | undefined {
+  if (!description) return undefined;
+  const listed = cached(readingsOf(description), name, () => readValues(description, name));
+  return listed && { ...listed, values: [...listed.values] };
+}
+
+function readValues(description: string, name: string): ListedValues | undefined {
   const announced = announcedLists(description, name);
   const lists = announced.length > 0 ? announced : impliedLists(description, name);
   const [first] = lists;

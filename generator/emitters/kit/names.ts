@@ -1,5 +1,7 @@
 import { createHash } from "node:crypto";
 import { isCamelCase, pascalCase } from "../../../runtime/builder-names.js";
+import { once } from "../../../runtime/once.js";
+import { groupBy } from "../../base/lists.js";
 import { compareText } from "../../base/order.js";
 import { childTypes, groupName } from "../../model/query.js";
 import type { Definition, Field, ObjectType, Type } from "../../model/types.js";
@@ -80,7 +82,7 @@ export class ModuleNames {
   readonly taken: Set<string> = new Set();
   readonly root: Declaration;
   /** In reading order: each type before those that it uses. */
-  readonly declarations: Declaration[];
+  readonly declarations: Declaration[] = [];
   /** The named types among them. */
   readonly namedIds: string[];
   private readonly byType = new Map<Type, Declaration>();
@@ -103,11 +105,11 @@ export class ModuleNames {
     // Breadth first, so that a repeated shape is written out under its shortest name.
     const queue = [...tops];
     for (const declaration of queue) queue.push(...this.declareChildren(declaration));
-    const inReadingOrder = (declaration: Declaration): Declaration[] => [
-      declaration,
-      ...declaration.children.flatMap(inReadingOrder),
-    ];
-    this.declarations = tops.flatMap(inReadingOrder);
+    const read = (declaration: Declaration): void => {
+      this.declarations.push(declaration);
+      declaration.children.forEach(read);
+    };
+    tops.forEach(read);
     for (const declaration of queue) this.nameAfterCoreType(declaration);
   }
 
@@ -155,11 +157,8 @@ export class ModuleNames {
     };
     if (parent.type.type !== "object") visit(parent.type, "", false);
     else {
-      const holders = parent.type.fields.filter(
-        (field) => field.type.type === "object" || childTypes(field.type).length > 0,
-      );
-      const uses = new Map<string, number>();
-      for (const word of holders.map(({ name }) => pascalCase(name))) uses.set(word, (uses.get(word) ?? 0) + 1);
+      const holders = parent.type.fields.filter(({ type }) => type.type === "object" || childTypes(type).length > 0);
+      const uses = once(() => groupBy(holders, ({ name }) => pascalCase(name)));
       for (const field of holders) visit(field.type, `_${segmentOf(field, uses)}`, true);
       if (parent.type.additional) visit(parent.type.additional, "_AdditionalValue", false);
       parent.type.patterns?.forEach(({ type }, index) => visit(type, `_PatternValue${index ? index + 1 : ""}`, false));
@@ -203,10 +202,10 @@ function optionName(member: Type, index: number): string {
 }
 
 /** Where keys give the same word, the camelCase one keeps it and the others add a mark made from their spelling. */
-function segmentOf(field: Field, usesOfWords: Map<string, number>): string {
+function segmentOf(field: Field, usesOfWords: () => Map<string, Field[]>): string {
   const word = pascalCase(field.name);
   if (isCamelCase(field.name)) return word;
-  const isAmbiguous = word === "" || usesOfWords.get(word) !== 1;
+  const isAmbiguous = word === "" || usesOfWords().get(word)?.length !== 1;
   return isAmbiguous ? `${word}$${createHash("sha256").update(field.name).digest("hex").slice(0, 4)}` : word;
 }
 
@@ -228,11 +227,5 @@ function localIds(definition: Definition): string[] {
 
 /** Groups definitions by their folder, keeping their order. */
 export function byVersion<Entry extends KindIdentity>(entries: Entry[]): Map<string, Entry[]> {
-  const folders = new Map<string, Entry[]>();
-  for (const entry of entries) {
-    const members = folders.get(versionFolder(entry));
-    if (members) members.push(entry);
-    else folders.set(versionFolder(entry), [entry]);
-  }
-  return folders;
+  return groupBy(entries, versionFolder);
 }

@@ -28,9 +28,9 @@ function describeKeywords(constraints: Constraints): string[] {
     format && `format: ${code(format)}`,
     pattern && `must match ${code(pattern)}`,
   ];
-  return sentences.flatMap((sentence) =>
-    sentence ? [`${sentence.charAt(0).toUpperCase()}${sentence.slice(1)}.`] : [],
-  );
+  return sentences
+    .filter((sentence): sentence is string => Boolean(sentence))
+    .map((sentence) => `${sentence.charAt(0).toUpperCase()}${sentence.slice(1)}.`);
 }
 
 /** What can be said in a sentence. The reference site shows each of the schemas in full. */

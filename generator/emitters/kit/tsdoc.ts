@@ -1,5 +1,5 @@
 import type { Reference } from "../../model/facts.js";
-import { formatGroupKind } from "../../model/query.js";
+import { bareScalarOf, formatGroupKind } from "../../model/query.js";
 import type { Field, Type } from "../../model/types.js";
 import { code, describeConstraints, describeRule } from "./prose.js";
 import { commentText } from "./text.js";
@@ -7,6 +7,9 @@ import { commentText } from "./text.js";
 /** The text of a field's doc comment: its description, what the schema and its family add, then the tags. */
 export function fieldDoc(field: Field): string {
   const { type, notes = [], requiredByRule, immutable, deprecated } = field;
+  // Most fields have nothing to add to their description.
+  const isBare = notes.length === 0 && !requiredByRule && !immutable && !deprecated && bareScalarOf(type);
+  if (isBare && isBare !== "integer") return commentText(type.description ?? "");
   const saysImmutable = immutable && /\bimmutable\b/i.test(type.description ?? "");
   const facts = [...notes];
   const targets = referenceIn(type)?.targets.map((target) => code(formatGroupKind(target))) ?? [];

@@ -1,3 +1,4 @@
+import { cached } from "../../base/lists.js";
 import type { Definition, NamedRef, ObjectType, Type } from "../../model/types.js";
 import { ModuleFile } from "../kit/module-file.js";
 import { type Declaration, modulePath, ModuleNames } from "../kit/names.js";
@@ -22,6 +23,7 @@ export class ModuleContext {
   readonly merges: boolean;
   /** The type parameter of builder interfaces. */
   readonly rootParameter: string;
+  private readonly runtimeTypes = new Map<string, string>();
   private readonly siblingNames = new Map<string, ModuleNames>();
 
   constructor(definition: Definition, options: GenerateOptions, shared: SharedModule[] = [], own?: SharedModule) {
@@ -40,7 +42,7 @@ export class ModuleContext {
   }
 
   runtimeType(module: string, name: string): string {
-    return this.file.type(runtimeSymbol(module, name));
+    return cached(this.runtimeTypes, name, () => this.file.type(runtimeSymbol(module, name)));
   }
 
   runtimeValue(module: string, name: string): string {

@@ -53,7 +53,9 @@ function treeOf(type: Type, indent: string, context: ModuleContext, keys: string
   if (type.type === "map") add("~values", treeOf(type.values, inner, context));
   if (type.type === "object") {
     add("~defaults", unionOf(type.fields.filter((field) => isFilled(field, definition)).map(({ name }) => name)));
-    for (const field of type.fields) add(field.name, treeOf(field.type, inner, context));
+    for (const field of type.fields) {
+      if (HOLDERS.has(field.type.type)) add(field.name, treeOf(field.type, inner, context));
+    }
   }
   if (lines.length === 0 && type.type !== "named") return "";
   const flat = `{ ${lines.join("; ")} }`;

@@ -1,5 +1,6 @@
 import { isObject, setOwn } from "../../../runtime/objects.js";
 import { leavesOf } from "../../base/values.js";
+import { intern } from "../../base/memo.js";
 import { compareText } from "../../base/order.js";
 import type { Branch, Constraints, Json, Rule } from "../../model/types.js";
 import { compileRule } from "../../tables/cel/index.js";
@@ -169,6 +170,7 @@ export function roundedIn(value: unknown): string | undefined {
 
 /** A copy with sorted keys, so that the same schema gives the same output however it was saved. */
 export function toJson(value: unknown): Json {
+  if (typeof value === "string") return intern(value);
   if (Array.isArray(value)) return value.map(toJson);
   if (!isObject(value)) return typeof value === "bigint" ? Number(value) : (value as Json);
   const copy: { [key: string]: Json } = {};

@@ -1,5 +1,6 @@
 import { isObject } from "../../../runtime/objects.js";
 import { LIMITS } from "../../base/limits.js";
+import { intern } from "../../base/memo.js";
 import { compareText } from "../../base/order.js";
 import type { Branch, Field, ListType, MapType, ObjectType, Type } from "../../model/types.js";
 import { choiceOf } from "../choice.js";
@@ -19,13 +20,16 @@ export interface SchemaContext extends Pick<ConstraintContext, "within"> {
   readComposed?(cursor: Cursor): Type | undefined;
 }
 
-const TYPE_NAMES = ["object", "array", "string", "integer", "number", "boolean"] as const;
+const SCALAR_NAMES = ["string", "integer", "number", "boolean"] as const;
+const TYPE_NAMES = ["object", "array", ...SCALAR_NAMES] as const;
 
 /** Decides what a schema means. */
 export function readType(cursor: Cursor, context: SchemaContext): Type {
   const composed = context.readComposed?.(cursor);
   if (composed) return composed;
   const schema = cursor.mapping();
+  const scalar = readBareScalar(schema);
+  if (scalar) return scalar;
   if (schema["$ref"]) {
     cursor.at("$ref").fail("a CRD cannot use $ref", "Write the schema in place, or share it with a YAML anchor.");
   }
@@ -52,6 +56,15 @@ export function readType(cursor: Cursor, context: SchemaContext): Type {
     if (choice) type.choice = choice;
   }
   return annotate(type, cursor, context);
+}
+
+/** Most fields have nothing but a scalar type and a description. */
+function readBareScalar(schema: Record<string, unknown>): Type | undefined {
+  for (const key in schema) if (key !== "type" && key !== "description") return undefined;
+  const { description = "" } = schema;
+  const type = SCALAR_NAMES.find((name) => name === schema["type"]);
+  if (!type || typeof description !== "string") return undefined;
+  return description ? { type, description: intern(description) } : { type };
 }
 
 /** Adds what a schema says of any type: its description, default and nullability. */

@@ -9,7 +9,7 @@ import { generate, load, write } from "../../../../generator/index.js";
 import { BIN, crdGen, readTree, scratch, TEST_ENV, writeFiles } from "../../../support/project.js";
 import { object, string, widgetCrd } from "../../../support/schemas.js";
 
-// Large enough for worker threads, the spool and the cache.
+// Large enough for worker threads and the cache.
 const PADDING = `# ${"x".repeat(300_000)}\n`;
 const crd = (number, field = "size") =>
   `---\n${PADDING}${widgetCrd(object({ [field]: string }), { kind: `Kind${number}` })}\n`;
