@@ -1,8 +1,12 @@
+import timers from "node:timers/promises";
 import { constants, gzipSync } from "node:zlib";
-import { expect, test } from "@jest/globals";
-import { resolveSources } from "../../../generator/sources/index.js";
+import { expect, jest, test } from "@jest/globals";
 import { readTree } from "../../support/project.js";
 import { serve, tarball, textOf } from "../../support/sources.js";
+
+const sleep = jest.fn();
+jest.unstable_mockModule("node:timers/promises", () => ({ ...timers, setTimeout: sleep }));
+const { resolveSources } = await import("../../../generator/sources/index.js");
 
 const redirect = (location) => (_, response) => response.writeHead(302, { location }).end();
 const read = async (input, options) => (await resolveSources([input], options)).map(textOf);
@@ -39,6 +43,7 @@ test("tries again after an error and a cut connection", async () => {
   ];
   const { url } = await serve((_, response) => answers.shift()(response));
   expect(await read(url)).toEqual(["whole"]);
+  expect(sleep.mock.calls.slice(-2)).toEqual([[500], [1000]]);
 });
 
 test("gives up on a silent server after three tries", async () => {

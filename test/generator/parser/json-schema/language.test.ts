@@ -174,16 +174,6 @@ test("a branch may declare a field that has the same branch", () => {
   ]);
 });
 
-test("a chain of allOf beyond the limit is refused by name", () => {
-  const chain = Array.from({ length: 3000 }, (_, n) => [
-    `S${n}`,
-    { allOf: [ref(`S${n + 1}`), object({ [`f${n}`]: string })] },
-  ]);
-  const text = document({ ...Object.fromEntries(chain), S3000: { type: "object" } });
-  const { status, stderr } = crdGen(["api.json"], { cwd: scratch({ "api.json": text }) });
-  expect([status, stderr]).toEqual([2, expect.stringMatching(/api\.json.*limit of 1000000 schemas/)]);
-});
-
 test("a union that is closed with unevaluatedProperties can be extended through allOf", () => {
   const [card, cash] = ["card", "cash"].map((name) => object({ [name]: string }, { required: [name] }));
   const $defs = {

@@ -3,9 +3,9 @@ import { mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "@jest/globals";
-import { build } from "../../../generator/index.js";
-import { BIN, crdGen, readTree, scratch, TEST_ENV, writeFiles } from "../../support/project.js";
-import { object, sourceFile, string, widgetCrd } from "../../support/schemas.js";
+import { build } from "../../../../generator/index.js";
+import { BIN, crdGen, readTree, scratch, TEST_ENV, writeFiles } from "../../../support/project.js";
+import { object, sourceFile, string, widgetCrd } from "../../../support/schemas.js";
 
 /** Large enough to be cached and sealed. */
 const PADDING = "x".repeat(600_000);
