@@ -31,8 +31,8 @@ export function* comparePlainKeywords(
   if (pair.after.flavor !== "plain") return;
   const [wasRefused, isRefused] = ["never" in before, "never" in after];
   if (wasRefused !== isRefused) {
-    const sorts = { before: wasRefused ? "no value" : "any value", after: isRefused ? "no value" : "any value" };
-    if (before.type === after.type) yield (isRefused ? breaks : widens)({ type: "type", ...sorts });
+    const types = { before: wasRefused ? "no value" : "any value", after: isRefused ? "no value" : "any value" };
+    if (before.type === after.type) yield (isRefused ? breaks : widens)({ type: "type", ...types });
   }
   if (before.type === after.type && before.anyType !== after.anyType) {
     yield (after.anyType ? loosens : narrows)({

@@ -58,7 +58,7 @@ function membersOf(flat: ResolvedType, written: Type): Type[] {
 
 /** Pairs members by the closest likeness first, so that reordering them is no change. */
 function matchMembers(oldMembers: Type[], members: Type[], pair: ComparedDefinitions): Map<Type, Type> {
-  const sorts = (old: Type, member: Type): [ResolvedType, ResolvedType] => [
+  const types = (old: Type, member: Type): [ResolvedType, ResolvedType] => [
     flatten(old, pair.before),
     flatten(member, pair.after),
   ];
@@ -66,8 +66,8 @@ function matchMembers(oldMembers: Type[], members: Type[], pair: ComparedDefinit
   const likenesses: ((old: Type, member: Type) => boolean)[] = [
     (old, member) => JSON.stringify(old) === JSON.stringify(member),
     (old, member) => old.type === "named" && member.type === "named" && old.id === member.id,
-    (old, member) => isInline(old, member) && sorts(old, member)[0].type === sorts(old, member)[1].type,
-    (old, member) => isWider(sorts(old, member)[1], sorts(old, member)[0]),
+    (old, member) => isInline(old, member) && types(old, member)[0].type === types(old, member)[1].type,
+    (old, member) => isWider(types(old, member)[1], types(old, member)[0]),
   ];
   const matches = new Map<Type, Type>();
   const free = new Set(members);

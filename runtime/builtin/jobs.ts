@@ -32,6 +32,11 @@ import { DNS_LABEL, prefixedPath, qualifiedName } from "./text.js";
 
 const MOST_INDEXES = 100_000;
 
+/** The server neither fills in nor drops quite the same fields there as in a Job. */
+function isInCronJob(spec: Field): boolean {
+  return spec.root.at("kind").is("CronJob");
+}
+
 function failurePolicy(spec: Field): FieldRule {
   const names = containersOf(spec.at("template.spec")).map((container) => container.at("name").text);
   const exitCodes = (field: Field): void => {
@@ -44,12 +49,14 @@ function failurePolicy(spec: Field): FieldRule {
     field.at("values").check(unique());
   };
   const perIndex = spec.at("backoffLimitPerIndex").isSet ? ["FailIndex"] : [];
+  const statuses = ["True", "False", "Unknown"];
+  const hasDefault = spec.release >= 34 || !isInCronJob(spec);
   const rule = {
     action: choice("FailJob", "Ignore", "Count", ...perIndex),
     onExitCodes: exitCodes,
     onPodConditions: [
       maxItems(20),
-      each({ type: [required, qualifiedName], status: defaulted("True", "False", "Unknown") }),
+      each({ type: [required, qualifiedName], status: (hasDefault ? defaulted : choice)(...statuses) }),
     ],
   };
   return {
@@ -121,13 +128,13 @@ function jobSpec(spec: Field): void {
       when(isVast, present("for so many completions")),
     ],
     managedBy: since(
-      spec.root.at("kind").is("CronJob") ? 30 : 32,
+      isInCronJob(spec) ? 30 : 32,
       when(spec.at("managedBy").isSet, required),
       prefixedPath,
       maxBytes(63),
     ),
     podFailurePolicy: ifSet(() => failurePolicy(spec)),
-    successPolicy: since(31, when(isIndexed, successPolicy(completions), indexedOnly)),
+    successPolicy: since(isInCronJob(spec) ? 30 : 31, when(isIndexed, successPolicy(completions), indexedOnly)),
     podReplacementPolicy: since(29, hasPolicy ? oneOf("Failed") : oneOf("Failed", "TerminatingOrFailed")),
   });
   const restartPolicy = spec.at("template.spec.restartPolicy");
@@ -167,6 +174,8 @@ function jobSelector(spec: Field): void {
     generatedSelector(spec.root);
     return;
   }
+  if (spec.old?.at("manualSelector").isGiven && !podLabels.child("controller-uid").isSet)
+    spec.at("manualSelector").check(needed("as the Job was created with it"));
   // Two manifests have no generated selector to compare.
   if (!spec.at("manualSelector").isGiven && !spec.old?.at("selector").isSet) return;
   filledByCluster(selector);

@@ -151,7 +151,7 @@ export const statefulSet: Part = /* @__PURE__ */ builtinKind(
           persistentVolumeClaimRetentionPolicy: since(27, { whenDeleted: retention, whenScaled: retention }),
           ordinals: since(27, { start: nonNegative }),
         },
-        frozenBut(...free, ...(release >= 31 ? ["revisionHistoryLimit"] : [])),
+        frozenBut(...free, ...(release >= 33 ? ["revisionHistoryLimit"] : [])),
       ),
     };
   },

@@ -1,7 +1,7 @@
 // Prunes, defaults, copies and checks a value in one pass.
 import { getOwn, serialized, setOwn, without, type PlainObject } from "../objects.js";
 import { nodeOf, type Schema, type SchemaNode } from "../schema.js";
-import { ARRAY, NULL, OBJECT, requiredCheck, sortOf, sortsOf, typeCheck } from "./keywords.js";
+import { ARRAY, NULL, OBJECT, requiredCheck, jsonTypeOf, jsonTypesOf, typeCheck } from "./keywords.js";
 import { LIST_META, OBJECT_META, TIMESTAMPS } from "./metadata-schema.js";
 import type { Check, Flavor, Format, Part, Read } from "./part.js";
 import { quote, suggestion, type Run } from "./run.js";
@@ -75,9 +75,9 @@ export class Reader {
   readonly #isRequired: boolean;
   readonly #compiler: Compiler;
   #isPrepared = false;
-  #sorts = 0;
-  /** The sorts of scalar that need no further look. */
-  #plainSorts = 0;
+  #types = 0;
+  /** The scalar types that need no further look. */
+  #plainTypes = 0;
   #checks: Check[] = NONE;
   #delegate: Read | undefined = undefined;
   #fields: Fields | undefined = undefined;
@@ -97,12 +97,12 @@ export class Reader {
     if (!this.#isPrepared) this.#prepare();
     if (this.#delegate) return this.#delegate(input, run);
     let value = serialized(input);
-    const sort = sortOf(value);
-    const fits = (sort & this.#sorts) !== 0 || typeCheck(this.node, this.#compiler)(value, run);
-    if (sort === OBJECT) value = this.readFields(value as PlainObject, run);
-    else if (sort === ARRAY) value = this.#readItems(value as unknown[], run);
+    const jsonType = jsonTypeOf(value);
+    const fits = (jsonType & this.#types) !== 0 || typeCheck(this.node, this.#compiler)(value, run);
+    if (jsonType === OBJECT) value = this.readFields(value as PlainObject, run);
+    else if (jsonType === ARRAY) value = this.#readItems(value as unknown[], run);
     if (!fits) return value;
-    if (sort === NULL) this.#compiler.enumCheck?.(this.node, this.#compiler)?.(value, run);
+    if (jsonType === NULL) this.#compiler.enumCheck?.(this.node, this.#compiler)?.(value, run);
     else for (let index = 0; index < this.#checks.length; index++) this.#checks[index]?.(value, run);
     return value;
   }
@@ -119,7 +119,7 @@ export class Reader {
       const declared = fields[key];
       const reader = declared ?? this.#otherFields ?? this.#meetUnknown(key, run);
       if (!reader) continue;
-      if (!(sortOf(value) & reader.#plainSorts)) {
+      if (!(jsonTypeOf(value) & reader.#plainTypes)) {
         if (value === null && (value = reader.#replaceNull(declared ? "field" : "entry")) === undefined) continue;
         value = reader.readAt(key, value, run);
       }
@@ -152,7 +152,7 @@ export class Reader {
     for (let index = 0; index < source.length; index++) {
       const item = source[index];
       copy.push(
-        sortOf(item) & reader.#plainSorts ? item : reader.readAt(index, item ?? reader.#replaceNull("item"), run),
+        jsonTypeOf(item) & reader.#plainTypes ? item : reader.readAt(index, item ?? reader.#replaceNull("item"), run),
       );
     }
     return copy;
@@ -196,10 +196,10 @@ export class Reader {
     this.#delegate = node.metadata && metadataRead(node, compiler);
     for (const part of compiler.parts) this.#delegate ??= part.read?.(node, compiler);
     if (!this.#delegate) {
-      this.#sorts = sortsOf(node, compiler);
+      this.#types = jsonTypesOf(node, compiler);
       const checks = compiler.checksOf(node);
       if (checks.length > 0) this.#checks = checks;
-      else this.#plainSorts = this.#sorts & ~(ARRAY | OBJECT | NULL);
+      else this.#plainTypes = this.#types & ~(ARRAY | OBJECT | NULL);
     }
     this.#isPrepared = true;
   }

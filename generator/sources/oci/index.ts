@@ -57,12 +57,12 @@ async function openImage(location: OciLocation, options: OpenOptions): Promise<I
   const name = formatOci(location);
   const registry = new Registry(location, options);
 
-  async function content(sort: "manifests" | "blobs", digest: string): Promise<Buffer> {
+  async function content(endpoint: "manifests" | "blobs", digest: string): Promise<Buffer> {
     const hash = digest.slice("sha256:".length);
     if (hasBytes(hash)) return readFileSync(bytesPath(hash));
     if (options.offline) throw new NotCachedError(name);
-    if (sort === "blobs") options.log?.(`Fetching ${name}`);
-    const bytes = await registry.read(sort, digest);
+    if (endpoint === "blobs") options.log?.(`Fetching ${name}`);
+    const bytes = await registry.read(endpoint, digest);
     await storeBytes(bytes);
     return bytes;
   }

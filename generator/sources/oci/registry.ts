@@ -37,8 +37,8 @@ export class Registry {
   }
 
   /** A manifest by tag or digest, or a blob by digest. What is asked for by digest is checked against it. */
-  async read(sort: "manifests" | "blobs", reference: string): Promise<Buffer> {
-    const { bytes } = await this.#get(`${sort}/${reference}`, sort === "manifests" ? MANIFEST_TYPES : "*/*");
+  async read(endpoint: "manifests" | "blobs", reference: string): Promise<Buffer> {
+    const { bytes } = await this.#get(`${endpoint}/${reference}`, endpoint === "manifests" ? MANIFEST_TYPES : "*/*");
     if (!reference.includes(":") || reference === `sha256:${sha256(bytes)}`) return bytes;
     throw this.#error(`what the registry sent does not have the digest ${reference}`, "Try again, or push it again.");
   }

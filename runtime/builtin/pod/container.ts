@@ -121,9 +121,9 @@ function probe(isReadiness: boolean): FieldRule {
   ];
 }
 
-function hook(gracePeriod: number): FieldRule {
+function hook({ release }: Field, gracePeriod: number): FieldRule {
   const sleep = (field: Field): void => {
-    const least = field.release >= 33 ? 0 : 1;
+    const least = release >= 33 ? 0 : 1;
     const seconds = field.at("seconds");
     if (seconds.number < least || seconds.number > gracePeriod) {
       seconds.within.fail(
@@ -131,10 +131,8 @@ function hook(gracePeriod: number): FieldRule {
       );
     }
   };
-  return [
-    { sleep: since(30) },
-    union({ exec: { command: required }, httpGet, tcpSocket: { port: portNumberOrName }, sleep }),
-  ];
+  const handlers = { exec: { command: required }, httpGet, tcpSocket: { port: portNumberOrName } };
+  return release >= 30 ? union({ ...handlers, sleep }) : [{ sleep: gated }, union(handlers)];
 }
 
 function withoutStopSignal(lifecycle: Field): void {
@@ -282,7 +280,7 @@ export function container(pod: PodSurroundings | undefined, isInit: boolean): Fi
     const runsToEnd = isInit && !field.at("restartPolicy").is("Always");
     const ifLasting = (rule: FieldRule): FieldRule =>
       when(runsToEnd, forbidden("in an init container, unless its restartPolicy is Always"), rule);
-    const handler = ifSet(() => hook(pod?.gracePeriod ?? Infinity));
+    const handler = ifSet(() => hook(field, pod?.gracePeriod ?? Infinity));
     field.check({
       lifecycle: ifSet(() => [withoutStopSignal, ifLasting({ postStart: handler, preStop: handler })]),
       livenessProbe: ifSet(() => ifLasting(probe(false))),

@@ -1,7 +1,7 @@
 import { fingerprint, isObject } from "../../objects.js";
 import type { Reason } from "../../result.js";
 import type { SchemaNode } from "../../schema.js";
-import { INTEGER, isNearlyWhole, sortOf } from "../keywords.js";
+import { INTEGER, isNearlyWhole, jsonTypeOf } from "../keywords.js";
 import type { Check, Part } from "../part.js";
 import type { Compiler } from "../reader.js";
 
@@ -94,7 +94,7 @@ function rangeCheck(node: SchemaNode, { flavor }: Compiler): Check | undefined {
   if (minimum === undefined && maximum === undefined) return undefined;
   return (value, run) => {
     if (!isNumber(value)) return true;
-    const round = flavor === "custom" && sortOf(value) === INTEGER ? toInt64 : Number;
+    const round = flavor === "custom" && jsonTypeOf(value) === INTEGER ? toInt64 : Number;
     if (minimum !== undefined && (exclusiveMinimum ? value <= round(minimum) : value < round(minimum))) {
       return run?.reject(
         "Invalid",
@@ -125,7 +125,7 @@ function multipleCheck({ multipleOf: factor }: SchemaNode, { flavor }: Compiler)
   if (factor === undefined) return undefined;
   return (value, run) => {
     if (!isNumber(value)) return true;
-    const isInteger = sortOf(value) === INTEGER;
+    const isInteger = jsonTypeOf(value) === INTEGER;
     const demand = `must be a multiple of ${String(factor)}`;
     if (flavor === "custom" && isInteger && toInt64(factor) < 1) {
       return run?.reject("Invalid", `${demand}, which the server finds of no whole number`, value);

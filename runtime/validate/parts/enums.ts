@@ -1,6 +1,6 @@
 import { fingerprint } from "../../objects.js";
 import type { SchemaNode } from "../../schema.js";
-import { INTEGER, sortOf } from "../keywords.js";
+import { INTEGER, jsonTypeOf } from "../keywords.js";
 import type { Check, Flavor, Part } from "../part.js";
 import type { Compiler } from "../reader.js";
 import { suggestion } from "../run.js";
@@ -32,6 +32,6 @@ function isAlike(value: unknown, members: unknown[], flavor: Flavor): boolean {
   const number = Number(value);
   if (flavor !== "custom") return members.includes(number);
   // The server converts the value to each member's Go type: 1.5 becomes 1, and 65 becomes "A".
-  const isCodePoint = sortOf(value) === INTEGER && number >= 0 && number <= 0x10ffff;
+  const isCodePoint = jsonTypeOf(value) === INTEGER && number >= 0 && number <= 0x10ffff;
   return members.includes(Math.trunc(number)) || (isCodePoint && members.includes(String.fromCodePoint(number)));
 }

@@ -1,5 +1,5 @@
 import { getOwn, isObject, type PlainObject } from "../../objects.js";
-import { INTEGER, sortOf } from "../keywords.js";
+import { INTEGER, jsonTypeOf } from "../keywords.js";
 import type { Part } from "../part.js";
 import type { Run } from "../run.js";
 
@@ -15,7 +15,7 @@ function checkScale(object: PlainObject, scale: { [role: string]: string }, run:
       object,
     );
     const isSelector = role === "labelSelectorPath";
-    const isCount = sortOf(value) === INTEGER && Number(value) >= 0 && Number(value) < 2 ** 31;
+    const isCount = jsonTypeOf(value) === INTEGER && Number(value) >= 0 && Number(value) < 2 ** 31;
     if (value === undefined || (isSelector ? typeof value === "string" : isCount)) continue;
     const demand = isSelector ? "a string" : "an integer from 0 to 2147483647";
     run.report("object", "Invalid", `must be ${demand}, as the scale subresource reads it${run.got(value)}`, ...path);

@@ -87,6 +87,7 @@ describe("an update", () => {
     ],
     ["Job import", { [`${MAIN}.image`]: "import:2" }, ["spec.template"]],
     ["Job import", { [`${POD}.dnsPolicy`]: "ClusterFirst", [`${MAIN}.stdin`]: false }, []],
+    ["Job import", { [`${POD}.overhead`]: { cpu: 0 } }, ["spec.template"]],
     ["StatefulSet", { "spec.serviceName": "other" }, ["spec"]],
     ["StatefulSet", { "spec.volumeClaimTemplates.0.spec.resources.requests.storage": "1024Mi" }, []],
     ["StatefulSet", { "spec.volumeClaimTemplates.0.status": { phase: "Pending" } }, []],
@@ -116,6 +117,18 @@ test("the release decides where releases differ", () => {
 
   const sleeping = changed(example("Deployment"), { [`${MAIN}.lifecycle`]: { preStop: { sleep: { seconds: 5 } } } });
   expect(["1.29", "1.30"].map((release) => judgeOf({ release })(sleeping).valid)).toEqual([false, true]);
+
+  const [stored, shorter] = [10, 2].map((limit) =>
+    changed(example("StatefulSet"), { "spec.revisionHistoryLimit": limit }),
+  );
+  expect(["1.32", "1.33"].map((release) => judgeOf({ release })(shorter, stored).valid)).toEqual([false, true]);
+
+  const rules = [{ action: "Ignore", onPodConditions: [{ type: "DisruptionTarget" }] }];
+  const tolerant = changed(example("CronJob"), {
+    "spec.jobTemplate.spec.podFailurePolicy": { rules },
+    [`spec.jobTemplate.${POD}.restartPolicy`]: "Never",
+  });
+  expect(["1.33", "1.34"].map((release) => judgeOf({ release })(tolerant).valid)).toEqual([false, true]);
 
   const unnamed = changed(example("StatefulSet"), { [`${MAIN}.image`]: undefined });
   expect(judgeOf({ release: "1.33" })(unnamed)).toMatchObject({

@@ -19,13 +19,16 @@ function canonical(value: unknown, key: string): unknown {
   if (Array.isArray(value)) return value.length > 0 ? value.map((item) => canonical(item, "") ?? null) : undefined;
   if (isObject(value)) {
     const isMap =
-      /^(labels|annotations|matchLabels|nodeSelector|data|binaryData|parameters|options|volumeAttributes)$/.test(key);
+      /^(labels|annotations|matchLabels|nodeSelector|data|binaryData|parameters|options|volumeAttributes|allocatedResourceStatuses)$/.test(
+        key,
+      );
     const entries = Object.entries(value)
       .map(([name, child]) => [name, isMap ? child : canonical(child, QUANTITIES.test(key) ? key : name)])
       .filter(([, child]) => child !== undefined);
     return entries.length > 0 || POINTER.test(key) ? Object.fromEntries(entries) : undefined;
   }
-  if (QUANTITIES.test(key)) return String(amountOf(value) || "") || undefined;
+  if (QUANTITIES.test(key))
+    return value === undefined || (key === "divisor" && !amountOf(value)) ? undefined : String(amountOf(value));
   if (value === "") return POINTER.test(key) ? value : undefined;
   return value === null || (!value && PLAIN_SCALAR.test(key)) ? undefined : value;
 }

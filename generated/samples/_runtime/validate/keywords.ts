@@ -7,7 +7,7 @@ import type { SchemaNode, SchemaType } from "../schema.js";
 import type { Check } from "./part.js";
 import type { Compiler } from "./reader.js";
 
-// The sorts of JSON value, as bits.
+// The types of JSON value, as bits.
 export const STRING: number = 1;
 export const BOOLEAN: number = 2;
 export const INTEGER: number = 4;
@@ -18,8 +18,8 @@ export const NULL: number = 64;
 
 const INT64_LIMIT = 2 ** 63;
 
-/** The sort that Go reads a value's JSON as, or 0 when it has no JSON. */
-export function sortOf(value: unknown): number {
+/** The type that Go reads a value's JSON as, or 0 when it has no JSON. */
+export function jsonTypeOf(value: unknown): number {
   if (typeof value === "string") return STRING;
   if (value === null) return NULL;
   if (typeof value === "object") return Array.isArray(value) ? ARRAY : opaqueClassOf(value) ? 0 : OBJECT;
@@ -29,7 +29,7 @@ export function sortOf(value: unknown): number {
   return Number.isInteger(value) && Math.abs(value as number) < INT64_LIMIT ? INTEGER : FLOAT;
 }
 
-function describeType(type: SchemaType | undefined): [sorts: number, name: string] {
+function describeType(type: SchemaType | undefined): [types: number, name: string] {
   switch (type) {
     case "string":
       return [STRING, "a string"];
@@ -52,16 +52,16 @@ function describeType(type: SchemaType | undefined): [sorts: number, name: strin
   }
 }
 
-/** The sorts of value that a node takes. */
-export function sortsOf(node: SchemaNode, compiler: Compiler): number {
+/** The JSON types that a node takes. */
+export function jsonTypesOf(node: SchemaNode, compiler: Compiler): number {
   const type = node.anyType ? undefined : node.type;
-  let [sorts] = describeType(type);
+  let [types] = describeType(type);
   // Where a CRD names a format, the server's type check lets strings and lists by, and needs a type for all else.
   if (compiler.flavor === "custom" && compiler.formatOf(node)) {
-    if (!type) sorts = STRING | ARRAY | NULL;
-    else if (!(sorts & INTEGER)) sorts |= STRING | ARRAY;
+    if (!type) types = STRING | ARRAY | NULL;
+    else if (!(types & INTEGER)) types |= STRING | ARRAY;
   }
-  return node.nullable || compiler.flavor === "builtin" ? sorts | NULL : sorts;
+  return node.nullable || compiler.flavor === "builtin" ? types | NULL : types;
 }
 
 /** The server takes a positive number a hair above a whole one for that whole number. */
@@ -73,21 +73,27 @@ export function isNearlyWhole(number: number): boolean {
 
 export function typeCheck(node: SchemaNode, compiler: Compiler): Check {
   const { flavor } = compiler;
-  const sorts = sortsOf(node, compiler);
+  const types = jsonTypesOf(node, compiler);
   return (value, run) => {
-    const sort = sortOf(value);
-    if (sort & sorts) return true;
-    if (sort === FLOAT && sorts & INTEGER && flavor !== "builtin") {
+    const jsonType = jsonTypeOf(value);
+    if (jsonType & types) return true;
+    if (jsonType === FLOAT && types & INTEGER && flavor !== "builtin") {
       if ((flavor === "custom" ? isNearlyWhole : Number.isInteger)(Number(value))) return true;
     }
     if (!run) return false;
-    const [, expected] = describeType(node.type ?? (sorts & OBJECT ? undefined : "string"));
-    const isScalar = (sort & (STRING | BOOLEAN | INTEGER | FLOAT)) !== 0;
+    const [, expected] = describeType(node.type ?? (types & OBJECT ? undefined : "string"));
+    const isScalar = (jsonType & (STRING | BOOLEAN | INTEGER | FLOAT)) !== 0;
     const given =
-      sort === ARRAY ? "a list" : sort === OBJECT ? "an object" : sort ? `a ${typeof value}` : nameOf(value);
-    const message = `must be ${expected}, not ${sort === NULL ? "null" : given}`;
+      jsonType === ARRAY
+        ? "a list"
+        : jsonType === OBJECT
+          ? "an object"
+          : jsonType
+            ? `a ${typeof value}`
+            : nameOf(value);
+    const message = `must be ${expected}, not ${jsonType === NULL ? "null" : given}`;
     const shown = isScalar ? run.got(value).replace(/^, got ([^]*)/, " ($1)") : "";
-    return run.report(flavor === "builtin" || !sort ? "decoding" : "schema", "TypeInvalid", message + shown);
+    return run.report(flavor === "builtin" || !jsonType ? "decoding" : "schema", "TypeInvalid", message + shown);
   };
 }
 
