@@ -40,14 +40,16 @@ function solve(logic: Branch, alwaysThere: string[]): Choice | undefined {
   }
 }
 
+const PRESENCE_KEYWORDS = new Set(["required", "allOf", "anyOf", "oneOf", "not", "properties", "type"]);
+
 function isAboutPresence(branch: Branch, fields: Map<string, unknown>): boolean {
-  const { required = [], allOf = [], anyOf = [], oneOf = [], not, properties = [], type = "object", ...rest } = branch;
+  const { required = [], allOf = [], anyOf = [], oneOf = [], not, properties = [], type = "object" } = branch;
   return (
     type === "object" &&
-    Object.keys(rest).length === 0 &&
+    Object.keys(branch).every((keyword) => PRESENCE_KEYWORDS.has(keyword)) &&
     required.every((name) => fields.has(name)) &&
     properties.every((property) => Object.keys(property.branch).length === 0) &&
-    [...allOf, ...anyOf, ...oneOf, ...(not ? [not] : [])].every((inner) => isAboutPresence(inner, fields))
+    allOf.concat(anyOf, oneOf, not ?? []).every((inner) => isAboutPresence(inner, fields))
   );
 }
 

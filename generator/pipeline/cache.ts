@@ -14,14 +14,12 @@ export class BuildCache {
   readonly scans: Record<string, PieceScan> = {};
   readonly steps: Record<string, StepResult> = {};
   private readonly file: string;
-  private readonly program: string;
 
   constructor(out: string) {
     this.file = join(cacheFolder(), "builds", `${digestOf(resolve(out))}.json`);
-    this.program = programDigest();
     try {
       const { program, scans, steps } = JSON.parse(readFileSync(this.file, "utf8")) as Record<string, unknown>;
-      if (program === this.program) Object.assign(this, { scans, steps });
+      if (program === programDigest()) Object.assign(this, { scans, steps });
     } catch {
       // There is none yet, or it is damaged: everything is built.
     }
@@ -32,7 +30,7 @@ export class BuildCache {
     const steps = Object.fromEntries(done.flatMap(({ key, result }) => (key ? [[key, result] as const] : [])));
     try {
       mkdirSync(dirname(this.file), { recursive: true });
-      writeFileSync(`${this.file}.new`, JSON.stringify({ program: this.program, scans, steps }));
+      writeFileSync(`${this.file}.new`, JSON.stringify({ program: programDigest(), scans, steps }));
       renameSync(`${this.file}.new`, this.file);
     } catch {
       // A read-only home folder must not fail a build.

@@ -6,7 +6,7 @@ import { readUnchanged, type PieceScan, type ScannedPiece } from "./scan.js";
 import type { Thread, ThreadPool } from "./threads.js";
 
 /** The definitions of this much input wait in memory for the second pass. The rest is parsed again. */
-const KEPT_BYTES = 256 * 1024 * 1024;
+const KEPT_BYTES = 128 * 1024 * 1024;
 
 /** Finds what every file defines, parsing only what `cached` does not know by its digest. */
 export async function scanOnThreads(

@@ -40,19 +40,19 @@ function* decode(file: SourceFile): Generator<string, void> {
 /** The start of a file's text, to tell what sort of file it is. */
 export function readHead(file: SourceFile): string {
   try {
-    const [bytes = new Uint8Array()] = readChunks(file);
-    return new TextDecoder(getBOMEncoding(bytes) ?? "utf-8").decode(bytes.subarray(0, HEAD_BYTES));
+    const [bytes = new Uint8Array()] = readChunks(file, HEAD_BYTES);
+    return new TextDecoder(getBOMEncoding(bytes) ?? "utf-8").decode(bytes);
   } catch (error) {
     throw unreadable(file.name, error);
   }
 }
 
-function* readChunks({ content }: SourceFile): Generator<Uint8Array, void> {
+function* readChunks({ content }: SourceFile, chunkBytes = CHUNK_BYTES): Generator<Uint8Array, void> {
   if ("bytes" in content) {
-    for (let at = 0; at < content.bytes.length; at += CHUNK_BYTES) yield content.bytes.subarray(at, at + CHUNK_BYTES);
+    for (let at = 0; at < content.bytes.length; at += chunkBytes) yield content.bytes.subarray(at, at + chunkBytes);
     return;
   }
-  const buffer = new Uint8Array(CHUNK_BYTES);
+  const buffer = new Uint8Array(chunkBytes);
   const descriptor = openSync(content.path, "r");
   try {
     for (let size = readSync(descriptor, buffer); size > 0; size = readSync(descriptor, buffer)) {
