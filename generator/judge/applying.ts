@@ -10,6 +10,8 @@ import { tableOf } from "./engine.js";
 import { issueAt, warningAt } from "./faults.js";
 import type { Fault, Subject } from "./types.js";
 
+const MOST_REQUEST_BYTES = 3 * 1024 * 1024;
+const MOST_STORED_BYTES = 1.5 * 1024 * 1024;
 const MOST_ANNOTATION_BYTES = 256 * 1024;
 
 /** JSON takes at most six bytes for a character of YAML. */
@@ -18,9 +20,7 @@ const MAY_BE_TOO_LARGE = MOST_ANNOTATION_BYTES / 6;
 /** `own` are the faults that the server's validation has found. */
 export function applyFaults(subject: Subject, own: Fault[]): Fault[] {
   const { manifest } = subject;
-  if (isAppliedOnServer(manifest)) return repeatedItems(subject, own);
-  const keepsNoCopy = manifest.build?.isHelmRelease === true || syncOption(manifest, "Replace") === true;
-  return keepsNoCopy ? [] : tooLargeForAnnotation(subject);
+  return [...(isAppliedOnServer(manifest) ? repeatedItems(subject, own) : []), ...sizeFaults(manifest)];
 }
 
 export function isAppliedOnServer(manifest: Manifest): boolean {
@@ -53,17 +53,38 @@ function repeatedItems({ manifest, definition }: Subject, own: Fault[]): Fault[]
   });
 }
 
-/** Client-side apply keeps a copy of the object in an annotation. */
-function tooLargeForAnnotation({ manifest: { object, document } }: Subject): Fault[] {
+function sizeFaults(manifest: Manifest): Fault[] {
+  const size = sizeOf(manifest);
+  if (size === 0) return [];
+  const tooLarge = (make: typeof issueAt, problem: string): Fault[] => {
+    const message = `is too large for ${problem}`;
+    return [{ ...make("deployer", "TooLong", [], message), safeMessage: message }];
+  };
+  const takes = (most: number): string => `which takes ${String(most)} bytes; its JSON has ${String(size)}`;
+  if (size > MOST_REQUEST_BYTES) return tooLarge(issueAt, `a request to the server, ${takes(MOST_REQUEST_BYTES)}`);
+  if (size > MOST_STORED_BYTES)
+    return tooLarge(warningAt, `etcd with its default settings, ${takes(MOST_STORED_BYTES)}`);
+
+  // Client-side apply keeps a copy of the object in an annotation.
+  const keepsCopy = !isAppliedOnServer(manifest) && !manifest.build?.isHelmRelease && !syncOption(manifest, "Replace");
+  const annotated = size + sizeOfAnnotations(manifest);
+  if (!keepsCopy || annotated <= MOST_ANNOTATION_BYTES) return [];
+  const copy = `whose copy of it would take ${String(annotated)} of the ${String(MOST_ANNOTATION_BYTES)} bytes that annotations may`;
+  return tooLarge(warningAt, `\`kubectl apply\`, ${copy}; use --server-side, or ServerSideApply=true in Argo CD`);
+}
+
+/** The bytes of an object's JSON, or 0 where its text is too short for that to matter. */
+function sizeOf({ object, document }: Manifest): number {
   const { text } = document.source;
   const mayHaveAliases = text.includes("&") && text.includes("*");
-  if (text.length < MAY_BE_TOO_LARGE && !mayHaveAliases) return [];
+  if (text.length < MAY_BE_TOO_LARGE && !mayHaveAliases) return 0;
   const json = printJson(object);
   // Go escapes these, with six bytes each.
-  const escapes = json.match(/[<>&]/g)?.length ?? 0;
+  return Buffer.byteLength(json) + 5 * (json.match(/[<>&]/g)?.length ?? 0);
+}
+
+/** All but the value of the one that holds the copy. */
+function sizeOfAnnotations({ object }: Manifest): number {
   const others = Object.entries(mapAt(object, "metadata", "annotations")).filter(([key]) => key !== LAST_APPLIED);
-  const size = Buffer.byteLength(LAST_APPLIED + json + others.flat().join("")) + 5 * escapes;
-  if (size <= MOST_ANNOTATION_BYTES) return [];
-  const message = `is too large for \`kubectl apply\`, whose copy of it would take ${String(size)} of the ${String(MOST_ANNOTATION_BYTES)} bytes that annotations may; use --server-side, or ServerSideApply=true in Argo CD`;
-  return [{ ...warningAt("deployer", "TooLong", [], message), safeMessage: message }];
+  return Buffer.byteLength(LAST_APPLIED + others.flat().join(""));
 }

@@ -12,7 +12,6 @@ import type { AdmissionObjects, ClusterView } from "./cluster.js";
 import { isNamespace, isPolicyOrBinding } from "./kinds.js";
 import { mutate, type Mutated } from "./mutating.js";
 import { aboutToBeStored, asStored, defaulted, heldObject, withFirstStatus, withMetadata } from "./objects.js";
-import { withPluginDefaults, withProtection } from "./plugins.js";
 import { changesImages, labelFaults, podSecurityFaults, standardsOf, type SecurityStandard } from "./pod-security.js";
 import type { AdmissionRequest, Objection } from "./types.js";
 import { validatingObjections } from "./validating.js";
@@ -107,11 +106,7 @@ class Passage {
       this.doubt ??= doubt;
       return this.assumed;
     };
-    const isNewPod = request.definition.kind === "Pod" && request.definition.group === "" && !request.old;
-    const object = isNewPod
-      ? withPluginDefaults(request.object, () => assume("the pod's service account may or may not mount its token"))
-      : withProtection(request);
-    const result = mutate({ ...request, object }, this.cluster, assume);
+    const result = mutate(request, this.cluster, assume);
     this.isIncomplete ||= result.isIncomplete;
     return result;
   }

@@ -11,6 +11,7 @@ import { BudgetSpent, type Evaluated } from "./cel.js";
 import type { ClusterView } from "./cluster.js";
 import { invocationsOf, OVER_BUDGET, type Invocation } from "./invocation.js";
 import { defaulted } from "./objects.js";
+import { afterPlugins } from "./plugins.js";
 import type { AdmissionRequest, Objection, PolicyMutation } from "./types.js";
 
 export interface Mutated {
@@ -42,10 +43,15 @@ export function mutate(request: AdmissionRequest, cluster: ClusterView, assume: 
       return true;
     });
   };
+  const runPlugins = (): PlainObject =>
+    (result.object = afterPlugins(current(), () => assume("the pod's service account may or may not mount its token")));
+  const unpatched = runPlugins();
   const again = pass(() => true).filter(({ bound }) => bound.policy.reinvocationPolicy === "IfNeeded");
   // The server goes round once more after any patch, even one that changed nothing.
-  if (result.object !== request.object && !result.objections.some(({ action }) => action === "deny"))
+  if (result.object !== unpatched && !result.objections.some(({ action }) => action === "deny")) {
+    runPlugins();
     pass(({ bound, param }) => again.some((earlier) => earlier.bound === bound && earlier.param === param));
+  }
   return result;
 }
 

@@ -1,11 +1,11 @@
-// What the admission plugins that every cluster runs add to a new object, before any policy sees it.
+// What the admission plugins that every cluster runs add to an object, before each round of mutating policies.
 import { isObject, toPlain, type PlainObject } from "../../../runtime/objects.js";
 import { listAt, mapAt, textAt } from "../../base/values.js";
 import { UNKNOWN, withMetadata } from "./objects.js";
 import type { AdmissionRequest } from "./types.js";
 
 const TOKEN_PATH = "/var/run/secrets/kubernetes.io/serviceaccount";
-const TOKEN_VOLUME = "kube-api-access-bcdfg";
+const TOKEN_VOLUME = "kube-api-access-";
 
 const PROTECTIONS = new Map([
   ["PersistentVolume", "kubernetes.io/pv-protection"],
@@ -15,8 +15,23 @@ const PROTECTIONS = new Map([
 
 const NOT_READY = { key: "node.kubernetes.io/not-ready", effect: "NoSchedule" };
 
+/** The service account may opt out of its token, so the caller says whether it does. */
+export function afterPlugins(request: AdmissionRequest, mountsToken: () => boolean): PlainObject {
+  const { object, old, definition } = request;
+  if (definition.kind !== "Pod" || definition.group !== "") return withProtection(request);
+  const pod = toPlain(object) as PlainObject;
+  const spec = mapAt(pod, "spec");
+  tolerateOutages(spec);
+  if (old) return pod;
+  spec["serviceAccount"] = spec["serviceAccountName"] ??= "default";
+  spec["priority"] ??= spec["priorityClassName"] ? UNKNOWN : 0;
+  spec["preemptionPolicy"] ??= spec["priorityClassName"] ? UNKNOWN : "PreemptLowerPriority";
+  if (spec["automountServiceAccountToken"] ?? mountsToken()) mountToken(spec);
+  return pod;
+}
+
 /** New storage gets a finalizer that keeps it while it is in use, and a new Node a taint that keeps pods off it. */
-export function withProtection({ object, old, definition }: AdmissionRequest): PlainObject {
+function withProtection({ object, old, definition }: AdmissionRequest): PlainObject {
   if (old || definition.flavor !== "builtin") return object;
   const finalizer = PROTECTIONS.get(definition.kind);
   if (finalizer)
@@ -28,14 +43,7 @@ export function withProtection({ object, old, definition }: AdmissionRequest): P
   return { ...object, spec: { ...mapAt(object, "spec"), taints: [...taints, NOT_READY] } };
 }
 
-/** The service account may opt out of its token, so the caller says whether it does. */
-export function withPluginDefaults(pod: PlainObject, mountsToken: () => boolean): PlainObject {
-  const copy = toPlain(pod) as PlainObject;
-  const spec = mapAt(copy, "spec");
-  spec["serviceAccount"] = spec["serviceAccountName"] ??= "default";
-  spec["priority"] ??= spec["priorityClassName"] ? UNKNOWN : 0;
-  spec["preemptionPolicy"] ??= spec["priorityClassName"] ? UNKNOWN : "PreemptLowerPriority";
-
+function tolerateOutages(spec: PlainObject): void {
   const tolerations = listAt(spec, "tolerations");
   const covers = (toleration: unknown, key: string): boolean =>
     [key, ""].includes(textAt(toleration, "key")) && ["NoExecute", ""].includes(textAt(toleration, "effect"));
@@ -43,9 +51,6 @@ export function withPluginDefaults(pod: PlainObject, mountsToken: () => boolean)
     .filter((key) => !tolerations.some((toleration) => covers(toleration, key)))
     .map((key) => ({ key, operator: "Exists", effect: "NoExecute", tolerationSeconds: 300 }));
   spec["tolerations"] = [...tolerations, ...added];
-
-  if (spec["automountServiceAccountToken"] ?? mountsToken()) mountToken(spec);
-  return copy;
 }
 
 function mountToken(spec: PlainObject): void {
@@ -55,12 +60,14 @@ function mountToken(spec: PlainObject): void {
       (container) => !listAt(container, "volumeMounts").some((mount) => textAt(mount, "mountPath") === TOKEN_PATH),
     );
   if (lacking.length === 0) return;
+  const existing = listAt(spec, "volumes")
+    .map((volume) => textAt(volume, "name"))
+    .find((each) => each.startsWith(TOKEN_VOLUME));
+  const name = existing ?? `${TOKEN_VOLUME}bcdfg`;
   for (const container of lacking) {
-    container["volumeMounts"] = [
-      ...listAt(container, "volumeMounts"),
-      { name: TOKEN_VOLUME, readOnly: true, mountPath: TOKEN_PATH },
-    ];
+    container["volumeMounts"] = [...listAt(container, "volumeMounts"), { name, readOnly: true, mountPath: TOKEN_PATH }];
   }
+  if (existing) return;
   const sources = [
     { serviceAccountToken: { expirationSeconds: 3607, path: "token" } },
     { configMap: { name: "kube-root-ca.crt", items: [{ key: "ca.crt", path: "ca.crt" }] } },
@@ -68,5 +75,5 @@ function mountToken(spec: PlainObject): void {
       downwardAPI: { items: [{ path: "namespace", fieldRef: { apiVersion: "v1", fieldPath: "metadata.namespace" } }] },
     },
   ];
-  spec["volumes"] = [...listAt(spec, "volumes"), { name: TOKEN_VOLUME, projected: { sources, defaultMode: 0o644 } }];
+  spec["volumes"] = [...listAt(spec, "volumes"), { name, projected: { sources, defaultMode: 0o644 } }];
 }

@@ -29,3 +29,12 @@ test.each([
   const object = named("v1", "ConfigMap", "large", { data: { text } });
   expect((await admit([withOptions(object, options)])).findings).toEqual(expected);
 });
+
+test.each([
+  [1_500_000, []],
+  [1_580_000, ["warning TooLong"]],
+  [3_145_728, ["error TooLong"]],
+])("an object with %i bytes of data, which etcd or the server may refuse", async (size, expected) => {
+  const object = named("apps/v1", "ControllerRevision", "large", { revision: 1, data: { text: "x".repeat(size) } });
+  expect((await admit([withOptions(object, "ServerSideApply=true")])).findings).toEqual(expected);
+});

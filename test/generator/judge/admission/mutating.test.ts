@@ -1,4 +1,5 @@
 import { expect, test } from "@jest/globals";
+import { named } from "../../../support/manifests.js";
 import { admit, mutating, rule, validating, web } from "./support.js";
 
 const LABEL = "Object{metadata: Object.metadata{labels: {'team': 'clay'}}}";
@@ -81,4 +82,14 @@ test("1.34's v1beta1 counts, with a warning that it must be switched on", async 
     valid: true,
     messages: expect.stringContaining("switched on"),
   });
+});
+
+test("the cluster's plugins go over a Pod again after a patch", async () => {
+  const pod = named("v1", "Pod", "a", { spec: { ...web().spec.template.spec, automountServiceAccountToken: true } });
+  const onPods = { matchConstraints: { resourceRules: [rule("pods")] } };
+  const patch = `[JSONPatch{op: 'remove', path: '/spec/tolerations'},
+    JSONPatch{op: 'add', path: '/spec/containers/-', value: {'name': 'proxy', 'image': 'proxy'}}]`;
+  const expected = `size(object.spec.tolerations) == 2 && size(object.spec.volumes) == 1 &&
+    object.spec.containers.map(c, size(c.volumeMounts)) == [1, 1]`;
+  expect((await admit([pod, mutating(patch, onPods), validating(expected, onPods)])).findings).toEqual([]);
 });
