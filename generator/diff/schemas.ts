@@ -29,7 +29,7 @@ import {
 } from "./position.js";
 import { comparePatternKeys, comparePlainKeywords, pairedItems, pairedPatterns } from "./plain.js";
 import { compareRules } from "./rules.js";
-import { changedSort, compareListTypes, isWider } from "./shapes.js";
+import { changedShape, compareListTypes, isWider } from "./shapes.js";
 import type { Audience, Change } from "./types.js";
 import { compareUnions } from "./unions.js";
 
@@ -86,7 +86,7 @@ class Comparison {
 
     const isUnion = place.before.type === "union" || place.after.type === "union";
     if (!isUnion && place.before.type !== place.after.type) {
-      this.report(place, [changedSort(place)]);
+      this.report(place, [changedShape(place)]);
       // The keywords of unrelated types have nothing to say to each other.
       if (!isWider(place.after, place.before) && !isWider(place.before, place.after)) return;
     }

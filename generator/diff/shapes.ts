@@ -23,12 +23,12 @@ const WIDER: Partial<Record<Sort, Sort[]>> = {
 
 const NAMES: Partial<Record<Sort, string>> = { intOrString: "int-or-string", list: "array", unknown: "any value" };
 
-export function describeSort(type: Type): string {
+export function describeShape(type: Type): string {
   if (type.type === "named") return "object";
   if ("never" in type) return "no value";
   const name = NAMES[type.type] ?? type.type;
   const [inner] = type.type === "list" || type.type === "map" ? childTypes(type) : [];
-  return inner && inner.type !== "named" ? `${name} of ${describeSort(inner)}` : name;
+  return inner && inner.type !== "named" ? `${name} of ${describeShape(inner)}` : name;
 }
 
 export function isWider(wide: ResolvedType, narrow: ResolvedType): boolean {
@@ -36,9 +36,9 @@ export function isWider(wide: ResolvedType, narrow: ResolvedType): boolean {
   return WIDER[narrow.type]?.includes(wide.type) ?? false;
 }
 
-export function changedSort(place: ComparedTypes): Difference {
+export function changedShape(place: ComparedTypes): Difference {
   const { before, after } = place;
-  const detail = { type: "type", before: describeSort(before), after: describeSort(after) } as const;
+  const detail = { type: "type", before: describeShape(before), after: describeShape(after) } as const;
   if (isWider(after, before)) return unless(ruleThatReads(place), widens(detail));
   return isWider(before, after) && before.type !== "unknown" ? narrows(detail) : breaks(detail);
 }

@@ -5,7 +5,7 @@ import type { Definition, Type } from "../model/types.js";
 import type { ChangeDetail } from "./details.js";
 import { breaks, loosens, mayNarrow, trait, unless, widens, type Difference } from "./difference.js";
 import { flatten, type ComparedDefinitions, type ComparedTypes } from "./position.js";
-import { describeSort, isWider, mayOverlap } from "./shapes.js";
+import { describeShape, isWider, mayOverlap } from "./shapes.js";
 
 export interface UnionComparison {
   differences: Difference[];
@@ -83,6 +83,6 @@ function matchMembers(oldMembers: Type[], members: Type[], pair: ComparedDefinit
 }
 
 function alternative(member: Type, definition: Definition, added: boolean): ChangeDetail {
-  const name = member.type === "named" ? (definition.named.get(member.id)?.name ?? member.id) : describeSort(member);
+  const name = member.type === "named" ? (definition.named.get(member.id)?.name ?? member.id) : describeShape(member);
   return { type: "alternative", added, name, named: member.type === "named" };
 }

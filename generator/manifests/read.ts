@@ -33,12 +33,16 @@ export function outcomeOf(document: Document | InputError, mustBeManifest: boole
   return { reason: "Unreadable", error };
 }
 
-/** The objects of some kinds in some files. Only the files that mention one are parsed. */
+/** The objects of some kinds in some files. Only the files that may hold one are parsed. */
 export function manifestsOfKinds(files: SourceFile[], kinds: string[]): Manifest[] {
-  const outcomes = [
-    ...outcomesIn(files.filter((file) => KUSTOMIZATION_FILE.test(file.name) || mentions(file, ...kinds))),
-  ];
-  return outcomes.filter(isManifest).filter(({ kind }) => kinds.includes(kind));
+  // Nearly every CRD mentions Secrets, so a kind must also follow a `kind` key, or else what could hide it must.
+  const pattern = new RegExp(String.raw`kind["']?\s*:\s*(?:["']?(?:${kinds.join("|")})|[#*&!|>]|$)`);
+  const mayHold = (file: SourceFile): boolean =>
+    KUSTOMIZATION_FILE.test(file.name) || (mentions(file, ...kinds) && somePassage(file, (text) => pattern.test(text)));
+  const found: Manifest[] = [];
+  for (const outcome of outcomesIn(files.filter(mayHold)))
+    if (isManifest(outcome) && kinds.includes(outcome.kind)) found.push(outcome);
+  return found;
 }
 
 /** Such as `apps/Deployment`. */
@@ -71,17 +75,18 @@ function resemblesManifest(value: unknown): boolean {
 
 /** Whether a file has any of some words. Searching is many times faster than parsing. */
 export function mentions(file: SourceFile, ...words: string[]): boolean {
+  return somePassage(file, (text) => words.some((word) => text.includes(word)));
+}
+
+/** A large file is searched in passages that overlap by this much. */
+const OVERLAP = 256;
+
+function somePassage(file: SourceFile, test: (text: string) => boolean): boolean {
   let previous = "";
   try {
     for (const chunk of readText(file)) {
-      for (const word of words) {
-        if (
-          chunk.includes(word) ||
-          (previous && (previous.slice(-word.length) + chunk.slice(0, word.length)).includes(word))
-        )
-          return true;
-      }
-      previous = chunk;
+      if (test(previous + chunk)) return true;
+      previous = chunk.slice(-OVERLAP);
     }
   } catch (error) {
     if (!(error instanceof InputError)) throw error;

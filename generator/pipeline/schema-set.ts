@@ -54,6 +54,7 @@ export class SchemaSet {
   private omissions: string[] = [];
   private search: KindSearch | undefined;
   private index: KindIndex | undefined;
+  private definesSome = false;
   private judgingRelease: string | undefined;
 
   /** `scanned` are pieces of the files that a build has already scanned, on its threads or in an earlier run. */
@@ -247,11 +248,11 @@ export class SchemaSet {
   /** A kind is merely unknown only if the files define some other. */
   private refuseIfEmpty(): void {
     if (this.mayBeEmpty()) return;
-    for (const file of this.files) {
+    this.definesSome ||= this.files.some((file) => {
       this.read([file]);
-      if (selected(this.piecesOf(file).flatMap(entriesOf), this.options).length > 0) return;
-    }
-    throw this.emptyError();
+      return selected(this.piecesOf(file).flatMap(entriesOf), this.options).length > 0;
+    });
+    if (!this.definesSome) throw this.emptyError();
   }
 
   private mayBeEmpty(): boolean {

@@ -1,4 +1,5 @@
 // Each way in which an input can grow, at a size above the usual and at ten times that.
+import { execFileSync } from "node:child_process";
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -74,8 +75,19 @@ const FIXED_FILES = {
   "chart/Chart.yaml": "{ apiVersion: v2, name: shop, version: 1.0.0 }",
   "chart/templates/a.yaml": JSON.stringify(configMap("{{ .Release.Name }}", {})),
   "module.js": 'import { readFileSync } from "node:fs";\nexport default JSON.parse(readFileSync("a", "utf8"));',
-  "growth.yaml": "{ version: 1, outputs: [{ out: out, sources: [./a], prettier: false }] }",
 };
+
+/** Makes `a` and `b` two releases of a git source, and generates from the first. */
+function pinFirstRelease() {
+  const script = `rm -rf upstream growth.lock; git init -q upstream; cd upstream
+    release() { cp ../$1 crds.yaml; git add .; git -c user.name=a -c user.email=a@example.com commit -qm $2; git tag $2; }
+    release a v1.0.0; release b v2.0.0`;
+  execFileSync("sh", ["-ec", script], { cwd: WORK });
+  const sources = { upstream: `git+${pathToFileURL(join(WORK, "upstream"))}@v1.0.0:crds.yaml` };
+  const outputs = [{ out: "out", sources: ["upstream"], prettier: false }];
+  writeFileSync(join(WORK, "growth.yaml"), JSON.stringify({ version: 1, sources, outputs }));
+  crdGen(["--config", "growth.yaml"]);
+}
 
 const generate = (...flags) => ["a", "-o", "out", "--no-prettier", ...flags];
 const [VALIDATE, CONVERT] = [
@@ -83,7 +95,7 @@ const [VALIDATE, CONVERT] = [
   ["convert", "b", "--import-from", "./out"],
 ];
 
-/** The usual size, the files `a` and `b` at a size, the command, and its exit code. */
+/** The usual size, the files `a` and `b` at a size, the command, its exit code, and what must run before it. */
 const DIMENSIONS = {
   "generate: fields of one object": [1000, (n) => [crd(fields(n))], generate()],
   "generate: fields whose names clash": [
@@ -236,8 +248,10 @@ const DIMENSIONS = {
   ],
   "update: kinds": [
     100,
-    (n) => [documents(many(n, (i) => crd(fields(3), `Kind${i}`)))],
+    (n) => [3, 4].map((count) => documents(many(n, (i) => crd(fields(count), `Kind${i}`)))),
     ["update", "--config", "growth.yaml"],
+    0,
+    pinFirstRelease,
   ],
   "convert: lines of a block string": [4000, (n) => ["", longText(n)], CONVERT],
   "convert: objects": [100, (n) => ["", documents(many(n, (i) => configMap(`map-${i}`, { a: "b" })))], CONVERT],
@@ -256,13 +270,14 @@ export function growth() {
   for (const [path, content] of Object.entries(FIXED_FILES)) writeFileSync(join(WORK, path), content);
   const rows = Object.entries(DIMENSIONS)
     .filter(([name]) => name.match(process.env.ONLY ?? ""))
-    .map(([name, [size, filesAt, args, status = 0]]) => {
+    .map(([name, [size, filesAt, args, status = 0, prepare]]) => {
       const [usual, large] = [size, size * 10].map((count) => {
         for (const folder of ["out", "cache"]) rmSync(join(WORK, folder), { recursive: true, force: true });
         mkdirSync(join(WORK, "out"));
         filesAt(count).forEach((content, index) =>
           writeFileSync(join(WORK, "ab"[index]), typeof content === "string" ? content : JSON.stringify(content)),
         );
+        prepare?.();
         return args ? crdGen(args, status) : measure(["--input-type=module", "-e", YAML_SCRIPT]);
       });
       return [name, size.toLocaleString("en"), cost(usual), cost(large), times(large.seconds, usual.seconds)];

@@ -28,7 +28,9 @@ function inTurn(command, words) {
 export function repositories() {
   const original = join(corpusSet("gitops"), "home-ops");
   for (let copy = 0; copy < 10; copy++) cpSync(original, join(WORK, `repositories/${copy}`), { recursive: true });
-  const validate = (folder) => () => crdGen(["validate", folder, "--offline", "--skip-unknown-kinds"]);
+  // Outside git the working folder is the repository, and what other parts have left beside it would be searched too.
+  const validate = (folder) => () =>
+    crdGen(["validate", ".", "--offline", "--skip-unknown-kinds"], 0, undefined, join(WORK, folder));
   const roots = rootsOf(join(WORK, "repositories/0"));
   const [theirs, one, ten] = fastest(
     () => inTurn('kustomize build "$each"', roots),

@@ -15,7 +15,7 @@ export function readStructure(given: Node, reader: TypeReader): Type {
   const node = simplified(given);
   const has = (keywords: (keyof Node)[]): boolean => keywords.some((keyword) => keyword in node);
   const name = node.type?.[0] ?? (has(OF_OBJECTS) ? "object" : has(OF_LISTS) ? "array" : undefined);
-  const type = node.intOrString ? { type: "intOrString" as const } : readSort(name, node, reader);
+  const type = node.intOrString ? { type: "intOrString" as const } : readOfType(name, node, reader);
   // The type says what the author had in mind, but only `type` refuses a value of another.
   if (name && !node.type && !node.intOrString) {
     type.anyType = true;
@@ -56,7 +56,7 @@ function simplified(given: Node): Node {
   return node;
 }
 
-function readSort(name: TypeName | undefined, node: Node, reader: TypeReader): Type {
+function readOfType(name: TypeName | undefined, node: Node, reader: TypeReader): Type {
   if (name === "object") return readObject(node, reader);
   if (name === "array") return readList(node, reader);
   return name === undefined || name === "null" ? anyValue() : { type: name };

@@ -127,7 +127,7 @@ export class PlainJudge extends Compiler {
     const isRefused = node.closed && this.refusesUnknown;
     const isExpected = !node.closed && (node.preserveUnknown || !node.properties || node.conditional?.includes(key));
     if (run && !isExpected && run.unknownFields !== "ignore") {
-      const message = `unknown field ${quote(key)}${suggestion(key, Object.keys(node.properties ?? {}), run)}`;
+      const message = `unknown field ${quote(key)}${suggestion(key, keysOf(node.properties), run)}`;
       run.report(isRefused ? "schema" : "warning", "UnknownField", message, key);
     }
     // It must still be JSON, which only the pass that reports need ask.
@@ -150,4 +150,9 @@ export function schemaOfItem({ tuple, items }: SchemaNode, index: number): Schem
 /** Adds copies of findings to a run, which goes on to lengthen their paths. */
 export function adopt(findings: Run["findings"], run: Run): void {
   for (const finding of findings) run.findings.push({ ...finding, path: [...finding.path] });
+}
+
+/** They are listed only if a suggestion is still sought, which it is not for most of many faults. */
+function* keysOf(object: object = {}): Iterable<string> {
+  yield* Object.keys(object);
 }

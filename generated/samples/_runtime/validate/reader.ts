@@ -84,6 +84,7 @@ export class Reader {
   #checks: Check[] = NONE;
   #delegate: Read | undefined = undefined;
   #fields: Fields | undefined = undefined;
+  #names: string[] | undefined;
   #Copy: (new () => PlainObject) | undefined = undefined;
   #requiredCount = 0;
   #defaulted: [string, Reader][] = NONE;
@@ -180,7 +181,8 @@ export class Reader {
     const { node } = this;
     const compiler = this.#compiler;
     const keepsOthers = compiler.undeclared !== "pruned";
-    const message = (): string => `unknown field ${quote(key)}${suggestion(key, Object.keys(this.#fields ?? {}), run)}`;
+    const message = (): string =>
+      `unknown field ${quote(key)}${suggestion(key, (this.#names ??= Object.keys(this.#fields ?? {})), run)}`;
     if (node.closed && compiler.flavor === "custom") {
       // In a CRD, `additionalProperties: false` is a keyword like any other: it refuses the key, and does not prune it.
       run.report("schema", "UnknownField", message(), key);
