@@ -3,7 +3,7 @@ import { STATUS_CODES } from "node:http";
 import { unescape } from "node:querystring";
 import { isNativeError } from "node:util/types";
 import { brotliDecompressSync, unzipSync } from "node:zlib";
-import { request, type Dispatcher } from "undici";
+import type { Dispatcher } from "undici";
 import { InputError } from "../base/errors.js";
 import { VERSION } from "../base/installation.js";
 import { durationLimit, overSizeLimit, sizeLimit } from "./limits.js";
@@ -71,6 +71,8 @@ export function describeStatus(status: number): string {
 
 /** Follows redirects by hand, so that each host gets only its own credentials. */
 async function follow(start: URL, { headers: extraHeaders, authorization, form }: HttpRequest): Promise<HttpReply> {
+  // It is slow to load, and a run that finds all in the cache never needs it.
+  const { request } = await import("undici");
   const name = redact(start.href);
   const signal = AbortSignal.timeout(durationLimit());
   setMaxListeners(MOST_REDIRECTS + 1, signal);
@@ -96,7 +98,7 @@ async function follow(start: URL, { headers: extraHeaders, authorization, form }
       ...(body && { "content-type": "application/x-www-form-urlencoded" }),
     };
     const address = url.origin + url.pathname + url.search;
-    const dispatcher = dispatcherFor(url);
+    const dispatcher = await dispatcherFor(url);
     try {
       const response = await request(address, { method: body ? "POST" : "GET", body, headers, dispatcher, signal });
       const status = response.statusCode;

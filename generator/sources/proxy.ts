@@ -1,10 +1,11 @@
 import { BlockList, isIP } from "node:net";
-import { Agent, EnvHttpProxyAgent, type Dispatcher } from "undici";
+import type { Dispatcher } from "undici";
 import { InputError } from "../base/errors.js";
 import { silenceLimit } from "./limits.js";
 
 /** Reaches a URL directly or through a proxy, as the environment says. */
-export function dispatcherFor(url: URL): Dispatcher {
+export async function dispatcherFor(url: URL): Promise<Dispatcher> {
+  const { Agent, EnvHttpProxyAgent } = await import("undici");
   const timeout = silenceLimit();
   const timeouts = { connectTimeout: timeout, headersTimeout: timeout, bodyTimeout: timeout };
   if (isInExemptRange(url)) return new Agent(timeouts);

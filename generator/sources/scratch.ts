@@ -1,5 +1,6 @@
 // The folders in which kustomize and Helm run. They never run in the user's own.
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { withOrderlyExit } from "../base/signals.js";
@@ -36,6 +37,6 @@ export function writeTree(parent: string, files: FileTree): string {
   return folder;
 }
 
-export function removeTree(folder: string): void {
-  rmSync(folder, { recursive: true, force: true });
+export function removeTree(folder: string): Promise<void> {
+  return rm(folder, { recursive: true, force: true });
 }

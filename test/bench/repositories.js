@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { cpSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { appendFileSync, cpSync, mkdirSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { globSync } from "tinyglobby";
 import { parse, parseAllDocuments, stringify } from "yaml";
@@ -27,7 +27,13 @@ function inTurn(command, words) {
 
 export function repositories() {
   const original = join(corpusSet("gitops"), "home-ops");
-  for (let copy = 0; copy < 10; copy++) cpSync(original, join(WORK, `repositories/${copy}`), { recursive: true });
+  for (let copy = 0; copy < 10; copy++) {
+    const folder = join(WORK, `repositories/${copy}`);
+    cpSync(original, folder, { recursive: true });
+    // Builds of the same bytes would run only once.
+    for (const name of readdirSync(folder, { recursive: true }))
+      if (name.endsWith(".yaml")) appendFileSync(join(folder, name), `\n# Copy ${copy}\n`);
+  }
   // Outside git the working folder is the repository, and what other parts have left beside it would be searched too.
   const validate = (folder) => () =>
     crdGen(["validate", ".", "--offline", "--skip-unknown-kinds"], 0, undefined, join(WORK, folder));
