@@ -38,6 +38,7 @@ const LAYERS = {
     "base",
     "model",
     "sources",
+    "documents/ahead-worker.ts",
     "output/index.ts",
     "pipeline",
     "config",

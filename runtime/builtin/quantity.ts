@@ -8,7 +8,6 @@ export const ONE: bigint = BigInt(1_000_000_000);
 
 /** A quantity in billionths, rounded away from zero as the server rounds it. What is no quantity is zero. */
 export function amountOf(value: unknown): bigint {
-  if (value === undefined) return BigInt(0);
   const [, sign, whole = "", fraction = "", binary, decimal, power = "0"] = SHAPE.exec(String(value).trim()) ?? [];
   const places = fraction.slice(0, LONGEST);
   const digits = BigInt(whole.slice(-LONGEST) + places) << BigInt(binary ? 10 * ("KMGTPE".indexOf(binary) + 1) : 0);
@@ -23,13 +22,15 @@ export function amountOf(value: unknown): bigint {
 
 /** An entry of a list of resources, which the server rounds up to a thousandth. */
 export function resourceAmount({ value }: Field): bigint {
+  if (value === undefined) return BigInt(0);
   const amount = amountOf(value);
   const milli = ONE / BigInt(1000);
   return ((amount + (amount < BigInt(0) ? BigInt(1) - milli : milli - BigInt(1))) / milli) * milli;
 }
 
 export function nonNegativeAmount(field: Field): void {
-  if (String(field.value).includes("-") && amountOf(field.value) < BigInt(0)) field.reject("must not be negative");
+  if ((field.number < 0 || field.text.includes("-")) && amountOf(field.value) < BigInt(0))
+    field.reject("must not be negative");
 }
 
 export function positiveAmount(field: Field): void {
