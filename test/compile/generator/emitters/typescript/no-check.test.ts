@@ -40,7 +40,7 @@ test("our own tests do check the generated code, and leave it as it was", () => 
 });
 
 test.each(["es5", "es2015"])("the target %s, for which the code would be translated wrongly, is an error", (target) => {
-  expect(filesWithErrors(project(), "typescript-oldest", { target })).toEqual(["generated/_runtime/objects.ts"]);
+  expect(filesWithErrors(project(), "typescript-oldest", { target })).toEqual(["generated/_runtime/result.ts"]);
 });
 
 test("imports that the project cannot resolve are an error", () => {
